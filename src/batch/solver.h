@@ -1,0 +1,77 @@
+/* What stands behind the opaque tetro_solver. */
+#ifndef BATCH_SOLVER_H
+#define BATCH_SOLVER_H
+
+#include "engine/engine.h"
+#include "input/framer.h"
+
+#include <pthread.h>
+
+/* One thread's memory. */
+typedef struct {
+    Lines lines;
+    Buffer scratch;
+    pthread_t thread;
+    void (*work)(void *context, uint32_t worker);
+    void *context;
+    uint32_t index;
+    char own_cache_line[128];
+} Worker;
+
+/* One chunk on its way from the cutter to the caller. */
+typedef struct {
+    Buffer text;
+    Chunk chunk;
+    Items items;
+    size_t row_bytes; /* the bytes of an average line, or of a .npy row */
+    bool gives_up;    /* its last item is an error that ends the run */
+} Slot;
+
+/* Sizes that were found by measurement. Tests shrink them, to meet every seam in small inputs. */
+typedef struct {
+    size_t chunk_bytes;
+    size_t rows_per_chunk;  /* chunks grow to hold about this many, or overlap would dominate */
+    uint64_t threads_from;  /* bytes of input, or cells in memory, that pay for starting threads */
+    uint64_t cells_per_job; /* of grids in memory */
+} Tuning;
+
+enum { MAX_THREADS = 64, SLOTS_PER_THREAD = 4 };
+
+struct tetro_solver {
+    Engine engine;
+    tetro_layout layout;
+    bool keep_going;
+    uint32_t threads;
+    Tuning tuning;
+
+    /* With `whole_grids` and one thread, `delivered_grid` is valid during a result event. */
+    bool whole_grids;
+    const tetro_grid *delivered_grid;
+
+    Fault fault;
+    tetro_error error;
+
+    Worker *workers; /* `threads` of them */
+    Slot *slots;     /* SLOTS_PER_THREAD for each */
+    Buffer tail;
+    Buffer utf16_staging;
+};
+
+/* Clears the solver's error, at the start of a call. */
+void solver_begin(tetro_solver *solver);
+
+/* Keeps the fault as the solver's error, and returns its status. */
+tetro_status solver_fail(tetro_solver *solver, const Fault *fault, uint64_t grid);
+
+tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
+
+/* Solves a band that starts at `first_row` of its grid. Returns false with a fault on failure. */
+bool solve_band(const tetro_solver *solver, Worker *worker, const Band *band, uint32_t first_row,
+                Placement *best, Fault *fault);
+
+ALWAYS_INLINE tetro_result result_of(const tetro_solver *solver, const Placement *placement) {
+    return solver->engine.find_place ? placement_result(placement)
+                                     : (tetro_result){.sum = placement->sum};
+}
+
+#endif

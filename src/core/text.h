@@ -1,0 +1,45 @@
+/* Showing bytes that came from a user, without letting them act on a terminal. */
+#ifndef CORE_TEXT_H
+#define CORE_TEXT_H
+
+#include "core/compiler.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+ALWAYS_INLINE bool is_digit(uint8_t byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+/* For "%s" after a counted noun. */
+ALWAYS_INLINE const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* The length of the UTF-8 character that starts `bytes`, or 0 if there is no valid one. */
+size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
+
+/* Control characters, and those that hide or reorder the text round them. */
+bool is_unprintable(uint32_t code_point);
+
+enum { ESCAPED_CHARACTER_MAX = 17 };
+
+/* Writes the first character of `bytes` as a string, itself or as \xNN escapes.
+ * Returns the number of bytes taken. */
+size_t escape_character(const uint8_t *bytes, size_t size, char escaped[ESCAPED_CHARACTER_MAX]);
+
+enum { INTEGER_TEXT_MAX = 20 };
+
+/* Writes the value in decimal, with no NUL, and returns its end. There must be room for
+ * INTEGER_TEXT_MAX bytes. Much faster than printf, which would cost more than a small grid. */
+char *format_integer(char *text, int64_t value);
+
+typedef struct {
+    char text[64];
+} Quote;
+
+/* The bytes in double quotes, escaped, and shortened with "..." to fit. */
+Quote quote(const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,181 @@
+/* The SIMD engine: cuts a band into tiles that fit the first-level cache, and gives each to the
+ * narrowest kernel that is exact for its cells. */
+#include "engine/engine.h"
+
+/* A stride that is no power of two spreads a strip's rows over the cache's sets. */
+enum { TILE_STRIDE = TILE_COLS + 32 };
+
+typedef struct {
+    uint16_t narrow[TILE_ROWS][TILE_STRIDE];
+    int32_t wide[TILE_ROWS][TILE_STRIDE];
+} TileMemory;
+
+typedef struct {
+    uint64_t row;
+    uint64_t col;
+} Corner;
+
+/* The tile that was loaded last. */
+typedef struct {
+    const Routines *routines;
+    const Band *band;
+    TileMemory *memory;
+    Corner corner;
+    const Kernel *kernel;
+    int32_t bias; /* subtracted from each cell */
+    Tile tile;
+    const void *rows[TILE_ROWS];
+} Loader;
+
+/* Which part of the band holds the tile's row `index`, and as which of its own rows. */
+ALWAYS_INLINE const tetro_grid *part_holding(const Loader *loader, size_t index, uint64_t *row) {
+    const tetro_grid *const above = loader->band->above;
+    *row = loader->corner.row + index;
+    if (above) {
+        if (*row < above->rows) {
+            return above;
+        }
+        *row -= above->rows;
+    }
+    return &loader->band->body;
+}
+
+/* The usual case: small cells that are not negative, side by side. */
+static bool load_narrow(Loader *loader) {
+    for (size_t index = 0; index < loader->tile.row_count; index++) {
+        uint64_t row = 0;
+        const tetro_grid *const part = part_holding(loader, index, &row);
+        const uint8_t *const cells = cell_address(part, row, loader->corner.col);
+        if (part->flags & GRID_NARROW) {
+            loader->rows[index] = cells;
+            continue;
+        }
+        uint16_t *const narrowed = loader->memory->narrow[index];
+        if (part->flags & TETRO_GRID_SWAPPED ||
+            part->col_stride != (int64_t)type_size(part->type) ||
+            !loader->routines->narrow(cells, part->type, loader->tile.cols, narrowed)) {
+            return false;
+        }
+        loader->rows[index] = narrowed;
+    }
+    loader->kernel = &loader->routines->kernel16;
+    loader->bias = 0;
+    return true;
+}
+
+/* Any cells. Subtracting the least makes them unsigned, and their span picks the lane width. */
+static bool load_rebased(Loader *loader) {
+    const Routines *const routines = loader->routines;
+    TileMemory *const memory = loader->memory;
+    const size_t cols = loader->tile.cols;
+    Range range = {INT32_MAX, INT32_MIN};
+    for (size_t index = 0; index < loader->tile.row_count; index++) {
+        uint64_t row = 0;
+        const tetro_grid *const part = part_holding(loader, index, &row);
+        if (!grid_read_row(part, row, loader->corner.col, cols, memory->wide[index])) {
+            return false;
+        }
+        range = routines->widen_range(range, memory->wide[index], cols);
+    }
+
+    const uint32_t span = (uint32_t)range.greatest - (uint32_t)range.least;
+    loader->bias = range.least;
+    loader->kernel = span <= routines->kernel16.largest_cell   ? &routines->kernel16
+                     : span <= routines->kernel32.largest_cell ? &routines->kernel32
+                                                               : &scalar_routines.kernel32;
+    for (size_t index = 0; index < loader->tile.row_count; index++) {
+        int32_t *const cells = memory->wide[index];
+        if (loader->kernel == &routines->kernel16) {
+            routines->rebase16(cells, cols, range.least, memory->narrow[index]);
+            loader->rows[index] = memory->narrow[index];
+        } else {
+            routines->rebase32(cells, cols, range.least);
+            loader->rows[index] = cells;
+        }
+    }
+    return true;
+}
+
+/* Returns false if a cell is outside int32_t. */
+static bool load(Loader *loader, Corner corner) {
+    loader->corner = corner;
+    loader->tile = (Tile){loader->rows, MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
+                          MIN(loader->band->body.cols - corner.col, TILE_COLS)};
+    return load_narrow(loader) || load_rebased(loader);
+}
+
+/* The first placement with this sum, which must be the best of the tile at `corner`. */
+static Placement locate(Loader *loader, Corner corner, int64_t sum) {
+    if (corner.row != loader->corner.row || corner.col != loader->corner.col) {
+        load(loader, corner);
+    }
+    const uint64_t rebased_sum = (uint64_t)(sum - 4 * (int64_t)loader->bias);
+    const Placement found = loader->kernel->locate(&loader->tile, rebased_sum);
+    return (Placement){sum, found.row + (uint32_t)corner.row, found.col + (uint32_t)corner.col,
+                       found.orientation};
+}
+
+/* Finding a place costs as much as finding a sum, so it waits for a tie or for the last tile. */
+typedef struct {
+    Placement placement;
+    Corner corner;
+    bool located;
+} Leader;
+
+static void locate_leader(Loader *loader, Leader *leader) {
+    if (!leader->located) {
+        leader->placement = locate(loader, leader->corner, leader->placement.sum);
+        leader->located = true;
+    }
+}
+
+static void settle_tie(Loader *loader, Leader *leader, Corner rival_corner) {
+    locate_leader(loader, leader);
+    if (rival_corner.row <= leader->placement.row) {
+        const Placement rival = locate(loader, rival_corner, leader->placement.sum);
+        if (placement_beats(&rival, &leader->placement)) {
+            leader->placement = rival;
+        }
+    }
+}
+
+/* Steps to the next tile along one side. The last is thus over OVERLAP long, or the whole side. */
+ALWAYS_INLINE bool advance(uint64_t *start, uint64_t tile_length, uint64_t side) {
+    *start += tile_length - OVERLAP;
+    return *start + OVERLAP < side;
+}
+
+tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
+                            Placement *best) {
+    if (!buffer_reserve(scratch, sizeof(TileMemory))) {
+        return TETRO_NO_MEMORY;
+    }
+    Loader loader; /* not zeroed: small grids would pay for the unused rows */
+    loader.routines = engine->routines;
+    loader.band = band;
+    loader.memory = scratch->data;
+
+    Leader leader = {.placement = NO_PLACEMENT};
+    Corner corner = {0, 0};
+    do {
+        corner.col = 0;
+        do {
+            if (!load(&loader, corner)) {
+                return TETRO_BAD_DATA;
+            }
+            const int64_t sum =
+                (int64_t)loader.kernel->best_sum(&loader.tile) + 4 * (int64_t)loader.bias;
+            if (sum > leader.placement.sum) {
+                leader = (Leader){.placement = {.sum = sum}, .corner = corner};
+            } else if (sum == leader.placement.sum && engine->find_place) {
+                settle_tie(&loader, &leader, corner);
+            }
+        } while (advance(&corner.col, TILE_COLS, band->body.cols));
+    } while (advance(&corner.row, TILE_ROWS, band_rows(band)));
+
+    if (engine->find_place) {
+        locate_leader(&loader, &leader);
+    }
+    *best = leader.placement;
+    return TETRO_OK;
+}

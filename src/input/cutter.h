@@ -1,0 +1,45 @@
+/* Tells the input's format, and cuts it into chunks: whole lines of text, or whole .npy cells. */
+#ifndef INPUT_CUTTER_H
+#define INPUT_CUTTER_H
+
+#include "input/npy_header.h"
+#include "input/source.h"
+
+typedef enum { FORMAT_UNKNOWN, FORMAT_TEXT, FORMAT_NPY } Format;
+
+typedef struct {
+    Format format;
+    const uint8_t *bytes;
+    size_t size;
+    NpyArray array; /* that the cells of a .npy chunk belong to */
+    uint64_t end_offset;
+    bool last;
+    Fault fault; /* what ended the input after the last chunk's bytes; TETRO_OK for its end */
+} Chunk;
+
+/* Above this, a chunk is cut only while no other is in use, so that only one is ever so large. */
+enum { LARGEST_SHARED_CHUNK = 4 << 20 };
+
+/* Set `source` and `utf16_staging`, and zero the rest. */
+typedef struct {
+    Source source;
+    Buffer *utf16_staging;
+    /* Takes the input as text and keeps every byte, cutting only after LF. */
+    bool verbatim;
+
+    Format format;
+    size_t searched; /* the window has no line end before this */
+    bool after_cr;   /* the last chunk ended in CR, so a LF that comes next belongs to it */
+    NpyArray array;
+    uint64_t array_left; /* in bytes */
+} Cutter;
+
+/* Cuts a chunk of about `wanted` bytes, in `home` unless it can stay in the caller's buffer. It
+ * never waits to fill one. With `alone` it may wait for input, and always succeeds. Without, it
+ * returns false if it would have to wait or pass LARGEST_SHARED_CHUNK. */
+bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, bool alone, Chunk *chunk);
+
+/* The offset of the first CR or LF at or after `from`, or `size`. */
+size_t find_line_end(const uint8_t *text, size_t from, size_t size);
+
+#endif

@@ -1,0 +1,53 @@
+/* The one scalar lexer: every way of spelling a line of numbers. */
+#ifndef INPUT_LEXER_H
+#define INPUT_LEXER_H
+
+#include "core/fault.h"
+
+typedef enum {
+    LEX_OK,
+    LEX_NOT_A_NUMBER,
+    LEX_FRACTION,
+    LEX_THREE_DECIMALS,
+    LEX_EMPTY_CELL,
+    LEX_MIXED_SEPARATORS,
+    LEX_OUT_OF_RANGE, /* these two only from lexer_cells */
+    LEX_TOO_MANY
+} LexFault;
+
+/* Numbers of more digits than any sum can have all read as this, with their sign. */
+#define LEX_HUGE INT64_C(1000000000000000000)
+
+typedef struct {
+    const uint8_t *line;
+    const uint8_t *at;
+    const uint8_t *end;
+    const uint8_t *mark; /* where the last number, or the fault, starts */
+    size_t count;        /* of the numbers so far */
+    uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */
+    bool tab_delimits;
+    bool only_delimiters; /* the line ended with no number, but not blank */
+    LexFault fault;
+} Lexer;
+
+/* `line` excludes its terminator. With `tab_delimits`, a tab is like a comma and not a blank. */
+Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits);
+
+/* Returns false at the end of the line or at a fault. */
+bool lexer_next(Lexer *lexer, int64_t *value);
+
+/* Reads the line's cells into `cells`, if that is not null, up to a fault; a cell after the first
+ * `limit` is one. Returns the OR of the cells; `lexer->count` is then their number. */
+uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
+
+ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
+    return (uint64_t)(lexer->mark - lexer->line) + 1;
+}
+
+/* Says what the lexer's fault is. Returns false. */
+bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault);
+
+/* Whether a line that did not lex may be skipped as a title where no grid is open. */
+bool is_title(const uint8_t *line, size_t size, bool bare);
+
+#endif

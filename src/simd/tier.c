@@ -1,0 +1,35 @@
+/* One instruction set's routines. The Makefile compiles this file once for each set, with
+ * -DTIER_name and that set's -m flags, which no other file gets. */
+#include "simd/cells.h"
+#include "simd/routines.h"
+#include "simd/vec.h"
+
+#define Cell uint16_t
+#define LANES U16_LANES
+#define LANE(name) u16_##name
+#define NAME(name) name##16
+#include "simd/kernel.h"
+
+#define Cell uint32_t
+#define LANES U32_LANES
+#define LANE(name) u32_##name
+#define NAME(name) name##32
+#include "simd/kernel.h" // NOLINT(readability-duplicate-include)
+
+#ifdef VEC_BYTES
+#include "simd/scan.h"
+#else
+#define scan_lines NULL
+#endif
+
+const Routines TIER_ROUTINES = {
+    .isa = TIER_ISA,
+    .kernel16 = {NARROW_MAX, best_sum16, locate16},
+    .kernel32 = {U32_LARGEST_CELL, best_sum32, locate32},
+    .scan = scan_lines,
+    .narrow = narrow,
+    .widen_range = widen_range,
+    .rebase16 = rebase16,
+    .rebase32 = rebase32,
+    .count_digits = count_digits,
+};

@@ -1,0 +1,40 @@
+/* The vector operations that the templates are written in, for the set that TIER_* selects.
+ *
+ * Every set gives:
+ *   Vec                           a vector, whatever its lanes
+ *   U16_LANES, U32_LANES
+ *   U32_LARGEST_CELL              the largest cell of which four sum within a lane
+ *   vec_zero, vec_and
+ *   u16_ and u32_: load, splat, add, max, equal (a mask), largest (across lanes), and
+ *                  first_set (the first lane set in a mask, or the number of lanes)
+ *
+ * Sets that define VEC_BYTES also give what the scanner needs:
+ *   vec_load, vec_or, vec_and_not(a, b) = a & ~b, vec_select(mask, set, clear), vec_all_set
+ *   u8_equal, u8_is_digit, u8_digit_value (0 for anything below '0')
+ *   u8_table, u8_in_table         is the byte the entry that its low four bits select?
+ *   block_bits                    one bit for each byte of a 64-byte block of masks
+ *   u16_min, u16_multiply_add(sum, a, b), u16_low_to_high (shifts the low byte up)
+ *   u16_high_is_digit             a mask, for bytes that are digits or below '0'
+ *   u16_two_digits                10 * low byte + high byte
+ *   u16_store_kept                stores side by side the lanes of two vectors that masks keep
+ */
+#ifndef SIMD_VEC_H
+#define SIMD_VEC_H
+
+#include "core/compiler.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { BLOCK_BYTES = 64 };
+
+#if defined(TIER_avx2) || defined(TIER_sse4)
+#include "simd/vec_x86.h"
+#elif defined(TIER_neon)
+#include "simd/vec_neon.h"
+#else
+#include "simd/vec_scalar.h"
+#endif
+
+#endif

@@ -1,0 +1,99 @@
+/* The window kernel's formula: all 19 orientations, for a vector of columns, row after row.
+ *
+ * A template, included by kernel.h with:
+ *   Cell, LANES   the type of a cell, and the cells in a vector
+ *   LANE(name)    vec.h's operation for that lane width
+ *   NAME(name)    a name for this instance
+ *
+ * Each piece lies in a 1x4, 2x2, 2x3, 3x2 or 4x1 window, and is the window less the cells it
+ * leaves out. The windows round a cell share sliding sums, and the choice of what to leave out
+ * becomes a maximum. With # in the sum, and one cell taken from each letter:
+ *
+ *     a a a .          . a a          . a .
+ *     # # # a          . # #          a # a
+ *     a a a .          . b b          b # b
+ *                                     . b .
+ *     bar: 7           domino: 4      post: 8
+ *     I, L, J, T       S, Z, T        I, O, S, Z, L, J
+ *
+ * Cells outside the tile read as zero. A piece that the border clips is still connected, so it
+ * grows into a whole piece; no cell is negative, so that one is worth no less.
+ */
+
+#ifndef SIMD_WALK_H
+#define SIMD_WALK_H
+
+/* The cells at columns c - 1 to c + 2 of one row, for each column c of a strip. */
+typedef struct {
+    Vec left, centre, right, far;
+} Neighbours;
+
+/* What the rows so far leave unfinished. All zero stands for the padding above the tile. */
+typedef struct {
+    Vec centre, side, pair, three; /* of the last row */
+    Vec bar, bar_tip;              /* its sum of three, and the best tip above or beside that */
+    Vec domino;                    /* its sum of two, with the better cell above */
+    Vec post_top;                  /* its centre, with the best cell above or beside */
+    Vec post;                      /* the row before's post_top, with the last row's centre */
+} Walk;
+
+#endif
+
+/* Takes one more row. Returns the best piece that needed to see it and no later one. */
+ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row) {
+    const Vec side = LANE(max)(row.left, row.right);
+    const Vec pair = LANE(max)(row.centre, row.right);
+    const Vec three = LANE(max)(side, row.centre);
+    const Vec sum_of_two = LANE(add)(row.centre, row.right);
+
+    const Vec bar = LANE(add)(walk->bar, LANE(max)(walk->bar_tip, three));
+    const Vec domino = LANE(add)(walk->domino, pair);
+    const Vec post = LANE(add)(walk->post, LANE(max)(walk->side, row.centre));
+
+    *walk = (Walk){
+        .centre = row.centre,
+        .side = side,
+        .pair = pair,
+        .three = three,
+        .bar = LANE(add)(sum_of_two, row.left),
+        .bar_tip = LANE(max)(walk->three, row.far),
+        .domino = LANE(add)(sum_of_two, walk->pair),
+        .post_top = LANE(add)(row.centre, LANE(max)(side, walk->centre)),
+        .post = LANE(add)(walk->post_top, row.centre),
+    };
+    return LANE(max)(LANE(max)(bar, domino), post);
+}
+
+/* A mask of the lanes i for which first + i is one of the `cols` columns. `first` is at least -2.
+ */
+ALWAYS_INLINE Vec NAME(inside)(ptrdiff_t first, size_t cols) {
+#define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
+    static const Cell ramp[48] = {SIXTEEN(0), SIXTEEN((Cell)-1), SIXTEEN(0)};
+#undef SIXTEEN
+    const ptrdiff_t lanes_left = (ptrdiff_t)cols - first;
+    return vec_and(LANE(load)(ramp + 16 + MIN(first, 0)),
+                   LANE(load)(ramp + 32 - MAX(MIN(lanes_left, LANES), 0)));
+}
+
+/* The zero padding left and right of the tile, as masks for the strip at `col`. */
+ALWAYS_INLINE Neighbours NAME(padding)(const Tile *tile, size_t col) {
+    const ptrdiff_t c = (ptrdiff_t)col;
+    return (Neighbours){NAME(inside)(c - 1, tile->cols), NAME(inside)(c, tile->cols),
+                        NAME(inside)(c + 1, tile->cols), NAME(inside)(c + 2, tile->cols)};
+}
+
+/* `padding` is null for a strip that is clear of both borders. */
+ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbours *padding) {
+    const Cell *const at = (const Cell *)row + col;
+    const Neighbours cells = {LANE(load)(at - 1), LANE(load)(at), LANE(load)(at + 1),
+                              LANE(load)(at + 2)};
+    if (!padding) {
+        return cells;
+    }
+    return (Neighbours){vec_and(cells.left, padding->left), vec_and(cells.centre, padding->centre),
+                        vec_and(cells.right, padding->right), vec_and(cells.far, padding->far)};
+}
+
+ALWAYS_INLINE Vec NAME(step_into_padding)(Walk *walk) {
+    return NAME(step)(walk, (Neighbours){vec_zero(), vec_zero(), vec_zero(), vec_zero()});
+}
