@@ -1,0 +1,38 @@
+# make bench       whole processes against the targets. It takes about five minutes, needs Python 3,
+#                  keeps 8 GB of inputs in BENCH_DATA, and rewrites the figures in docs/.
+#                  ONLY=WORD runs the races with WORD in their names, and writes nothing.
+# make bench-arm   estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
+
+.PHONY: bench bench-arm
+PYTHON ?= python3
+BENCH_DATA ?= build/bench-data
+BASELINE_CC ?= gcc
+
+$(BUILD)/bench/baseline_sums.o: bench/baseline_sums.c bench/baseline_sums.h
+	@mkdir -p $(@D)
+	$(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native -c $< -o $@
+
+$(BUILD)/bench/baseline: bench/baseline.c $(BUILD)/bench/baseline_sums.o
+	$(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native $^ -o $@
+
+$(BUILD)/bench/scanf_solver: $(BUILD)/obj/bench/scanf_solver.o $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $^ -o $@
+
+$(BUILD)/bench/kernel_race: $(BUILD)/obj/bench/kernel_race.o $(BUILD)/bench/baseline_sums.o \
+    $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
+	$(LINK) $^ -o $@
+
+$(BUILD)/bench/timed: $(BUILD)/obj/bench/timed.o
+	@mkdir -p $(@D)
+	$(LINK) $^ -o $@
+
+.PHONY: bench-programs
+bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,baseline scanf_solver kernel_race timed)
+
+bench: bench-programs
+	$(PYTHON) bench/run.py --build $(BUILD) --data $(BENCH_DATA) --compiler '$(CC)' \
+	    $(if $(ONLY),--only '$(ONLY)')
+
+bench-arm: | $(SIMDE)
+	$(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)

@@ -1,0 +1,31 @@
+/* One 500x500 grid in memory: the baseline's sums against the library, turn and turn about.
+ * Prints the seconds that each took in each round. */
+#include "baseline_sums.h"
+#include "core/clock.h"
+#include "judge/generator.h"
+
+#include <stdio.h>
+
+enum { SIDE = 500, ROUNDS = 1001 };
+
+int main(void) {
+    static PaddedGrid padded;
+    Random random = {1};
+    tetro_grid grid = tetro_dense_grid(padded.cells, TETRO_INT16, SIDE, SIDE);
+    grid.row_stride = sizeof padded.cells[0];
+    tetro_solver *solver = NULL;
+    bool agree = tetro_solver_new(NULL, &solver) == TETRO_OK;
+    for (size_t round = 0; round < ROUNDS && agree; round++) {
+        for (size_t i = 0; round % 50 == 0 && i < (size_t)SIDE * SIDE; i++) {
+            padded.cells[i / SIDE][i % SIDE] = (int16_t)(1 + random_below(&random, 1000));
+        }
+        tetro_result result;
+        const double start = seconds_now();
+        const int32_t sum = baseline_sums(&padded, SIDE, SIDE);
+        const double middle = seconds_now();
+        agree = tetro_solve_grid(solver, &grid, &result) == TETRO_OK && result.sum == sum;
+        printf("%.9f %.9f\n", middle - start, seconds_now() - middle);
+    }
+    tetro_solver_free(solver);
+    return !agree;
+}

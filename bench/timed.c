@@ -1,0 +1,26 @@
+/* Usage: timed COMMAND...
+ * Runs it, and then prints its seconds and its peak resident KiB on standard error. A child starts
+ * with its parent's peak, so the parent has to be as small as this. */
+#include "core/clock.h"
+
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+int main(int argc, char **argv) {
+    pid_t child = 0;
+    int status = 0;
+    const double start = seconds_now();
+    if (argc < 2 || posix_spawnp(&child, argv[1], NULL, NULL, argv + 1, environ) != 0 ||
+        waitpid(child, &status, 0) != child) {
+        return 127;
+    }
+    const double seconds = seconds_now() - start;
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    fprintf(stderr, "%.9f %ld\n", seconds, usage.ru_maxrss);
+    return status != 0;
+}

@@ -1,0 +1,159 @@
+#include "cli/atomic_file.h"
+
+#include "core/compiler.h"
+#include "core/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- Temporary names, which a signal must not leave behind ---- */
+
+/* At most the run's output and one answer file are open at once. */
+static const char *volatile temporaries[2];
+
+static void remove_temporaries(int signal_number) {
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
+        if (temporaries[i]) {
+            unlink(temporaries[i]);
+        }
+    }
+    raise(signal_number);
+}
+
+static void track(const char *before, const char *after) {
+    temporaries[temporaries[0] == before ? 0 : 1] = after;
+}
+
+static void catch_ending_signals(void) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    const struct sigaction action = {.sa_handler = remove_temporaries,
+                                     .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct sigaction current;
+        if (sigaction(endings[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN) {
+            sigaction(endings[i], &action, NULL);
+        }
+    }
+}
+
+/* With its final slash; 0 for a bare name. */
+static int directory_length(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Creates the file beside its target, or names it there if it is open already. */
+static int take_temporary_name(AtomicFile *file) {
+    catch_ending_signals();
+    for (uint32_t attempt = 0; attempt < 1000; attempt++) {
+        if (snprintf(file->temporary, PATH_CAPACITY, "%.*s.tetro-%jd-%u.tmp",
+                     directory_length(file->target), file->target, (intmax_t)getpid(),
+                     attempt) >= PATH_CAPACITY) {
+            return ENAMETOOLONG;
+        }
+        if (file->fd >= 0) {
+            file->has_name = platform_name_file(file->fd, file->temporary);
+        } else {
+            file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            file->has_name = file->fd >= 0;
+        }
+        if (file->has_name) {
+            track(NULL, file->temporary);
+            return 0;
+        }
+        if (errno != EEXIST) {
+            break;
+        }
+    }
+    return errno;
+}
+
+/* ---- Opening and closing ---- */
+
+static bool names_a_descriptor(const char *path) {
+    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+/* It is the file that a link points to that gets replaced, whether or not it exists yet. */
+static int follow_links(char path[PATH_CAPACITY]) {
+    for (uint32_t depth = 0; depth < 40; depth++) {
+        char link[PATH_CAPACITY];
+        const ssize_t size = names_a_descriptor(path) ? -1 : readlink(path, link, sizeof link);
+        if (size <= 0) {
+            return 0;
+        }
+        const int kept = link[0] == '/' ? 0 : directory_length(path);
+        if (kept + size >= PATH_CAPACITY) {
+            return ENAMETOOLONG;
+        }
+        memcpy(path + kept, link, (size_t)size);
+        path[kept + size] = '\0';
+    }
+    return ELOOP;
+}
+
+static int open_temporary(AtomicFile *file) {
+    char directory[PATH_CAPACITY + 1];
+    snprintf(directory, sizeof directory, "%.*s.", directory_length(file->target), file->target);
+    /* A file with no name leaves nothing behind, even after SIGKILL. */
+    file->fd = platform_open_nameless(directory);
+    return file->fd >= 0 ? 0 : take_temporary_name(file);
+}
+
+int atomic_file_open(AtomicFile *file, const char *path) {
+    file->has_name = false;
+    if (snprintf(file->target, PATH_CAPACITY, "%s", path) >= PATH_CAPACITY) {
+        return ENAMETOOLONG;
+    }
+    int error = follow_links(file->target);
+    if (error) {
+        return error;
+    }
+    struct stat old;
+    const bool exists = stat(file->target, &old) == 0;
+    if (exists ? access(file->target, W_OK) != 0 : errno != ENOENT) {
+        return errno;
+    }
+    file->direct = names_a_descriptor(file->target) || (exists && !S_ISREG(old.st_mode));
+    if (file->direct) {
+        const int append = exists && S_ISREG(old.st_mode) ? O_APPEND : 0;
+        file->fd = open(file->target, O_WRONLY | O_CLOEXEC | append);
+        return file->fd >= 0 ? 0 : errno;
+    }
+    error = open_temporary(file);
+    if (!error && exists) {
+        /* Only root may give a file away, and some file systems have no modes. */
+        (void)!fchown(file->fd, old.st_uid, old.st_gid);
+        (void)fchmod(file->fd, old.st_mode & 0777);
+    }
+    return error;
+}
+
+int atomic_file_close(AtomicFile *file, bool keep) {
+    const bool replacing = keep && !file->direct;
+    int error = 0;
+    if (replacing) {
+        error = fsync(file->fd) != 0 && errno != EINVAL ? errno : 0;
+    }
+    if (replacing && !error && !file->has_name) {
+        error = take_temporary_name(file);
+    }
+    if (close(file->fd) != 0 && !error) {
+        error = errno;
+    }
+    if (replacing && !error && rename(file->temporary, file->target) != 0) {
+        error = errno;
+    }
+    if (file->has_name) {
+        if (!replacing || error) {
+            unlink(file->temporary);
+        }
+        track(file->temporary, NULL);
+    }
+    return error;
+}

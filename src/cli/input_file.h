@@ -1,0 +1,36 @@
+/* A file or a pipe, as the library's input. A large file is mapped, which spares copying it. */
+#ifndef CLI_INPUT_FILE_H
+#define CLI_INPUT_FILE_H
+
+#include "cli/output.h"
+
+typedef struct {
+    const char *path; /* "-" for standard input */
+    int fd;
+    bool regular;
+    uint64_t size; /* of a regular file, when it was opened */
+    uint64_t bytes_read;
+    Output *pending; /* flushed before any wait; may be null */
+    Failure failure; /* why reading stopped */
+
+    const uint8_t *mapping; /* null unless input_map succeeded */
+    size_t released;
+} InputFile;
+
+/* Returns false with `failure` set. Close it either way. */
+bool input_open(InputFile *file, const char *path, Output *pending);
+void input_close(InputFile *file);
+
+/* A tetro_read_fn, with the file as its context. */
+ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait);
+
+/* Maps the file if that pays. Only one may be mapped at a time. Where a mapped file shrinks it
+ * reads as zeros, so believe nothing that came from it until input_is_intact says so. */
+bool input_map(InputFile *file);
+bool input_is_intact(InputFile *file);
+
+/* Solves all of it, giving `on_event` only events that can be believed. Bad data has had its
+ * error event by the time this returns it. */
+Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event, void *context);
+
+#endif

@@ -1,0 +1,16 @@
+/* The progress bar. There is one, as there is one terminal. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include <stdint.h>
+
+/* Until this is called nothing is drawn. `total_bytes` is 0 if it is not known. */
+void progress_start(uint64_t total_bytes);
+
+/* Draws at most ten times a second, and not in the first second. */
+void progress_update(uint64_t bytes, uint64_t grids);
+
+/* Clears the bar's line, until the next update. */
+void progress_hide(void);
+
+#endif

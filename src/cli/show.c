@@ -1,0 +1,171 @@
+#include "batch/solver.h"
+#include "cli/commands.h"
+#include "cli/records.h"
+#include "engine/reference.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROWS = 20, LINE_WIDTH = 79 };
+
+/* The rows or the columns that are drawn. */
+typedef struct {
+    uint64_t first;
+    uint64_t end;
+} Span;
+
+static Span crop(uint64_t side, uint64_t most, uint64_t centre) {
+    const uint64_t length = MIN(side, most);
+    const uint64_t first = MIN(centre - MIN(centre, (length - 1) / 2), side - length);
+    return (Span){first, first + length};
+}
+
+static int text_width(int64_t number) {
+    char text[INTEGER_TEXT_MAX];
+    return (int)(format_integer(text, number) - text);
+}
+
+static int widest_cell(const tetro_grid *grid, Span rows, Span cols) {
+    int width = text_width((int64_t)cols.end - 1);
+    for (uint64_t row = rows.first; row < rows.end; row++) {
+        for (uint64_t col = cols.first; col < cols.end; col++) {
+            width = MAX(width, text_width(grid_cell(grid, row, col)));
+        }
+    }
+    return width;
+}
+
+static bool covers(const tetro_result *result, uint64_t row, uint64_t col) {
+    bool covered = false;
+    for (size_t i = 0; i < 4; i++) {
+        covered = covered || (result->cells[i].row == row && result->cells[i].col == col);
+    }
+    return covered;
+}
+
+static const char *style(const Run *run, const char *escape) {
+    const char *const no_color = getenv("NO_COLOR");
+    return run->terminal && !(no_color && no_color[0]) ? escape : "";
+}
+
+#define MARKED "\x1b[1;30;43m"
+#define DIM "\x1b[2m"
+#define PLAIN "\x1b[0m"
+
+static void draw_grid(Run *run, const tetro_grid *grid, const tetro_result *result) {
+    Output *const output = &run->output;
+    const Span rows = crop(grid->rows, MOST_ROWS, result->cells[1].row);
+    const int margin = text_width((int64_t)rows.end - 1);
+    /* Even at 11 characters a cell five columns fit, so the piece stays in view. */
+    Span cols = crop(grid->cols, LINE_WIDTH / 3, result->cells[2].col);
+    const int width = widest_cell(grid, rows, cols);
+    cols =
+        crop(grid->cols, (uint64_t)((LINE_WIDTH - margin - 1) / (width + 2)), result->cells[2].col);
+
+    output_printf(output, "%s%*s", style(run, DIM), margin, "");
+    for (uint64_t col = cols.first; col < cols.end; col++) {
+        output_printf(output, "  %*" PRIu64, width, col);
+    }
+    output_printf(output, "%s\n", style(run, PLAIN));
+    for (uint64_t row = rows.first; row < rows.end; row++) {
+        output_printf(output, "%s%*" PRIu64 "%s ", style(run, DIM), margin, row, style(run, PLAIN));
+        for (uint64_t col = cols.first; col < cols.end; col++) {
+            const int64_t cell = grid_cell(grid, row, col);
+            if (covers(result, row, col)) {
+                output_printf(output, "%s[%*" PRId64 "]%s", style(run, MARKED), width, cell,
+                              style(run, PLAIN));
+            } else {
+                output_printf(output, " %*" PRId64 "%s", width, cell,
+                              col + 1 < cols.end ? " " : "");
+            }
+        }
+        output_text(output, "\n");
+    }
+    if (rows.end - rows.first < grid->rows || cols.end - cols.first < grid->cols) {
+        output_text(output, "(cropped round the piece)\n");
+    }
+}
+
+static void print_place(Output *output, const tetro_result *result) {
+    output_printf(output, "sum %" PRId64 ", piece %c at", result->sum, result->piece);
+    for (size_t i = 0; i < 4; i++) {
+        output_printf(output, " (%u,%u)", result->cells[i].row, result->cells[i].col);
+    }
+}
+
+static void draw_orientation(Run *run, const PlainGrid *grid, const Orientation *piece,
+                             const tetro_result *winner) {
+    Output *const output = &run->output;
+    Shape shape;
+    char picture[4][5] = {"    ", "    ", "    ", "    "};
+    for (size_t i = 0; i < 4; i++) {
+        shape.points[i] = (Point){piece->rows[i], piece->cols[i]};
+        picture[piece->rows[i]][piece->cols[i] - piece->leftmost] = '#';
+    }
+    const Candidate best = transform_solve_shape(grid, &shape, (Candidate){.sum = INT64_MIN});
+    output_printf(output, "\n  %s  ", picture[0]);
+    if (best.sum == INT64_MIN) {
+        output_printf(output, "piece %c does not fit this way\n", piece->piece);
+    } else {
+        const Placement placement = placement_from_cells(best.sum, best.cells);
+        const tetro_result result = placement_result(&placement);
+        const bool wins = memcmp(result.cells, winner->cells, sizeof result.cells) == 0;
+        output_text(output, wins ? style(run, MARKED) : "");
+        print_place(output, &result);
+        output_printf(output, "%s%s\n", wins ? style(run, PLAIN) : "",
+                      wins ? "  <- the winner" : "");
+    }
+    for (int32_t row = 1; row <= piece->rows[3]; row++) {
+        const int length = (int)(strrchr(picture[row], '#') - picture[row]) + 1;
+        output_printf(output, "  %.*s\n", length, picture[row]);
+    }
+}
+
+static void draw_orientations(Run *run, const tetro_grid *grid, const tetro_result *winner) {
+    int32_t *const cells = malloc(grid->rows * grid->cols * sizeof *cells);
+    if (!cells) {
+        output_flush(&run->output);
+        run->output.error = ENOMEM;
+        return;
+    }
+    for (uint64_t row = 0; row < grid->rows; row++) {
+        grid_read_row(grid, row, 0, grid->cols, cells + row * grid->cols);
+    }
+    const PlainGrid plain = {cells, (int64_t)grid->rows, (int64_t)grid->cols};
+    for (const char *name = "IOTSZLJ"; *name; name++) {
+        for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
+            if (orientations[index].piece == *name) {
+                draw_orientation(run, &plain, &orientations[index], winner);
+            }
+        }
+    }
+    free(cells);
+}
+
+static void show_result(Run *run, const tetro_event *event) {
+    Output *const output = &run->output;
+    output_text(output, run->grids > 1 ? "\n" : "");
+    output_text(output, describe_path(run->path).text);
+    output_printf(output, ": grid %" PRIu64 ", %" PRIu64 "x%" PRIu64 ": ", event->grid, event->rows,
+                  event->cols);
+    print_place(output, &event->result);
+    output_text(output, "\n");
+    draw_grid(run, run->solver->delivered_grid, &event->result);
+    if (run->options->all) {
+        draw_orientations(run, run->solver->delivered_grid, &event->result);
+    }
+}
+
+int show_command(const Options *options) {
+    tetro_options solver = options->solver;
+    solver.flags |= TETRO_FIND_PLACE;
+    solver.threads = 1;
+    Run run;
+    if (run_start(&run, options, &solver)) {
+        run.solver->whole_grids = true;
+        print_grid_records(&run, show_result);
+    }
+    return run_finish(&run);
+}

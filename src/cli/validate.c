@@ -1,0 +1,66 @@
+#include "cli/commands.h"
+#include "cli/records.h"
+
+#include <stdio.h>
+
+static Failure validate_file(Validator *validator, InputFile *file) {
+    /* The validator releases no pages as it goes, so only what is test-sized is mapped. */
+    enum { LARGEST_MAPPING = 16 << 20 };
+    Failure failure = {.path = file->path};
+    if (file->failure.fault.status == TETRO_OK) {
+        const bool mapped = file->size <= LARGEST_MAPPING && input_map(file);
+        const Source source = mapped ? (Source){.data = file->mapping, .size = file->size}
+                                     : (Source){.read = input_read, .context = file};
+        validate_test(validator, source, &failure.fault);
+        input_is_intact(file);
+    }
+    return file->failure.fault.status != TETRO_OK ? file->failure : failure;
+}
+
+static int validate_for_judge(Protocol protocol, Validator *validator) {
+    enum { TESTLIB_INVALID = 3, KATTIS_VALID = 42, KATTIS_INVALID = 43 };
+    InputFile file;
+    input_open(&file, "-", NULL);
+    Failure failure = validate_file(validator, &file);
+    input_close(&file);
+    const ExitCode exit_code = exit_code_of(&failure);
+    if (exit_code == EXIT_OK) {
+        return protocol == PROTOCOL_KATTIS ? KATTIS_VALID : EXIT_OK;
+    }
+    failure.path = "stdin";
+    fprintf(stderr, "FAIL %s\n", describe_failure(&failure).text);
+    if (exit_code == EXIT_SYSTEM) {
+        return EXIT_SYSTEM;
+    }
+    return protocol == PROTOCOL_KATTIS ? KATTIS_INVALID : TESTLIB_INVALID;
+}
+
+static int validate_files(const Options *options, Validator *validator) {
+    Run run;
+    if (run_start(&run, options, &options->solver)) {
+        for (InputFile file; run_next_file(&run, &file); input_close(&file)) {
+            const bool opened = file.failure.fault.status == TETRO_OK;
+            const Failure failure = validate_file(validator, &file);
+            const ExitCode exit_code = exit_code_of(&failure);
+            run.file_bytes = file.mapping ? file.size : file.bytes_read;
+            if (exit_code == EXIT_OK) {
+                run.grids++;
+                run.cells += validator->rows * validator->cols;
+            }
+            const char *const refusal = opened && exit_code == EXIT_BAD_DATA ? "invalid" : "error";
+            print_file_record(&run, exit_code == EXIT_OK ? "ok" : refusal, &failure);
+        }
+        summarize_files(&run, "ok");
+    }
+    return run_finish(&run);
+}
+
+int validate_command(const Options *options) {
+    Validator validator = {.rules = options->rules,
+                           .routines = routines_for((tetro_isa)options->solver.isa)};
+    const int exit_code = options->protocol == PROTOCOL_PLAIN
+                              ? validate_files(options, &validator)
+                              : validate_for_judge(options->protocol, &validator);
+    validator_free(&validator);
+    return exit_code;
+}
