@@ -1,0 +1,33 @@
+/* Stand-ins for malloc and pthread_create, for the linker's --wrap. The file that includes this
+ * defines ALLOCATION_FAILS() and THREAD_FAILS(). */
+#ifndef TESTS_WRAPPERS_H
+#define TESTS_WRAPPERS_H
+
+#include <errno.h>
+#include <pthread.h>
+#include <stddef.h>
+
+/* Declares the real function, and starts the definition of its stand-in. */
+#define WRAP(type, name, ...)                                                                      \
+    type __real_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(void *, malloc, size_t size) {
+    return ALLOCATION_FAILS() ? NULL : __real_malloc(size);
+}
+
+WRAP(void *, calloc, size_t count, size_t size) {
+    return ALLOCATION_FAILS() ? NULL : __real_calloc(count, size);
+}
+
+WRAP(void *, realloc, void *memory, size_t size) {
+    return ALLOCATION_FAILS() ? NULL : __real_realloc(memory, size);
+}
+
+WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+     void *argument) {
+    return THREAD_FAILS() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
+}
+
+#endif

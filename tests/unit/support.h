@@ -1,0 +1,50 @@
+/* Grids to test with, and the checks that every way of solving agrees. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include "core/text.h"
+#include "harness.h"
+#include "transcript.h"
+
+#define FOR_EACH_ISA(isa)                                                                          \
+    for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); (isa)++)                           \
+        if (tetro_isa_available(isa))
+
+/* A string literal, NULs and all. */
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+typedef struct {
+    size_t rows;
+    size_t cols;
+    int32_t *cells;
+} TestGrid;
+
+/* Each call replaces the last grid. */
+TestGrid random_grid(size_t rows, size_t cols, int32_t least, int32_t greatest);
+
+void plant_piece(TestGrid grid, const Orientation *piece, size_t top, size_t left, int32_t value);
+size_t piece_height(const Orientation *piece);
+size_t piece_width(const Orientation *piece);
+
+/* What both reference engines say, in sum and in place. They must agree. */
+tetro_result reference_result(TestGrid grid);
+
+void write_grid(Text *text, TestGrid grid);
+
+/* The transcript's line for this grid. */
+void write_expected(Text *text, size_t number, size_t line, TestGrid grid);
+
+/* Solves the input with each instruction set, with and without threads, whole and in random
+ * pieces, beside guard pages. All transcripts must be the same; it returns that one. */
+const char *solve_every_way(tetro_layout layout, uint32_t flags, const void *input, size_t size);
+
+/* The same, and also split in two at every byte, and cut into chunks of every small size. */
+const char *solve_every_split(tetro_layout layout, uint32_t flags, const void *input, size_t size);
+
+#define CHECK_TEXT(actual, expected) check_text(__FILE__, __LINE__, actual, expected)
+void check_text(const char *file, int line, const char *actual, const char *expected);
+
+#define CHECK_CONTAINS(text, part) check_contains(__FILE__, __LINE__, text, part)
+void check_contains(const char *file, int line, const char *text, const char *part);
+
+#endif

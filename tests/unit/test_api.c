@@ -1,0 +1,177 @@
+/* What the header promises: layouts, arguments, arrays of grids. */
+#include "support.h"
+
+#define PINNED(type, field, offset) CHECK(offsetof(type, field) == (offset))
+
+/* Programs that are already compiled rely on every number here. */
+TEST(api_layouts_and_values_are_pinned) {
+    PINNED(tetro_error, grid, 0);
+    PINNED(tetro_error, line, 8);
+    PINNED(tetro_error, column, 16);
+    PINNED(tetro_error, message, 24);
+    PINNED(tetro_options, size, 0);
+    PINNED(tetro_options, flags, 4);
+    PINNED(tetro_options, threads, 8);
+    PINNED(tetro_options, isa, 12);
+    PINNED(tetro_options, engine, 16);
+    PINNED(tetro_options, layout, 20);
+    PINNED(tetro_grid, data, 0);
+    PINNED(tetro_grid, rows, 8);
+    PINNED(tetro_grid, cols, 16);
+    PINNED(tetro_grid, row_stride, 24);
+    PINNED(tetro_grid, col_stride, 32);
+    PINNED(tetro_grid, type, 40);
+    PINNED(tetro_grid, flags, 44);
+    PINNED(tetro_cell, row, 0);
+    PINNED(tetro_cell, col, 4);
+    PINNED(tetro_result, sum, 0);
+    PINNED(tetro_result, cells, 8);
+    PINNED(tetro_result, piece, 40);
+    PINNED(tetro_event, kind, 0);
+    PINNED(tetro_event, grid, 8);
+    PINNED(tetro_event, line, 16);
+    PINNED(tetro_event, rows, 24);
+    PINNED(tetro_event, cols, 32);
+    PINNED(tetro_event, result, 40);
+    PINNED(tetro_event, answer, 88);
+    PINNED(tetro_event, offset, 96);
+    PINNED(tetro_event, error, 104);
+    CHECK(sizeof(tetro_grid) == 48);
+    CHECK(sizeof(tetro_result) == 48);
+
+    static const int64_t values[][2] = {{TETRO_OK, 0},
+                                        {TETRO_BAD_DATA, 1},
+                                        {TETRO_BAD_ARGUMENT, 2},
+                                        {TETRO_UNSUPPORTED, 3},
+                                        {TETRO_NO_MEMORY, 4},
+                                        {TETRO_READ_FAILED, 5},
+                                        {TETRO_CANCELLED, 6},
+                                        {TETRO_ISA_AUTO, 0},
+                                        {TETRO_ISA_SCALAR, 1},
+                                        {TETRO_ISA_SSE4, 2},
+                                        {TETRO_ISA_AVX2, 3},
+                                        {TETRO_ISA_NEON, 4},
+                                        {TETRO_ENGINE_SIMD, 0},
+                                        {TETRO_ENGINE_TRANSFORM, 1},
+                                        {TETRO_ENGINE_DFS, 2},
+                                        {TETRO_LAYOUT_ROWS, 0},
+                                        {TETRO_LAYOUT_TOKENS, 1},
+                                        {TETRO_LAYOUT_BARE, 2},
+                                        {TETRO_FIND_PLACE, 1},
+                                        {TETRO_KEEP_GOING, 2},
+                                        {TETRO_ALL_CPUS, UINT32_MAX},
+                                        {TETRO_INT8, 1},
+                                        {TETRO_UINT8, 2},
+                                        {TETRO_INT16, 3},
+                                        {TETRO_UINT16, 4},
+                                        {TETRO_INT32, 5},
+                                        {TETRO_UINT32, 6},
+                                        {TETRO_INT64, 7},
+                                        {TETRO_UINT64, 8},
+                                        {TETRO_GRID_SWAPPED, 1},
+                                        {TETRO_GRID_BROADCAST, 2},
+                                        {TETRO_EVENT_RESULT, 1},
+                                        {TETRO_EVENT_ERROR, 2},
+                                        {TETRO_EVENT_NOTE, 3},
+                                        {TETRO_EVENT_ANSWER, 4},
+                                        {TETRO_EVENT_PROGRESS, 5},
+                                        {TETRO_READ_ERROR, -1},
+                                        {TETRO_READ_AGAIN, -2}};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        CHECK_THAT(values[i][0] == values[i][1], "value %zu has changed", i);
+    }
+}
+
+static tetro_status try_options(const void *options) {
+    tetro_solver *solver = NULL;
+    const tetro_status status = tetro_solver_new(options, &solver);
+    CHECK((status == TETRO_OK) == (solver != NULL));
+    tetro_solver_free(solver);
+    return status;
+}
+
+TEST(api_checks_options) {
+    CHECK(try_options(NULL) == TETRO_OK);
+    CHECK(try_options(&(tetro_options){0}) == TETRO_OK);
+    CHECK(try_options(&(tetro_options){.threads = TETRO_ALL_CPUS}) == TETRO_OK);
+    CHECK(try_options(&(tetro_options){.threads = 1000000}) == TETRO_OK);
+    CHECK(try_options(&(tetro_options){.size = 8}) == TETRO_BAD_ARGUMENT);
+    CHECK(try_options(&(tetro_options){.flags = 4}) == TETRO_BAD_ARGUMENT);
+    CHECK(try_options(&(tetro_options){.isa = -1}) == TETRO_BAD_ARGUMENT);
+    CHECK(try_options(&(tetro_options){.engine = 3}) == TETRO_BAD_ARGUMENT);
+    CHECK(try_options(&(tetro_options){.layout = -1}) == TETRO_BAD_ARGUMENT);
+    const tetro_isa foreign = tetro_isa_available(TETRO_ISA_NEON) ? TETRO_ISA_AVX2 : TETRO_ISA_NEON;
+    CHECK(try_options(&(tetro_options){.isa = (int32_t)foreign}) == TETRO_UNSUPPORTED);
+    CHECK(tetro_solver_new(NULL, NULL) == TETRO_BAD_ARGUMENT);
+
+    uint32_t from_a_later_release[8] = {sizeof from_a_later_release};
+    CHECK(try_options(from_a_later_release) == TETRO_OK);
+    from_a_later_release[7] = 1;
+    CHECK(try_options(from_a_later_release) == TETRO_BAD_ARGUMENT);
+}
+
+static void check_refused(tetro_grid grid, tetro_status status, const char *part) {
+    tetro_solver *const solver = solver_for(&(Way){0});
+    tetro_result result;
+    CHECK(tetro_solve_grid(solver, &grid, &result) == status);
+    CHECK_CONTAINS(tetro_solver_error(solver)->message, part);
+    tetro_solver_free(solver);
+}
+
+TEST(api_checks_grids) {
+    const uint32_t cells[] = {1, 2, 3, 0x80000000};
+    check_refused(tetro_dense_grid(cells, TETRO_INT32, 1, 3), TETRO_BAD_DATA, "too small");
+    check_refused(tetro_dense_grid(cells, TETRO_INT32, 4, UINT64_MAX), TETRO_BAD_DATA, "limit");
+    check_refused(tetro_dense_grid(cells, TETRO_INT32, UINT64_MAX, 4), TETRO_BAD_DATA, "limit");
+    check_refused(tetro_dense_grid(cells, TETRO_UINT32, 2, 2), TETRO_BAD_DATA, "row 2, cell 2");
+    check_refused(tetro_dense_grid(NULL, TETRO_INT32, 2, 2), TETRO_BAD_ARGUMENT, "null");
+    check_refused(tetro_dense_grid(cells, (tetro_type)0, 2, 2), TETRO_BAD_ARGUMENT, "type");
+    check_refused((tetro_grid){cells, 2, 2, 4, 2, TETRO_UINT16, GRID_NARROW}, TETRO_BAD_ARGUMENT,
+                  "flag");
+    check_refused((tetro_grid){cells, 2, 2, .type = TETRO_INT32}, TETRO_BAD_ARGUMENT, "stride");
+
+    tetro_solver *const solver = solver_for(&(Way){0});
+    const tetro_grid repeated = {cells, 9, 3, 0, 4, TETRO_INT32, TETRO_GRID_BROADCAST};
+    tetro_result result;
+    CHECK(tetro_solve_grid(NULL, &repeated, &result) == TETRO_BAD_ARGUMENT);
+    CHECK(tetro_solve_grid(solver, &repeated, NULL) == TETRO_BAD_ARGUMENT);
+    CHECK(tetro_solve_buffer(solver, "", 0, NULL, NULL) == TETRO_BAD_ARGUMENT);
+    CHECK(tetro_solve_grids(solver, NULL, 0, NULL) == TETRO_OK);
+    CHECK(tetro_solve_grid(solver, &repeated, &result) == TETRO_OK && result.sum == 12);
+    CHECK_TEXT(tetro_solver_error(solver)->message, "");
+    tetro_solver_free(solver);
+}
+
+TEST(api_solves_arrays_of_grids_up_to_the_first_bad_one) {
+    enum { COUNT = 40, COLS = 9, BAD = 31 };
+    const TestGrid all = random_grid(400, COLS, 0, 3);
+    tetro_grid grids[COUNT];
+    tetro_result expected[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const TestGrid part = {draw_size(1, i % 5 ? 6 : 200), COLS, all.cells + i * COLS};
+        grids[i] = tetro_dense_grid(part.cells, TETRO_UINT32, part.rows, COLS);
+        expected[i] = reference_result(part);
+    }
+    all.cells[300 * COLS + 4] = all.cells[390 * COLS] = -1;
+    for (uint32_t round = 0; round < 24; round++) {
+        const bool spoiled = round >= 12;
+        grids[BAD].rows = spoiled ? 400 - BAD : grids[BAD].rows;
+        grids[BAD + 2].rows = spoiled ? 0 : grids[BAD + 2].rows;
+        const Way way = {
+            {.flags = TETRO_FIND_PLACE, .threads = round % 4 + 1, .engine = (int32_t)round % 3},
+            .chunk_bytes = 200};
+        tetro_solver *const solver = solver_for(&way);
+        tetro_result results[COUNT];
+        CHECK(tetro_solve_grids(solver, grids, COUNT, results) ==
+              (spoiled ? TETRO_BAD_DATA : TETRO_OK));
+        for (size_t i = 0; i < (spoiled ? BAD : COUNT); i++) {
+            CHECK(results[i].sum == expected[i].sum && results[i].piece == expected[i].piece);
+            CHECK(memcmp(results[i].cells, expected[i].cells, sizeof expected[i].cells) == 0);
+        }
+        CHECK(tetro_solver_error(solver)->grid == (spoiled ? BAD + 1 : 0));
+        CHECK_TEXT(tetro_solver_error(solver)->message,
+                   spoiled ? "row 270, cell 5 is out of the 32-bit range" : "");
+        tetro_solver_free(solver);
+    }
+    CHECK(threads_started() > 0);
+}
