@@ -3,15 +3,14 @@
 #include "core/text.h"
 #include "input/cutter.h"
 
-/* Keeps room for more lines than the scanner's block can end. */
 static bool reserve_lines(Lines *lines, Scan *scan) {
-    enum { SPARE_LINES = 256 };
+    enum { SPARE_LINES = 4 * LINES_PAST_LIMIT };
     if (!buffer_reserve(&lines->lines, (lines->count + SPARE_LINES) * sizeof(Line))) {
         return false;
     }
     Line *const table = lines->lines.data;
     scan->lines = table + lines->count;
-    scan->lines_end = table + lines->lines.capacity / sizeof(Line);
+    scan->lines_limit = table + lines->lines.capacity / sizeof(Line) - LINES_PAST_LIMIT;
     return true;
 }
 

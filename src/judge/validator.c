@@ -175,7 +175,7 @@ static void pass_strict_rows(Validator *validator, Cursor *cursor) {
                  .size = (size_t)(cursor->end - cursor->at),
                  .cells = validator->cells.data,
                  .lines = lines,
-                 .lines_end = lines + COUNT_OF(lines)};
+                 .lines_limit = lines + COUNT_OF(lines) - LINES_PAST_LIMIT};
     validator->routines->scan(&scan, (Dialect){.tab_is_blank = false});
     for (const Line *line = lines; line < scan.lines; line++) {
         const uint8_t *const end = scan.text + line->end;

@@ -55,8 +55,8 @@ static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Plac
             const Cell *const cells = tile->rows[row + (size_t)piece->rows[i]];
             sums = LANE(add)(sums, LANE(load)(cells + col + piece->cols[i]));
         }
-        const Vec fits = vec_and(NAME(inside)((ptrdiff_t)col + piece->leftmost, tile->cols),
-                                 NAME(inside)((ptrdiff_t)col + piece->rightmost, tile->cols));
+        const Vec fits = vec_and(NAME(not_before)((ptrdiff_t)col + piece->leftmost),
+                                 LANE(load)(NAME(row_of_masks)(tile, col) + piece->rightmost));
         const Vec reaches = LANE(equal)(sums, LANE(splat)((uint64_t)winner->sum));
         const size_t lane = LANE(first_set)(vec_and(fits, reaches));
         if (lane < first_lane) {

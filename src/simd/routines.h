@@ -30,6 +30,8 @@ ALWAYS_INLINE size_t next_line_start(const uint8_t *text, size_t size, size_t en
     return MIN(end + 1 + crlf, size);
 }
 
+enum { LINES_PAST_LIMIT = 64 };
+
 /* How far the scan of some whole lines has come. */
 typedef struct {
     const uint8_t *text;
@@ -37,7 +39,7 @@ typedef struct {
     size_t at;       /* always the start of a line */
     uint16_t *cells; /* the next free one, in a Buffer of size / 2 + 1 */
     Line *lines;     /* the next free one */
-    const Line *lines_end;
+    const Line *lines_limit; /* with room for LINES_PAST_LIMIT after it */
 } Scan;
 
 typedef struct {
@@ -56,7 +58,7 @@ typedef struct {
     Kernel kernel32;
 
     /* Takes lines of unsigned numbers of up to four digits, and stops before any other line.
-     * It may also stop early when `lines` is nearly full. Null in plain C, which lexes all. */
+     * It may also stop early at `lines_limit`. Null in plain C, which lexes all. */
     void (*scan)(Scan *scan, Dialect dialect);
 
     /* Copies adjacent cells in this machine's byte order. Returns false, leaving rubbish, unless

@@ -8,60 +8,62 @@
 
 #include <string.h>
 
-enum {
-    BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES,
-    LOOK_BEHIND = 4,
-    PREFETCH_DISTANCE = 2048,
-};
+enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES, LOOK_BEHIND = 4, PREFETCH_DISTANCE = 2048 };
+
+/* ---- Values ---- */
 
 /* A number and its separator take two bytes or more, so the 16-bit lane over bytes p and p + 1
- * has at most one to finish: its last digit e is byte p, or else byte p - 1.
- * Sets the lanes' values, and a mask of the lanes that do finish a number. */
-ALWAYS_INLINE void decode_lanes(const uint8_t *text, Vec *values, Vec *finished) {
+ * holds at most one separator that ends a number. That number's last digit e is byte p, or else
+ * byte p - 1. Returns its value in each such lane, and rubbish in the others. */
+ALWAYS_INLINE Vec decode_lanes(const uint8_t *text) {
     const Vec digit_at_p = u16_high_is_digit(vec_load(text - 1));
     const Vec last_two = vec_select(digit_at_p, vec_load(text - 1), vec_load(text - 2));
     const Vec first_two = vec_select(digit_at_p, vec_load(text - 3), vec_load(text - 4));
 
     /* The first two count only if bytes e - 1 and e - 2 are both digits. */
     const Vec is_long = u16_high_is_digit(u16_min(u16_low_to_high(last_two), first_two));
-    *values = u16_multiply_add(u16_two_digits(u8_digit_value(last_two)),
-                               u16_two_digits(u8_digit_value(first_two)),
-                               vec_and(is_long, u16_splat(100)));
-
-    const Vec goes_on = vec_and(digit_at_p, u16_high_is_digit(vec_load(text)));
-    *finished = vec_and_not(u16_high_is_digit(last_two), goes_on);
+    return u16_multiply_add(u16_two_digits(u8_digit_value(last_two)),
+                            u16_two_digits(u8_digit_value(first_two)),
+                            vec_and(is_long, u16_splat(100)));
 }
 
-/* Stores each number whose separator is in the block. */
-ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint16_t *cells) {
-    UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i += 2) {
-        Vec values[2];
-        Vec finished[2];
-        decode_lanes(block + i * VEC_BYTES, &values[0], &finished[0]);
-        decode_lanes(block + (i + 1) * VEC_BYTES, &values[1], &finished[1]);
-        cells = u16_store_kept(cells, values, finished);
+/* `number_ends` has a bit for each byte that follows a number. */
+ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t number_ends, uint16_t *cells) {
+    const uint64_t keys = compaction_keys(number_ends);
+    UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+        cells = u16_store_kept(cells, decode_lanes(block + i * VEC_BYTES), keys, i);
     }
     return cells;
 }
 
-ALWAYS_INLINE uint64_t bits_equal_to(const uint8_t *block, uint8_t byte) {
-    Vec masks[BLOCK_VECTORS];
-    UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {
-        masks[i] = u8_equal(vec_load(block + i * VEC_BYTES), byte);
-    }
-    return block_bits(masks);
-}
+/* ---- Classes of bytes, as one bit for each byte of a block ---- */
+
+#define BITS_WHERE(block, test, ...)                                                               \
+    __extension__({                                                                                \
+        Vec masks[BLOCK_VECTORS];                                                                  \
+        UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {                                        \
+            masks[i] = test(vec_load((block) + i * VEC_BYTES), __VA_ARGS__);                       \
+        }                                                                                          \
+        block_bits(masks);                                                                         \
+    })
 
 /* Bit i tells whether the byte `distance` before byte i is of a class, given the class's bits in
- * this block and the one before. */
+ * this block and in the one before. */
 ALWAYS_INLINE uint64_t behind(uint64_t bits, uint64_t earlier_bits, uint32_t distance) {
-    return bits << distance | earlier_bits >> (64 - distance);
+    return (bits << distance) + (earlier_bits >> (64 - distance));
 }
 
-/* One bit for each byte of a block. */
 typedef struct {
-    uint64_t digits, digit_pairs, delimiters, blanks;
+    uint64_t digits;
+    uint64_t digit_pairs; /* digits that follow a digit */
+    uint64_t blanks;
+    uint64_t delimiters;
 } Classes;
+
+ALWAYS_INLINE uint64_t fifth_digits(const Classes *now, const Classes *earlier) {
+    return now->digit_pairs & behind(now->digit_pairs, earlier->digit_pairs, 2) &
+           behind(now->digits, earlier->digits, 4);
+}
 
 /* With a delimiter, exactly one follows each number directly, and then at most one blank. */
 ALWAYS_INLINE uint64_t misplaced_separators(const Classes *now, const Classes *earlier) {
@@ -71,106 +73,121 @@ ALWAYS_INLINE uint64_t misplaced_separators(const Classes *now, const Classes *e
     return (now->delimiters & ~after_digit) | (now->digits & after_bare_blank);
 }
 
-/* A block at either end of the text is copied, so that no byte outside the text is read. */
-COLD static const uint8_t *padded_block(const Scan *scan, size_t at, uint8_t *copy) {
-    const size_t before = MIN(at, (size_t)LOOK_BEHIND);
-    const size_t size = MIN(scan->size - at, (size_t)BLOCK_BYTES);
-    uint8_t *const block = copy + LOOK_BEHIND;
-    memset(copy, '\n', LOOK_BEHIND);
+/* ---- Lines ---- */
+
+/* What carries over from block to block. */
+typedef struct {
+    Classes earlier;
+    uint16_t *cells; /* the next free one; Scan's is the first of the unfinished line */
+} Carry;
+
+/* Notes the lines that end in the block before anything odd. `strangers` are the bytes that are
+ * neither digits nor separators. Returns false if the scan must stop. */
+ALWAYS_INLINE bool end_lines(Scan *scan, const uint8_t *block, size_t offset, uint64_t strangers,
+                             uint64_t odd, uint64_t number_ends, uint16_t *block_cells) {
+    uint64_t line_ends = BITS_WHERE(block, u8_equal, '\n');
+    if (strangers != line_ends || block[-1] == '\r') {
+        const uint64_t returns = BITS_WHERE(block, u8_equal, '\r');
+        odd |= strangers & ~line_ends & ~returns;
+        line_ends = returns | (line_ends & ~(returns << 1 | (block[-1] == '\r')));
+    }
+    Line *line = scan->lines;
+    if (line >= scan->lines_limit) {
+        return false;
+    }
+    size_t numbers_before = (size_t)(scan->cells - block_cells);
+    const uint64_t before_odd = (odd - 1) & ~odd;
+    for (line_ends &= before_odd; line_ends; line_ends &= line_ends - 1) {
+        const uint64_t through_end = line_ends ^ (line_ends - 1);
+        const size_t numbers = (size_t)__builtin_popcountll(number_ends & through_end);
+        line->end = (uint32_t)offset + (uint32_t)__builtin_ctzll(line_ends);
+        line->shape = (uint32_t)(numbers - numbers_before);
+        line++;
+        numbers_before = numbers;
+    }
+    scan->lines = line;
+    scan->cells = block_cells + (ptrdiff_t)numbers_before;
+    return !odd;
+}
+
+/* Scans `size` bytes, a multiple of BLOCK_BYTES, that stand for the text from `offset` on.
+ * Returns false if the scan must stop. */
+ALWAYS_INLINE bool scan_blocks(Scan *scan, Carry *carry, const uint8_t *bytes, size_t size,
+                               size_t offset, Vec blanks, uint8_t delimiter) {
+    Classes earlier = carry->earlier;
+    uint16_t *cells = carry->cells;
+    for (const uint8_t *block = bytes; block != bytes + size; block += BLOCK_BYTES) {
+        prefetch_ahead(block, PREFETCH_DISTANCE);
+        Classes now = {.digits = BITS_WHERE(block, u8_between, '0', '9'),
+                       .blanks = BITS_WHERE(block, u8_in_table, blanks),
+                       .delimiters = delimiter ? BITS_WHERE(block, u8_equal, delimiter) : 0};
+        const uint64_t after_digit = behind(now.digits, earlier.digits, 1);
+        const uint64_t number_ends = after_digit & ~now.digits;
+        now.digit_pairs = after_digit & now.digits;
+        const uint64_t strangers = ~(now.digits | now.blanks | now.delimiters);
+        const uint64_t odd =
+            fifth_digits(&now, &earlier) | (delimiter ? misplaced_separators(&now, &earlier) : 0);
+        earlier = now;
+
+        if (UNLIKELY(strangers | odd) &&
+            !end_lines(scan, block, offset + (size_t)(block - bytes), strangers, odd, number_ends,
+                       cells)) {
+            decode_block(block, number_ends, cells);
+            return false;
+        }
+        cells = decode_block(block, number_ends, cells);
+    }
+    *carry = (Carry){earlier, cells};
+    return true;
+}
+
+/* A spare entry equals no byte that selects it. */
+ALWAYS_INLINE const uint8_t *blank_table(Dialect dialect) {
+    static const uint8_t tables[2][16] = {{[' ' % 16] = ' '}, {[' ' % 16] = ' ', ['\t'] = '\t'}};
+    return tables[dialect.tab_is_blank];
+}
+
+/* The hot loops stand alone, so that nothing else competes for their registers. */
+NEVER_INLINE static bool scan_spaced(Scan *scan, Carry *carry, const uint8_t *bytes, size_t size,
+                                     size_t offset, Dialect dialect) {
+    return scan_blocks(scan, carry, bytes, size, offset, u8_table(blank_table(dialect)), 0);
+}
+
+NEVER_INLINE static bool scan_delimited(Scan *scan, Carry *carry, const uint8_t *bytes, size_t size,
+                                        size_t offset, Dialect dialect) {
+    const Vec blanks = u8_table(blank_table(dialect));
+    return dialect.delimiter && scan_blocks(scan, carry, bytes, size, offset, blanks, dialect.delimiter);
+}
+
+/* Copies the block at `offset`, so that no byte outside the text is read, and ends the last line. */
+static void pad_block(const Scan *scan, size_t offset, uint8_t *block) {
+    const size_t before = MIN(offset, (size_t)LOOK_BEHIND);
+    const size_t size = MIN(scan->size - offset, (size_t)BLOCK_BYTES);
+    memset(block - LOOK_BEHIND, '\n', LOOK_BEHIND);
     memset(block, ' ', BLOCK_BYTES);
-    memcpy(block - before, scan->text + at - before, before + size);
+    memcpy(block - before, scan->text + offset - before, before + size);
     const uint8_t last = block[(ptrdiff_t)size - 1];
     if (size < BLOCK_BYTES && last != '\n' && last != '\r') {
         block[size] = '\n';
     }
-    return block;
-}
-
-/* Returns the first cell of the line that it did not finish. */
-ALWAYS_INLINE uint16_t *scan_blocks(Scan *scan, Vec separators, uint8_t delimiter) {
-    const uint8_t *const text = scan->text;
-    const size_t size = scan->size;
-    const size_t inner_offsets = MAX(size, LOOK_BEHIND + BLOCK_BYTES) - LOOK_BEHIND - BLOCK_BYTES;
-    uint16_t *cells = scan->cells;
-    uint16_t *line_cells = cells;
-    Classes earlier = {0};
-    uint8_t copy[LOOK_BEHIND + BLOCK_BYTES];
-
-    for (size_t at = scan->at;; at += BLOCK_BYTES) {
-        const uint8_t *block = NULL;
-        if (LIKELY(at - LOOK_BEHIND < inner_offsets)) {
-            block = text + at;
-        } else if (at <= size) {
-            block = padded_block(scan, at, copy);
-        } else {
-            return line_cells;
-        }
-        prefetch_ahead(block, PREFETCH_DISTANCE);
-
-        Vec digits[BLOCK_VECTORS];
-        Vec ordinary[BLOCK_VECTORS];
-        Vec all_ordinary;
-        UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {
-            const Vec bytes = vec_load(block + i * VEC_BYTES);
-            digits[i] = u8_is_digit(bytes);
-            ordinary[i] = vec_or(digits[i], u8_in_table(bytes, separators));
-            all_ordinary = i == 0 ? ordinary[i] : vec_and(all_ordinary, ordinary[i]);
-        }
-        Classes now = {.digits = block_bits(digits)};
-        const uint64_t after_digit = behind(now.digits, earlier.digits, 1);
-        now.digit_pairs = now.digits & after_digit;
-        uint64_t odd = now.digit_pairs & behind(now.digit_pairs, earlier.digit_pairs, 2) &
-                       behind(now.digits, earlier.digits, 4);
-        if (delimiter) {
-            now.delimiters = bits_equal_to(block, delimiter);
-            now.blanks = block_bits(ordinary) & ~now.digits & ~now.delimiters;
-            odd |= misplaced_separators(&now, &earlier);
-        }
-        earlier = now;
-
-        uint16_t *const block_cells = cells;
-        cells = decode_block(block, cells);
-        if (LIKELY(vec_all_set(all_ordinary) && !odd)) {
-            continue;
-        }
-
-        uint64_t line_ends = bits_equal_to(block, '\n');
-        const uint64_t others = ~block_bits(ordinary) & ~line_ends;
-        if (others || block[-1] == '\r') {
-            const uint64_t returns = bits_equal_to(block, '\r');
-            line_ends = returns | (line_ends & ~(returns << 1 | (block[-1] == '\r')));
-            odd |= others & ~returns;
-        }
-        if (scan->lines_end - scan->lines < BLOCK_BYTES) {
-            return line_cells;
-        }
-        const uint64_t number_ends = after_digit & ~now.digits;
-        const uint64_t before_odd = (odd - 1) & ~odd;
-        Line *line = scan->lines;
-        for (line_ends &= before_odd; line_ends; line_ends &= line_ends - 1) {
-            const uint64_t through_end = line_ends ^ (line_ends - 1);
-            uint16_t *const next = block_cells + __builtin_popcountll(number_ends & through_end);
-            *line++ = (Line){(uint32_t)at + (uint32_t)__builtin_ctzll(line_ends),
-                             (uint32_t)(next - line_cells)};
-            line_cells = next;
-        }
-        scan->lines = line;
-        if (odd) {
-            return line_cells;
-        }
-    }
 }
 
 static void scan_lines(Scan *scan, Dialect dialect) {
-    /* A spare entry must equal no byte that selects it; entry 0 is always a space. */
-    uint8_t separators[16] = {0};
-    separators['\t'] = dialect.tab_is_blank ? '\t' : 0;
-    separators[dialect.delimiter % 16] = dialect.delimiter;
-    separators[' ' % 16] = ' ';
-
     const Line *const first_line = scan->lines;
-    scan->cells = dialect.delimiter ? scan_blocks(scan, u8_table(separators), dialect.delimiter)
-                                    : scan_blocks(scan, u8_table(separators), 0);
+    Carry carry = {.cells = scan->cells};
+    uint8_t copy[LOOK_BEHIND + BLOCK_BYTES];
+    bool going = true;
+    for (size_t offset = scan->at; going && offset <= scan->size;) {
+        const uint8_t *bytes = scan->text + offset;
+        size_t size = (scan->size - offset) / BLOCK_BYTES * BLOCK_BYTES;
+        if (offset < LOOK_BEHIND || size == 0) {
+            pad_block(scan, offset, copy + LOOK_BEHIND);
+            bytes = copy + LOOK_BEHIND;
+            size = BLOCK_BYTES;
+        }
+        going = (dialect.delimiter ? scan_delimited : scan_spaced)(scan, &carry, bytes, size, offset, dialect);
+        offset += size;
+    }
     if (scan->lines > first_line) {
         scan->at = next_line_start(scan->text, scan->size, scan->lines[-1].end);
     }

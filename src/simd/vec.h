@@ -9,14 +9,15 @@
  *                  first_set (the first lane set in a mask, or the number of lanes)
  *
  * Sets that define VEC_BYTES also give what the scanner needs:
- *   vec_load, vec_or, vec_and_not(a, b) = a & ~b, vec_select(mask, set, clear), vec_all_set
- *   u8_equal, u8_is_digit, u8_digit_value (0 for anything below '0')
+ *   vec_load, vec_store, vec_or, vec_select(mask, set, clear)
+ *   u8_equal, u8_between, u8_digit_value (0 for anything below '0')
  *   u8_table, u8_in_table         is the byte the entry that its low four bits select?
  *   block_bits                    one bit for each byte of a 64-byte block of masks
  *   u16_min, u16_multiply_add(sum, a, b), u16_low_to_high (shifts the low byte up)
  *   u16_high_is_digit             a mask, for bytes that are digits or below '0'
  *   u16_two_digits                10 * low byte + high byte
- *   u16_store_kept                stores side by side the lanes of two vectors that masks keep
+ *   u16_store_kept                stores side by side the lanes of a block's n-th vector that
+ *                                 its keys keep (see compaction.h)
  */
 #ifndef SIMD_VEC_H
 #define SIMD_VEC_H

@@ -25,12 +25,11 @@ ALWAYS_INLINE Vec from_words(Words a) { return simde_vreinterpretq_u16_u32(a); }
 ALWAYS_INLINE uint64_t low_64_bits(Bytes a) { return simde_vgetq_lane_u64(simde_vreinterpretq_u64_u8(a), 0); }
 
 ALWAYS_INLINE Vec vec_load(const void *bytes) { return from_bytes(simde_vld1q_u8(bytes)); }
+ALWAYS_INLINE void vec_store(void *bytes, Vec a) { simde_vst1q_u8(bytes, bytes_of(a)); }
 ALWAYS_INLINE Vec vec_zero(void) { return simde_vdupq_n_u16(0); }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return simde_vandq_u16(a, b); }
 ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return simde_vorrq_u16(a, b); }
-ALWAYS_INLINE Vec vec_and_not(Vec a, Vec b) { return simde_vbicq_u16(a, b); }
 ALWAYS_INLINE Vec vec_select(Vec mask, Vec set, Vec clear) { return simde_vbslq_u16(mask, set, clear); }
-ALWAYS_INLINE bool vec_all_set(Vec mask) { return low_64_bits(simde_vpminq_u8(bytes_of(mask), bytes_of(mask))) == UINT64_MAX; }
 
 ALWAYS_INLINE Vec u8_equal(Vec a, uint8_t value) { return from_bytes(simde_vceqq_u8(bytes_of(a), simde_vdupq_n_u8(value))); }
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return from_bytes(simde_vqsubq_u8(bytes_of(a), simde_vdupq_n_u8('0'))); }
@@ -64,9 +63,9 @@ ALWAYS_INLINE size_t u32_first_set(Vec mask) {
     return u16_first_set(mask) / 2;
 }
 
-ALWAYS_INLINE Vec u8_is_digit(Vec a) {
-    const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8('0'));
-    return from_bytes(simde_vcltq_u8(value, simde_vdupq_n_u8(10)));
+ALWAYS_INLINE Vec u8_between(Vec a, uint8_t least, uint8_t greatest) {
+    const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
+    return from_bytes(simde_vcleq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
 }
 
 ALWAYS_INLINE Vec u8_in_table(Vec a, Vec table) {
@@ -92,17 +91,10 @@ ALWAYS_INLINE uint64_t block_bits(const Vec masks[4]) {
     return low_64_bits(simde_vpaddq_u8(nibbles, nibbles));
 }
 
-ALWAYS_INLINE uint16_t *store_vector(uint16_t *cells, Vec lanes, uint64_t kept) {
-    const Bytes shuffle = bytes_of(u16_load(compaction_shuffles[kept]));
-    simde_vst1q_u16(cells, from_bytes(simde_vqtbl1q_u8(bytes_of(lanes), shuffle)));
-    return cells + compaction_counts[kept];
-}
-
-ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, const Vec lanes[2], const Vec keep[2]) {
-    /* A multiplication sums the four bytes of each half, cheaper than two more pairwise sums. */
-    const Bytes bits = bit_of_each_byte(simde_vuzp1q_u8(bytes_of(keep[0]), bytes_of(keep[1])));
-    const uint64_t sums = low_64_bits(simde_vpaddq_u8(bits, bits)) * 0x01010101;
-    return store_vector(store_vector(cells, lanes[0], sums >> 24 & 0xFF), lanes[1], sums >> 56);
+ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
+    const size_t offset = shuffle_offset(keys, vector);
+    vec_store(cells, from_bytes(simde_vqtbl1q_u8(bytes_of(lanes), simde_vld1q_u8(shuffle_at(offset)))));
+    return cells + compaction_counts[offset / SHUFFLE_BYTES];
 }
 
 #endif

@@ -29,13 +29,12 @@ enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4 };
 
 // clang-format off
 ALWAYS_INLINE Vec vec_load(const void *bytes) { return X86_WHOLE(loadu)(bytes); }
+ALWAYS_INLINE void vec_store(void *bytes, Vec a) { X86_WHOLE(storeu)(bytes, a); }
 ALWAYS_INLINE Vec vec_zero(void) { return X86_WHOLE(setzero)(); }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return X86_WHOLE(and)(a, b); }
 ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return X86_WHOLE(or)(a, b); }
-ALWAYS_INLINE Vec vec_and_not(Vec a, Vec b) { return X86_WHOLE(andnot)(b, a); }
 ALWAYS_INLINE Vec vec_select(Vec mask, Vec set, Vec clear) { return X86(blendv_epi8)(clear, set, mask); }
 ALWAYS_INLINE uint64_t vec_bits(Vec mask) { return (uint32_t)X86(movemask_epi8)(mask); }
-ALWAYS_INLINE bool vec_all_set(Vec mask) { return vec_bits(mask) == (1ULL << VEC_BYTES) - 1; }
 ALWAYS_INLINE size_t vec_first_byte(Vec mask) { return (size_t)__builtin_ctzll(vec_bits(mask) | 1ULL << VEC_BYTES); }
 
 ALWAYS_INLINE Vec u8_splat(uint8_t value) { return X86(set1_epi8)((int8_t)value); }
@@ -61,13 +60,12 @@ ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return X86(add_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return X86(max_epu32)(a, b); }
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(cmpeq_epi32)(a, b); }
 ALWAYS_INLINE size_t u32_first_set(Vec mask) { return vec_first_byte(mask) / 4; }
-
-ALWAYS_INLINE Half shuffle_for(uint64_t kept) { return simde_mm_loadu_si128(compaction_shuffles[kept & 0xFF]); }
 // clang-format on
 
-/* x86 compares only signed bytes, so the digits are first moved to the top of their range. */
-ALWAYS_INLINE Vec u8_is_digit(Vec a) {
-    return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(127 - '9')), u8_splat(127 - 10));
+/* x86 compares only signed bytes, so the range is first moved to the top of those. */
+ALWAYS_INLINE Vec u8_between(Vec a, uint8_t least, uint8_t greatest) {
+    const uint8_t shift = (uint8_t)(INT8_MAX - greatest);
+    return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)), u8_splat((uint8_t)(least + shift - 1)));
 }
 
 ALWAYS_INLINE uint64_t block_bits(const Vec masks[BLOCK_BYTES / VEC_BYTES]) {
@@ -78,9 +76,13 @@ ALWAYS_INLINE uint64_t block_bits(const Vec masks[BLOCK_BYTES / VEC_BYTES]) {
     return bits;
 }
 
-ALWAYS_INLINE uint16_t *store_half(uint16_t *cells, Half compacted, uint64_t kept) {
+ALWAYS_INLINE Half shuffle_for(size_t offset) {
+    return simde_mm_loadu_si128(shuffle_at(offset));
+}
+
+ALWAYS_INLINE uint16_t *store_half(uint16_t *cells, Half compacted, size_t offset) {
     simde_mm_storeu_si128(cells, compacted);
-    return cells + __builtin_popcountll(kept & 0xFF);
+    return cells + __builtin_popcountll(offset);
 }
 
 #ifdef TIER_avx2
@@ -90,12 +92,12 @@ ALWAYS_INLINE Half high_half(Vec a) { return simde_mm256_extracti128_si256(a, 1)
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(entries)); }
 // clang-format on
 
-/* Packing works within halves, so a vector's two bytes of `kept` lie 16 bits apart. */
-ALWAYS_INLINE uint16_t *store_vector(uint16_t *cells, Vec lanes, uint64_t kept) {
-    const Vec shuffle = simde_mm256_set_m128i(shuffle_for(kept >> 16), shuffle_for(kept));
+ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
+    const size_t low = shuffle_offset(keys, 2 * vector);
+    const size_t high = shuffle_offset(keys, 2 * vector + 1);
+    const Vec shuffle = simde_mm256_inserti128_si256(simde_mm256_castsi128_si256(shuffle_for(low)), shuffle_for(high), 1);
     const Vec compacted = simde_mm256_shuffle_epi8(lanes, shuffle);
-    cells = store_half(cells, low_half(compacted), kept);
-    return store_half(cells, high_half(compacted), kept >> 16);
+    return store_half(store_half(cells, low_half(compacted), low), high_half(compacted), high);
 }
 #else
 // clang-format off
@@ -104,15 +106,11 @@ ALWAYS_INLINE Half high_half(Vec a) { return a; }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return vec_load(entries); }
 // clang-format on
 
-ALWAYS_INLINE uint16_t *store_vector(uint16_t *cells, Vec lanes, uint64_t kept) {
-    return store_half(cells, simde_mm_shuffle_epi8(lanes, shuffle_for(kept)), kept);
+ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
+    const size_t offset = shuffle_offset(keys, vector);
+    return store_half(cells, simde_mm_shuffle_epi8(lanes, shuffle_for(offset)), offset);
 }
 #endif
-
-ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, const Vec lanes[2], const Vec keep[2]) {
-    const uint64_t kept = vec_bits(X86(packs_epi16)(keep[0], keep[1]));
-    return store_vector(store_vector(cells, lanes[0], kept), lanes[1], kept >> 8);
-}
 
 /* x86 has a minimum across lanes, which on inverted lanes gives the maximum. */
 ALWAYS_INLINE uint64_t u16_largest(Vec a) {

@@ -37,6 +37,8 @@ typedef struct {
     Vec post;                      /* the row before's post_top, with the last row's centre */
 } Walk;
 
+#define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
+
 #endif
 
 /* Takes one more row. Returns the best piece that needed to see it and no later one. */
@@ -64,24 +66,6 @@ ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row) {
     return LANE(max)(LANE(max)(bar, domino), post);
 }
 
-/* A mask of the lanes i for which first + i is one of the `cols` columns. `first` is at least -2.
- */
-ALWAYS_INLINE Vec NAME(inside)(ptrdiff_t first, size_t cols) {
-#define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
-    static const Cell ramp[48] = {SIXTEEN(0), SIXTEEN((Cell)-1), SIXTEEN(0)};
-#undef SIXTEEN
-    const ptrdiff_t lanes_left = (ptrdiff_t)cols - first;
-    return vec_and(LANE(load)(ramp + 16 + MIN(first, 0)),
-                   LANE(load)(ramp + 32 - MAX(MIN(lanes_left, LANES), 0)));
-}
-
-/* The zero padding left and right of the tile, as masks for the strip at `col`. */
-ALWAYS_INLINE Neighbours NAME(padding)(const Tile *tile, size_t col) {
-    const ptrdiff_t c = (ptrdiff_t)col;
-    return (Neighbours){NAME(inside)(c - 1, tile->cols), NAME(inside)(c, tile->cols),
-                        NAME(inside)(c + 1, tile->cols), NAME(inside)(c + 2, tile->cols)};
-}
-
 /* `padding` is null for a strip that is clear of both borders. */
 ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbours *padding) {
     const Cell *const at = (const Cell *)row + col;
@@ -92,6 +76,25 @@ ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbour
     }
     return (Neighbours){vec_and(cells.left, padding->left), vec_and(cells.centre, padding->centre),
                         vec_and(cells.right, padding->right), vec_and(cells.far, padding->far)};
+}
+
+/* A mask of the lanes i for which first + i is at least 0; `first` is at least -2. */
+ALWAYS_INLINE Vec NAME(not_before)(ptrdiff_t first) {
+    static const Cell ramp[18] = {0, 0, SIXTEEN((Cell)-1)};
+    return LANE(load)(ramp + 2 + MIN(first, 0));
+}
+
+/* A row of masks for the strip at `col`: set as far as the tile goes, and clear after that. */
+ALWAYS_INLINE const Cell *NAME(row_of_masks)(const Tile *tile, size_t col) {
+    static const Cell ramp[64] = {SIXTEEN((Cell)-1), SIXTEEN((Cell)-1)};
+    return ramp + 32 - MIN(tile->cols - col, LANES + 3);
+}
+
+/* The zero padding left and right of the tile, as masks for the strip at `col`. */
+ALWAYS_INLINE Neighbours NAME(padding)(const Tile *tile, size_t col) {
+    Neighbours masks = NAME(load)(NAME(row_of_masks)(tile, col), 0, NULL);
+    masks.left = vec_and(masks.left, NAME(not_before)(col == 0 ? -1 : 0));
+    return masks;
 }
 
 ALWAYS_INLINE Vec NAME(step_into_padding)(Walk *walk) {
