@@ -65,6 +65,9 @@ TIER_FLAGS_sse4 := -msse4.2 -mpopcnt
 TIER_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 # gcc vectorises the plain loops of src/simd/cells.h only at -O3.
 TIER_OPTIMIZE := $(if $(filter -O2,$(CFLAGS)),-O3)
+# These gcc passes reorder the kernel's steps, and it then runs out of registers.
+TIER_OPTIMIZE += $(if $(findstring clang,$(shell $(CC) --version)),, \
+    -fno-tree-ter -fno-tree-reassoc -fno-tree-pre)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out src/simd/tier.c,$(wildcard $(1)))))
 TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)

@@ -26,7 +26,7 @@ ALWAYS_INLINE bool deliver_band(Delivery *delivery, const Item *item) {
     tetro_event *const event = &delivery->event;
     event->rows = item->first_row + band_rows(&item->band);
     event->cols = item->band.body.cols;
-    event->result = result_of(delivery->solver, best);
+    set_result(delivery->solver, best, &event->result);
     delivery->solver->delivered_grid = &item->band.body;
     delivery->records++;
     return send(delivery, TETRO_EVENT_RESULT);

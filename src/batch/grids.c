@@ -100,7 +100,7 @@ static size_t solve_whole_grids(const tetro_solver *solver, Worker *worker, cons
         if (!solve_band(solver, worker, &(Band){NULL, grids[index]}, 0, &best, fault)) {
             return index;
         }
-        results[index] = result_of(solver, &best);
+        set_result(solver, &best, &results[index]);
     }
     return end;
 }
@@ -116,7 +116,7 @@ static bool solve_part(Queue *queue, Worker *worker, const Job *job, Fault *faul
     tetro_result *const result = &queue->results[job->first];
     const Placement leader = placement_from_cells(result->sum, result->cells);
     if (placement_beats(&best, &leader)) {
-        *result = result_of(queue->solver, &best);
+        set_result(queue->solver, &best, result);
     }
     pthread_mutex_unlock(&queue->lock);
     return true;

@@ -79,8 +79,11 @@ static void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) 
     Fault fault;
     for (size_t index = 0; index < items->count; index++) {
         Item *const item = item_at(items, index);
-        if (item->kind == ITEM_BAND &&
-            !solve_band(solver, worker, &item->band, item->first_row, &item->best, &fault)) {
+        if (item->kind != ITEM_BAND || (item->first_row == 0 && item->ends_grid && !item->band.above &&
+            solve_scanned_tile(&solver->engine, &item->band.body, &item->best))) {
+            continue;
+        }
+        if (!solve_band(solver, worker, &item->band, item->first_row, &item->best, &fault)) {
             note_giving_up(solver->keep_going, &fault);
             items->count = index + 1;
             items_set_fault(items, item, &fault);

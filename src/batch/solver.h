@@ -69,9 +69,12 @@ tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 bool solve_band(const tetro_solver *solver, Worker *worker, const Band *band, uint32_t first_row,
                 Placement *best, Fault *fault);
 
-ALWAYS_INLINE tetro_result result_of(const tetro_solver *solver, const Placement *placement) {
-    return solver->engine.find_place ? placement_result(placement)
-                                     : (tetro_result){.sum = placement->sum};
+ALWAYS_INLINE void set_result(const tetro_solver *solver, const Placement *placement, tetro_result *result) {
+    if (solver->engine.find_place) {
+        *result = placement_result(placement);
+    } else {
+        *result = (tetro_result){.sum = placement->sum};
+    }
 }
 
 #endif

@@ -11,6 +11,11 @@ typedef struct {
     bool find_place; /* otherwise only a placement's sum has meaning */
 } Engine;
 
+/* Parts of a grid that overlap by this many rows or columns hold every placement between them. */
+enum { OVERLAP = 3 };
+
+enum { TILE_ROWS = 49, TILE_COLS = 512 };
+
 /* Solves the band as a grid of its own; with under four cells, that gives NO_PLACEMENT. The
  * reference engines take no `above`. Fails with TETRO_BAD_DATA if a cell is outside int32_t, or
  * with TETRO_NO_MEMORY. Each thread needs its own `scratch`. */
@@ -20,9 +25,24 @@ tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *ban
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);
 
-/* Parts of a grid that overlap by this many rows or columns hold every placement between them. */
-enum { OVERLAP = 3 };
-
-enum { TILE_ROWS = 48, TILE_COLS = 512 };
+/* A short cut for a whole grid that the scanner has left as one tile: for a tiny grid, the general
+ * way costs more than the kernel does. Returns false if it does not apply. */
+ALWAYS_INLINE bool solve_scanned_tile(const Engine *engine, const tetro_grid *grid, Placement *best) {
+    if (engine->kind != TETRO_ENGINE_SIMD || !(grid->flags & GRID_NARROW) || grid->rows > TILE_ROWS) {
+        return false;
+    }
+    const void *rows[TILE_ROWS];
+    for (size_t row = 0; row < grid->rows; row++) {
+        rows[row] = cell_address(grid, row, 0);
+    }
+    const Tile tile = {.rows = rows, .row_count = grid->rows, .cols = grid->cols};
+    const Kernel *const kernel = &engine->routines->kernel16;
+    const uint64_t sum = kernel->best_sum(&tile);
+    if (engine->find_place) {
+        *best = kernel->locate(&tile, sum);
+    }
+    best->sum = (int64_t)sum;
+    return true;
+}
 
 #endif

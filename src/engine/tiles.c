@@ -96,11 +96,25 @@ static bool load_rebased(Loader *loader) {
     return true;
 }
 
+/* Cells that no scanner has just written are likely in main memory. Where the tile is as wide as
+ * the grid, the next one follows it there, and can arrive while this one is solved. */
+static void expect_next_rows(Loader *loader) {
+    const tetro_grid *const body = &loader->band->body;
+    const int64_t row_bytes = (int64_t)(loader->tile.cols * type_size(body->type));
+    if (!(body->flags & GRID_NARROW) && body->row_stride >= row_bytes && body->row_stride < 2 * row_bytes) {
+        uint64_t row = 0;
+        const tetro_grid *const part = part_holding(loader, loader->tile.row_count - 1, &row);
+        loader->tile.upcoming = cell_address(part, row, loader->corner.col);
+        loader->tile.upcoming_size = loader->tile.row_count * (size_t)body->row_stride;
+    }
+}
+
 /* Returns false if a cell is outside int32_t. */
 static bool load(Loader *loader, Corner corner) {
     loader->corner = corner;
-    loader->tile = (Tile){loader->rows, MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
-                          MIN(loader->band->body.cols - corner.col, TILE_COLS)};
+    loader->tile = (Tile){.rows = loader->rows, .row_count = MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
+                          .cols = MIN(loader->band->body.cols - corner.col, TILE_COLS)};
+    expect_next_rows(loader);
     return load_narrow(loader) || load_rebased(loader);
 }
 

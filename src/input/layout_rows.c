@@ -221,6 +221,46 @@ static void take_line_between_grids(Framing *framing) {
     next_line(framing);
 }
 
+/* A short cut for tiny grids, where framing is most of the work: takes grids for as long as they
+ * are plain, whole and within the count. Returns false if it took none. */
+static bool take_plain_grids(Framing *framing) {
+    Framer *const framer = framing->framer;
+    const Line *const table = line_table(framing->lines);
+    const size_t line_count = framing->lines->count;
+    const uint16_t *const cells = framing->lines->narrow.data;
+    const uint64_t most = framer->count_line ? framer->count : UINT64_MAX;
+    size_t index = framing->index;
+    size_t cell = framing->cell;
+    uint64_t grids = framer->grids;
+    for (; index < line_count && table[index].shape == 2 && grids < most; grids++) {
+        const uint32_t rows = cells[cell];
+        const uint32_t cols = cells[cell + 1];
+        if (rows * cols < 4 || index + rows >= line_count) {
+            break;
+        }
+        uint32_t differences = 0;
+        for (size_t row = 1; row <= rows; row++) {
+            differences |= table[index + row].shape ^ cols;
+        }
+        if (differences) {
+            break;
+        }
+        framer->header = (Header){framer->lines_before + index + 1, rows, cols};
+        add_whole_grid(framing->items, framer->header.line,
+                       dense_grid(cells + cell + 2, NARROW_CELLS, rows, cols));
+        index += 1 + rows;
+        cell += 2 + rows * cols;
+    }
+    if (grids == framer->grids) {
+        return false;
+    }
+    framer->grids = grids;
+    framer->state = AFTER_GRID;
+    framing->index = index;
+    framing->cell = cell;
+    return true;
+}
+
 void frame_rows(Framing *framing) {
     Framer *const framer = framing->framer;
     while (framing->index < framing->lines->count && framer->state != STOPPED) {
@@ -230,7 +270,7 @@ void frame_rows(Framing *framing) {
             next_line(framing);
         } else if (framer->state == PASSING_OVER) {
             pass_over_line(framing);
-        } else {
+        } else if (!take_plain_grids(framing)) {
             take_line_between_grids(framing);
         }
     }

@@ -6,22 +6,42 @@ ALWAYS_INLINE Vec NAME(walk_strip)(const Tile *tile, size_t col, const Neighbour
                                    Vec best) {
     Walk walk = {0};
     /* What ends in the first row is at most one cell, which a later step finds again. */
-    NAME(step)(&walk, NAME(load)(tile->rows[0], col, padding));
-    _Pragma("GCC unroll 2") for (size_t row = 1; row < tile->row_count; row++) {
-        best = LANE(max)(best, NAME(step)(&walk, NAME(load)(tile->rows[row], col, padding)));
+    NAME(step)(&walk, NAME(load)(tile->rows[0], col, padding), best);
+    /* Several rows a turn let the state change registers, where one row would copy it. */
+    size_t row = 1;
+    for (; row + ROWS_A_TURN <= tile->row_count; row += ROWS_A_TURN) {
+        UNROLL for (size_t i = 0; i < ROWS_A_TURN; i++) {
+            best = NAME(step)(&walk, NAME(load)(tile->rows[row + i], col, padding), best);
+        }
     }
-    return LANE(max)(best, NAME(step_into_padding)(&walk));
+    for (; row < tile->row_count; row++) {
+        best = NAME(step)(&walk, NAME(load)(tile->rows[row], col, padding), best);
+    }
+    return NAME(step_into_padding)(&walk, best);
+}
+
+/* Apart from the border's strips, so that their masks do not compete for registers. */
+NEVER_INLINE static Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, Vec best) {
+    const size_t fetched_each_strip = tile->upcoming_size / (end / LANES - 1);
+    size_t fetched = 0;
+    for (size_t col = LANES, due = 0; col < end; col += LANES) {
+        for (due += fetched_each_strip; fetched < due; fetched += CACHE_LINE) {
+            prefetch_ahead(tile->upcoming, fetched);
+        }
+        best = NAME(walk_strip)(tile, col, NULL, best);
+    }
+    return best;
 }
 
 static uint64_t NAME(best_sum)(const Tile *tile) {
+    const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
     Vec best = vec_zero();
-    for (size_t col = 0; col < tile->cols; col += LANES) {
-        if (col > 0 && col + LANES + 2 <= tile->cols) {
-            best = NAME(walk_strip)(tile, col, NULL, best);
-        } else {
-            const Neighbours padding = NAME(padding)(tile, col);
-            best = NAME(walk_strip)(tile, col, &padding, best);
-        }
+    if (inner_end > LANES) {
+        best = NAME(walk_inner_strips)(tile, inner_end, best);
+    }
+    for (size_t col = 0; col < tile->cols; col = MAX(col + LANES, inner_end)) {
+        const Neighbours padding = NAME(padding)(tile, col);
+        best = NAME(walk_strip)(tile, col, &padding, best);
     }
     return LANE(largest)(best);
 }
@@ -32,8 +52,8 @@ static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec
     Walk walk = {0};
     for (size_t row = 0; row <= last; row++) {
         const Vec best = row < tile->row_count
-                             ? NAME(step)(&walk, NAME(load)(tile->rows[row], col, &padding))
-                             : NAME(step_into_padding)(&walk);
+                             ? NAME(step)(&walk, NAME(load)(tile->rows[row], col, &padding), vec_zero())
+                             : NAME(step_into_padding)(&walk, vec_zero());
         if (LANE(first_set)(LANE(equal)(best, sum)) < LANES) {
             return row;
         }

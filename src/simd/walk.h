@@ -37,33 +37,35 @@ typedef struct {
     Vec post;                      /* the row before's post_top, with the last row's centre */
 } Walk;
 
+enum { ROWS_A_TURN = 3, CACHE_LINE = 64 };
+
 #define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
 
 #endif
 
-/* Takes one more row. Returns the best piece that needed to see it and no later one. */
-ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row) {
-    const Vec side = LANE(max)(row.left, row.right);
-    const Vec pair = LANE(max)(row.centre, row.right);
-    const Vec three = LANE(max)(side, row.centre);
-    const Vec sum_of_two = LANE(add)(row.centre, row.right);
-
-    const Vec bar = LANE(add)(walk->bar, LANE(max)(walk->bar_tip, three));
-    const Vec domino = LANE(add)(walk->domino, pair);
+/* Takes one more row. Returns `best`, raised by the pieces that waited for this row.
+ * Each value is replaced just after its last use, so that 16 registers suffice. */
+ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row, Vec best) {
     const Vec post = LANE(add)(walk->post, LANE(max)(walk->side, row.centre));
+    walk->post = LANE(add)(walk->post_top, row.centre);
+    walk->side = LANE(max)(row.left, row.right);
+    walk->post_top = LANE(add)(row.centre, LANE(max)(walk->side, walk->centre));
+    walk->centre = row.centre;
+    best = LANE(max)(best, post);
 
-    *walk = (Walk){
-        .centre = row.centre,
-        .side = side,
-        .pair = pair,
-        .three = three,
-        .bar = LANE(add)(sum_of_two, row.left),
-        .bar_tip = LANE(max)(walk->three, row.far),
-        .domino = LANE(add)(sum_of_two, walk->pair),
-        .post_top = LANE(add)(row.centre, LANE(max)(side, walk->centre)),
-        .post = LANE(add)(walk->post_top, row.centre),
-    };
-    return LANE(max)(LANE(max)(bar, domino), post);
+    const Vec three = LANE(max)(walk->side, row.centre);
+    const Vec bar = LANE(add)(walk->bar, LANE(max)(walk->bar_tip, three));
+    walk->bar_tip = LANE(max)(walk->three, row.far);
+    walk->three = three;
+    best = LANE(max)(best, bar);
+
+    const Vec pair = LANE(max)(row.centre, row.right);
+    const Vec domino = LANE(add)(walk->domino, pair);
+    const Vec sum_of_two = LANE(add)(row.centre, row.right);
+    walk->bar = LANE(add)(sum_of_two, row.left);
+    walk->domino = LANE(add)(sum_of_two, walk->pair);
+    walk->pair = pair;
+    return LANE(max)(best, domino);
 }
 
 /* `padding` is null for a strip that is clear of both borders. */
@@ -97,6 +99,6 @@ ALWAYS_INLINE Neighbours NAME(padding)(const Tile *tile, size_t col) {
     return masks;
 }
 
-ALWAYS_INLINE Vec NAME(step_into_padding)(Walk *walk) {
-    return NAME(step)(walk, (Neighbours){vec_zero(), vec_zero(), vec_zero(), vec_zero()});
+ALWAYS_INLINE Vec NAME(step_into_padding)(Walk *walk, Vec best) {
+    return NAME(step)(walk, (Neighbours){vec_zero(), vec_zero(), vec_zero(), vec_zero()}, best);
 }
