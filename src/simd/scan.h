@@ -129,13 +129,13 @@ ALWAYS_INLINE bool scan_blocks(Scan *scan, Carry *carry, const uint8_t *bytes, s
             fifth_digits(&now, &earlier) | (delimiter ? misplaced_separators(&now, &earlier) : 0);
         earlier = now;
 
+        uint16_t *const block_cells = cells;
+        cells = decode_block(block, number_ends, cells);
         if (UNLIKELY(strangers | odd) &&
             !end_lines(scan, block, offset + (size_t)(block - bytes), strangers, odd, number_ends,
-                       cells)) {
-            decode_block(block, number_ends, cells);
+                       block_cells)) {
             return false;
         }
-        cells = decode_block(block, number_ends, cells);
     }
     *carry = (Carry){earlier, cells};
     return true;
