@@ -1,7 +1,9 @@
 /* One 500x500 grid in memory: the baseline's sums against the library, turn and turn about.
- * Prints the seconds that each took in each round. */
+ * Prints the seconds of each round: for the baseline, for the kernel on the same padded cells, and
+ * for tetro_solve_grid, which also copies the cells and checks their range. */
 #include "baseline_sums.h"
 #include "core/clock.h"
+#include "engine/engine.h"
 #include "judge/generator.h"
 
 #include <stdio.h>
@@ -9,23 +11,35 @@
 enum { SIDE = 500, ROUNDS = 1001 };
 
 int main(void) {
-    static PaddedGrid padded;
+    static struct {
+        uint8_t slack[BUFFER_SLACK];
+        PaddedGrid grid;
+    } memory;
+    PaddedGrid *const padded = &memory.grid;
     Random random = {1};
-    tetro_grid grid = tetro_dense_grid(padded.cells, TETRO_INT16, SIDE, SIDE);
-    grid.row_stride = sizeof padded.cells[0];
+    tetro_grid grid = tetro_dense_grid(padded->cells, TETRO_INT16, SIDE, SIDE);
+    grid.row_stride = sizeof padded->cells[0];
+    Band band = {.body = grid};
+    band.body.flags = GRID_NARROW;
+    const Engine engine = {.routines = routines_for(TETRO_ISA_AUTO)};
+    Buffer scratch = {0};
     tetro_solver *solver = NULL;
     bool agree = tetro_solver_new(NULL, &solver) == TETRO_OK;
     for (size_t round = 0; round < ROUNDS && agree; round++) {
         for (size_t i = 0; round % 50 == 0 && i < (size_t)SIDE * SIDE; i++) {
-            padded.cells[i / SIDE][i % SIDE] = (int16_t)(1 + random_below(&random, 1000));
+            padded->cells[i / SIDE][i % SIDE] = (int16_t)(1 + random_below(&random, 1000));
         }
         tetro_result result;
         const double start = seconds_now();
-        const int32_t sum = baseline_sums(&padded, SIDE, SIDE);
-        const double middle = seconds_now();
-        agree = tetro_solve_grid(solver, &grid, &result) == TETRO_OK && result.sum == sum;
-        printf("%.9f %.9f\n", middle - start, seconds_now() - middle);
+        const int32_t sum = baseline_sums(padded, SIDE, SIDE);
+        const double kernel_start = seconds_now();
+        Placement best;
+        agree = engine_solve(&engine, &scratch, &band, &best) == TETRO_OK && best.sum == sum;
+        const double call_start = seconds_now();
+        agree &= tetro_solve_grid(solver, &grid, &result) == TETRO_OK && result.sum == sum;
+        printf("%.9f %.9f %.9f\n", kernel_start - start, call_start - kernel_start, seconds_now() - call_start);
     }
+    buffer_free(&scratch);
     tetro_solver_free(solver);
     return !agree;
 }

@@ -8,7 +8,7 @@ COLD static bool stop(Delivery *delivery, tetro_status status) {
 }
 
 ALWAYS_INLINE bool send(Delivery *delivery, tetro_event_kind kind) {
-    delivery->event.kind = kind;
+    delivery->event.kind = (int32_t)kind;
     delivery->event.grid = delivery->records;
     return delivery->on_event(delivery->context, &delivery->event) == 0 ||
            stop(delivery, TETRO_CANCELLED);

@@ -221,5 +221,5 @@ int bench_command(const Options *options) {
         workload_free(&bench.workloads[i]);
     }
     const ExitCode closing = output_close(&output, exit_code == EXIT_OK);
-    return (int)MAX(exit_code, closing);
+    return MAX(exit_code, closing);
 }

@@ -18,11 +18,10 @@ static void write_header(Output *output, const Recipe *recipe) {
 }
 
 static void write_text_row(Output *output, const int32_t *cells, size_t cols) {
-    enum { CELLS_AT_ONCE = 1024 };
+    enum { CELLS_AT_ONCE = (OUTPUT_ROOM - INTEGER_TEXT_MAX) / CELL_TEXT_MAX };
     for (size_t col = 0; col < cols; col += CELLS_AT_ONCE) {
         const size_t count = MIN(cols - col, CELLS_AT_ONCE);
-        char *const room = output_room(output, count * CELL_TEXT_MAX + INTEGER_TEXT_MAX);
-        char *const end = format_row(room, cells + col, count);
+        char *const end = format_row(output_room(output), cells + col, count);
         end[-1] = col + count < cols ? ' ' : '\n';
         output_advance(output, end);
     }
@@ -52,7 +51,7 @@ static void write_npy_row(Output *output, const int32_t *cells, const Recipe *re
     const size_t size = npy_cell_size(recipe);
     for (size_t col = 0; col < recipe->cols; col++) {
         /* Little-endian, so the first two bytes are the 16-bit cell. */
-        char *const room = output_room(output, sizeof cells[col]);
+        char *const room = output_room(output);
         memcpy(room, &cells[col], sizeof cells[col]);
         output_advance(output, room + size);
     }

@@ -5,7 +5,8 @@
 #include "core/fault.h"
 
 /* A larger code outranks a smaller. */
-typedef enum { EXIT_OK = 0, EXIT_BAD_DATA = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 } ExitCode;
+enum { EXIT_OK = 0, EXIT_BAD_DATA = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
+typedef int ExitCode;
 
 /* What went wrong with a file. All zero means nothing did. */
 typedef struct {

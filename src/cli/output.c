@@ -26,9 +26,9 @@ bool output_open_in_place(Output *output, const char *path) {
     return !output->error;
 }
 
-bool output_flush(Output *output) {
-    for (size_t at = 0; at < output->size && !output->error;) {
-        const ssize_t written = write(output->fd, output->bytes + at, output->size - at);
+bool output_drain(Output *output, size_t size) {
+    for (size_t at = 0; at < size && !output->error;) {
+        const ssize_t written = write(output->fd, output->bytes + at, size - at);
         if (written >= 0) {
             at += (size_t)written;
         } else if (errno == EAGAIN) {
@@ -37,7 +37,8 @@ bool output_flush(Output *output) {
             output->error = errno;
         }
     }
-    output->size = 0;
+    output->size -= size;
+    memmove(output->bytes, output->bytes + size, output->size);
     return !output->error;
 }
 
@@ -61,8 +62,8 @@ ExitCode output_close(Output *output, bool keep) {
 
 void output_bytes(Output *output, const void *bytes, size_t size) {
     for (size_t at = 0; at < size;) {
-        const size_t part = MIN(size - at, OUTPUT_CAPACITY);
-        memcpy(output_room(output, part), (const char *)bytes + at, part);
+        const size_t part = MIN(size - at, OUTPUT_ROOM);
+        memcpy(output_room(output), (const char *)bytes + at, part);
         output->size += part;
         at += part;
     }
@@ -73,12 +74,11 @@ void output_text(Output *output, const char *text) {
 }
 
 void output_printf(Output *output, const char *format, ...) {
-    enum { ROOM = 1024 };
     va_list arguments;
     va_start(arguments, format);
-    const int size = vsnprintf(output_room(output, ROOM), ROOM, format, arguments);
+    const int size = vsnprintf(output_room(output), OUTPUT_ROOM, format, arguments);
     va_end(arguments);
-    output->size += (size_t)MAX(MIN(size, ROOM - 1), 0);
+    output->size += (size_t)MAX(MIN(size, OUTPUT_ROOM - 1), 0);
 }
 
 void output_json_string(Output *output, const char *text) {

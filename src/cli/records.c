@@ -8,7 +8,7 @@
 /* `before` is a short literal. */
 ALWAYS_INLINE void print_number(Output *output, const char *before, int64_t number) {
     const size_t size = strlen(before);
-    char *const room = output_room(output, size + INTEGER_TEXT_MAX);
+    char *const room = output_room(output);
     memcpy(room, before, size); // NOLINT(bugprone-not-null-terminated-result)
     output_advance(output, format_integer(room + size, number));
 }
