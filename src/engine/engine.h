@@ -14,7 +14,8 @@ typedef struct {
 /* Parts of a grid that overlap by this many rows or columns hold every placement between them. */
 enum { OVERLAP = 3 };
 
-enum { TILE_ROWS = 49, TILE_COLS = 512 };
+/* At 32 rows, a grid 512 cells wide has filled its few sets of the first-level cache. */
+enum { TILE_ROWS = 31, TILE_COLS = 512 };
 
 /* Solves the band as a grid of its own; with under four cells, that gives NO_PLACEMENT. The
  * reference engines take no `above`. Fails with TETRO_BAD_DATA if a cell is outside int32_t, or

@@ -154,7 +154,7 @@ Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits) {
     while (end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
         at += 3;
     }
-    return (Lexer){.line = line, .at = at, .end = end, .mark = at, .tab_delimits = tab_delimits};
+    return (Lexer){.line = line, .at = at, .end = end, .readable_end = end, .mark = at, .tab_delimits = tab_delimits};
 }
 
 static bool fail(Lexer *lexer, LexFault fault, const uint8_t *where) {
@@ -189,10 +189,29 @@ bool lexer_next(Lexer *lexer, int64_t *value) {
     return lexer->fault == LEX_OK;
 }
 
+/* Tries the word-at-a-time loop, if the next gap is one byte of the line's kind. */
+static uint32_t read_plain_run(Lexer *lexer, int32_t *cells, size_t limit) {
+    const uint8_t *gap = lexer->at;
+    while (lexer->count == 0 && gap < lexer->end && (is_digit(*gap) || *gap == '-')) {
+        gap++;
+    }
+    const uint8_t separator = gap < lexer->end ? *gap : ' ';
+    const uint8_t kind = is_delimiter(lexer, separator) ? separator : ' ';
+    const bool separates = separator == kind || separator == '\t';
+    if (!separates || lexer->at == lexer->end || (lexer->separator && lexer->separator != kind)) {
+        return 0;
+    }
+    const uint8_t *const cell = lexer->at + (lexer->count > 0);
+    const uint32_t all_bits = read_plain_cells(lexer, cell, separator, cells, limit);
+    if (lexer->count > 1) {
+        lexer->separator = kind;
+    }
+    return all_bits;
+}
+
 uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
-    uint32_t all_bits = 0;
-    int64_t value = 0;
-    while (lexer_next(lexer, &value)) {
+    uint32_t all_bits = cells ? read_plain_run(lexer, cells, limit) : 0;
+    for (int64_t value = 0; lexer->at < lexer->end && lexer_next(lexer, &value);) {
         if (lexer->count > limit || value != (int32_t)value) {
             lexer->fault = lexer->count > limit ? LEX_TOO_MANY : LEX_OUT_OF_RANGE;
             lexer->count--;
@@ -201,7 +220,7 @@ uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
         all_bits |= (uint32_t)value;
         if (cells) {
             cells[lexer->count - 1] = (int32_t)value;
-            all_bits |= read_plain_cells(lexer, cells, limit);
+            all_bits |= read_plain_run(lexer, cells, limit);
         }
     }
     return all_bits;

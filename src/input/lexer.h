@@ -22,6 +22,7 @@ typedef struct {
     const uint8_t *line;
     const uint8_t *at;
     const uint8_t *end;
+    const uint8_t *readable_end; /* moving it past `end` lets short lines be read faster */
     const uint8_t *mark; /* where the last number, or the fault, starts */
     size_t count;        /* of the numbers so far */
     uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */

@@ -8,14 +8,19 @@
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
-/* Turns digits into their values, and every other byte into something above 9. */
-ALWAYS_INLINE uint64_t load_digits(const uint8_t *at) {
+ALWAYS_INLINE uint64_t load_word(const uint8_t *at) {
     uint64_t word = 0;
     memcpy(&word, at, sizeof word);
-    return word ^ EACH_BYTE('0');
+    return word;
 }
 
-/* The top bit of each byte that is no digit. Only the lowest is reliable: it may carry upwards. */
+/* The top bit of each byte that equals `byte`. Only the lowest is reliable, as borrows spread. */
+ALWAYS_INLINE uint64_t bytes_equal_to(uint64_t word, uint8_t byte) {
+    const uint64_t differences = word ^ EACH_BYTE(byte);
+    return (differences - EACH_BYTE(1)) & ~differences & EACH_BYTE(0x80);
+}
+
+/* Not zero if a byte is above 9. */
 ALWAYS_INLINE uint64_t non_digits(uint64_t digits) {
     return (digits | (digits + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
 }
@@ -27,44 +32,68 @@ ALWAYS_INLINE uint64_t eight_digits(uint64_t digits) {
     return fours * (1 + (UINT64_C(10000) << 32)) >> 32;
 }
 
-/* Goes on from a number for as long as the line repeats one separator byte, an optional minus and
- * up to 15 digits. What it does not take is left to lexer_next. Returns the OR of the cells. */
-ALWAYS_INLINE uint32_t read_plain_cells(Lexer *lexer, int32_t *cells, size_t limit) {
-    enum { LOOK_AHEAD = 18 };
-    if (!lexer->separator || lexer->end - lexer->at < LOOK_AHEAD) {
-        return 0;
+enum { WORDS_LOOK_AHEAD = 16 };
+
+/* The bytes before the separator, or WORDS_LOOK_AHEAD if there is none so near. */
+ALWAYS_INLINE size_t cell_length(const uint8_t *cell, uint8_t separator) {
+    const uint64_t near = bytes_equal_to(load_word(cell), separator);
+    if (near) {
+        return (size_t)__builtin_ctzll(near) / 8;
     }
-    const uint8_t separator = lexer->separator == ' ' && *lexer->at == '\t' && !lexer->tab_delimits
-                                  ? '\t'
-                                  : lexer->separator;
-    const uint8_t *const last_start = lexer->end - LOOK_AHEAD;
+    const uint64_t far = bytes_equal_to(load_word(cell + 8), separator);
+    return far ? 8 + (size_t)__builtin_ctzll(far) / 8 : WORDS_LOOK_AHEAD;
+}
+
+/* Returns false unless the bytes are an optional minus and digits, and the value is a cell. */
+ALWAYS_INLINE bool read_plain_cell(const uint8_t *cell, size_t length, int32_t *value) {
+    /* The sign becomes a leading zero, since a branch on it could not be predicted. */
+    const uint64_t negative = cell[0] == '-';
+    const uint64_t front = load_word(cell) ^ EACH_BYTE('0') ^ (-negative & ('-' ^ '0'));
+    uint64_t magnitude = 0;
+    if (length <= negative) {
+        return false;
+    }
+    if (length <= 8) {
+        const uint64_t digits = front << (64 - 8 * length);
+        if (non_digits(digits)) {
+            return false;
+        }
+        magnitude = eight_digits(digits);
+    } else {
+        const uint64_t high = front << (128 - 8 * length);
+        const uint64_t low = load_word(cell + length - 8) ^ EACH_BYTE('0');
+        magnitude = eight_digits(high) * 100000000 + eight_digits(low);
+        if (non_digits(high) | non_digits(low) || magnitude > INT32_MAX || length == WORDS_LOOK_AHEAD) {
+            return false;
+        }
+    }
+    *value = (int32_t)((magnitude ^ -negative) + negative);
+    return true;
+}
+
+/* Reads cells from `cell` on, for as long as they are plain and one `separator` apart. What it
+ * does not take is left to lexer_next. Returns the OR of the cells. */
+ALWAYS_INLINE uint32_t read_plain_cells(Lexer *lexer, const uint8_t *cell, uint8_t separator,
+                                        int32_t *cells, size_t limit) {
+    const uint8_t *const end = lexer->end;
+    const uint8_t *const readable_end = lexer->readable_end;
     const uint8_t *at = lexer->at;
     size_t count = lexer->count;
     uint32_t all_bits = 0;
-    while (*at == separator && at <= last_start && count < limit) {
-        /* The sign becomes a leading zero, so that finding the end does not wait for a branch. */
-        const uint64_t negative = at[1] == '-';
-        const uint64_t front = load_digits(at + 1) ^ (-negative & ('-' ^ '0'));
-        size_t length = 0;
-        uint64_t magnitude = 0;
-        if (non_digits(front)) {
-            length = (size_t)__builtin_ctzll(non_digits(front)) / 8;
-            magnitude = eight_digits(front << (-(8 * length) & 63));
-        } else {
-            static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
-            const uint64_t back = load_digits(at + 9);
-            const size_t more = (size_t)__builtin_ctzll(non_digits(back) | UINT64_C(1) << 63) / 8;
-            length = 8 + more;
-            magnitude =
-                eight_digits(front) * powers[more] + eight_digits(back << 8 << (56 - 8 * more));
-        }
-        if (length <= negative || magnitude > INT32_MAX || at[1 + length] != separator) {
+    for (; readable_end - cell > WORDS_LOOK_AHEAD && count < limit; cell = at + 1) {
+        const size_t length = cell_length(cell, separator);
+        if (UNLIKELY(cell + length >= end)) {
+            if (read_plain_cell(cell, (size_t)(end - cell), &cells[count])) {
+                all_bits |= (uint32_t)cells[count++];
+                at = end;
+            }
             break;
         }
-        const uint32_t cell = (uint32_t)((magnitude ^ -negative) + negative);
-        cells[count++] = (int32_t)cell;
-        all_bits |= cell;
-        at += 1 + length;
+        if (!read_plain_cell(cell, length, &cells[count])) {
+            break;
+        }
+        all_bits |= (uint32_t)cells[count++];
+        at = cell + length;
     }
     lexer->at = at;
     lexer->count = count;

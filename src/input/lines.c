@@ -33,6 +33,7 @@ static bool lex_line(Lines *lines, Scan *scan, size_t cell_limit) {
     }
     int32_t *const cells = (int32_t *)lines->wide.data + first;
     Lexer lexer = lexer_start(scan->text + scan->at, end - scan->at, lines->tab_delimits);
+    lexer.readable_end = scan->text + scan->size;
     const bool wide = lexer_cells(&lexer, cells, most_cells) > NARROW_MAX;
     /* With mixed separators, even the cells before the fault may be parts of numbers. */
     const size_t count = lexer.fault == LEX_MIXED_SEPARATORS ? 0 : lexer.count;

@@ -13,16 +13,18 @@ extern const uint16_t compaction_shuffles[KEY_COUNT][8] __attribute__((visibilit
 /* The lanes in each key, for CPUs whose general registers cannot count bits. */
 extern const uint8_t compaction_counts[KEY_COUNT] __attribute__((visibility("hidden")));
 
-/* From a bit for each byte of a block, the keys that keep each lane with either of its bits set.
- * The interleaved order of a key is what spares gathering every other bit. */
+/* Takes a bit for each byte of a block, with at most one set in any 16-bit lane. Gives, in each
+ * quarter, the key of its lanes that have one, times SHUFFLE_BYTES. The interleaved order of a key
+ * is what spares gathering every other bit. */
 ALWAYS_INLINE uint64_t compaction_keys(uint64_t byte_bits) {
-    const uint64_t lane_bits = (byte_bits | byte_bits >> 1) & 0x5555555555555555;
-    return lane_bits << 4 | lane_bits >> 3;
+    const uint64_t low_bits = 0x5555555555555555;
+    const uint64_t lane_bits = (byte_bits + low_bits) & ~low_bits;
+    return ((lane_bits << 3) + (lane_bits >> 4)) & 0x0FF00FF00FF00FF0;
 }
 
-/* The key for a quarter of the block, times SHUFFLE_BYTES. */
 ALWAYS_INLINE size_t shuffle_offset(uint64_t keys, size_t quarter) {
-    return keys >> (16 * quarter) & 0xFF0;
+    const uint32_t half = (uint32_t)(quarter < 2 ? keys : keys >> 32);
+    return quarter % 2 ? half >> 16 : (uint16_t)half;
 }
 
 ALWAYS_INLINE const void *shuffle_at(size_t offset) {

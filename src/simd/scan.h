@@ -27,9 +27,7 @@ ALWAYS_INLINE Vec decode_lanes(const uint8_t *text) {
                             vec_and(is_long, u16_splat(100)));
 }
 
-/* `number_ends` has a bit for each byte that follows a number. */
-ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t number_ends, uint16_t *cells) {
-    const uint64_t keys = compaction_keys(number_ends);
+ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t keys, uint16_t *cells) {
     UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {
         cells = u16_store_kept(cells, decode_lanes(block + i * VEC_BYTES), keys, i);
     }
@@ -47,37 +45,37 @@ ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t number_ends,
         block_bits(masks);                                                                         \
     })
 
-/* Bit i tells whether the byte `distance` before byte i is of a class, given the class's bits in
- * this block and in the one before. */
-ALWAYS_INLINE uint64_t behind(uint64_t bits, uint64_t earlier_bits, uint32_t distance) {
-    return (bits << distance) + (earlier_bits >> (64 - distance));
+/* Marks the bytes that come `distance` after a marked one. `spill` takes the marks that fall in
+ * the next block, and gives those from the last. */
+ALWAYS_INLINE uint64_t after(uint64_t marks, uint32_t distance, uint64_t *spill) {
+    const uint64_t moved = (marks << distance) + *spill;
+    *spill = marks >> (64 - distance);
+    return moved;
 }
 
 typedef struct {
-    uint64_t digits;
-    uint64_t digit_pairs; /* digits that follow a digit */
-    uint64_t blanks;
-    uint64_t delimiters;
-} Classes;
+    uint64_t digit, second_digit, fourth_digit, blank, delimiter;
+} Spills;
 
-ALWAYS_INLINE uint64_t fifth_digits(const Classes *now, const Classes *earlier) {
-    return now->digit_pairs & behind(now->digit_pairs, earlier->digit_pairs, 2) &
-           behind(now->digits, earlier->digits, 4);
+ALWAYS_INLINE uint64_t fifth_digits(uint64_t digits, uint64_t after_digit, Spills *spills) {
+    const uint64_t seconds = digits & after_digit;
+    const uint64_t fourths = seconds & after(seconds, 2, &spills->second_digit);
+    return digits & after(fourths, 1, &spills->fourth_digit);
 }
 
 /* With a delimiter, exactly one follows each number directly, and then at most one blank. */
-ALWAYS_INLINE uint64_t misplaced_separators(const Classes *now, const Classes *earlier) {
-    const uint64_t after_digit = behind(now->digits, earlier->digits, 1);
+ALWAYS_INLINE uint64_t misplaced_separators(uint64_t digits, uint64_t after_digit, uint64_t blanks,
+                                            uint64_t delimiters, Spills *spills) {
     const uint64_t after_bare_blank =
-        behind(now->blanks, earlier->blanks, 1) & ~behind(now->delimiters, earlier->delimiters, 2);
-    return (now->delimiters & ~after_digit) | (now->digits & after_bare_blank);
+        after(blanks, 1, &spills->blank) & ~after(delimiters, 2, &spills->delimiter);
+    return (delimiters & ~after_digit) | (digits & after_bare_blank);
 }
 
 /* ---- Lines ---- */
 
 /* What carries over from block to block. */
 typedef struct {
-    Classes earlier;
+    Spills spills;
     uint16_t *cells; /* the next free one; Scan's is the first of the unfinished line */
 } Carry;
 
@@ -113,32 +111,39 @@ ALWAYS_INLINE bool end_lines(Scan *scan, const uint8_t *block, size_t offset, ui
 /* Scans `size` bytes, a multiple of BLOCK_BYTES, that stand for the text from `offset` on.
  * Returns false if the scan must stop. */
 ALWAYS_INLINE bool scan_blocks(Scan *scan, Carry *carry, const uint8_t *bytes, size_t size,
-                               size_t offset, Vec blanks, uint8_t delimiter) {
-    Classes earlier = carry->earlier;
+                               size_t offset, Vec blank_bytes, uint8_t delimiter) {
+    Spills spills = carry->spills;
     uint16_t *cells = carry->cells;
+    /* A block is decoded a turn after it is classed, so that decoding never waits for its keys. */
+    const uint8_t *classed = bytes;
+    uint64_t keys = 0;
+    bool going = true;
     for (const uint8_t *block = bytes; block != bytes + size; block += BLOCK_BYTES) {
         prefetch_ahead(block, PREFETCH_DISTANCE);
-        Classes now = {.digits = BITS_WHERE(block, u8_between, '0', '9'),
-                       .blanks = BITS_WHERE(block, u8_in_table, blanks),
-                       .delimiters = delimiter ? BITS_WHERE(block, u8_equal, delimiter) : 0};
-        const uint64_t after_digit = behind(now.digits, earlier.digits, 1);
-        const uint64_t number_ends = after_digit & ~now.digits;
-        now.digit_pairs = after_digit & now.digits;
-        const uint64_t strangers = ~(now.digits | now.blanks | now.delimiters);
-        const uint64_t odd =
-            fifth_digits(&now, &earlier) | (delimiter ? misplaced_separators(&now, &earlier) : 0);
-        earlier = now;
+        const uint64_t digits = BITS_WHERE(block, u8_between, '0', '9');
+        const uint64_t blanks = BITS_WHERE(block, u8_in_table, blank_bytes);
+        const uint64_t delimiters = delimiter ? BITS_WHERE(block, u8_equal, delimiter) : 0;
+        cells = decode_block(classed, keys, cells);
 
-        uint16_t *const block_cells = cells;
-        cells = decode_block(block, number_ends, cells);
+        const uint64_t after_digit = after(digits, 1, &spills.digit);
+        const uint64_t number_ends = after_digit & ~digits;
+        const uint64_t strangers = ~(digits | blanks | delimiters);
+        uint64_t odd = fifth_digits(digits, after_digit, &spills);
+        if (delimiter) {
+            odd |= misplaced_separators(digits, after_digit, blanks, delimiters, &spills);
+        }
+        classed = block;
+        keys = compaction_keys(number_ends);
+
         if (UNLIKELY(strangers | odd) &&
             !end_lines(scan, block, offset + (size_t)(block - bytes), strangers, odd, number_ends,
-                       block_cells)) {
-            return false;
+                       cells)) {
+            going = false;
+            break;
         }
     }
-    *carry = (Carry){earlier, cells};
-    return true;
+    *carry = (Carry){spills, decode_block(classed, keys, cells)};
+    return going;
 }
 
 /* A spare entry equals no byte that selects it. */

@@ -74,6 +74,8 @@ ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbour
     const Neighbours cells = {LANE(load)(at - 1), LANE(load)(at), LANE(load)(at + 1),
                               LANE(load)(at + 2)};
     if (!padding) {
+        /* No hardware prefetcher follows a walk down a strip. */
+        prefetch_ahead(at, CACHE_LINE + CACHE_LINE / 2);
         return cells;
     }
     return (Neighbours){vec_and(cells.left, padding->left), vec_and(cells.centre, padding->centre),
