@@ -63,7 +63,7 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
         .layout = (tetro_layout)chosen.layout,
         .keep_going = chosen.flags & TETRO_KEEP_GOING,
         .threads = threads,
-        .tuning = {.chunk_bytes = 128 << 10,
+        .tuning = {.chunk_bytes = 256 << 10,
                    .rows_per_chunk = 16,
                    .threads_from = 2 << 20,
                    .cells_per_job = 256 << 10},

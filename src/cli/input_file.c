@@ -153,18 +153,21 @@ typedef struct {
     bool checked; /* since the last progress event, so after this chunk was read */
 } Guard;
 
-static int pass_on_if_intact(void *context, const tetro_event *event) {
-    Guard *const guard = context;
-    if (UNLIKELY(event->kind == TETRO_EVENT_PROGRESS)) {
+NEVER_INLINE static int check_and_pass_on(Guard *guard, const tetro_event *event) {
+    guard->checked = event->kind != TETRO_EVENT_PROGRESS;
+    if (!guard->checked) {
         release_before(guard->file, event->offset);
-        guard->checked = false;
-    } else if (UNLIKELY(!guard->checked)) {
-        if (!input_is_intact(guard->file)) {
-            return 1;
-        }
-        guard->checked = true;
+    } else if (!input_is_intact(guard->file)) {
+        return 1;
     }
     return guard->on_event(guard->context, event);
+}
+
+static int pass_on_if_intact(void *context, const tetro_event *event) {
+    Guard *const guard = context;
+    return guard->checked && event->kind != TETRO_EVENT_PROGRESS
+               ? guard->on_event(guard->context, event)
+               : check_and_pass_on(guard, event);
 }
 
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event,

@@ -66,7 +66,16 @@ static char *put_digits(char *text, uint32_t digits, size_t count) {
     return text + count;
 }
 
+static char *put_leading_digits(char *text, uint32_t value) {
+    const uint32_t digits = four_digits(value);
+    const size_t zeros = (size_t)__builtin_ctz(digits | 1U << 24) / 8;
+    return put_digits(text, digits >> 8 * zeros, 4 - zeros);
+}
+
 char *format_integer(char *text, int64_t value) {
+    if (LIKELY((uint64_t)value < 10000)) {
+        return put_leading_digits(text, (uint32_t)value);
+    }
     *text = '-';
     text += value < 0;
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
@@ -75,9 +84,7 @@ char *format_integer(char *text, int64_t value) {
     for (; magnitude >= 10000; magnitude /= 10000) {
         groups[group_count++] = (uint32_t)(magnitude % 10000);
     }
-    const uint32_t leading = four_digits((uint32_t)magnitude);
-    const size_t zeros = (size_t)__builtin_ctz(leading | 1U << 24) / 8;
-    text = put_digits(text, leading >> 8 * zeros, 4 - zeros);
+    text = put_leading_digits(text, (uint32_t)magnitude);
     while (group_count > 0) {
         text = put_digits(text, four_digits(groups[--group_count]), 4);
     }

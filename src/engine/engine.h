@@ -33,8 +33,9 @@ ALWAYS_INLINE bool solve_scanned_tile(const Engine *engine, const tetro_grid *gr
         return false;
     }
     const void *rows[TILE_ROWS];
-    for (size_t row = 0; row < grid->rows; row++) {
-        rows[row] = cell_address(grid, row, 0);
+    const uint16_t *cells = grid->data;
+    for (size_t row = 0; row < grid->rows; row++, cells += grid->cols) {
+        rows[row] = cells;
     }
     const Tile tile = {.rows = rows, .row_count = grid->rows, .cols = grid->cols};
     const Kernel *const kernel = &engine->routines->kernel16;

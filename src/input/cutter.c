@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Searching for two bytes takes two passes; short ones keep the first from running far ahead. */
-enum { SEARCH_STEP = 1024, CTRL_Z = 0x1A };
+enum { SEARCH_STEP = 1024, BACKWARD_STEP = 256, CTRL_Z = 0x1A };
 
 size_t find_line_end(const uint8_t *text, size_t from, size_t size) {
     for (size_t at = from; at < size; at += SEARCH_STEP) {
@@ -23,7 +23,7 @@ static size_t whole_lines(const Cutter *cutter) {
     const uint8_t *const text = cutter->source.window;
     const uint8_t other_end = cutter->verbatim ? '\n' : '\r';
     for (size_t end = cutter->source.window_size; end > cutter->searched;) {
-        const size_t step = MIN(end - cutter->searched, SEARCH_STEP);
+        const size_t step = MIN(end - cutter->searched, BACKWARD_STEP);
         const size_t start = end - step;
         if (memchr(text + start, '\n', step) || memchr(text + start, other_end, step)) {
             for (; end > start; end--) {

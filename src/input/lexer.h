@@ -38,7 +38,7 @@ Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits);
 bool lexer_next(Lexer *lexer, int64_t *value);
 
 /* Reads the line's cells into `cells`, if that is not null, up to a fault; a cell after the first
- * `limit` is one. Returns the OR of the cells; `lexer->count` is then their number. */
+ * `limit` is one. `cells` must have room for `limit`. Returns the OR of the cells; `lexer->count` is then their number. */
 uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
 
 ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {

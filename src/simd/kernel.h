@@ -33,7 +33,7 @@ NEVER_INLINE static Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, Ve
     return best;
 }
 
-static uint64_t NAME(best_sum)(const Tile *tile) {
+NEVER_INLINE static uint64_t NAME(best_sum_of_strips)(const Tile *tile) {
     const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
     Vec best = vec_zero();
     if (inner_end > LANES) {
@@ -44,6 +44,15 @@ static uint64_t NAME(best_sum)(const Tile *tile) {
         best = NAME(walk_strip)(tile, col, &padding, best);
     }
     return LANE(largest)(best);
+}
+
+/* A tiny grid is one strip, and would pay as much for the loops as for the walk. */
+static uint64_t NAME(best_sum)(const Tile *tile) {
+    if (tile->cols > LANES) {
+        return NAME(best_sum_of_strips)(tile);
+    }
+    const Neighbours padding = NAME(padding)(tile, 0);
+    return LANE(largest)(NAME(walk_strip)(tile, 0, &padding, vec_zero()));
 }
 
 /* The first step, up to `last`, at which the strip at `col` reaches `sum`; else SIZE_MAX. */

@@ -96,9 +96,9 @@ ALWAYS_INLINE bool end_lines(Scan *scan, const uint8_t *block, size_t offset, ui
     size_t numbers_before = (size_t)(scan->cells - block_cells);
     const uint64_t before_odd = (odd - 1) & ~odd;
     for (line_ends &= before_odd; line_ends; line_ends &= line_ends - 1) {
-        const uint64_t through_end = line_ends ^ (line_ends - 1);
-        const size_t numbers = (size_t)__builtin_popcountll(number_ends & through_end);
-        line->end = (uint32_t)offset + (uint32_t)__builtin_ctzll(line_ends);
+        const uint32_t end = (uint32_t)__builtin_ctzll(line_ends);
+        const size_t numbers = (size_t)__builtin_popcountll(number_ends << (63 - end));
+        line->end = (uint32_t)offset + end;
         line->shape = (uint32_t)(numbers - numbers_before);
         line++;
         numbers_before = numbers;
