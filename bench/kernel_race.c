@@ -37,7 +37,8 @@ int main(void) {
         agree = engine_solve(&engine, &scratch, &band, &best) == TETRO_OK && best.sum == sum;
         const double call_start = seconds_now();
         agree &= tetro_solve_grid(solver, &grid, &result) == TETRO_OK && result.sum == sum;
-        printf("%.9f %.9f %.9f\n", kernel_start - start, call_start - kernel_start, seconds_now() - call_start);
+        printf("%.9f %.9f %.9f\n", kernel_start - start, call_start - kernel_start,
+               seconds_now() - call_start);
     }
     buffer_free(&scratch);
     tetro_solver_free(solver);

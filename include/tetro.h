@@ -106,7 +106,6 @@ typedef enum tetro_layout {
 /* For tetro_options.threads: as many as the CPUs this process may use. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
 
-
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */
 typedef struct tetro_options {
     uint32_t size;    /* sizeof(tetro_options) */

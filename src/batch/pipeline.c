@@ -11,6 +11,7 @@
  */
 #include "batch/crew.h"
 #include "batch/delivery.h"
+#include "batch/solving.h"
 
 #include <stdatomic.h>
 
@@ -74,24 +75,6 @@ static size_t slot_index(const Pipeline *pipeline, uint64_t chunk) {
     return (chunk - pipeline->ring_start) % pipeline->ring_size;
 }
 
-static void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) {
-    Items *const items = &slot->items;
-    Fault fault;
-    for (size_t index = 0; index < items->count; index++) {
-        Item *const item = item_at(items, index);
-        if (item->kind != ITEM_BAND || (item->first_row == 0 && item->ends_grid && !item->band.above &&
-            solve_scanned_tile(&solver->engine, &item->band.body, &item->best))) {
-            continue;
-        }
-        if (!solve_band(solver, worker, &item->band, item->first_row, &item->best, &fault)) {
-            note_giving_up(solver->keep_going, &fault);
-            items->count = index + 1;
-            items_set_fault(items, item, &fault);
-            slot->gives_up = true;
-        }
-    }
-}
-
 static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     const tetro_solver *const solver = pipeline->solver;
     const size_t index = slot_index(pipeline, number);
@@ -150,11 +133,14 @@ typedef struct {
 } Lead;
 
 /* Each band repeats three rows of the last, so chunks grow with the rows: to many rows while that
- * stays in cache, and beyond that to a few. */
+ * stays in cache, and beyond that to a few. Very short rows mean many lines and grids to keep
+ * track of, so those chunks shrink. */
 static size_t chunk_bytes(const Tuning *tuning, size_t row_bytes) {
     const size_t many_rows = MIN(tuning->rows_per_chunk * row_bytes, LARGEST_SHARED_CHUNK / 2);
     const size_t few_rows = MIN(tuning->rows_per_chunk / 4 * row_bytes, 4 * LARGEST_SHARED_CHUNK);
-    return MAX(tuning->chunk_bytes, MAX(many_rows, few_rows));
+    const size_t usual =
+        row_bytes > 0 && row_bytes < 64 ? (tuning->chunk_bytes + 3) / 4 : tuning->chunk_bytes;
+    return MAX(usual, MAX(many_rows, few_rows));
 }
 
 /* Threads pay only for much input that comes faster than one thread can take it. */
@@ -162,7 +148,7 @@ static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
     tetro_solver *const solver = pipeline->solver;
     const Source *const source = &lead->cutter.source;
     const bool plenty = MAX(source->size, source->pulled) >= solver->tuning.threads_from;
-    const bool flowing = chunk->size > solver->tuning.chunk_bytes / 4 * 3;
+    const bool flowing = chunk->size > chunk_bytes(&solver->tuning, lead->row_bytes) / 4 * 3;
     if (solver->threads > 1 && !lead->crew_started && plenty && flowing && !chunk->last) {
         lead->crew_started = true;
         lead->helpers = crew_start(solver, help, pipeline);

@@ -69,7 +69,8 @@ tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 bool solve_band(const tetro_solver *solver, Worker *worker, const Band *band, uint32_t first_row,
                 Placement *best, Fault *fault);
 
-ALWAYS_INLINE void set_result(const tetro_solver *solver, const Placement *placement, tetro_result *result) {
+ALWAYS_INLINE void set_result(const tetro_solver *solver, const Placement *placement,
+                              tetro_result *result) {
     if (solver->engine.find_place) {
         *result = placement_result(placement);
     } else {

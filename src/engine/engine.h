@@ -26,12 +26,10 @@ tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *ban
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);
 
-/* A short cut for a whole grid that the scanner has left as one tile: for a tiny grid, the general
- * way costs more than the kernel does. Returns false if it does not apply. */
-ALWAYS_INLINE bool solve_scanned_tile(const Engine *engine, const tetro_grid *grid, Placement *best) {
-    if (engine->kind != TETRO_ENGINE_SIMD || !(grid->flags & GRID_NARROW) || grid->rows > TILE_ROWS) {
-        return false;
-    }
+/* A short cut for a GRID_NARROW grid of up to TILE_ROWS: for a small one, the general way costs
+ * more than the kernel does. */
+ALWAYS_INLINE void solve_scanned_tile(const Engine *engine, const tetro_grid *grid,
+                                      Placement *best) {
     const void *rows[TILE_ROWS];
     const uint16_t *cells = grid->data;
     for (size_t row = 0; row < grid->rows; row++, cells += grid->cols) {
@@ -44,7 +42,6 @@ ALWAYS_INLINE bool solve_scanned_tile(const Engine *engine, const tetro_grid *gr
         *best = kernel->locate(&tile, sum);
     }
     best->sum = (int64_t)sum;
-    return true;
 }
 
 #endif

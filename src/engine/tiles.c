@@ -101,7 +101,8 @@ static bool load_rebased(Loader *loader) {
 static void expect_next_rows(Loader *loader) {
     const tetro_grid *const body = &loader->band->body;
     const int64_t row_bytes = (int64_t)(loader->tile.cols * type_size(body->type));
-    if (!(body->flags & GRID_NARROW) && body->row_stride >= row_bytes && body->row_stride < 2 * row_bytes) {
+    if (!(body->flags & GRID_NARROW) && body->row_stride >= row_bytes &&
+        body->row_stride < 2 * row_bytes) {
         uint64_t row = 0;
         const tetro_grid *const part = part_holding(loader, loader->tile.row_count - 1, &row);
         loader->tile.upcoming = cell_address(part, row, loader->corner.col);
@@ -112,7 +113,8 @@ static void expect_next_rows(Loader *loader) {
 /* Returns false if a cell is outside int32_t. */
 static bool load(Loader *loader, Corner corner) {
     loader->corner = corner;
-    loader->tile = (Tile){.rows = loader->rows, .row_count = MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
+    loader->tile = (Tile){.rows = loader->rows,
+                          .row_count = MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
                           .cols = MIN(loader->band->body.cols - corner.col, TILE_COLS)};
     expect_next_rows(loader);
     return load_narrow(loader) || load_rebased(loader);

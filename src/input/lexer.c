@@ -1,7 +1,6 @@
 #include "input/lexer.h"
 
 #include "core/text.h"
-#include "input/lexer_words.h"
 
 #include <string.h>
 
@@ -154,7 +153,7 @@ Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits) {
     while (end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
         at += 3;
     }
-    return (Lexer){.line = line, .at = at, .end = end, .readable_end = end, .mark = at, .tab_delimits = tab_delimits};
+    return (Lexer){.line = line, .at = at, .end = end, .mark = at, .tab_delimits = tab_delimits};
 }
 
 static bool fail(Lexer *lexer, LexFault fault, const uint8_t *where) {
@@ -190,7 +189,7 @@ bool lexer_next(Lexer *lexer, int64_t *value) {
 }
 
 /* Tries the word-at-a-time loop, if the next gap is one byte of the line's kind. */
-static uint32_t read_plain_run(Lexer *lexer, int32_t *cells, size_t limit) {
+static uint32_t read_plain_run(Lexer *lexer, const CellStore *store, size_t limit) {
     const uint8_t *gap = lexer->at;
     while (lexer->count == 0 && gap < lexer->end && (is_digit(*gap) || *gap == '-')) {
         gap++;
@@ -201,16 +200,23 @@ static uint32_t read_plain_run(Lexer *lexer, int32_t *cells, size_t limit) {
     if (!separates || lexer->at == lexer->end || (lexer->separator && lexer->separator != kind)) {
         return 0;
     }
-    const uint8_t *const cell = lexer->at + (lexer->count > 0);
-    const uint32_t all_bits = read_plain_cells(lexer, cell, separator, cells, limit);
-    if (lexer->count > 1) {
-        lexer->separator = kind;
+    PlainRun run = {.at = lexer->at + (lexer->count > 0),
+                    .end = lexer->end,
+                    .readable_end = store->readable_end,
+                    .separator = separator,
+                    .cells = store->cells + lexer->count,
+                    .limit = limit - lexer->count};
+    store->routines->read_plain_cells(&run);
+    if (run.count > 0) {
+        lexer->at = run.at;
+        lexer->count += run.count;
+        lexer->separator = lexer->count > 1 ? kind : 0;
     }
-    return all_bits;
+    return run.all_bits;
 }
 
-uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
-    uint32_t all_bits = cells ? read_plain_run(lexer, cells, limit) : 0;
+uint32_t lexer_cells(Lexer *lexer, const CellStore *store, size_t limit) {
+    uint32_t all_bits = store ? read_plain_run(lexer, store, limit) : 0;
     for (int64_t value = 0; lexer->at < lexer->end && lexer_next(lexer, &value);) {
         if (lexer->count > limit || value != (int32_t)value) {
             lexer->fault = lexer->count > limit ? LEX_TOO_MANY : LEX_OUT_OF_RANGE;
@@ -218,9 +224,9 @@ uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
             break;
         }
         all_bits |= (uint32_t)value;
-        if (cells) {
-            cells[lexer->count - 1] = (int32_t)value;
-            all_bits |= read_plain_run(lexer, cells, limit);
+        if (store) {
+            store->cells[lexer->count - 1] = (int32_t)value;
+            all_bits |= read_plain_run(lexer, store, limit);
         }
     }
     return all_bits;

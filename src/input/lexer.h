@@ -2,7 +2,7 @@
 #ifndef INPUT_LEXER_H
 #define INPUT_LEXER_H
 
-#include "core/fault.h"
+#include "simd/routines.h"
 
 typedef enum {
     LEX_OK,
@@ -22,7 +22,6 @@ typedef struct {
     const uint8_t *line;
     const uint8_t *at;
     const uint8_t *end;
-    const uint8_t *readable_end; /* moving it past `end` lets short lines be read faster */
     const uint8_t *mark; /* where the last number, or the fault, starts */
     size_t count;        /* of the numbers so far */
     uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */
@@ -37,9 +36,15 @@ Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits);
 /* Returns false at the end of the line or at a fault. */
 bool lexer_next(Lexer *lexer, int64_t *value);
 
-/* Reads the line's cells into `cells`, if that is not null, up to a fault; a cell after the first
- * `limit` is one. `cells` must have room for `limit`. Returns the OR of the cells; `lexer->count` is then their number. */
-uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
+typedef struct {
+    int32_t *cells; /* with room for all that the line can hold, or for the limit */
+    const Routines *routines;
+    const uint8_t *readable_end; /* of the text that the line is part of */
+} CellStore;
+
+/* Reads the line's cells up to a fault, into `store` if that is not null. A cell after the first
+ * `limit` is a fault. Returns the OR of the cells; `lexer->count` is then their number. */
+uint32_t lexer_cells(Lexer *lexer, const CellStore *store, size_t limit);
 
 ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
     return (uint64_t)(lexer->mark - lexer->line) + 1;

@@ -24,7 +24,7 @@ static uint8_t likely_delimiter(const Lines *lines, size_t at) {
     return byte == ',' || (byte == '\t' && lines->tab_delimits) ? byte : 0;
 }
 
-static bool lex_line(Lines *lines, Scan *scan, size_t cell_limit) {
+static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t cell_limit) {
     const size_t end = find_line_end(scan->text, scan->at, scan->size);
     const size_t first = (size_t)(scan->cells - (uint16_t *)lines->narrow.data);
     const size_t most_cells = MIN((end - scan->at) / 2 + 1, cell_limit);
@@ -33,8 +33,8 @@ static bool lex_line(Lines *lines, Scan *scan, size_t cell_limit) {
     }
     int32_t *const cells = (int32_t *)lines->wide.data + first;
     Lexer lexer = lexer_start(scan->text + scan->at, end - scan->at, lines->tab_delimits);
-    lexer.readable_end = scan->text + scan->size;
-    const bool wide = lexer_cells(&lexer, cells, most_cells) > NARROW_MAX;
+    const CellStore store = {cells, routines, scan->text + scan->size};
+    const bool wide = lexer_cells(&lexer, &store, cell_limit) > NARROW_MAX;
     /* With mixed separators, even the cells before the fault may be parts of numbers. */
     const size_t count = lexer.fault == LEX_MIXED_SEPARATORS ? 0 : lexer.count;
     for (size_t i = 0; !wide && i < count; i++) {
@@ -91,7 +91,7 @@ bool scan_text(Lines *lines, const Routines *routines, tetro_layout layout, cons
             delimiter = guess;
             routines->scan(&scan, (Dialect){delimiter, !lines->tab_delimits});
             scanner_stopped_here = true;
-        } else if (lex_line(lines, &scan, cell_limit)) {
+        } else if (lex_line(lines, routines, &scan, cell_limit)) {
             scanner_stopped_here = false;
         } else {
             return false;

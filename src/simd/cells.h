@@ -7,22 +7,24 @@
 #include <string.h>
 
 /* A negative cell has its top bit set, so one OR of all the cells tells whether they fit. */
-#define DEFINE_NARROW(bits) \
-    ALWAYS_INLINE uint64_t narrow_run##bits(const uint8_t *restrict cells, size_t count, uint16_t *restrict narrowed) { \
-        uint##bits##_t all_bits = 0; \
-        for (size_t i = 0; i < count; i++) { \
-            uint##bits##_t cell; \
-            memcpy(&cell, cells + i * sizeof cell, sizeof cell); \
-            narrowed[i] = (uint16_t)cell; \
-            all_bits |= cell; \
-        } \
-        return all_bits; \
-    } \
-    ALWAYS_INLINE uint64_t narrow##bits(const uint8_t *cells, size_t count, uint16_t *narrowed) { \
-        /* A last run that overlaps the others is faster than a remainder taken cell by cell. */ \
-        return count < RUN ? narrow_run##bits(cells, count, narrowed) \
-                           : narrow_run##bits(cells, count / RUN * RUN, narrowed) | \
-                                 narrow_run##bits(cells + (count - RUN) * (bits) / 8, RUN, narrowed + count - RUN); \
+#define DEFINE_NARROW(bits)                                                                        \
+    ALWAYS_INLINE uint64_t narrow_run##bits(const uint8_t *restrict cells, size_t count,           \
+                                            uint16_t *restrict narrowed) {                         \
+        uint##bits##_t all_bits = 0;                                                               \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            uint##bits##_t cell;                                                                   \
+            memcpy(&cell, cells + i * sizeof cell, sizeof cell);                                   \
+            narrowed[i] = (uint16_t)cell;                                                          \
+            all_bits |= cell;                                                                      \
+        }                                                                                          \
+        return all_bits;                                                                           \
+    }                                                                                              \
+    ALWAYS_INLINE uint64_t narrow##bits(const uint8_t *cells, size_t count, uint16_t *narrowed) {  \
+        /* A last run that overlaps the others is faster than a remainder taken cell by cell. */   \
+        return count < RUN ? narrow_run##bits(cells, count, narrowed)                              \
+                           : narrow_run##bits(cells, count / RUN * RUN, narrowed) |                \
+                                 narrow_run##bits(cells + (count - RUN) * (bits) / 8, RUN,         \
+                                                  narrowed + count - RUN);                         \
     }
 enum { RUN = 32 };
 DEFINE_NARROW(8)

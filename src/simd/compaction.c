@@ -3,10 +3,11 @@
 /* The keys of lane 0, of lanes 0 and 1, and so on, a byte each. */
 #define KEY_OF_LANES_THROUGH(lane) (0xFF7F5F5755150501 >> 8 * (lane)&0xFF)
 
-/* The index of the n-th kept lane, from 0, is the number of lanes up to which at most n are kept. */
-#define BEFORE(key, n, lane) (__builtin_popcount((key) & KEY_OF_LANES_THROUGH(lane)) <= (n))
-#define NTH_KEPT(key, n)                                                                          \
-    (BEFORE(key, n, 0) + BEFORE(key, n, 1) + BEFORE(key, n, 2) + BEFORE(key, n, 3) +           \
+/* The index of the n-th kept lane, from 0, is the number of lanes up to which at most n are kept.
+ */
+#define BEFORE(key, n, lane) (__builtin_popcount((key)&KEY_OF_LANES_THROUGH(lane)) <= (n))
+#define NTH_KEPT(key, n)                                                                           \
+    (BEFORE(key, n, 0) + BEFORE(key, n, 1) + BEFORE(key, n, 2) + BEFORE(key, n, 3) +               \
      BEFORE(key, n, 4) + BEFORE(key, n, 5) + BEFORE(key, n, 6))
 #define BYTES(key, n) (0x0100 + 0x0202 * NTH_KEPT(key, n))
 #define ENTRY(m)                                                                                   \
@@ -19,9 +20,9 @@
 #define ENTRIES64(m) ENTRIES16(m), ENTRIES16((m) + 16), ENTRIES16((m) + 32), ENTRIES16((m) + 48)
 
 _Alignas(16) const uint16_t compaction_shuffles[KEY_COUNT][8] = {ENTRIES64(0), ENTRIES64(64),
-                                                           ENTRIES64(128), ENTRIES64(192)};
+                                                                 ENTRIES64(128), ENTRIES64(192)};
 
 #undef ENTRY
 #define ENTRY(m) __builtin_popcount(m)
 const uint8_t compaction_counts[KEY_COUNT] = {ENTRIES64(0), ENTRIES64(64), ENTRIES64(128),
-                                        ENTRIES64(192)};
+                                              ENTRIES64(192)};

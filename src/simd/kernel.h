@@ -33,7 +33,7 @@ NEVER_INLINE static Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, Ve
     return best;
 }
 
-NEVER_INLINE static uint64_t NAME(best_sum_of_strips)(const Tile *tile) {
+static uint64_t NAME(best_sum)(const Tile *tile) {
     const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
     Vec best = vec_zero();
     if (inner_end > LANES) {
@@ -46,23 +46,15 @@ NEVER_INLINE static uint64_t NAME(best_sum_of_strips)(const Tile *tile) {
     return LANE(largest)(best);
 }
 
-/* A tiny grid is one strip, and would pay as much for the loops as for the walk. */
-static uint64_t NAME(best_sum)(const Tile *tile) {
-    if (tile->cols > LANES) {
-        return NAME(best_sum_of_strips)(tile);
-    }
-    const Neighbours padding = NAME(padding)(tile, 0);
-    return LANE(largest)(NAME(walk_strip)(tile, 0, &padding, vec_zero()));
-}
-
 /* The first step, up to `last`, at which the strip at `col` reaches `sum`; else SIZE_MAX. */
 static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec sum) {
     const Neighbours padding = NAME(padding)(tile, col);
     Walk walk = {0};
     for (size_t row = 0; row <= last; row++) {
-        const Vec best = row < tile->row_count
-                             ? NAME(step)(&walk, NAME(load)(tile->rows[row], col, &padding), vec_zero())
-                             : NAME(step_into_padding)(&walk, vec_zero());
+        const Vec best =
+            row < tile->row_count
+                ? NAME(step)(&walk, NAME(load)(tile->rows[row], col, &padding), vec_zero())
+                : NAME(step_into_padding)(&walk, vec_zero());
         if (LANE(first_set)(LANE(equal)(best, sum)) < LANES) {
             return row;
         }

@@ -22,6 +22,15 @@ typedef struct {
     Placement (*locate)(const Tile *tile, uint64_t best_sum);
 } Kernel;
 
+/* Dense grids of one shape, `spacing` cells apart in a Buffer, with no cell above NARROW_MAX. */
+typedef struct {
+    const uint16_t *cells;
+    size_t rows;
+    size_t cols;
+    size_t spacing;
+    size_t count;
+} TinyGrids;
+
 typedef struct {
     uint32_t end;   /* the offset of the line's terminator, or the size of the text */
     uint32_t shape; /* the number of cells that it stored, and any flags of input/lines.h */
@@ -39,9 +48,9 @@ enum { LINES_PAST_LIMIT = 64 };
 typedef struct {
     const uint8_t *text;
     size_t size;
-    size_t at;       /* always the start of a line */
-    uint16_t *cells; /* the next free one, in a Buffer of size / 2 + 1 */
-    Line *lines;     /* the next free one */
+    size_t at;               /* always the start of a line */
+    uint16_t *cells;         /* the next free one, in a Buffer of size / 2 + 1 */
+    Line *lines;             /* the next free one */
     const Line *lines_limit; /* with room for LINES_PAST_LIMIT after it */
 } Scan;
 
@@ -49,6 +58,18 @@ typedef struct {
     uint8_t delimiter; /* what stands between numbers, or 0 for blanks */
     bool tab_is_blank;
 } Dialect;
+
+/* Part of a line, for read_plain_cells. */
+typedef struct {
+    const uint8_t *at; /* the start of a cell; afterwards, the end of the last one taken */
+    const uint8_t *end;
+    const uint8_t *readable_end;
+    uint8_t separator;
+    int32_t *cells;
+    size_t limit;
+    size_t count;      /* of the cells taken */
+    uint32_t all_bits; /* their OR */
+} PlainRun;
 
 typedef struct {
     int32_t least;
@@ -60,9 +81,17 @@ typedef struct {
     Kernel kernel16;
     Kernel kernel32;
 
+    /* The best sum of each grid, for grids of at most `tiny_cells`. */
+    size_t tiny_cells;
+    void (*tiny_sums)(const TinyGrids *grids, uint16_t *sums);
+
     /* Takes lines of unsigned numbers of up to four digits, and stops before any other line.
      * It may also stop early at `lines_limit`. Null in plain C, which lexes all. */
     void (*scan)(Scan *scan, Dialect dialect);
+
+    /* Takes cells while they are an optional minus and digits, one separator apart. It may stop
+     * early near `readable_end` or the limit. */
+    void (*read_plain_cells)(PlainRun *run);
 
     /* Copies adjacent cells in this machine's byte order. Returns false, leaving rubbish, unless
      * all are within 0..NARROW_MAX. */

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES, LOOK_BEHIND = 4, PREFETCH_DISTANCE = 2048 };
+enum { LOOK_BEHIND = 4, PREFETCH_DISTANCE = 2048 };
 
 /* ---- Values ---- */
 
@@ -35,15 +35,6 @@ ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t keys, uint16
 }
 
 /* ---- Classes of bytes, as one bit for each byte of a block ---- */
-
-#define BITS_WHERE(block, test, ...)                                                               \
-    __extension__({                                                                                \
-        Vec masks[BLOCK_VECTORS];                                                                  \
-        UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {                                        \
-            masks[i] = test(vec_load((block) + i * VEC_BYTES), __VA_ARGS__);                       \
-        }                                                                                          \
-        block_bits(masks);                                                                         \
-    })
 
 /* Marks the bytes that come `distance` after a marked one. `spill` takes the marks that fall in
  * the next block, and gives those from the last. */
@@ -83,9 +74,9 @@ typedef struct {
  * neither digits nor separators. Returns false if the scan must stop. */
 ALWAYS_INLINE bool end_lines(Scan *scan, const uint8_t *block, size_t offset, uint64_t strangers,
                              uint64_t odd, uint64_t number_ends, uint16_t *block_cells) {
-    uint64_t line_ends = BITS_WHERE(block, u8_equal, '\n');
+    uint64_t line_ends = block_equal(block, '\n');
     if (strangers != line_ends || block[-1] == '\r') {
-        const uint64_t returns = BITS_WHERE(block, u8_equal, '\r');
+        const uint64_t returns = block_equal(block, '\r');
         odd |= strangers & ~line_ends & ~returns;
         line_ends = returns | (line_ends & ~(returns << 1 | (block[-1] == '\r')));
     }
@@ -122,7 +113,7 @@ ALWAYS_INLINE bool scan_blocks(Scan *scan, Carry *carry, const uint8_t *bytes, s
         prefetch_ahead(block, PREFETCH_DISTANCE);
         const uint64_t digits = BITS_WHERE(block, u8_between, '0', '9');
         const uint64_t blanks = BITS_WHERE(block, u8_in_table, blank_bytes);
-        const uint64_t delimiters = delimiter ? BITS_WHERE(block, u8_equal, delimiter) : 0;
+        const uint64_t delimiters = delimiter ? block_equal(block, delimiter) : 0;
         cells = decode_block(classed, keys, cells);
 
         const uint64_t after_digit = after(digits, 1, &spills.digit);
@@ -135,9 +126,8 @@ ALWAYS_INLINE bool scan_blocks(Scan *scan, Carry *carry, const uint8_t *bytes, s
         classed = block;
         keys = compaction_keys(number_ends);
 
-        if (UNLIKELY(strangers | odd) &&
-            !end_lines(scan, block, offset + (size_t)(block - bytes), strangers, odd, number_ends,
-                       cells)) {
+        if (UNLIKELY(strangers | odd) && !end_lines(scan, block, offset + (size_t)(block - bytes),
+                                                    strangers, odd, number_ends, cells)) {
             going = false;
             break;
         }
@@ -161,10 +151,12 @@ NEVER_INLINE static bool scan_spaced(Scan *scan, Carry *carry, const uint8_t *by
 NEVER_INLINE static bool scan_delimited(Scan *scan, Carry *carry, const uint8_t *bytes, size_t size,
                                         size_t offset, Dialect dialect) {
     const Vec blanks = u8_table(blank_table(dialect));
-    return dialect.delimiter && scan_blocks(scan, carry, bytes, size, offset, blanks, dialect.delimiter);
+    return dialect.delimiter &&
+           scan_blocks(scan, carry, bytes, size, offset, blanks, dialect.delimiter);
 }
 
-/* Copies the block at `offset`, so that no byte outside the text is read, and ends the last line. */
+/* Copies the block at `offset`, so that no byte outside the text is read, and ends the last line.
+ */
 static void pad_block(const Scan *scan, size_t offset, uint8_t *block) {
     const size_t before = MIN(offset, (size_t)LOOK_BEHIND);
     const size_t size = MIN(scan->size - offset, (size_t)BLOCK_BYTES);
@@ -190,7 +182,8 @@ static void scan_lines(Scan *scan, Dialect dialect) {
             bytes = copy + LOOK_BEHIND;
             size = BLOCK_BYTES;
         }
-        going = (dialect.delimiter ? scan_delimited : scan_spaced)(scan, &carry, bytes, size, offset, dialect);
+        going = (dialect.delimiter ? scan_delimited : scan_spaced)(scan, &carry, bytes, size,
+                                                                   offset, dialect);
         offset += size;
     }
     if (scan->lines > first_line) {

@@ -3,6 +3,7 @@
 #include "simd/cells.h"
 #include "simd/routines.h"
 #include "simd/vec.h"
+#include "simd/words.h"
 
 #define Cell uint16_t
 #define LANES U16_LANES
@@ -16,6 +17,8 @@
 #define NAME(name) name##32
 #include "simd/kernel.h" // NOLINT(readability-duplicate-include)
 
+#include "simd/tiny.h"
+
 #ifdef VEC_BYTES
 #include "simd/scan.h"
 #else
@@ -26,7 +29,10 @@ const Routines TIER_ROUTINES = {
     .isa = TIER_ISA,
     .kernel16 = {NARROW_MAX, best_sum16, locate16},
     .kernel32 = {U32_LARGEST_CELL, best_sum32, locate32},
+    .tiny_cells = U16_LANES,
+    .tiny_sums = tiny_sums,
     .scan = scan_lines,
+    .read_plain_cells = read_plain_cells,
     .narrow = narrow,
     .widen_range = widen_range,
     .rebase16 = rebase16,

@@ -4,6 +4,7 @@
  *   Vec                           a vector, whatever its lanes
  *   U16_LANES, U32_LANES
  *   U32_LARGEST_CELL              the largest cell of which four sum within a lane
+ *   block_equal                   a bit for each byte of a 64-byte block that has a value
  *   vec_zero, vec_and
  *   u16_ and u32_: load, splat, add, max, equal (a mask), largest (across lanes), and
  *                  first_set (the first lane set in a mask, or the number of lanes)
@@ -36,6 +37,24 @@ enum { BLOCK_BYTES = 64 };
 #include "simd/vec_neon.h"
 #else
 #include "simd/vec_scalar.h"
+#endif
+
+#ifdef VEC_BYTES
+enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES };
+
+/* A bit for each byte of the block that passes a u8_ test. */
+#define BITS_WHERE(block, test, ...)                                                               \
+    __extension__({                                                                                \
+        Vec masks[BLOCK_VECTORS];                                                                  \
+        UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {                                        \
+            masks[i] = test(vec_load((block) + i * VEC_BYTES), __VA_ARGS__);                       \
+        }                                                                                          \
+        block_bits(masks);                                                                         \
+    })
+
+ALWAYS_INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
+    return BITS_WHERE(block, u8_equal, byte);
+}
 #endif
 
 #endif

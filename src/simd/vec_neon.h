@@ -93,7 +93,8 @@ ALWAYS_INLINE uint64_t block_bits(const Vec masks[4]) {
 
 ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
     const size_t offset = shuffle_offset(keys, vector);
-    vec_store(cells, from_bytes(simde_vqtbl1q_u8(bytes_of(lanes), simde_vld1q_u8(shuffle_at(offset)))));
+    vec_store(cells,
+              from_bytes(simde_vqtbl1q_u8(bytes_of(lanes), simde_vld1q_u8(shuffle_at(offset)))));
     return cells + compaction_counts[offset / SHUFFLE_BYTES];
 }
 

@@ -2,6 +2,8 @@
 #ifndef SIMD_VEC_SCALAR_H
 #define SIMD_VEC_SCALAR_H
 
+#include <string.h>
+
 #define TIER_ISA TETRO_ISA_SCALAR
 #define TIER_ROUTINES scalar_routines
 #define U32_LARGEST_CELL UINT32_MAX
@@ -23,6 +25,20 @@ ALWAYS_INLINE size_t u16_first_set(Vec mask) { return mask == 0; }
 
 ALWAYS_INLINE Vec u32_load(const uint32_t *cells) { return *cells; }
 // clang-format on
+
+ALWAYS_INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7F;
+    uint64_t bits = 0;
+    UNROLL for (size_t at = 0; at < BLOCK_BYTES; at += sizeof(uint64_t)) {
+        uint64_t differences = 0;
+        memcpy(&differences, block + at, sizeof differences);
+        differences ^= UINT64_C(0x0101010101010101) * byte;
+        const uint64_t top_bit_if_zero =
+            ~(((differences & low_bits) + low_bits) | differences | low_bits);
+        bits |= top_bit_if_zero * 0x0002040810204081 >> 56 << at;
+    }
+    return bits;
+}
 
 #define u32_splat u16_splat
 #define u32_add u16_add

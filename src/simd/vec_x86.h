@@ -65,7 +65,8 @@ ALWAYS_INLINE size_t u32_first_set(Vec mask) { return vec_first_byte(mask) / 4; 
 /* x86 compares only signed bytes, so the range is first moved to the top of those. */
 ALWAYS_INLINE Vec u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const uint8_t shift = (uint8_t)(INT8_MAX - greatest);
-    return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)), u8_splat((uint8_t)(least + shift - 1)));
+    return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)),
+                           u8_splat((uint8_t)(least + shift - 1)));
 }
 
 ALWAYS_INLINE uint64_t block_bits(const Vec masks[BLOCK_BYTES / VEC_BYTES]) {
@@ -95,7 +96,8 @@ ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return simde_mm256_broad
 ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
     const size_t low = shuffle_offset(keys, 2 * vector);
     const size_t high = shuffle_offset(keys, 2 * vector + 1);
-    const Vec shuffle = simde_mm256_inserti128_si256(simde_mm256_castsi128_si256(shuffle_for(low)), shuffle_for(high), 1);
+    const Vec shuffle = simde_mm256_inserti128_si256(simde_mm256_castsi128_si256(shuffle_for(low)),
+                                                     shuffle_for(high), 1);
     const Vec compacted = simde_mm256_shuffle_epi8(lanes, shuffle);
     return store_half(store_half(cells, low_half(compacted), low), high_half(compacted), high);
 }

@@ -43,10 +43,14 @@ enum { ROWS_A_TURN = 3, CACHE_LINE = 64 };
 
 #endif
 
+ALWAYS_INLINE Vec NAME(finish_post)(const Walk *walk, Vec centre) {
+    return LANE(add)(walk->post, LANE(max)(walk->side, centre));
+}
+
 /* Takes one more row. Returns `best`, raised by the pieces that waited for this row.
  * Each value is replaced just after its last use, so that 16 registers suffice. */
 ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row, Vec best) {
-    const Vec post = LANE(add)(walk->post, LANE(max)(walk->side, row.centre));
+    const Vec post = NAME(finish_post)(walk, row.centre);
     walk->post = LANE(add)(walk->post_top, row.centre);
     walk->side = LANE(max)(row.left, row.right);
     walk->post_top = LANE(add)(row.centre, LANE(max)(walk->side, walk->centre));

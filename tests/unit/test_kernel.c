@@ -202,6 +202,34 @@ TEST(kernel_settles_ties_across_seams) {
     check_grid(random_grid(2 * TILE_ROWS, TILE_COLS + 9, 7, 7));
 }
 
+/* Long runs of one tiny shape share a vector routine. Answers between grids break a run. */
+TEST(kernel_solves_runs_of_tiny_grids) {
+    static Text input;
+    static Text expected;
+    for (size_t rows = 1; rows <= 17; rows++) {
+        for (size_t cols = (rows + 3) / rows; rows * cols <= 18; cols++) {
+            text_clear(&input);
+            text_clear(&expected);
+            for (size_t number = 1, line = 1; number <= 200; number++, line += rows + 1) {
+                const bool turned = number == 100;
+                const TestGrid grid = random_grid(turned ? cols : rows, turned ? rows : cols, 0,
+                                                  number % 2 ? NARROW_MAX : 9);
+                write_grid(&input, grid);
+                text_printf(&expected, "%zu@%zu %zux%zu ", number, line, grid.rows, grid.cols);
+                write_result(&expected, &(tetro_result){.sum = reference_result(grid).sum});
+                line += grid.rows - rows;
+                if (number == 150 && cols > 1) {
+                    text_printf(&input, "9999\n");
+                    text_printf(&expected, "150@%zu answer 9999\n", ++line + rows);
+                }
+            }
+            text_printf(&expected, "end: no error\n");
+            CHECK_TEXT(solve_every_way(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size),
+                       expected.bytes);
+        }
+    }
+}
+
 /* Lays the grid out with a random choice of gaps, directions, order and alignment. */
 static void check_laid_out(TestGrid grid, tetro_type type, bool swapped, bool dense) {
     static uint8_t bytes[1 << 18];

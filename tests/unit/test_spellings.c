@@ -254,7 +254,7 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
     for (size_t round = 0; round < 20000; round++) {
         const char *const separator = PICK(" ", ",", "\t", ";");
         text_clear(&input);
-        for (size_t i = 0; i < 12; i++) {
+        for (size_t i = 0; i < 30; i++) {
             const int64_t magnitude = draw(0, INT64_C(1) << draw(0, draw(0, 30) ? 31 : 60));
             text_printf(&input, "%s%0*lld%s", draw(0, 1) ? "-" : "",
                         (int)draw(0, draw(0, 9) ? 1 : 18), (long long)magnitude, separator);
@@ -264,10 +264,12 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
         }
         const uint8_t *const line = guarded_copy(input.bytes, input.size, true);
         Lexer fast = lexer_start(line, draw_size(0, input.size), round % 3 == 0);
-        fast.readable_end = line + input.size;
         Lexer plain = fast;
-        int32_t cells[64];
-        lexer_cells(&fast, cells, COUNT_OF(cells));
+        int32_t cells[128];
+        const Routines *const routines =
+            routines_for((tetro_isa)draw(TETRO_ISA_SCALAR, TETRO_ISA_NEON));
+        const CellStore store = {cells, routines ? routines : &scalar_routines, line + input.size};
+        lexer_cells(&fast, &store, COUNT_OF(cells));
         int64_t value = 0;
         size_t count = 0;
         for (; lexer_next(&plain, &value) && value == (int32_t)value; count++) {
