@@ -2,16 +2,85 @@
 # make test-install    installs from the tarball and from a clone, and builds the examples on that
 # make test-mutants    breaks each term of the kernel in turn, and expects the tests to notice
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
-# make fuzz            each fuzzer for FUZZ_SECONDS; needs clang
+# make test-ssh        the many-machines recipes, against an sshd of its own on loopback
+# make fuzz            each fuzzer for FUZZ_SECONDS, or for FUZZ_RUNS inputs; needs clang
 # make lint            clang-format, clang-tidy, shellcheck, ruff and mypy
 
-.PHONY: test test-unit test-cli test-install test-mutants test-dispatch fuzz lint
+SLOW_TESTS := install mutants dispatch ssh
+.PHONY: test test-unit test-cli $(SLOW_TESTS:%=test-%) fuzz fuzz-text fuzz-npy lint lint-scripts
 
-wrap = $(foreach name,$(1),-Wl,--wrap=$(name))
-WRAPPED := malloc calloc realloc pthread_create
+test: test-unit test-cli
+
+wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(name))
+RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
+    SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
 $(BUILD)/unit: $(call objects_of,tests/unit/*.c) $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) $(call wrap,$(WRAPPED)) $^ -o $@
+	$(LINK) $(call wrap) $^ -o $@
+
+$(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)
+	$(LINK) $(call wrap,read write fsync platform_open_nameless tetro_solve_buffer) $^ -o $@
+
+$(BUILD)/sandbox: $(BUILD)/obj/tests/tools/sandbox.o
+	$(LINK) $^ -o $@
+
+EXAMPLES := $(BUILD)/in_memory $(BUILD)/streaming
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
+	$(LINK) $^ -o $@
 
 test-unit: $(BUILD)/unit
 	$(RUNNER) $(BUILD)/unit
+
+test-cli: all $(BUILD)/faulty $(BUILD)/sandbox $(EXAMPLES)
+	@$(RUN_TESTS) $(or $(ONLY:%=tests/cli/%.sh),$(sort $(wildcard tests/cli/*.sh)))
+
+$(SLOW_TESTS:%=test-%): test-%: all $(BUILD)/unit
+	@$(RUN_TESTS) tests/slow/$*.sh
+
+# ---- Fuzzing ----
+
+FUZZ_SECONDS ?= 600
+FUZZ_BUILD := $(BUILD)/fuzz
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_LENGTH := $(if $(FUZZ_RUNS),-seed=14500 -runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
+
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/compare.o \
+    $(BUILD)/obj/tests/unit/transcript.o $(LIBRARY_OBJECTS)
+	$(LINK) -fsanitize=fuzzer $^ -o $@
+.SECONDARY: $(call objects_of,tests/fuzz/*.c)
+
+.PHONY: fuzzers
+fuzzers: $(BUILD)/tetro
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ_BUILD)/fuzz-text \
+	    $(FUZZ_BUILD)/fuzz-npy
+	bash tests/fuzz/seed.sh $(BUILD)/tetro $(FUZZ_BUILD)
+
+fuzz: fuzz-text fuzz-npy
+fuzz-text fuzz-npy: fuzz-%: fuzzers
+	$(FUZZ_BUILD)/$@ $(FUZZ_LENGTH) -max_len=2048 -timeout=20 -verbosity=0 -print_final_stats=1 \
+	    -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus-$*
+
+# ---- Lint ----
+
+C_FILES = $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] bench/*.[ch] docs/examples/*.c)
+TIDY := clang-tidy --quiet
+TIDIED := $(addprefix tidy/,$(filter-out src/simd/tier.c,$(filter %.c,$(C_FILES))))
+TIDIED_TIERS := $(TIERS:%=tidy-tier/%)
+.PHONY: $(TIDIED) $(TIDIED_TIERS) tidy-tiers
+
+lint: lint-scripts $(TIDIED) tidy-tiers
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts:
+	shellcheck -x $(wildcard .ci/run src/*/*.sh tests/*.sh tests/*/*.sh docs/examples/*.sh)
+	ruff check --quiet --no-cache bench docs tests
+	ruff format --quiet --no-cache --check bench docs tests
+	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples
+
+$(TIDIED): tidy/%:
+	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS)
+
+tidy-tiers: $(TIDIED_TIERS)
+$(TIDIED_TIERS): tidy-tier/%: | $(SIMDE)
+	$(TIDY) src/simd/tier.c -- --target=$(MACHINE) $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS) -DTIER_$* \
+	    $(TIER_FLAGS_$*)

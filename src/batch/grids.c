@@ -76,7 +76,7 @@ static bool take_job(Queue *queue, Job *job) {
     const uint64_t wanted = queue->solver->tuning.cells_per_job;
     pthread_mutex_lock(&queue->lock);
     const bool found = queue->next_grid < queue->end;
-    job->first = job->end = queue->next_grid;
+    *job = (Job){.first = queue->next_grid, .end = queue->next_grid};
     for (uint64_t cells = 0; job->end < queue->end; job->end++) {
         cells += cell_count(&queue->grids[job->end]);
         if (cells > wanted) {
@@ -127,11 +127,8 @@ static void work(void *context, uint32_t worker_index) {
     Worker *const worker = &queue->solver->workers[worker_index];
     Fault fault;
     for (Job job; take_job(queue, &job);) {
-        size_t stopped_at = job.first;
-        if (job.end > job.first) {
-            stopped_at = solve_whole_grids(queue->solver, worker, queue->grids, job.first, job.end,
-                                           queue->results, &fault);
-        }
+        const size_t stopped_at = solve_whole_grids(queue->solver, worker, queue->grids, job.first,
+                                                    job.end, queue->results, &fault);
         if (job.end > job.first ? stopped_at < job.end : !solve_part(queue, worker, &job, &fault)) {
             pthread_mutex_lock(&queue->lock);
             if (stopped_at < queue->end) {

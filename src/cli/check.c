@@ -229,8 +229,9 @@ int check_command(const Options *options) {
     if (!take_arguments(options, &arguments) || (arguments.report && !arguments.report[0])) {
         return usage_error(options, "the arguments do not fit the protocol");
     }
+    const Protocol protocol = options->protocol;
     const Verdict verdict = judge(options, &arguments);
-    switch (options->protocol) {
+    switch (protocol) {
     case PROTOCOL_KATTIS: return tell_kattis(&arguments, verdict);
     case PROTOCOL_CMS: return tell_cms(verdict);
     default: return tell_testlib(&arguments, verdict);

@@ -22,6 +22,12 @@ Failure failure_from_errno(const char *path, const char *action, int error_numbe
     return failure;
 }
 
+Failure failure_of_no_memory(const char *path) {
+    Failure failure = {.path = path};
+    fault_of(&failure.fault, TETRO_NO_MEMORY);
+    return failure;
+}
+
 ExitCode exit_code_of(const Failure *failure) {
     switch (failure->fault.status) {
     case TETRO_OK: return EXIT_OK;

@@ -20,6 +20,8 @@ Failure failure_from_error(const char *path, tetro_status status, const tetro_er
 /* As in: cannot `action`: the text of `error_number`. */
 Failure failure_from_errno(const char *path, const char *action, int error_number);
 
+Failure failure_of_no_memory(const char *path);
+
 ExitCode exit_code_of(const Failure *failure);
 
 typedef struct {

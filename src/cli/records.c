@@ -87,7 +87,7 @@ static int print_event(void *context, const tetro_event *event) {
     } else if (event->kind == TETRO_EVENT_ERROR) {
         report_error_event(run, event);
     }
-    return run->output.error;
+    return run->output.error || run->stopped;
 }
 
 void print_grid_records(Run *run, PrintResult *print_result) {
@@ -98,7 +98,7 @@ void print_grid_records(Run *run, PrintResult *print_result) {
             continue;
         }
         const Failure failure = input_solve(&file, run->solver, print_event, &printer);
-        if (exit_code_of(&failure) == EXIT_SYSTEM && !run->output.error) {
+        if (exit_code_of(&failure) == EXIT_SYSTEM && !run->output.error && !run->stopped) {
             report_failure(run, &failure, 0);
         }
     }

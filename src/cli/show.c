@@ -3,7 +3,6 @@
 #include "cli/records.h"
 #include "engine/reference.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -126,8 +125,9 @@ static void draw_orientation(Run *run, const PlainGrid *grid, const Orientation 
 static void draw_orientations(Run *run, const tetro_grid *grid, const tetro_result *winner) {
     int32_t *const cells = malloc(grid->rows * grid->cols * sizeof *cells);
     if (!cells) {
-        output_flush(&run->output);
-        run->output.error = ENOMEM;
+        const Failure failure = failure_of_no_memory(run->path);
+        run_complain(run, &failure);
+        run->stopped = true;
         return;
     }
     for (uint64_t row = 0; row < grid->rows; row++) {

@@ -15,12 +15,6 @@ static char *sibling_path(const char *path, const char *extension) {
     return join_text(path, dot ? (size_t)(dot - path) : strlen(path), extension, "");
 }
 
-static Failure no_memory(const char *path) {
-    Failure failure = {.path = path};
-    fault_of(&failure.fault, TETRO_NO_MEMORY);
-    return failure;
-}
-
 /* ---- Comparing ---- */
 
 typedef struct {
@@ -139,7 +133,7 @@ static void verify_file(Run *run, InputFile *file) {
     char *answers_path = NULL;
     Comparer comparer = {.run = run, .status = "error", .answers_file = {.fd = -1}};
     if (!find_answer_file(file->path, &answers_path)) {
-        comparer.failure = no_memory(file->path);
+        comparer.failure = failure_of_no_memory(file->path);
     } else if (answers_path && !input_open(&comparer.answers_file, answers_path, NULL)) {
         comparer.failure = comparer.answers_file.failure;
     } else {
@@ -189,7 +183,7 @@ static Failure write_answers(Run *run, InputFile *file, const char *answers_path
 static void update_file(Run *run, InputFile *file) {
     char *const answers_path = sibling_path(file->path, ".ans");
     const Failure failure =
-        answers_path ? write_answers(run, file, answers_path) : no_memory(file->path);
+        answers_path ? write_answers(run, file, answers_path) : failure_of_no_memory(file->path);
     print_file_record(run, failure.fault.status == TETRO_OK ? "updated" : "error", &failure);
     free(answers_path);
 }

@@ -19,7 +19,9 @@ static void write_array(TestGrid all, size_t rows, const char *type, bool fortra
     text_clear(&dictionary);
     text_printf(&dictionary, "{'descr': '%s', 'fortran_order': %s, 'shape': (", type,
                 fortran ? "True" : "False");
-    text_printf(&dictionary, grids > 1 || draw(0, 1) ? "%zu, " : "", grids);
+    if (grids > 1 || draw(0, 1)) {
+        text_printf(&dictionary, "%zu, ", grids);
+    }
     text_printf(&dictionary, "%zu, %zu), }%*s\n", rows, all.cols, (int)draw(0, 9), "");
     write_header((uint8_t)draw(1, 3), dictionary.bytes);
     for (size_t i = 0; i < all.rows * all.cols; i++) {

@@ -33,9 +33,7 @@ TEST(text_line_ends_and_separators) {
         "2 2\r\r\n1 20\n\r300 4000\r",
         "2 2\n1 20\n300 4000\n\x1A",
         "2 2\n1 20\n300 4000\x1A",
-        "\xEF\xBB\xBF"
-        "2 2\n\xEF\xBB\xBF"
-        "1 20\n300 4000\n",
+        "\uFEFF2 2\n\uFEFF1 20\n300 4000\n",
         "  2  2 \n\n \t\n  1   20 \n,,\n; ;\n300 4000  \n\n",
         "2\t2\n1\t20\t\n300 \t4000\n",
         "2\xC2\xA0"
@@ -103,6 +101,7 @@ TEST(text_bad_rows_name_their_place_and_cause) {
         {BYTES("1 2 3 4  5 6"), "3:10 row 2 has 6 cells, expected 4"},
         {BYTES("1 2O 3 4"), "3:3 \"2O\" is not a number"},
         {BYTES("1 2\0003 4"), "3:3 \"2\\x003\" is not a number"},
+        // NOLINTNEXTLINE(misc-misleading-bidirectional): the message must escape it
         {BYTES("1 \x1B[2J\xC2\x9B\xE2\x80\xAE\xFF 4"),
          "3:3 \"\\x1b[2J\\xc2\\x9b\\xe2\\x80\\xae\\xff\" is not"},
         {BYTES("1 2 3 xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"), "xx...\" is not"},

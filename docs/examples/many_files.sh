@@ -1,0 +1,19 @@
+#!/bin/bash
+# Usage: many_files.sh DIR --sshlogin HOST,HOST... [OPTION OF PARALLEL...]
+# Copies each *.in below DIR to some host and solves it there. Prints what `tetro solve DIR` would,
+# or nothing if any file fails.
+set -euo pipefail
+cd -- "$1"
+shift
+answers=$(mktemp)
+trap 'rm -f "$answers"' EXIT
+
+# Relative paths under a fresh --workdir, so that --cleanup can only remove the copies.
+if find -L . -name '*.in' ! -type d -print0 | LC_ALL=C sort -z |
+    parallel --null --keep-order --halt now,fail=1 --workdir ... --transferfile {} --cleanup \
+        --rsync-opts -qrLR "$@" tetro solve -j 1 {} >"$answers" && [ -s "$answers" ]; then
+    cat "$answers"
+else
+    echo "many_files.sh: a file failed, or there was none; no answers were printed" >&2
+    exit 1
+fi

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# What the shell tests have in common.
+set -Eeuo pipefail
+trap 'echo "${BASH_SOURCE[0]:-}:$LINENO: this failed: $BASH_COMMAND" >&2' ERR
+
+export SAMPLES=$ROOT/docs/examples/samples.txt
+
+fail() {
+    local depth=0
+    printf '%s\n' "$@"
+    while caller $depth; do depth=$((depth + 1)); done
+    exit 1
+} >&2
+
+skip() {
+    echo "$1"
+    exit 77
+}
+
+# With ALL_TOOLS set, as in CI, a missing tool is a failure and not a reason to skip.
+lacks() {
+    [ -z "${ALL_TOOLS:-}" ] || fail "needs $1"
+    skip "needs $1"
+}
+
+needs() {
+    local tool
+    for tool; do command -v "$tool" >/dev/null || lacks "$tool"; done
+}
+
+# Sets `python`. A distribution's NumPy serves only the distribution's Python.
+needs_python_with() {
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c "import $1" 2>/dev/null; then return; fi
+    done
+    lacks "Python with $1"
+}
+
+needs_plain_build() {
+    [ -z "$RUNNER$SANITIZED" ] || skip "needs a native build with no sanitizer"
+}
+
+# exits CODE COMMAND...: leaves the command's output in the files "out" and "err"
+exits() {
+    local status=0
+    "${@:2}" >out 2>err || status=$?
+    [ $status = "$1" ] || fail "exit $status, not $1: ${*:2}" "$(head -c 2000 err)"
+}
+
+# is FILE LINE...: the file is exactly these lines
+is() {
+    diff -u <(if [ $# -gt 1 ]; then printf '%s\n' "${@:2}"; fi) "$1" || fail "$1 differs"
+}
+
+has() {
+    grep -aqF -- "$2" "$1" || fail "$1 lacks: $2" "$(head -c 2000 "$1")"
+}
+
+has_no() {
+    ! grep -aqF -- "$2" "$1" || fail "$1 has: $2"
+}
+
+# starts PART WHOLE: one file is the start of the other
+starts() {
+    cmp "$1" <(head -c "$(wc -c <"$1")" "$2")
+}
+
+# Writes one of the three samples, whose answers are 19, 20 and 7.
+sample() {
+    local lines=("" "1,6" "7,11" "12,16")
+    sed -n "${lines[$1]}p" "$SAMPLES"
+}
+
+# Writes "input", which is large enough for threads and mapping, and its answers as "expected".
+make_batch() {
+    tetro gen --rows 40 --cols 60 --count 400 -o input
+    tetro solve --engine transform input -o expected
+}
+
+# Runs a shell command with its output on a terminal.
+on_terminal() {
+    SHELL=/bin/sh script -qec "$1" /dev/null
+}
+
+wait_until() {
+    until "$@"; do sleep 0.02; done
+}

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+
+make_test() {
+    sample 1 >input
+    echo 19 >answer
+    mkdir feedback
+}
+
+# verdicts TESTLIB KATTIS OUTPUT...: the exit codes for each output, which printf expands
+verdicts() {
+    local words=(ok "wrong answer" "wrong output format") output
+    for output in "${@:3}"; do
+        printf '%b' "$output" >output
+        exits "$1" tetro check --protocol testlib input output answer
+        grep -q "^${words[$1]} " err
+        rm -f feedback/judgemessage.txt
+        exits "$2" tetro check --protocol kattis input answer feedback/ extra <output
+        [ -s feedback/judgemessage.txt ]
+        exits 0 tetro check --protocol cms input answer output
+        if [ "$1" = 0 ]; then
+            is out 1.0
+            is err translate:success
+        else
+            is out 0.0
+            is err translate:wrong
+        fi
+    done
+}
+
+test_verdicts_are_those_of_the_stock_checkers() {
+    make_test
+    verdicts 0 42 19 '19\n' '19\r\n' ' \t19 \t\n\n' '\r\n19'
+    verdicts 1 43 18 99999999999
+    verdicts 1 43 '19 5' ''
+    verdicts 2 43 019 +19 -0 19.0 '19 x' 99999999999999999999
+    verdicts 0 43 '\xef\xbb\xbf19'
+    verdicts 2 42 '19\f' '19\v' '19\0'
+}
+
+test_wrong_answer_names_the_winning_piece() {
+    make_test
+    echo 18 >output
+    exits 1 tetro check --protocol testlib --testset tests --group 2 input output answer report
+    has report "expected 19: piece $(tetro show input | sed -n '1s/.*piece //p')"
+    exits 43 tetro check --protocol kattis input answer feedback <output
+    cmp report feedback/judgemessage.txt
+}
+
+test_report_as_xml() {
+    make_test
+    exits 0 tetro check --protocol testlib input answer answer report -appes
+    has report '<result outcome = "accepted">'
+    printf '<&\1\xff' >output
+    exits 2 tetro check --protocol testlib input output answer report -appes
+    has report '<result outcome = "presentation-error">'
+    has report '&#60;&#38;'
+    has_no report $'\1'
+    has_no report $'\xff'
+}
+
+test_missing_output_is_the_contestants_fault() {
+    make_test
+    exits 2 tetro check --protocol testlib input missing answer
+    exits 0 tetro check --protocol cms input answer missing
+    is out 0.0
+}
+
+test_jurys_faults_are_never_the_contestants() {
+    make_test
+    echo 18 >wrong
+    echo 4 4 >broken
+    : >empty
+    for files in "input wrong" "input empty" "input missing" "broken answer" "missing answer"; do
+        for output in answer wrong; do
+            exits 3 tetro check --protocol testlib "${files% *}" $output "${files#* }"
+            grep -q '^FAIL ' err
+            exits 3 tetro check --protocol kattis "${files% *}" "${files#* }" feedback <$output
+            exits 3 tetro check --protocol cms "${files% *}" "${files#* }" $output
+            is out
+            has_no err 19
+        done
+    done
+    exits 3 tetro check --protocol kattis input answer missing <wrong
+    exits 3 tetro check --protocol testlib input answer
+    exits 3 tetro check --protocol other input answer answer
+    exits 3 tetro check input answer answer
+}

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Everything under docs/examples.
+
+test_c_on_grids_in_memory() {
+    exits 0 in_memory
+    is out "the whole grid: 19, piece L at (2,2) (2,3) (2,4) (3,2)" "its last two columns: 17"
+}
+
+test_c_streaming() {
+    { sample 1 && sample 2 | sed 3d && sample 3; } | exits 1 streaming
+    is out "grid 1: 19" "grid 3: 7"
+    has err "grid 2: line 11: row 4 has 2 cells, expected 5"
+}
+
+test_python_on_a_numpy_array() {
+    needs_plain_build
+    needs_python_with numpy
+    exits 0 "${python:?}" "$ROOT/docs/examples/numpy_grid.py" "$BUILT/libtetro.so"
+    is out "19 L [(2, 2), (2, 3), (2, 4), (3, 2)]" "19 L [(0, 2), (1, 2), (2, 2), (2, 3)]"
+}
+
+test_worker_over_pipes() {
+    needs_python_with json
+    exits 0 "${python:?}" "$ROOT/docs/examples/worker.py"
+    is out "10 I" "-10 O"
+}
+
+test_parallel_splits_one_file_at_its_headers() {
+    needs parallel
+    export PARALLEL_HOME=$PWD
+    local split=(sh "$ROOT/docs/examples/split_file.sh") name=$'-it\'s {} $(a) "b".txt'
+    make_batch
+    cp input "./$name"
+    exits 0 "${split[@]}" "$name" --block 500k --joblog parts
+    cmp out expected
+    [ "$(wc -l <parts)" -gt 5 ]
+    sed 's/$/\r/' input >crlf
+    "${split[@]}" crlf --block 1M | cmp - expected
+
+    sed '9000s/ / x/' input >damaged
+    { echo 400 && cat input; } >counted
+    tetro gen --rows 300000 --cols 2 -o narrow # its rows look like headers
+    : >empty
+    for file in damaged counted narrow empty; do
+        exits 1 "${split[@]}" $file --block 1M
+        is out
+        [ -s err ]
+    done
+}

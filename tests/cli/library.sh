@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# The library as a program that links it sees it.
+
+test_exported_names_are_pinned() {
+    needs_plain_build
+    needs nm
+    local names=(tetro_dense_grid tetro_isa_available tetro_isa_name tetro_solve_buffer
+        tetro_solve_grid tetro_solve_grids tetro_solve_stream tetro_solver_error tetro_solver_free
+        tetro_solver_isa tetro_solver_new tetro_status_text tetro_version)
+    nm -D --defined-only "$BUILT/libtetro.so" | awk 'NF == 3 { print $3 }' | sort >shared
+    nm -g --defined-only "$BUILT/libtetro.a" | awk 'NF == 3 { print $3 }' | sort >static
+    is shared "${names[@]}"
+    is static "${names[@]}"
+    readelf -d "$BUILT/libtetro.so" >dynamic
+    has dynamic "[libtetro.so.1]"
+}
+
+test_library_never_prints_exits_or_keeps_state() {
+    needs_plain_build
+    needs nm
+    nm -u "$BUILT/libtetro.a" | awk '{ print $NF }' >used
+    has used pthread_create
+    exits 1 grep -xE '_*(v?[fd]?printf|f?puts|f?putc|putchar|f?write|perror|std(out|err))(_chk)?' used
+    exits 1 grep -xE '_*(exit|abort|assert_fail|raise|.*signal|sigaction|getenv|pthread_atfork)' used
+    size -A "$BUILT/libtetro.a" | awk '$1 ~ /^\.(data|bss|tdata|tbss)$/ && $2 > 0' >writable
+    is writable
+}
+
+test_header_compiles_alone_as_c99_and_cpp() {
+    needs c++
+    printf '%s\n' '#include <tetro.h>' \
+        'int main(void) { tetro_options o = TETRO_OPTIONS_INIT; return !o.size || !tetro_version(); }' >use
+    local strict=(-I "$ROOT/include" -Wall -Wextra -pedantic-errors -Werror -fsyntax-only)
+    $CC -std=c99 "${strict[@]}" -x c use
+    c++ -std=c++11 "${strict[@]}" -x c++ use
+}

@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# -o replaces a file whole, or not at all.
+
+holds_only_the_old_file() {
+    is folder/file old
+    [ "$(ls -A folder)" = file ]
+}
+
+make_old_file() {
+    mkdir -p folder
+    echo old >folder/file
+}
+
+test_replaces_the_file_and_keeps_its_mode_and_links() {
+    make_old_file
+    chmod 640 folder/file
+    ln -s folder/file link
+    exits 0 tetro "$SAMPLES" -o link
+    is out
+    is folder/file 19 20 7
+    [ -L link ]
+    [ "$(stat -c %a folder/file)" = 640 ]
+    NO_NAMELESS_FILES=1 faulty "$SAMPLES" "$SAMPLES" -o link
+    is folder/file 19 20 7 19 20 7
+    [ "$(ls -A folder)" = file ]
+}
+
+test_bad_data_leaves_the_old_file_unless_the_run_goes_on() {
+    make_old_file
+    { sample 1 && echo 4 4; } >a.txt
+    exits 1 tetro a.txt -o folder/file
+    holds_only_the_old_file
+    NO_NAMELESS_FILES=1 exits 1 faulty a.txt -o folder/file
+    holds_only_the_old_file
+    exits 1 tetro -k a.txt -o folder/file
+    is folder/file 19 error
+}
+
+test_never_replaces_an_input() {
+    sample 1 >a.txt
+    exits 2 tetro a.txt -o ./a.txt
+    sample 1 | cmp - a.txt
+}
+
+test_writes_straight_through_a_fifo() {
+    mkfifo fifo
+    cat fifo >copy &
+    tetro "$SAMPLES" -o fifo
+    wait
+    is copy 19 20 7
+    [ -p fifo ]
+}
+
+test_full_disk() {
+    make_old_file
+    tetro gen --rows 4 --cols 4 --count 50000 -o input
+    for room in 0 1000 100000; do
+        FAULT=full FAULT_AT=$room exits 3 faulty solve input -o folder/file
+        is err "tetro: folder/file: cannot write: No space left on device"
+        holds_only_the_old_file
+    done
+    FAULT=fsync exits 3 faulty solve input -o folder/file
+    holds_only_the_old_file
+    (ulimit -f 8 && exits 3 tetro solve input -o folder/file)
+    holds_only_the_old_file
+    exits 3 tetro solve input -o missing/file
+    for command in "solve input" "show input" "gen --rows 4 --cols 4" --help; do
+        exits 3 sh -c "tetro $command >/dev/full"
+        has err "standard output: cannot write: No space left on device"
+    done
+}
+
+# kill_while_writing SIGNAL
+kill_while_writing() {
+    faulty -o folder/file <fifo &
+    exec 3>fifo
+    tetro gen --rows 4 --cols 4 --count 50000 >&3 # far more than a pipe holds
+    kill "-$1" $!
+    exits $((128 + $1)) wait $!
+    exec 3>&-
+}
+
+test_kill_leaves_the_old_file() {
+    make_old_file
+    mkfifo fifo
+    NO_NAMELESS_FILES=1 kill_while_writing 15
+    holds_only_the_old_file
+    kill_while_writing 9
+    is folder/file old
+}
+
+test_closed_pipe_ends_the_run_quietly() {
+    local endless=(tetro gen --rows 4 --cols 4 --count 999999999999)
+    { "${endless[@]}" || echo $? >gen-status; } 2>gen-err |
+        { tetro || echo $? >status; } 2>err | head -n 1 >out
+    is status 3
+    is gen-status 3
+    is err
+    is gen-err
+}

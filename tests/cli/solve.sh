@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+
+test_behaves_as_a_solution_with_no_arguments() {
+    sample 1 | exits 0 tetro
+    is out 19
+    is err
+}
+
+test_every_way_gives_the_same_bytes() {
+    make_batch
+    tetro solve --format jsonl --engine dfs input -o places
+    for isa in $(tetro --version | sed -n 's/^available://p'); do
+        for threads in 1 3; do
+            tetro solve --isa "$isa" -j $threads input | cmp - expected
+            cat <input | tetro --isa "$isa" -j $threads | cmp - expected
+            tetro solve --isa "$isa" -j $threads --format jsonl input | cmp - places
+        done
+    done
+}
+
+test_json_lines_records() {
+    printf '4 4\n0 0 0 0\n0 0 0 0\n0 1 0 0\n0 2 3 4\n4 4\n1 2 3 4\n1 2 3 4\n1 2 3\n' >a.txt
+    exits 1 tetro solve -k --format jsonl a.txt
+    is out \
+        '{"file":"a.txt","grid":1,"line":1,"rows":4,"cols":4,"sum":10,"piece":"J","cells":[[2,1],[3,1],[3,2],[3,3]]}' \
+        '{"file":"a.txt","grid":2,"line":6,"error":"row 3 has 3 cells, expected 4; lines 6 to 9 were passed over"}'
+    tetro gen --rows 1 --cols 4 --family equal --npy | exits 0 tetro --format jsonl
+    is out '{"file":"-","grid":1,"rows":1,"cols":4,"sum":4000,"piece":"I","cells":[[0,0],[0,1],[0,2],[0,3]]}'
+}
+
+test_file_names_stay_text() {
+    local name=$'a"b\\c\n\e[31m\xff\xc3\xa9.txt'
+    { sample 1 && echo 4 4; } >"$name"
+    exits 1 tetro solve --format jsonl "$name"
+    has out '{"file":"a\"b\\c\u000a\u001b[31m\ufffdé.txt","grid":1,'
+    has_no err $'\e'
+    [ "$(wc -l <err)" = 1 ]
+    for command in show verify validate; do
+        exits 1 tetro $command "$name"
+        has_no out $'\e'
+        has_no err $'\e'
+    done
+}
+
+test_stops_at_the_first_error() {
+    { sample 1 && sample 2 | sed '4s/ 5$//' && sample 3; } >a.txt
+    exits 1 tetro a.txt "$SAMPLES"
+    is out 19
+    is err "tetro: a.txt:10:8: grid 2: row 3 has 4 cells, expected 5"
+}
+
+test_keeps_going_with_answers_on_their_lines() {
+    { sample 1 && sample 2 | sed '4s/ 5$//' && sample 3; } >a.txt
+    exits 1 tetro -k a.txt
+    is out 19 error 7
+    exits 3 tetro -k a.txt missing.txt "$SAMPLES"
+    is out 19 error 7 error 19 20 7
+}
+
+test_damage_deep_in_a_large_file() {
+    make_batch
+    sed -i "$((41 * 300 + 7))s/ / x/" input
+    for threads in 1 2 5; do
+        exits 1 tetro solve -j $threads input
+        head -n 300 expected | cmp - out
+        has err "input:12307:"
+        exits 1 tetro solve -kj $threads input
+        sed '301s/.*/error/' expected | cmp - out
+    done
+}
+
+test_directories_in_byte_order_of_their_paths() {
+    mkdir -p tests/a empty
+    sample 1 >tests/B.in
+    sample 2 >tests/a.in
+    sample 3 >tests/a/1.in
+    echo rubbish >tests/a/1.ans
+    ln -s .. tests/a/loop
+    sample 1 | exits 0 tetro solve tests -
+    is out 19 20 7 19
+    exits 1 tetro solve empty
+    has err "empty: the directory has no *.in file"
+}
+
+test_notes_and_stats_go_to_standard_error() {
+    { echo "Case 1:" && sample 1 && echo "Case 2:" && sample 2; } >a.txt
+    exits 0 tetro a.txt
+    is out 19 20
+    is err 'tetro: a.txt:1: note: skipping the title "Case 1:", and any later titles'
+    exits 0 tetro -q a.txt
+    is err
+    exits 0 tetro -q --stats a.txt
+    has err "2 grids, 45 cells, $(wc -c <a.txt) bytes"
+}
+
+test_answers_each_grid_before_the_next_is_sent() {
+    mkfifo grids answers
+    tetro -j 2 <grids >answers &
+    exec 3>grids 4<answers
+    for exchange in 1:19 2:20 3:7; do
+        sample "${exchange%:*}" >&3
+        read -r answer <&4
+        [ "$answer" = "${exchange#*:}" ]
+    done
+    printf '2 2\n1 x\n' >&3
+    exits 1 wait $! # while its input is still open
+}
+
+test_progress_shows_only_on_a_terminal_of_its_own() {
+    needs script
+    # shellcheck disable=SC2016
+    local slow='(cat "$SAMPLES"; until [ -s NAME ]; do sleep 0.1; done; sleep 1.1; cat "$SAMPLES")'
+    on_terminal "${slow/NAME/a} | tetro >a" >shown &
+    on_terminal "${slow/NAME/b} | tetro -q >b" >quiet &
+    on_terminal "${slow/NAME/a} | tetro" >shared
+    wait
+    has shown "6 grids"
+    is a 19 20 7 19 20 7
+    is quiet
+    has_no shared MB/s
+}
+
+test_reads_what_numpy_writes() {
+    needs_python_with numpy
+    "${python:?}" "$ROOT/tests/tools/write_arrays.py"
+    exits 0 tetro solve good/*.npy
+    cmp out expected
+    cat good/*.npy | tetro | cmp - expected
+    for file in bad/*; do
+        exits 1 tetro solve "$file"
+        is out
+    done
+    for file in text/*; do
+        tetro solve -q --layout bare "$file" | cmp - expected-of-text
+    done
+}
+
+test_compressed_input_names_the_command_to_run() {
+    gzip <"$SAMPLES" | exits 1 tetro
+    has err "gzip -dc FILE | tetro"
+}

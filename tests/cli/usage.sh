@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+
+test_help_for_each_command() {
+    exits 0 tetro --help
+    mv out overview
+    for command in solve show verify validate check gen bench; do
+        has overview "  $command "
+        exits 0 tetro $command --help
+        has out "usage: tetro $command"
+        is err
+    done
+}
+
+test_manual_page_has_every_option_in_the_help() {
+    for command in "" solve show verify validate check gen bench; do
+        tetro $command --help
+    done | grep -o -- '--[a-z][a-z-]*' | sort -u >options
+    sed 's/\\-/-/g' "$ROOT/docs/tetro.1" >manual
+    while read -r option; do has manual "$option"; done <options
+    has options --keep-going
+}
+
+test_version_names_the_instruction_sets() {
+    exits 0 tetro --version
+    has out "tetro $(sed -n 's/^#define TETRO_VERSION "\(.*\)"/\1/p' "$ROOT/include/tetro.h")"
+    has out "available: scalar"
+    TETRO_ISA=scalar exits 0 tetro --version
+    has out "instruction set: scalar"
+}
+
+test_instruction_set_that_the_cpu_lacks() {
+    local foreign=neon
+    if [[ $(tetro --version) = *neon* ]]; then foreign=avx2; fi
+    exits 2 tetro --isa $foreign "$SAMPLES"
+    has err "--isa is $foreign, which this CPU lacks"
+    TETRO_ISA=$foreign exits 2 tetro "$SAMPLES"
+    has err TETRO_ISA
+    TETRO_ISA=$foreign exits 0 tetro --isa scalar "$SAMPLES"
+}
+
+test_usage_errors_name_their_cause() {
+    while IFS='|' read -r arguments cause; do
+        # shellcheck disable=SC2086
+        exits 2 tetro $arguments
+        has err "$cause"
+        is out
+    done <<'CASES'
+slove|is not a command
+--fromat jsonl|has no option "--fromat"
+--format xml|plain or jsonl
+--format|needs a value
+--stats=1|takes no value
+-j -1|a whole number from 0
+-j 2x|a whole number from 0
+--layout columns|rows, tokens or bare
+solve --update|has no option
+verify|needs a file
+verify --update -|standard input
+validate --sides 5..4|a range A..B
+gen --rows 4|needs --rows and --cols
+gen --rows 1 --cols 3|needs 4 cells
+gen --rows 4 --cols 4 --min 1001|--min is above --max
+gen --suite d --rows 4|only with --seed
+bench file|takes no path
+CASES
+}
+
+test_bare_word_is_a_command_and_not_a_file() {
+    sample 1 >show
+    sample 2 >./-k
+    exits 0 tetro solve show ./show -- -k
+    is out 19 19 20
+    exits 0 tetro ./show
+    is out 19
+}

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+
+test_names_place_and_rule_and_goes_on() {
+    sample 1 | sed '3s/$/ /' >a.in
+    sample 2 >b.in
+    exits 1 tetro validate a.in b.in
+    is out "a.in: invalid" "b.in: ok"
+    is err "tetro: a.in:3:10: a trailing space is not allowed" "tetro: 2 files: 1 ok, 1 failed"
+    exits 1 tetro validate --format jsonl a.in
+    is out '{"file":"a.in","status":"invalid","line":3,"column":10,"error":"a trailing space is not allowed"}'
+}
+
+test_limits_can_be_set() {
+    printf '2 2\r\n0 -5\r\n7 5000\r\n' >a.in
+    exits 0 tetro validate --sides 2..3 --cells -5..5000 --crlf a.in
+    exits 1 tetro validate --sides 2..3 --cells -5..5000 a.in
+    exits 1 tetro validate --sides 2..3 --cells -5..4999 --crlf a.in
+    exits 1 tetro validate --cells -5..5000 --crlf a.in
+}
+
+test_judges_protocols() {
+    local testlib=(tetro validate --protocol testlib --testset tests --group 1
+        --testOverviewLogFileName log)
+    local kattis=(tetro validate --protocol kattis -h --subtask=2 small)
+    tetro gen --rows 500 --cols 500 | tee valid | exits 0 "${testlib[@]}"
+    exits 42 "${kattis[@]}" <valid
+    # shellcheck disable=SC2016
+    for damage in '1s/^/\xef\xbb\xbf/' 's/$/\r/' '300s/$/ /' '$s/$/\n/' '300s/^/+/' '300s/^/0/' \
+        '300s/ /\x00/' '300s/ /  /' '300s/ /\t/' '300s/^[0-9]*/1001/' '300s/^[0-9]*/0/' '$d' \
+        '1s/^500/501/; $p'; do
+        sed "$damage" valid >invalid
+        exits 3 "${testlib[@]}" <invalid
+        grep -q '^FAIL stdin:[0-9]*:[0-9]*: ' err
+        exits 43 "${kattis[@]}" <invalid
+    done
+    head -c -1 valid >invalid
+    exits 3 "${testlib[@]}" <invalid
+    has err "the final newline is missing"
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+
+test_takes_ans_then_out_then_recorded_answers() {
+    mkdir -p t/secret
+    sample 1 >t/a.in && printf '19\r\n' >t/a.ans && echo 0 >t/a.out
+    { sample 2 && echo 0; } >t/b.in && printf 20 >t/b.out
+    { sample 3 && echo 7 && sample 1 && echo 19; } >t/secret/c.in
+    exits 0 tetro verify t
+    is out "t/a.in: ok" "t/b.in: ok" "t/secret/c.in: ok"
+    is err "tetro: 3 files: 3 ok, 0 failed"
+}
+
+test_goes_on_after_each_kind_of_failure() {
+    for name in 1-wrong 2-none 3-short 4-long 5-garbled 7-right; do cp "$SAMPLES" $name.in; done
+    echo 19 21 7 >1-wrong.ans
+    echo 19 20 >3-short.ans
+    echo 19 20 7 7 >4-long.ans
+    echo 19 x 7 >5-garbled.ans
+    echo 4 4 >6-bad.in
+    echo 19 20 7 >7-right.ans
+    exits 1 tetro verify ./*.in
+    is out "./1-wrong.in: mismatch" "./2-none.in: missing" "./3-short.in: missing" \
+        "./4-long.in: mismatch" "./5-garbled.in: error" "./6-bad.in: error" "./7-right.in: ok"
+    has err "1-wrong.in:7:1: grid 2: the sum is 20, but the answer file says 21"
+    has err "7 files: 1 ok, 6 failed"
+    exits 3 tetro verify --format jsonl 1-wrong.in missing.in 7-right.in
+    is out \
+        '{"file":"1-wrong.in","status":"mismatch","grid":2,"line":7,"column":1,"error":"the sum is 20, but the answer file says 21"}' \
+        '{"file":"missing.in","status":"error","error":"cannot open: No such file or directory"}' \
+        '{"file":"7-right.in","status":"ok"}'
+}
+
+test_update_writes_whole_answer_files_only() {
+    cp "$SAMPLES" a.in
+    { sample 1 && echo 4 4; } >b.in
+    echo old | tee a.ans >b.ans
+    FAULT=full FAULT_AT=4 exits 3 faulty verify --update a.in
+    is a.ans old
+    exits 1 tetro verify --update .
+    is out "./a.in: updated" "./b.in: error"
+    is a.ans 19 20 7
+    is b.ans old
+}

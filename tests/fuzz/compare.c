@@ -1,0 +1,38 @@
+#include "compare.h"
+
+#include "../unit/transcript.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void require_same(const Text *expected, const Way *way, const void *input, size_t size) {
+    static Text actual;
+    transcribe(way, input, size, &actual);
+    if (strcmp(actual.bytes, expected->bytes) != 0) {
+        fprintf(stderr, "%s, chunks of %zu, reads of %zu:\n%s\nbut the plain way:\n%s",
+                tetro_isa_name((tetro_isa)way->options.isa), way->chunk_bytes, way->read_bytes,
+                actual.bytes, expected->bytes);
+        abort();
+    }
+}
+
+void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t size) {
+    static Text expected;
+    Way way = {.options = {.flags = choices[0] & (TETRO_FIND_PLACE | TETRO_KEEP_GOING),
+                           .isa = TETRO_ISA_SCALAR,
+                           .engine = TETRO_ENGINE_TRANSFORM,
+                           .layout = choices[0] / 4 % 3}};
+    transcribe(&way, input, size, &expected);
+
+    way.options.engine = TETRO_ENGINE_SIMD;
+    for (; tetro_isa_name((tetro_isa)way.options.isa); way.options.isa++) {
+        if (tetro_isa_available((tetro_isa)way.options.isa)) {
+            require_same(&expected, &way, input, size);
+        }
+    }
+    way.options.isa = TETRO_ISA_AUTO;
+    way.chunk_bytes = 1U + choices[1];
+    way.read_bytes = choices[2];
+    require_same(&expected, &way, input, size);
+}

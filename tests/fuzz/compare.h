@@ -1,0 +1,17 @@
+/* What both fuzzers check: every way of reading an input gives the same events. */
+#ifndef TESTS_COMPARE_H
+#define TESTS_COMPARE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The bytes at the start of a fuzzer's input that choose the layout, flags and splitting. */
+enum { CHOICE_BYTES = 3 };
+
+/* Aborts unless each instruction set, whole and in pieces, agrees with the plain C reader and a
+ * reference engine. */
+void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#endif

@@ -1,0 +1,31 @@
+#!/bin/bash
+# Usage: seed.sh TETRO DIR    writes the fuzzers' first inputs into DIR/corpus-text and corpus-npy
+set -euo pipefail
+export LC_ALL=C
+tetro=$1 folder=$2 number=0
+mkdir -p "$folder"/corpus-{text,npy}
+
+# seed KIND COMMAND...: one input for each layout, behind the bytes that compare.h describes
+seed() {
+    local choices
+    for choices in 0 3 7 k; do
+        { printf '%s%%)' "$choices" && "${@:2}"; } >"$folder/corpus-$1/seed-$((number += 1))"
+    done
+}
+edited() { "$tetro" gen "${@:2}" | sed "$1"; }
+utf16() { printf '\xff\xfe' && edited '' --rows 2 --cols 3 | iconv -t UTF-16LE; }
+
+seed text edited '' --rows 4 --cols 4 --count 18
+seed text edited 's/$/ \r/' --rows 5 --cols 40
+seed text edited 's/ /,/g' --rows 36 --cols 5
+seed text edited '1d; s/ /\t/g' --rows 4 --cols 30 --max 20000
+seed text edited 's/ /; /g' --rows 4 --cols 9 --min -2147483648 --max 2147483647
+seed text edited '3s/ /  /' --rows 4 --cols 30 --min -1000
+seed text printf '\xef\xbb\xbf2\nCase 1:\n1 4\n"1" +2 3.0 4e0 # sum\n10\n\n2 2\r1\xc2\xa02\r3 4\x1a'
+seed text utf16
+
+seed npy edited '' --npy --rows 4 --cols 20
+seed npy edited 's/False/True /' --npy --rows 3 --cols 4 --count 3 --max 99999
+for type in '|u1' '>i2' '<u4' '>i8'; do
+    seed npy edited "1s/<i2/$type/; 1s/(4, 16)/(4,  4)/" --npy --rows 4 --cols 16 --max 1 --min 0
+done

@@ -1,0 +1,8 @@
+#include "compare.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size >= CHOICE_BYTES) {
+        compare_ways(data, data + CHOICE_BYTES, size - CHOICE_BYTES);
+    }
+    return 0;
+}

@@ -1,0 +1,98 @@
+/* Linked into the tool, to make one thing go wrong. FAULT names it, FAULT_AT says when, and the
+ * file "fired" appears if it did happen.
+ *
+ *   allocation   number FAULT_AT fails
+ *   threads      none can be started
+ *   stutter      reads and writes are short, and every other one is interrupted
+ *   read         fails once FAULT_AT bytes have been read
+ *   full         the disk has room for FAULT_AT bytes
+ *   fsync        fails
+ *   shrink       the file "input" is cut to FAULT_AT bytes, once the tool has it open
+ *
+ * With NO_NAMELESS_FILES set, the file system has no O_TMPFILE. */
+#include "core/platform.h"
+#include "tetro.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static uint64_t fault_at(void) {
+    const char *const text = getenv("FAULT_AT");
+    return text ? strtoull(text, NULL, 10) : 0;
+}
+
+static bool fires(const char *name, bool due) {
+    const char *const fault = getenv("FAULT");
+    if (!due || !fault || strcmp(fault, name) != 0) {
+        return false;
+    }
+    close(creat("fired", 0666));
+    return true;
+}
+
+static _Atomic uint64_t allocations;
+#define ALLOCATION_FAILS() fires("allocation", ++allocations == fault_at())
+#define THREAD_FAILS() fires("threads", true)
+#include "wrappers.h"
+
+static int fail_with(int error) {
+    errno = error;
+    return -1;
+}
+
+static void shrink_input(void) {
+    if (fires("shrink", true) && truncate("input", (off_t)fault_at()) != 0) {
+        abort();
+    }
+}
+
+/* Returns false if the call is interrupted. */
+static bool stutter(size_t *size) {
+    static size_t calls;
+    if (!fires("stutter", true)) {
+        return true;
+    }
+    calls++;
+    *size = *size < calls % 97 + 1 ? *size : calls % 97 + 1;
+    return calls % 2 == 0;
+}
+
+WRAP(ssize_t, read, int fd, void *bytes, size_t size) {
+    static uint64_t total;
+    shrink_input();
+    if (fires("read", total >= fault_at())) {
+        return fail_with(EIO);
+    }
+    const ssize_t result = stutter(&size) ? __real_read(fd, bytes, size) : fail_with(EINTR);
+    total += result > 0 ? (uint64_t)result : 0;
+    return result;
+}
+
+WRAP(ssize_t, write, int fd, const void *bytes, size_t size) {
+    static uint64_t total;
+    if (fires("full", total + size > fault_at())) {
+        size = fault_at() - total;
+        if (size == 0) {
+            return fail_with(ENOSPC);
+        }
+    }
+    total += size;
+    return stutter(&size) ? __real_write(fd, bytes, size) : fail_with(EINTR);
+}
+
+WRAP(int, fsync, int fd) {
+    return fires("fsync", true) ? fail_with(EIO) : __real_fsync(fd);
+}
+
+WRAP(int, platform_open_nameless, const char *directory) {
+    return getenv("NO_NAMELESS_FILES") ? -1 : __real_platform_open_nameless(directory);
+}
+
+WRAP(tetro_status, tetro_solve_buffer, tetro_solver *solver, const void *data, size_t size,
+     tetro_event_fn *on_event, void *context) {
+    shrink_input();
+    return __real_tetro_solve_buffer(solver, data, size, on_event, context);
+}
