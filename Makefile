@@ -59,10 +59,12 @@ endif
 
 # ---- Objects. Only the tiers get -m flags, so nothing else needs more than the oldest CPU. ----
 
-TIERS := scalar $(if $(filter x86_64%,$(MACHINE)),sse4 avx2) \
+TIERS := scalar $(if $(filter x86_64%,$(MACHINE)),sse4 avx2 avx512) \
     $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
 TIER_FLAGS_sse4 := -msse4.2 -mpopcnt
 TIER_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+# With its generic tuning, gcc passes each block of the scanner through the stack.
+TIER_FLAGS_avx512 := $(TIER_FLAGS_avx2) -mavx512bw -mavx512vl -mavx512vbmi2 -mtune=icelake-server
 # gcc vectorises the plain loops of src/simd/cells.h only at -O3.
 TIER_OPTIMIZE := $(if $(filter -O2,$(CFLAGS)),-O3)
 # These gcc passes reorder the kernel's steps, and it then runs out of registers.

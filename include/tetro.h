@@ -77,10 +77,11 @@ typedef enum tetro_isa {
     TETRO_ISA_SCALAR = 1,
     TETRO_ISA_SSE4 = 2,
     TETRO_ISA_AVX2 = 3,
-    TETRO_ISA_NEON = 4
+    TETRO_ISA_NEON = 4,
+    TETRO_ISA_AVX512 = 5 /* with VBMI2: Ice Lake, Zen 4 and later */
 } tetro_isa;
 
-/* "auto", "scalar", "sse4", "avx2" or "neon"; null past the last one. */
+/* "auto", "scalar", "sse4", "avx2", "neon" or "avx512"; null past the last one. */
 TETRO_API const char *tetro_isa_name(tetro_isa isa);
 
 /* Non-zero if this build and this CPU run it. */

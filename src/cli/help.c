@@ -3,7 +3,7 @@
 
 #define FORMAT "  --format plain|jsonl  plain text, or one JSON object a line\n"
 #define OUTPUT "  -o, --output FILE     write there, atomically\n"
-#define ISA "  --isa NAME            auto, scalar, sse4, avx2 or neon; also TETRO_ISA\n"
+#define ISA "  --isa NAME            auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA\n"
 #define REPORTING                                                                                  \
     "  --stats               totals and throughput on standard error\n"                            \
     "  -q, --quiet           no notes and no progress bar\n"

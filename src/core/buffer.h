@@ -8,8 +8,9 @@
 #include <stddef.h>
 
 /* This many bytes before and after a buffer's capacity may be read, and those after it written.
- * Vector code relies on that to run past the ends of a row. */
-enum { BUFFER_SLACK = 128 };
+ * Vector code relies on that to run past the ends of a row; simd/tiny.h runs furthest, by two rows
+ * and a vector. */
+enum { BUFFER_SLACK = 192 };
 
 /* All zero is an empty buffer. */
 typedef struct {

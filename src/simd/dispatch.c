@@ -9,29 +9,45 @@ static bool has_all(uint32_t bits, uint32_t wanted) {
 }
 
 /* A CPU can advertise AVX while the system does not save its registers. */
-static bool system_saves_avx_registers(void) {
-    enum { SSE_AND_AVX_STATE = 6 };
+static uint32_t registers_that_the_system_saves(void) {
     uint32_t low = 0;
     uint32_t high = 0;
     __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return has_all(low, SSE_AND_AVX_STATE);
+    return low;
 }
 
-static const Routines *vector_routines(tetro_isa isa) {
+/* How many of SSE4, AVX2 and AVX-512 run here. Each needs those before it. */
+static size_t count_usable_sets(void) {
+    enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 };
     uint32_t eax = 0;
     uint32_t ebx = 0;
     uint32_t ecx = 0;
     uint32_t edx = 0;
     __cpuid(1, eax, ebx, ecx, edx);
     if (!has_all(ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT)) {
-        return NULL;
+        return 0;
     }
-    if ((isa == TETRO_ISA_AUTO || isa == TETRO_ISA_AVX2) && has_all(ecx, bit_OSXSAVE | bit_AVX) &&
-        system_saves_avx_registers() && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
-        has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
-        return &avx2_routines;
+    const uint32_t saved =
+        has_all(ecx, bit_OSXSAVE | bit_AVX) ? registers_that_the_system_saves() : 0;
+    if (!has_all(saved, AVX_REGISTERS) || !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) ||
+        !has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
+        return 1;
     }
-    return isa == TETRO_ISA_AUTO || isa == TETRO_ISA_SSE4 ? &sse4_routines : NULL;
+    return has_all(saved, AVX512_REGISTERS) &&
+                   has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL) &&
+                   has_all(ecx, bit_AVX512VBMI2)
+               ? 3
+               : 2;
+}
+
+static const Routines *vector_routines(tetro_isa isa) {
+    static const Routines *const sets[] = {&sse4_routines, &avx2_routines, &avx512_routines};
+    for (size_t index = count_usable_sets(); index-- > 0;) {
+        if (isa == TETRO_ISA_AUTO || isa == sets[index]->isa) {
+            return sets[index];
+        }
+    }
+    return NULL;
 }
 #elif defined(__aarch64__)
 static const Routines *vector_routines(tetro_isa isa) {
@@ -57,6 +73,6 @@ int tetro_isa_available(tetro_isa isa) {
 }
 
 const char *tetro_isa_name(tetro_isa isa) {
-    static const char *const names[] = {"auto", "scalar", "sse4", "avx2", "neon"};
+    static const char *const names[] = {"auto", "scalar", "sse4", "avx2", "neon", "avx512"};
     return (size_t)isa < COUNT_OF(names) ? names[isa] : NULL;
 }

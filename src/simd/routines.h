@@ -108,6 +108,7 @@ typedef struct {
 extern const Routines scalar_routines;
 extern const Routines sse4_routines;
 extern const Routines avx2_routines;
+extern const Routines avx512_routines;
 extern const Routines neon_routines;
 
 /* Null if this build or this CPU lacks the instruction set. */

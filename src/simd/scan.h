@@ -16,15 +16,14 @@ enum { LOOK_BEHIND = 4, PREFETCH_DISTANCE = 2048 };
  * holds at most one separator that ends a number. That number's last digit e is byte p, or else
  * byte p - 1. Returns its value in each such lane, and rubbish in the others. */
 ALWAYS_INLINE Vec decode_lanes(const uint8_t *text) {
-    const Vec digit_at_p = u16_high_is_digit(vec_load(text - 1));
-    const Vec last_two = vec_select(digit_at_p, vec_load(text - 1), vec_load(text - 2));
-    const Vec first_two = vec_select(digit_at_p, vec_load(text - 3), vec_load(text - 4));
+    const Mask digit_at_p = u16_high_is_digit(vec_load(text - 1));
+    const Vec last_two = u16_select(digit_at_p, vec_load(text - 1), vec_load(text - 2));
+    const Vec first_two = u16_select(digit_at_p, vec_load(text - 3), vec_load(text - 4));
 
     /* The first two count only if bytes e - 1 and e - 2 are both digits. */
-    const Vec is_long = u16_high_is_digit(u16_min(u16_low_to_high(last_two), first_two));
-    return u16_multiply_add(u16_two_digits(u8_digit_value(last_two)),
-                            u16_two_digits(u8_digit_value(first_two)),
-                            vec_and(is_long, u16_splat(100)));
+    const Mask is_long = u16_high_is_digit(u16_min(u16_low_to_high(last_two), first_two));
+    return u16_add_hundreds(u16_two_digits(u8_digit_value(last_two)),
+                            u16_two_digits(u8_digit_value(first_two)), is_long);
 }
 
 ALWAYS_INLINE uint16_t *decode_block(const uint8_t *block, uint64_t keys, uint16_t *cells) {

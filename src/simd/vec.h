@@ -10,15 +10,19 @@
  *                  first_set (the first lane set in a mask, or the number of lanes)
  *
  * Sets that define VEC_BYTES also give what the scanner needs:
- *   vec_load, vec_store, vec_or, vec_select(mask, set, clear)
- *   u8_equal, u8_between, u8_digit_value (0 for anything below '0')
- *   u8_table, u8_in_table         is the byte the entry that its low four bits select?
- *   block_bits                    one bit for each byte of a 64-byte block of masks
- *   u16_min, u16_multiply_add(sum, a, b), u16_low_to_high (shifts the low byte up)
- *   u16_high_is_digit             a mask, for bytes that are digits or below '0'
+ *   Mask                          what a test of each lane gives
+ *   vec_load
+ *   u8_equal, u8_between          tests
+ *   u8_table, u8_in_table         a test: is the byte the entry that its low four bits select?
+ *   block_bits                    one bit for each byte of a block's masks
+ *   u8_digit_value                0 for anything below '0'
+ *   u16_high_is_digit             a test, for bytes that are digits or below '0'
+ *   u16_select(mask, set, clear), u16_min, u16_low_to_high (shifts the low byte up)
  *   u16_two_digits                10 * low byte + high byte
- *   u16_store_kept                stores side by side the lanes of a block's n-th vector that
- *                                 its keys keep (see compaction.h)
+ *   u16_add_hundreds              sum + 100 * hundreds in the mask's lanes, and sum in the others
+ *   compaction_keys               turns bits of bytes into the set's own way of naming their lanes
+ *   u16_store_kept                stores side by side the lanes of a block's n-th vector that its
+ *                                 keys name
  */
 #ifndef SIMD_VEC_H
 #define SIMD_VEC_H
@@ -31,7 +35,7 @@
 
 enum { BLOCK_BYTES = 64 };
 
-#if defined(TIER_avx2) || defined(TIER_sse4)
+#if defined(TIER_sse4) || defined(TIER_avx2) || defined(TIER_avx512)
 #include "simd/vec_x86.h"
 #elif defined(TIER_neon)
 #include "simd/vec_neon.h"
@@ -45,7 +49,7 @@ enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES };
 /* A bit for each byte of the block that passes a u8_ test. */
 #define BITS_WHERE(block, test, ...)                                                               \
     __extension__({                                                                                \
-        Vec masks[BLOCK_VECTORS];                                                                  \
+        Mask masks[BLOCK_VECTORS];                                                                 \
         UNROLL for (size_t i = 0; i < BLOCK_VECTORS; i++) {                                        \
             masks[i] = test(vec_load((block) + i * VEC_BYTES), __VA_ARGS__);                       \
         }                                                                                          \

@@ -15,6 +15,7 @@
 typedef simde_uint16x8_t Vec;
 typedef simde_uint8x16_t Bytes;
 typedef simde_uint32x4_t Words;
+typedef Vec Mask;
 enum { U16_LANES = 8, U32_LANES = 4 };
 
 // clang-format off
@@ -28,10 +29,9 @@ ALWAYS_INLINE Vec vec_load(const void *bytes) { return from_bytes(simde_vld1q_u8
 ALWAYS_INLINE void vec_store(void *bytes, Vec a) { simde_vst1q_u8(bytes, bytes_of(a)); }
 ALWAYS_INLINE Vec vec_zero(void) { return simde_vdupq_n_u16(0); }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return simde_vandq_u16(a, b); }
-ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return simde_vorrq_u16(a, b); }
-ALWAYS_INLINE Vec vec_select(Vec mask, Vec set, Vec clear) { return simde_vbslq_u16(mask, set, clear); }
+ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return simde_vbslq_u16(mask, set, clear); }
 
-ALWAYS_INLINE Vec u8_equal(Vec a, uint8_t value) { return from_bytes(simde_vceqq_u8(bytes_of(a), simde_vdupq_n_u8(value))); }
+ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return from_bytes(simde_vceqq_u8(bytes_of(a), simde_vdupq_n_u8(value))); }
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return from_bytes(simde_vqsubq_u8(bytes_of(a), simde_vdupq_n_u8('0'))); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return vec_load(entries); }
 
@@ -42,9 +42,9 @@ ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return simde_vmaxq_u16(a, b); }
 ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return simde_vminq_u16(a, b); }
 ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return simde_vceqq_u16(a, b); }
 ALWAYS_INLINE uint64_t u16_largest(Vec a) { return simde_vmaxvq_u16(a); }
-ALWAYS_INLINE Vec u16_multiply_add(Vec sum, Vec a, Vec b) { return simde_vmlaq_u16(sum, a, b); }
+ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return simde_vmlaq_u16(sum, hundreds, vec_and(where, u16_splat(100))); }
 ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return simde_vshlq_n_u16(a, 8); }
-ALWAYS_INLINE Vec u16_high_is_digit(Vec a) { return simde_vcgtq_u16(a, u16_splat(0x2FFF)); }
+ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return simde_vcgtq_u16(a, u16_splat(0x2FFF)); }
 
 ALWAYS_INLINE Vec u32_load(const uint32_t *cells) { return from_words(simde_vld1q_u32(cells)); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return from_words(simde_vdupq_n_u32((uint32_t)value)); }
@@ -63,12 +63,12 @@ ALWAYS_INLINE size_t u32_first_set(Vec mask) {
     return u16_first_set(mask) / 2;
 }
 
-ALWAYS_INLINE Vec u8_between(Vec a, uint8_t least, uint8_t greatest) {
+ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
     return from_bytes(simde_vcleq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
 }
 
-ALWAYS_INLINE Vec u8_in_table(Vec a, Vec table) {
+ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) {
     const Bytes index = simde_vandq_u8(bytes_of(a), simde_vdupq_n_u8(15));
     return from_bytes(simde_vceqq_u8(simde_vqtbl1q_u8(bytes_of(table), index), bytes_of(a)));
 }
@@ -82,7 +82,7 @@ ALWAYS_INLINE Bytes bit_of_each_byte(Bytes mask) {
     return simde_vandq_u8(mask, simde_vreinterpretq_u8_u64(simde_vdupq_n_u64(0x8040201008040201)));
 }
 
-ALWAYS_INLINE uint64_t block_bits(const Vec masks[4]) {
+ALWAYS_INLINE uint64_t block_bits(const Mask masks[4]) {
     const Bytes front =
         simde_vpaddq_u8(bit_of_each_byte(bytes_of(masks[0])), bit_of_each_byte(bytes_of(masks[1])));
     const Bytes back =

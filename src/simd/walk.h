@@ -40,6 +40,7 @@ typedef struct {
 enum { ROWS_A_TURN = 3, CACHE_LINE = 64 };
 
 #define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
+_Static_assert(U16_LANES <= 32, "the ramps of masks below are too short");
 
 #endif
 
@@ -88,14 +89,14 @@ ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbour
 
 /* A mask of the lanes i for which first + i is at least 0; `first` is at least -2. */
 ALWAYS_INLINE Vec NAME(not_before)(ptrdiff_t first) {
-    static const Cell ramp[18] = {0, 0, SIXTEEN((Cell)-1)};
+    static const Cell ramp[34] = {0, 0, SIXTEEN((Cell)-1), SIXTEEN((Cell)-1)};
     return LANE(load)(ramp + 2 + MIN(first, 0));
 }
 
 /* A row of masks for the strip at `col`: set as far as the tile goes, and clear after that. */
 ALWAYS_INLINE const Cell *NAME(row_of_masks)(const Tile *tile, size_t col) {
-    static const Cell ramp[64] = {SIXTEEN((Cell)-1), SIXTEEN((Cell)-1)};
-    return ramp + 32 - MIN(tile->cols - col, LANES + 3);
+    static const Cell ramp[96] = {SIXTEEN((Cell)-1), SIXTEEN((Cell)-1), SIXTEEN((Cell)-1)};
+    return ramp + 48 - MIN(tile->cols - col, LANES + 3);
 }
 
 /* The zero padding left and right of the tile, as masks for the strip at `col`. */

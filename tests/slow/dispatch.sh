@@ -25,7 +25,7 @@ test_cpu_with_sse4() {
 }
 
 test_cpu_with_avx2() {
-    chooses Haswell avx2 neon
+    chooses Haswell avx2 avx512
 }
 
 test_cpu_whose_system_has_not_enabled_avx() {

@@ -51,6 +51,7 @@ TEST(api_layouts_and_values_are_pinned) {
                                         {TETRO_ISA_SSE4, 2},
                                         {TETRO_ISA_AVX2, 3},
                                         {TETRO_ISA_NEON, 4},
+                                        {TETRO_ISA_AVX512, 5},
                                         {TETRO_ENGINE_SIMD, 0},
                                         {TETRO_ENGINE_TRANSFORM, 1},
                                         {TETRO_ENGINE_DFS, 2},

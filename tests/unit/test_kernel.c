@@ -115,7 +115,7 @@ TEST(kernel_finds_each_orientation_at_each_border) {
     for (const Range *range = lane_ranges; range < lane_ranges + COUNT_OF(lane_ranges); range++) {
         for (const Orientation *piece = orientations; piece < orientations + 19; piece++) {
             for (size_t spot = 0; spot < 9; spot++) {
-                const TestGrid grid = random_grid(draw_size(6, 8), draw_size(6, 40), range->least,
+                const TestGrid grid = random_grid(draw_size(6, 8), draw_size(6, 72), range->least,
                                                   range->greatest - 1);
                 const size_t top = (grid.rows - piece_height(piece)) * (spot / 3) / 2;
                 const size_t left = (grid.cols - piece_width(piece)) * (spot % 3) / 2;
@@ -129,7 +129,7 @@ TEST(kernel_finds_each_orientation_at_each_border) {
 
 TEST(kernel_is_right_at_every_small_size) {
     for (size_t rows = 1; rows <= 6; rows++) {
-        for (size_t cols = (rows + 3) / rows; cols <= 70; cols++) {
+        for (size_t cols = (rows + 3) / rows; cols <= 102; cols++) {
             const Range range = lane_ranges[draw(0, 2)];
             check_grid(random_grid(rows, cols, range.least, range.greatest));
             check_grid(random_grid(rows, cols, 0, 1));
@@ -141,7 +141,7 @@ TEST(kernel_is_right_at_every_small_size) {
 /* Among zeros, clipped pieces tie with whole ones, and must never be named. */
 TEST(kernel_names_only_whole_pieces) {
     for (size_t round = 0; round < 600; round++) {
-        const TestGrid grid = random_grid(draw_size(2, 12), draw_size(2, 36), 0, 0);
+        const TestGrid grid = random_grid(draw_size(2, 12), draw_size(2, 68), 0, 0);
         for (int64_t peaks = draw(0, 3); peaks > 0; peaks--) {
             const size_t row = draw(0, 1) ? draw_size(0, grid.rows - 1) : grid.rows - 1;
             const size_t col = draw(0, 1) ? draw_size(0, grid.cols - 1) : grid.cols - 1;
@@ -206,8 +206,8 @@ TEST(kernel_settles_ties_across_seams) {
 TEST(kernel_solves_runs_of_tiny_grids) {
     static Text input;
     static Text expected;
-    for (size_t rows = 1; rows <= 17; rows++) {
-        for (size_t cols = (rows + 3) / rows; rows * cols <= 18; cols++) {
+    for (size_t rows = 1; rows <= 33; rows++) {
+        for (size_t cols = (rows + 3) / rows; rows * cols <= 34; cols++) {
             text_clear(&input);
             text_clear(&expected);
             for (size_t number = 1, line = 1; number <= 200; number++, line += rows + 1) {
@@ -276,7 +276,7 @@ TEST(kernel_reads_every_type_and_stride) {
 
 /* One cell outside 0..NARROW_MAX must be noticed, in any position of a row. */
 TEST(kernel_notices_a_lone_wide_cell) {
-    for (size_t cols = 2; cols <= 50; cols++) {
+    for (size_t cols = 2; cols <= 70; cols++) {
         for (tetro_type type = TETRO_INT8; type <= TETRO_INT64; type += 2) {
             const TestGrid grid = random_grid(2, cols, 0, 100);
             const bool negative = type == TETRO_INT8 || draw(0, 1);

@@ -267,7 +267,7 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
         Lexer plain = fast;
         int32_t cells[128];
         const Routines *const routines =
-            routines_for((tetro_isa)draw(TETRO_ISA_SCALAR, TETRO_ISA_NEON));
+            routines_for((tetro_isa)draw(TETRO_ISA_SCALAR, TETRO_ISA_AVX512));
         const CellStore store = {cells, routines ? routines : &scalar_routines, line + input.size};
         lexer_cells(&fast, &store, COUNT_OF(cells));
         int64_t value = 0;
