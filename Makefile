@@ -68,8 +68,8 @@ TIER_FLAGS_avx512 := $(TIER_FLAGS_avx2) -mavx512bw -mavx512vl -mavx512vbmi2 -mtu
 # gcc vectorises the plain loops of src/simd/cells.h only at -O3.
 TIER_OPTIMIZE := $(if $(filter -O2,$(CFLAGS)),-O3)
 # These gcc passes reorder the kernel's steps, and it then runs out of registers.
-TIER_OPTIMIZE += $(if $(findstring clang,$(shell $(CC) --version)),, \
-    -fno-tree-ter -fno-tree-reassoc -fno-tree-pre)
+TIER_GCC_FLAGS := -fno-tree-ter -fno-tree-reassoc -fno-tree-pre
+TIER_OPTIMIZE += $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_FLAGS))
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out src/simd/tier.c,$(wildcard $(1)))))
 TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)

@@ -35,4 +35,4 @@ bench: bench-programs
 	    $(if $(ONLY),--only '$(ONLY)')
 
 bench-arm: | $(SIMDE)
-	$(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)
+	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)
