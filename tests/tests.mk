@@ -63,7 +63,7 @@ fuzz-text fuzz-npy: fuzz-%: fuzzers
 # ---- Lint ----
 
 C_FILES = $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] bench/*.[ch] docs/examples/*.c)
-TIDY := clang-tidy --quiet
+TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
 TIDIED := $(addprefix tidy/,$(filter-out src/simd/tier.c,$(filter %.c,$(C_FILES))))
 TIDIED_TIERS := $(TIERS:%=tidy-tier/%)
 .PHONY: $(TIDIED) $(TIDIED_TIERS) tidy-tiers
