@@ -27,7 +27,7 @@ static bool take_arguments(const Options *options, Arguments *arguments) {
     switch (options->protocol) {
     case PROTOCOL_KATTIS:
         *arguments = (Arguments){paths[0], paths[1], .report = paths[2]};
-        return true;
+        return paths[2][0] != '\0';
     case PROTOCOL_CMS:
         *arguments = (Arguments){paths[0], paths[1], .output = paths[2]};
         return count == 3;
@@ -226,12 +226,11 @@ int check_command(const Options *options) {
         return usage_error(options,
                            "check needs --protocol testlib, kattis or cms, before the paths");
     }
-    if (!take_arguments(options, &arguments) || (arguments.report && !arguments.report[0])) {
+    if (!take_arguments(options, &arguments)) {
         return usage_error(options, "the arguments do not fit the protocol");
     }
-    const Protocol protocol = options->protocol;
     const Verdict verdict = judge(options, &arguments);
-    switch (protocol) {
+    switch (options->protocol) {
     case PROTOCOL_KATTIS: return tell_kattis(&arguments, verdict);
     case PROTOCOL_CMS: return tell_cms(verdict);
     default: return tell_testlib(&arguments, verdict);
