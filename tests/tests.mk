@@ -1,4 +1,5 @@
 # make test            the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
+#                      UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
 # make test-install    installs from the tarball and from a clone, and builds the examples on that
 # make test-mutants    breaks each term of the kernel in turn, and expects the tests to notice
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
@@ -29,10 +30,10 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 	$(LINK) $^ -o $@
 
 test-unit: $(BUILD)/unit
-	$(RUNNER) $(BUILD)/unit
+	$(RUNNER) $(BUILD)/unit $(UNIT)
 
 test-cli: all $(BUILD)/faulty $(BUILD)/sandbox $(EXAMPLES)
-	@$(RUN_TESTS) $(or $(ONLY:%=tests/cli/%.sh),$(sort $(wildcard tests/cli/*.sh)))
+	@$(RUN_TESTS) $(or $(CLI:%=tests/cli/%.sh),$(sort $(wildcard tests/cli/*.sh)))
 
 $(SLOW_TESTS:%=test-%): test-%: all $(BUILD)/unit
 	@$(RUN_TESTS) tests/slow/$*.sh
@@ -57,8 +58,9 @@ fuzzers: $(BUILD)/tetro
 
 fuzz: fuzz-text fuzz-npy
 fuzz-text fuzz-npy: fuzz-%: fuzzers
-	$(FUZZ_BUILD)/$@ $(FUZZ_LENGTH) -max_len=2048 -timeout=20 -verbosity=0 -print_final_stats=1 \
-	    -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus-$*
+	$(FUZZ_BUILD)/$@ $(FUZZ_LENGTH) -max_len=2048 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/ \
+	    $(FUZZ_BUILD)/corpus-$* 2>$(FUZZ_BUILD)/$*.log || { tail -n 80 $(FUZZ_BUILD)/$*.log; exit 1; }
+	@echo "$@: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
 # ---- Lint ----
 

@@ -21,12 +21,14 @@ void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t
     static Text expected;
     Way way = {.options = {.flags = choices[0] & (TETRO_FIND_PLACE | TETRO_KEEP_GOING),
                            .isa = TETRO_ISA_SCALAR,
-                           .engine = TETRO_ENGINE_TRANSFORM,
                            .layout = choices[0] / 4 % 3}};
-    transcribe(&way, input, size, &expected);
-
-    way.options.engine = TETRO_ENGINE_SIMD;
-    for (; tetro_isa_name((tetro_isa)way.options.isa); way.options.isa++) {
+    /* A reference engine reads a grid whole, so of two faults it may meet the later one first. */
+    if (transcribe(&way, input, size, &expected) == TETRO_OK) {
+        Way reference = way;
+        reference.options.engine = TETRO_ENGINE_TRANSFORM;
+        require_same(&expected, &reference, input, size);
+    }
+    while (tetro_isa_name((tetro_isa)++way.options.isa)) {
         if (tetro_isa_available((tetro_isa)way.options.isa)) {
             require_same(&expected, &way, input, size);
         }

@@ -12,8 +12,7 @@ chooses() {
     exits 0 tetro solve -j 2 input
     cmp out expected
     tetro gen --rows 50 --cols 50 | exits 0 tetro validate
-    $RUNNER "$BUILT/unit" kernel_reads_every_type
-    $RUNNER "$BUILT/unit" spellings_of_rows
+    $RUNNER "$BUILT/unit" kernel_reads_every_type spellings_of_rows
 }
 
 test_cpu_without_ssse3() {

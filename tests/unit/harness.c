@@ -1,4 +1,5 @@
-/* Usage: unit [WORD]   runs the tests with WORD in their names. TETRO_TEST_SEED sets the seed. */
+/* Usage: unit [WORD...]   runs the tests with a WORD in their names. TETRO_TEST_SEED sets the seed.
+ */
 #include "harness.h"
 
 #include <errno.h>
@@ -95,6 +96,13 @@ static bool passes(void (*run)(void)) {
     return true;
 }
 
+static bool has_any(const char *name, char *const *words) {
+    while (*words && !strstr(name, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 int main(int argc, char **argv) {
     const char *const seed_text = getenv("TETRO_TEST_SEED");
     const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 14500;
@@ -108,7 +116,7 @@ int main(int argc, char **argv) {
     size_t passed = 0;
     size_t failed = 0;
     for (size_t i = 0; i < test_count; i++) {
-        if (argc > 1 && !strstr(tests[i].name, argv[1])) {
+        if (argc > 1 && !has_any(tests[i].name, argv + 1)) {
             continue;
         }
         numbers = (Random){seed};
