@@ -213,10 +213,20 @@ RACES: Sequence[Callable[[Bench], None]] = (
 )  # fmt: skip
 
 
+def cpu_name() -> str:
+    """Virtual machines often blur the name, so the family and model numbers go with it."""
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
+    fields = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in lines)}
+    if "model name" not in fields or "cpu family" not in fields:
+        return os.uname().machine
+    return f"{fields['model name']} (family {fields['cpu family']}, model {fields['model']})"
+
+
 def describe_machine(bench: Bench, compiler: str) -> str:
     version = subprocess.check_output([*compiler.split(), "--version"], text=True).splitlines()[0]
     isa = subprocess.check_output([bench.tetro, "--version"], text=True).splitlines()[1]
-    return f"{os.uname().machine}, {os.cpu_count()} CPUs, {isa}; built by {version}.\n"
+    return f"{cpu_name()}, {os.cpu_count()} CPUs, {isa}; built by {version}.\n"
 
 
 def main() -> None:
