@@ -34,7 +34,7 @@ class Loop:
 
 # Both of tetro's loops prefetch once for each row or block, however the compiler unrolls them.
 LOOPS = (
-    Loop("kernel", "src/simd/tier.c", "walk_inner_strips16", "^umax",
+    Loop("kernel", "src/simd/tier.c", "walk_checked_strips16", "^umax",
          lambda loop: count("^prfm", loop) * LANES),
     Loop("baseline's sums", "bench/baseline_sums.c", "baseline_sums", r"^smax .*\.8h",
          lambda loop: round(count("^smax ", loop) / 19) * LANES),

@@ -1,6 +1,6 @@
 /* One 500x500 grid in memory: the baseline's sums against the library, turn and turn about.
  * Prints the seconds of each round: for the baseline, for the kernel on the same padded cells, and
- * for tetro_solve_grid, which also copies the cells and checks their range. */
+ * for tetro_solve_grid on a plain array of them, whose range it must also check. */
 #include "baseline_sums.h"
 #include "core/clock.h"
 #include "engine/engine.h"
@@ -17,17 +17,18 @@ int main(void) {
     } memory;
     PaddedGrid *const padded = &memory.grid;
     Random random = {1};
-    tetro_grid grid = tetro_dense_grid(padded->cells, TETRO_INT16, SIDE, SIDE);
-    grid.row_stride = sizeof padded->cells[0];
-    Band band = {.body = grid};
-    band.body.flags = GRID_NARROW;
+    static int16_t cells[SIDE][SIDE];
+    const tetro_grid grid = tetro_dense_grid(cells, TETRO_INT16, SIDE, SIDE);
+    Band band = {.body = dense_grid(padded->cells, NARROW_CELLS, SIDE, SIDE)};
+    band.body.row_stride = sizeof padded->cells[0];
     const Engine engine = {.routines = routines_for(TETRO_ISA_AUTO)};
     Buffer scratch = {0};
     tetro_solver *solver = NULL;
     bool agree = tetro_solver_new(NULL, &solver) == TETRO_OK;
     for (size_t round = 0; round < ROUNDS && agree; round++) {
         for (size_t i = 0; round % 50 == 0 && i < (size_t)SIDE * SIDE; i++) {
-            padded->cells[i / SIDE][i % SIDE] = (int16_t)(1 + random_below(&random, 1000));
+            padded->cells[i / SIDE][i % SIDE] = cells[i / SIDE][i % SIDE] =
+                (int16_t)(1 + random_below(&random, 1000));
         }
         tetro_result result;
         const double start = seconds_now();

@@ -20,6 +20,7 @@ typedef struct {
     const Routines *routines;
     const Band *band;
     TileMemory *memory;
+    bool hopeful; /* that unchecked cells will turn out to be narrow */
     Corner corner;
     const Kernel *kernel;
     int32_t bias; /* subtracted from each cell */
@@ -40,6 +41,15 @@ ALWAYS_INLINE const tetro_grid *part_holding(const Loader *loader, size_t index,
     return &loader->band->body;
 }
 
+/* The kernel reads past both ends of a row. In a grid with no gaps, those bytes are other cells. */
+ALWAYS_INLINE bool readable_in_place(const tetro_grid *grid, const uint8_t *cells, size_t count) {
+    const size_t before = (size_t)(cells - (const uint8_t *)grid->data) / sizeof(uint16_t);
+    const size_t slack = BUFFER_SLACK / sizeof(uint16_t);
+    return type_size(grid->type) == sizeof(uint16_t) && (uintptr_t)cells % sizeof(uint16_t) == 0 &&
+           grid->row_stride == (int64_t)(grid->cols * sizeof(uint16_t)) && before >= slack &&
+           before + count + slack <= grid->rows * grid->cols;
+}
+
 /* The usual case: small cells that are not negative, side by side. */
 static bool load_narrow(Loader *loader) {
     for (size_t index = 0; index < loader->tile.row_count; index++) {
@@ -50,10 +60,17 @@ static bool load_narrow(Loader *loader) {
             loader->rows[index] = cells;
             continue;
         }
-        uint16_t *const narrowed = loader->memory->narrow[index];
         if (part->flags & TETRO_GRID_SWAPPED ||
-            part->col_stride != (int64_t)type_size(part->type) ||
-            !loader->routines->narrow(cells, part->type, loader->tile.cols, narrowed)) {
+            part->col_stride != (int64_t)type_size(part->type)) {
+            return false;
+        }
+        if (loader->hopeful && readable_in_place(part, cells, loader->tile.cols)) {
+            loader->rows[index] = cells;
+            loader->tile.unchecked = true;
+            continue;
+        }
+        uint16_t *const narrowed = loader->memory->narrow[index];
+        if (!loader->routines->narrow(cells, part->type, loader->tile.cols, narrowed)) {
             return false;
         }
         loader->rows[index] = narrowed;
@@ -69,6 +86,7 @@ static bool load_rebased(Loader *loader) {
     TileMemory *const memory = loader->memory;
     const size_t cols = loader->tile.cols;
     Range range = {INT32_MAX, INT32_MIN};
+    loader->tile.unchecked = loader->hopeful = false;
     for (size_t index = 0; index < loader->tile.row_count; index++) {
         uint64_t row = 0;
         const tetro_grid *const part = part_holding(loader, index, &row);
@@ -118,6 +136,20 @@ static bool load(Loader *loader, Corner corner) {
                           .cols = MIN(loader->band->body.cols - corner.col, TILE_COLS)};
     expect_next_rows(loader);
     return load_narrow(loader) || load_rebased(loader);
+}
+
+/* Returns false if a cell is outside int32_t. Hope ends for good at the first tile that belies it,
+ * so while it lasts, any earlier tile may be loaded unchecked again. */
+static bool solve_tile(Loader *loader, Corner corner, int64_t *sum) {
+    while (load(loader, corner)) {
+        const uint64_t best = loader->kernel->best_sum(&loader->tile);
+        if (!loader->tile.unchecked || best <= NARROW_MAX) {
+            *sum = (int64_t)best + 4 * (int64_t)loader->bias;
+            return true;
+        }
+        loader->hopeful = false;
+    }
+    return false;
 }
 
 /* The first placement with this sum, which must be the best of the tile at `corner`. */
@@ -170,17 +202,17 @@ tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *b
     loader.routines = engine->routines;
     loader.band = band;
     loader.memory = scratch->data;
+    loader.hopeful = true;
 
     Leader leader = {.placement = NO_PLACEMENT};
     Corner corner = {0, 0};
     do {
         corner.col = 0;
         do {
-            if (!load(&loader, corner)) {
+            int64_t sum = 0;
+            if (!solve_tile(&loader, corner, &sum)) {
                 return TETRO_BAD_DATA;
             }
-            const int64_t sum =
-                (int64_t)loader.kernel->best_sum(&loader.tile) + 4 * (int64_t)loader.bias;
             if (sum > leader.placement.sum) {
                 leader = (Leader){.placement = {.sum = sum}, .corner = corner};
             } else if (sum == leader.placement.sum && engine->find_place) {

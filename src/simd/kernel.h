@@ -1,47 +1,62 @@
 /* The best sum in a tile, and then its place. A template, with the parameters of walk.h. */
 #include "simd/walk.h"
 
+/* With `watch`, the cells themselves count too, so that one whose sums wrap round still shows. */
+ALWAYS_INLINE Vec NAME(take_row)(Walk *walk, Neighbours row, bool watch, Vec best) {
+    return NAME(step)(walk, row, watch ? LANE(max)(best, row.centre) : best);
+}
+
 /* Walks down one strip of columns, which keeps the earlier rows in registers. */
 ALWAYS_INLINE Vec NAME(walk_strip)(const Tile *tile, size_t col, const Neighbours *padding,
-                                   Vec best) {
+                                   bool watch, Vec best) {
     Walk walk = {0};
     /* What ends in the first row is at most one cell, which a later step finds again. */
     NAME(step)(&walk, NAME(load)(tile->rows[0], col, padding), best);
+    best = watch ? LANE(max)(best, walk.centre) : best;
     /* Several rows a turn let the state change registers, where one row would copy it. */
     size_t row = 1;
     for (; row + ROWS_A_TURN <= tile->row_count; row += ROWS_A_TURN) {
         UNROLL for (size_t i = 0; i < ROWS_A_TURN; i++) {
-            best = NAME(step)(&walk, NAME(load)(tile->rows[row + i], col, padding), best);
+            best =
+                NAME(take_row)(&walk, NAME(load)(tile->rows[row + i], col, padding), watch, best);
         }
     }
     for (; row < tile->row_count; row++) {
-        best = NAME(step)(&walk, NAME(load)(tile->rows[row], col, padding), best);
+        best = NAME(take_row)(&walk, NAME(load)(tile->rows[row], col, padding), watch, best);
     }
     return NAME(step_into_padding)(&walk, best);
 }
 
-/* Apart from the border's strips, so that their masks do not compete for registers. */
-NEVER_INLINE static Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, Vec best) {
+ALWAYS_INLINE Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, bool watch) {
     const size_t fetched_each_strip = tile->upcoming_size / (end / LANES - 1);
     size_t fetched = 0;
+    Vec best = vec_zero();
     for (size_t col = LANES, due = 0; col < end; col += LANES) {
         for (due += fetched_each_strip; fetched < due; fetched += CACHE_LINE) {
             prefetch_ahead(tile->upcoming, fetched);
         }
-        best = NAME(walk_strip)(tile, col, NULL, best);
+        best = NAME(walk_strip)(tile, col, NULL, watch, best);
     }
     return best;
 }
 
+/* Apart from the border's strips, so that their masks do not compete for registers. */
+NEVER_INLINE static Vec NAME(walk_checked_strips)(const Tile *tile, size_t end) {
+    return NAME(walk_inner_strips)(tile, end, false);
+}
+
+NEVER_INLINE static Vec NAME(walk_unchecked_strips)(const Tile *tile, size_t end) {
+    return NAME(walk_inner_strips)(tile, end, true);
+}
+
 static uint64_t NAME(best_sum)(const Tile *tile) {
     const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
-    Vec best = vec_zero();
-    if (inner_end > LANES) {
-        best = NAME(walk_inner_strips)(tile, inner_end, best);
-    }
+    Vec best = inner_end <= LANES ? vec_zero()
+               : tile->unchecked  ? NAME(walk_unchecked_strips)(tile, inner_end)
+                                  : NAME(walk_checked_strips)(tile, inner_end);
     for (size_t col = 0; col < tile->cols; col = MAX(col + LANES, inner_end)) {
         const Neighbours padding = NAME(padding)(tile, col);
-        best = NAME(walk_strip)(tile, col, &padding, best);
+        best = NAME(walk_strip)(tile, col, &padding, true, best);
     }
     return LANE(largest)(best);
 }

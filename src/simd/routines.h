@@ -11,6 +11,9 @@ typedef struct {
     const void *const *rows;
     size_t row_count;
     size_t cols;
+    /* Cells may exceed the kernel's `largest_cell`. If one does, so does the sum, which is wrong.
+     */
+    bool unchecked;
     /* Memory that will be wanted next, to be fetched while the kernel computes; or size 0. */
     const void *upcoming;
     size_t upcoming_size;

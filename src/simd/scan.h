@@ -154,8 +154,7 @@ NEVER_INLINE static bool scan_delimited(Scan *scan, Carry *carry, const uint8_t 
            scan_blocks(scan, carry, bytes, size, offset, blanks, dialect.delimiter);
 }
 
-/* Copies the block at `offset`, so that no byte outside the text is read, and ends the last line.
- */
+/* Copies the block at `offset`, so that nothing outside the text is read. Ends the last line. */
 static void pad_block(const Scan *scan, size_t offset, uint8_t *block) {
     const size_t before = MIN(offset, (size_t)LOOK_BEHIND);
     const size_t size = MIN(scan->size - offset, (size_t)BLOCK_BYTES);

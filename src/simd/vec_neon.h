@@ -1,5 +1,4 @@
-/* vec.h for AArch64, in NEON's own operations: emulating x86's costs up to nine instructions each.
- */
+/* vec.h for AArch64, in NEON's own operations: an emulated x86 one is up to nine instructions. */
 #ifndef SIMD_VEC_NEON_H
 #define SIMD_VEC_NEON_H
 

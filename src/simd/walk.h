@@ -62,7 +62,6 @@ ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row, Vec best) {
     const Vec bar = LANE(add)(walk->bar, LANE(max)(walk->bar_tip, three));
     walk->bar_tip = LANE(max)(walk->three, row.far);
     walk->three = three;
-    best = LANE(max)(best, bar);
 
     const Vec pair = LANE(max)(row.centre, row.right);
     const Vec domino = LANE(add)(walk->domino, pair);
@@ -70,7 +69,8 @@ ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row, Vec best) {
     walk->bar = LANE(add)(sum_of_two, row.left);
     walk->domino = LANE(add)(sum_of_two, walk->pair);
     walk->pair = pair;
-    return LANE(max)(best, domino);
+    /* Each maximum with `best` waits for the last, so these two meet first. */
+    return LANE(max)(best, LANE(max)(bar, domino));
 }
 
 /* `padding` is null for a strip that is clear of both borders. */

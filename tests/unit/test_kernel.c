@@ -35,6 +35,25 @@ static void check_view(const tetro_grid *view, const tetro_result *expected, Tes
     }
 }
 
+/* With no gaps, 16-bit cells are read where they lie, and checked only by their sum. */
+static void check_in_16_bits(TestGrid grid, const tetro_result *expected) {
+    static uint16_t cells[1 << 17];
+    const size_t count = grid.rows * grid.cols;
+    CHECK(count <= COUNT_OF(cells));
+    Range range = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = (uint16_t)grid.cells[i];
+        range = (Range){MIN(range.least, grid.cells[i]), MAX(range.greatest, grid.cells[i])};
+    }
+    const bool negative = range.least < 0;
+    if (range.least >= INT16_MIN && range.greatest <= (negative ? INT16_MAX : UINT16_MAX)) {
+        const tetro_grid view =
+            tetro_dense_grid(guarded_copy(cells, count * sizeof *cells, draw(0, 1)),
+                             negative ? TETRO_INT16 : TETRO_UINT16, grid.rows, grid.cols);
+        check_view(&view, expected, grid);
+    }
+}
+
 /* In memory, and as text: there the kernel reads the scanner's cells where they lie. */
 static tetro_result check_grid(TestGrid grid) {
     static Text input;
@@ -45,6 +64,7 @@ static tetro_result check_grid(TestGrid grid) {
     const tetro_grid view = tetro_dense_grid(guarded_copy(grid.cells, size, draw(0, 1)),
                                              TETRO_INT32, grid.rows, grid.cols);
     check_view(&view, &result, grid);
+    check_in_16_bits(grid, &result);
 
     text_clear(&input);
     write_grid(&input, grid);
@@ -283,5 +303,24 @@ TEST(kernel_notices_a_lone_wide_cell) {
             grid.cells[draw(0, 1) ? draw_size(0, 2 * cols - 1) : cols - 1] = negative ? -1 : 32767;
             check_laid_out(grid, type, false, true);
         }
+    }
+}
+
+/* Every sum with this cell wraps round to a small one, so only the cell itself can give it away. */
+static void check_wrapping_cell(size_t rows, size_t cols, size_t row, size_t col) {
+    const TestGrid grid = random_grid(rows, cols, 1, 100);
+    grid.cells[row * cols + col] = draw(0, 3) ? UINT16_MAX : -1;
+    const tetro_result expected = reference_result(grid);
+    check_in_16_bits(grid, &expected);
+}
+
+TEST(kernel_notices_a_lone_cell_whose_sums_wrap_round) {
+    enum { ROWS = TILE_ROWS + 9, COLS = 70 };
+    for (size_t row = 0; row < ROWS; row++) {
+        check_wrapping_cell(ROWS, COLS, row, draw_size(0, COLS - 1));
+        check_wrapping_cell(8, 2 * TILE_COLS, row % 8, draw_size(TILE_COLS, 2 * TILE_COLS - 1));
+    }
+    for (size_t col = 0; col < COLS; col++) {
+        check_wrapping_cell(ROWS, COLS, draw_size(0, ROWS - 1), col);
     }
 }
