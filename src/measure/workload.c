@@ -24,7 +24,7 @@ static void make_grid(Workload *workload, size_t index, Random *random, int32_t 
     workload->text_starts[index + 1] = workload->text_size;
     workload->grids[index] =
         tetro_dense_grid(workload->cells + index * area, TETRO_INT16, side, side);
-    workload->sums[index] = dfs_solve(&(PlainGrid){cells, side, side}).sum;
+    workload->sums[index] = transform_solve(&(PlainGrid){cells, side, side}).sum;
 }
 
 bool workload_make(Workload *workload, uint32_t side, size_t count) {
