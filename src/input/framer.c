@@ -18,13 +18,16 @@ void give_up(Framer *framer, Items *items, uint64_t line, Fault *fault) {
 bool skip_title(Framing *framing) {
     Framer *const framer = framing->framer;
     const Lexer lexer = lexer_for_line(framing->lines, framing->index);
-    if (!is_title(lexer.line, (size_t)(lexer.end - lexer.line), lexer.tab_delimits)) {
+    /* After a bare grid's title, a line with no number may be a row, such as "NA,NA". */
+    const bool only_one = framer->layout == TETRO_LAYOUT_BARE;
+    if ((only_one && framer->noted_title) || !is_title(&lexer)) {
         return false;
     }
     if (!framer->noted_title) {
         Fault note;
-        fault_at(&note, line_number(framing), 1, "skipping the title %s, and any later titles",
-                 quote(lexer.at, (size_t)(lexer.end - lexer.at)).text);
+        fault_at(&note, line_number(framing), 1, "skipping the title %s%s",
+                 quote(lexer.at, (size_t)(lexer.end - lexer.at)).text,
+                 only_one ? "" : ", and any later titles");
         items_add_fault(framing->items, ITEM_NOTE, note.line, &note);
         framer->noted_title = true;
     }

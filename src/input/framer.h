@@ -40,8 +40,7 @@ typedef struct {
     /* The rows layout. */
     uint64_t count_line; /* 0 if there is no count to hold the input to */
     uint64_t count;
-    uint64_t surplus_line; /* of the first grid past the count */
-    Fault damage;          /* reported once the lines passed over are known */
+    Fault damage; /* reported once the lines passed over are known */
     uint64_t damage_line;
     Header candidate; /* to resume at; its line is 0 if there is none */
 

@@ -66,25 +66,20 @@ void report_damage(Framer *framer, Items *items, uint64_t last_line) {
 static void explain_count(const Framer *framer, uint64_t line, Fault *fault) {
     fault_at(fault, line, 1, "the count on line %" PRIu64 " says %" PRIu64 " grid%s, but ",
              framer->count_line, framer->count, plural(framer->count));
-    if (framer->grids > framer->count) {
-        fault_append(fault, "more follow");
-    } else {
-        fault_append(fault, "the input ends after %" PRIu64, framer->grids);
-    }
 }
 
 COLD static void refuse_header(Framer *framer, Items *items, Header header) {
     check_shape(header.rows, header.cols, header.line, 1, &framer->damage);
+    if (framer->state == BEFORE_GRIDS) {
+        fault_append(&framer->damage, TRY_BARE);
+    }
     start_passing_over(framer, items, header.line);
 }
 
-/* When going on, the surplus grids are solved too, and the error comes last: no answer moves. */
-COLD static void note_surplus(Framer *framer, Items *items) {
-    framer->surplus_line = framer->header.line;
-    if (!framer->keep_going) {
-        explain_count(framer, framer->surplus_line, &framer->damage);
-        give_up(framer, items, framer->surplus_line, &framer->damage);
-    }
+COLD static void refuse_surplus(Framer *framer, Items *items) {
+    explain_count(framer, framer->header.line, &framer->damage);
+    fault_append(&framer->damage, "more follow");
+    give_up(framer, items, framer->header.line, &framer->damage);
 }
 
 ALWAYS_INLINE void take_header(Framer *framer, Items *items, Header header) {
@@ -93,8 +88,10 @@ ALWAYS_INLINE void take_header(Framer *framer, Items *items, Header header) {
         return;
     }
     start_grid(framer, header);
-    if (framer->count_line && framer->grids == framer->count + 1) {
-        note_surplus(framer, items);
+    /* When going on, the surplus grids are solved too, and the error comes last: no answer moves.
+     */
+    if (framer->count_line && framer->grids > framer->count && !framer->keep_going) {
+        refuse_surplus(framer, items);
     }
 }
 
@@ -287,8 +284,9 @@ void end_rows(Framer *framer, Items *items) {
                  rows_so_far(framer), framer->header.rows);
         items_add_fault(items, ITEM_ERROR, framer->header.line, fault);
     } else if (framer->count_line && framer->grids != framer->count) {
-        explain_count(framer, framer->surplus_line ? framer->surplus_line : end_line, fault);
-        items_add_fault(items, ITEM_ERROR, fault->line, fault);
+        explain_count(framer, end_line, fault);
+        fault_append(fault, "the input ends after %" PRIu64, framer->grids);
+        items_add_fault(items, ITEM_ERROR, end_line, fault);
     } else if (framer->grids == 0) {
         fault_at(fault, end_line, 1, "the input has no grid");
         items_add_fault(items, ITEM_ERROR, end_line, fault);

@@ -8,14 +8,17 @@
 
 /* The length of the blank at `at`, or 0. A no-break space is C2 A0 in UTF-8, and A0 in Latin-1. */
 static size_t blank_length(const Lexer *lexer, const uint8_t *at) {
-    if (*at == ' ' || *at == 0xA0 || (*at == '\t' && !lexer->tab_delimits)) {
+    if (*at == ' ' || *at == 0xA0 || (*at == '\t' && !tab_delimits(lexer->layout))) {
         return 1;
+    }
+    if (*at == '\f' || *at == '\v') {
+        return lexer->layout == TETRO_LAYOUT_TOKENS; /* as for scanf */
     }
     return *at == 0xC2 && at + 1 < lexer->end && at[1] == 0xA0 ? 2 : 0;
 }
 
 static bool is_delimiter(const Lexer *lexer, uint8_t byte) {
-    return byte == ',' || byte == ';' || (byte == '\t' && lexer->tab_delimits);
+    return byte == ',' || byte == ';' || (byte == '\t' && tab_delimits(lexer->layout));
 }
 
 static bool ends_cell(const Lexer *lexer, const uint8_t *at) {
@@ -147,13 +150,13 @@ static LexFault read_number(Lexer *lexer, int64_t *value) {
 
 /* ---- Lines ---- */
 
-Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits) {
+Lexer lexer_start(const uint8_t *line, size_t size, tetro_layout layout) {
     const uint8_t *const end = line + size;
     const uint8_t *at = line;
     while (end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
         at += 3;
     }
-    return (Lexer){.line = line, .at = at, .end = end, .mark = at, .tab_delimits = tab_delimits};
+    return (Lexer){.line = line, .at = at, .end = end, .mark = at, .layout = layout};
 }
 
 static bool fail(Lexer *lexer, LexFault fault, const uint8_t *where) {
@@ -299,12 +302,20 @@ static bool starts_like_number(const uint8_t *at, const uint8_t *end) {
     return at < end && is_digit(*at);
 }
 
-/* In a line with delimiters, blanks are part of a cell: "Col 1,Col 2" has no number. */
-static bool has_number_cell(const Lexer *lexer) {
-    bool delimited = false;
-    for (const uint8_t *at = lexer->at; at < lexer->end; at++) {
-        delimited = delimited || is_delimiter(lexer, *at);
+/* Delimiters that trail, or stand in a comment, separate nothing. */
+static bool has_delimited_cells(const Lexer *lexer) {
+    const uint8_t *at = lexer->at;
+    while (at < lexer->end && !is_delimiter(lexer, *at) && !starts_comment(lexer, at)) {
+        at++;
     }
+    size_t delimiters = 0;
+    const uint8_t *empty = NULL;
+    return skip_gap(lexer, at, &delimiters, &empty) < lexer->end;
+}
+
+/* Between delimiters, blanks are part of a cell: "Col 1,Col 2" has no number. */
+static bool has_number_cell(const Lexer *lexer) {
+    const bool delimited = has_delimited_cells(lexer);
     for (const uint8_t *at = lexer->at; at < lexer->end; at += at < lexer->end) {
         at = skip_blanks(lexer, at);
         if (starts_like_number(at, lexer->end)) {
@@ -317,17 +328,16 @@ static bool has_number_cell(const Lexer *lexer) {
     return false;
 }
 
-bool is_title(const uint8_t *line, size_t size, bool bare) {
-    const Lexer lexer = lexer_start(line, size, bare);
-    if (bare) {
-        return !has_number_cell(&lexer);
+bool is_title(const Lexer *fresh) {
+    if (fresh->layout == TETRO_LAYOUT_BARE) {
+        return !has_number_cell(fresh);
     }
     size_t delimiters = 0;
     const uint8_t *empty = NULL;
     size_t digit_runs = 0;
-    for (size_t i = 0; i < size; i++) {
-        digit_runs += is_digit(line[i]) && (i == 0 || !is_digit(line[i - 1]));
+    for (const uint8_t *at = fresh->at; at < fresh->end; at++) {
+        digit_runs += is_digit(*at) && (at == fresh->at || !is_digit(at[-1]));
     }
     return digit_runs < 4 &&
-           !starts_like_number(skip_gap(&lexer, lexer.at, &delimiters, &empty), lexer.end);
+           !starts_like_number(skip_gap(fresh, fresh->at, &delimiters, &empty), fresh->end);
 }

@@ -25,13 +25,18 @@ typedef struct {
     const uint8_t *mark; /* where the last number, or the fault, starts */
     size_t count;        /* of the numbers so far */
     uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */
-    bool tab_delimits;
+    tetro_layout layout;
     bool only_delimiters; /* the line ended with no number, but not blank */
     LexFault fault;
 } Lexer;
 
-/* `line` excludes its terminator. With `tab_delimits`, a tab is like a comma and not a blank. */
-Lexer lexer_start(const uint8_t *line, size_t size, bool tab_delimits);
+/* Whether a tab is like a comma, and not a blank. */
+ALWAYS_INLINE bool tab_delimits(tetro_layout layout) {
+    return layout == TETRO_LAYOUT_BARE;
+}
+
+/* `line` excludes its terminator. */
+Lexer lexer_start(const uint8_t *line, size_t size, tetro_layout layout);
 
 /* Returns false at the end of the line or at a fault. */
 bool lexer_next(Lexer *lexer, int64_t *value);
@@ -53,7 +58,7 @@ ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
 /* Says what the lexer's fault is. Returns false. */
 bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault);
 
-/* Whether a line that did not lex may be skipped as a title where no grid is open. */
-bool is_title(const uint8_t *line, size_t size, bool bare);
+/* Whether a line that does not lex may be skipped as a title where no grid is open. */
+bool is_title(const Lexer *fresh);
 
 #endif

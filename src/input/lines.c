@@ -21,7 +21,16 @@ static uint8_t likely_delimiter(const Lines *lines, size_t at) {
         at++;
     }
     const uint8_t byte = lines->text[at];
-    return byte == ',' || (byte == '\t' && lines->tab_delimits) ? byte : 0;
+    return byte == ',' || (byte == '\t' && tab_delimits(lines->layout)) ? byte : 0;
+}
+
+/* With mixed separators, cells before the fault may be parts of numbers: only the last in
+ * "5 6 1,000", but any in "1,000,000 5". */
+static size_t count_sound_cells(const Lexer *lexer) {
+    if (lexer->fault != LEX_MIXED_SEPARATORS) {
+        return lexer->count;
+    }
+    return lexer->separator == ' ' ? lexer->count - 1 : 0;
 }
 
 static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t cell_limit) {
@@ -32,15 +41,15 @@ static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t 
         return false;
     }
     int32_t *const cells = (int32_t *)lines->wide.data + first;
-    Lexer lexer = lexer_start(scan->text + scan->at, end - scan->at, lines->tab_delimits);
+    Lexer lexer = lexer_start(scan->text + scan->at, end - scan->at, lines->layout);
     const CellStore store = {cells, routines, scan->text + scan->size};
     const bool wide = lexer_cells(&lexer, &store, cell_limit) > NARROW_MAX;
-    /* With mixed separators, even the cells before the fault may be parts of numbers. */
-    const size_t count = lexer.fault == LEX_MIXED_SEPARATORS ? 0 : lexer.count;
+    const size_t count = count_sound_cells(&lexer);
     for (size_t i = 0; !wide && i < count; i++) {
         scan->cells[i] = (uint16_t)cells[i];
     }
-    const bool odd = lexer.fault != LEX_OK || (lexer.only_delimiters && lines->tab_delimits);
+    const bool odd =
+        lexer.fault != LEX_OK || (lexer.only_delimiters && tab_delimits(lines->layout));
     const uint32_t flags = (wide ? LINE_WIDE : 0U) | (odd ? LINE_ODD : 0U);
     *scan->lines++ = (Line){(uint32_t)end, (uint32_t)count | flags};
     lines->has_wide |= wide;
@@ -72,7 +81,7 @@ bool scan_text(Lines *lines, const Routines *routines, tetro_layout layout, cons
                size_t size) {
     lines->text = text;
     lines->size = size;
-    lines->tab_delimits = layout == TETRO_LAYOUT_BARE;
+    lines->layout = layout;
     lines->count = 0;
     lines->has_wide = false;
     if (!buffer_reserve(&lines->narrow, (size / 2 + 1) * sizeof(uint16_t))) {
@@ -89,7 +98,7 @@ bool scan_text(Lines *lines, const Routines *routines, tetro_layout layout, cons
         const uint8_t guess = likely_delimiter(lines, scan.at);
         if (routines->scan && (!scanner_stopped_here || guess != delimiter)) {
             delimiter = guess;
-            routines->scan(&scan, (Dialect){delimiter, !lines->tab_delimits});
+            routines->scan(&scan, (Dialect){delimiter, !tab_delimits(lines->layout)});
             scanner_stopped_here = true;
         } else if (lex_line(lines, routines, &scan, cell_limit)) {
             scanner_stopped_here = false;
@@ -112,5 +121,5 @@ Lexer lexer_for_line(const Lines *lines, size_t index) {
     const Line *const table = line_table(lines);
     const size_t end = table[index].end;
     const size_t start = index == 0 ? 0 : next_line_start(lines->text, end, table[index - 1].end);
-    return lexer_start(lines->text + start, end - start, lines->tab_delimits);
+    return lexer_start(lines->text + start, end - start, lines->layout);
 }

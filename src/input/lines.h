@@ -17,7 +17,7 @@ enum {
 typedef struct {
     const uint8_t *text;
     size_t size;
-    bool tab_delimits;
+    tetro_layout layout;
     size_t count;
     bool has_wide;
     /* The lines' cells follow each other, at the same index in both arrays. */

@@ -22,7 +22,7 @@ static bool start_next_line(Answers *answers) {
     }
     const size_t start = answers->next_line;
     const size_t end = find_line_end(chunk->bytes, start, chunk->size);
-    answers->lexer = lexer_start(chunk->bytes + start, end - start, false);
+    answers->lexer = lexer_start(chunk->bytes + start, end - start, TETRO_LAYOUT_ROWS);
     answers->next_line = next_line_start(chunk->bytes, chunk->size, end);
     answers->line++;
     return true;

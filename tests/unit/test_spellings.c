@@ -263,7 +263,7 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
             input.bytes[draw_size(0, input.size - 1)] = (char)(draw(0, 1) ? draw(0, 255) : '-');
         }
         const uint8_t *const line = guarded_copy(input.bytes, input.size, true);
-        Lexer fast = lexer_start(line, draw_size(0, input.size), round % 3 == 0);
+        Lexer fast = lexer_start(line, draw_size(0, input.size), (tetro_layout)(round % 3));
         Lexer plain = fast;
         int32_t cells[128];
         const Routines *const routines =

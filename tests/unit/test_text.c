@@ -213,20 +213,25 @@ TEST(text_keeps_going_at_the_next_header) {
          "1@2 2x3 = 18\n2@5 error 5:1 \"1x\" is not a number; expected a header ROWS COLS; line 5 "
          "was passed over\n3@6 2x3 = 18\n" BAD},
         {BYTES("1 3\n1 2 3\n1 3\n1 2 3\n" GRID),
-         "1@1 error 1:1 a 1 by 3 grid is too small: a piece needs 4 cells; lines 1 to 2 were "
+         "1@1 error 1:1 a 1 by 3 grid is too small: a piece needs 4 cells; if the file is one grid "
+         "with no header, use --layout bare; lines 1 to 2 were "
          "passed "
          "over\n2@3 error 3:1 a 1 by 3 grid is too small: a piece needs 4 cells; lines 3 to 4 were "
          "passed over\n3@5 2x3 = 18\n" BAD},
         {BYTES("2 2\nx\n2 2\n1 2\n3 4\n"),
          "1@1 error 2:1 \"x\" is not a number; lines 1 to 5 were passed over\n" BAD},
-        {BYTES("1\n" GRID GRID), "1@2 2x3 = 18\n2@5 2x3 = 18\n3@5 error 5:1 the count on line 1 "
-                                 "says 1 grid, but more follow\n" BAD});
+        {BYTES("1\n" GRID GRID), "1@2 2x3 = 18\n2@5 2x3 = 18\n3@8 error 8:1 the count on line 1 "
+                                 "says 1 grid, but the input ends after 2\n" BAD});
 }
 
 TEST(text_as_tokens) {
     CHECK_CASES(
         TETRO_LAYOUT_TOKENS, 0,
         {BYTES("2 2 1 2 3 4 1\n4\n\n# c\n5,6\n-7 80000"), "1@1 2x2 = 10\n2@1 1x4 = 80004\n" OK},
+        {BYTES("2 2\f1 2\v3 4\n"), "1@1 2x2 = 10\n" OK},
+        {BYTES("2 2 1 2 3 4 2 2 5 6 7 1,000"),
+         "1@1 2x2 = 10\n2@1 error 1:24 the line mixes blanks and commas as separators; write "
+         "numbers with no thousands separator or decimal comma\n" BAD},
         {BYTES("2 2 1 2 3 4 2 2 1 x 3 4"),
          "1@1 2x2 = 10\n2@1 error 1:19 \"x\" is not a number\n" BAD},
         {BYTES("2 2 1 2 3 4\n 1 3 1 2 3"),
@@ -235,6 +240,7 @@ TEST(text_as_tokens) {
          "1@1 2x2 = 10\n2@2 error 3:1 the input is cut short: it ends inside a header\n" BAD});
     check_refused(TETRO_LAYOUT_TOKENS, BYTES("2 2 1 2 3"), "ends after 3 of 4 cells");
     check_refused(TETRO_LAYOUT_TOKENS, BYTES("2 2 1 2 3 4,000"), "mixes blanks and commas");
+    check_refused(TETRO_LAYOUT_TOKENS, BYTES("2 2 1 2 3\n4,000,000 5"), "mixes commas and blanks");
     check_refused(TETRO_LAYOUT_TOKENS, BYTES("Case 1\n2 2 1 2 3 4"), "\"Case\" is not a number");
     CHECK_CASES(TETRO_LAYOUT_TOKENS, TETRO_KEEP_GOING,
                 {BYTES("2 2 1 x 3 4\n" GRID),
@@ -245,9 +251,8 @@ TEST(text_as_a_bare_grid) {
     CHECK_CASES(TETRO_LAYOUT_BARE, 0, {BYTES("1 2 3\n\n4 5 6"), "1@1 2x3 = 18\n" OK},
                 {BYTES(",,\n1\t2\t3\t\n4\t 5 \t-6\n\t\t\n"), "1@2 2x3 = 14\n" OK},
                 {BYTES("5\n1\n2\n3\n4\n"), "1@1 5x1 = 11\n" OK},
-                {BYTES("Col 1,Col 2\n1,2\n3,4\n"),
-                 "note 1:1 skipping the title \"Col 1,Col 2\", and any later titles\n"
-                 "1@2 2x2 = 10\n" OK});
+                {BYTES("Col 1,Col 2\n1,2\n3,4\n"), "note 1:1 skipping the title \"Col 1,Col 2\"\n"
+                                                   "1@2 2x2 = 10\n" OK});
     static const Case files[] = {
         {BYTES("1\t\t9\n1\t\t9\n"), "1:3 a cell is empty"},
         {BYTES("\t1\t9\n\t1\t9\n"), "1:1 a cell is empty"},
@@ -255,6 +260,10 @@ TEST(text_as_a_bare_grid) {
         {BYTES("1,2\n,\n3,4\n"), "2:1 a row between others has only empty cells"},
         {BYTES("1\t2\n\t\n3\t4\n"), "2:1 a row between others has only empty cells"},
         {BYTES("x,2\n1,2\n3,4\n"), "1:1 \"x\" is not a number"},
+        {BYTES("NA 9 9\t\n1 2 3\t\n4 5 6\t\n"), "1:1 \"NA\" is not a number"},
+        {BYTES("NA 9 9 ,;\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
+        {BYTES("NA 9 9 # a, b\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
+        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number"},
         {BYTES("1.5,2.5\n1,2\n3,4\n"), "1:1 \"1.5\" is not a whole number"},
         {BYTES("1,2\n3,4\ntotal\n"), "3:1 \"total\" is not a number"},
         {BYTES("1 2 3\n4 5\n"), "2:4 row 2 has 2 cells, expected 3"},
