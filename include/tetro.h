@@ -102,9 +102,9 @@ typedef enum tetro_layout {
 
 /* For tetro_options.flags. */
 #define TETRO_FIND_PLACE 1U /* fill in each result's piece and cells */
-#define TETRO_KEEP_GOING 2U /* after a bad grid in a batch, go on to the next */
+#define TETRO_KEEP_GOING 2U /* in a buffer or stream, go on after a bad grid */
 
-/* For tetro_options.threads: as many as the CPUs this process may use. */
+/* For tetro_options.threads: the CPUs this process may use. No solver takes more than 64. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
 
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */
@@ -150,11 +150,12 @@ typedef enum tetro_type {
 } tetro_type;
 
 /* For tetro_grid.flags. */
-#define TETRO_GRID_SWAPPED 1U   /* cells have the opposite byte order to this machine's */
-#define TETRO_GRID_BROADCAST 2U /* a stride of 0 is meant; otherwise it counts as forgotten */
+#define TETRO_GRID_SWAPPED 1U     /* cells have the opposite byte order to this machine's */
+#define TETRO_GRID_OVERLAPPING 2U /* cells may share bytes, as with a stride of 0 */
 
 /* A view of the caller's cells. Cell (r, c) is at (char *)data + r * row_stride + c * col_stride.
- * It needs no alignment or padding, and no other byte is read. */
+ * It needs no alignment or padding, and no other byte is read. Strides that make cells, or whole
+ * rows and columns, overlap are refused as a slip unless the flag says that they are meant. */
 typedef struct tetro_grid {
     const void *data;
     uint64_t rows;
@@ -162,7 +163,7 @@ typedef struct tetro_grid {
     int64_t row_stride; /* in bytes; may be negative */
     int64_t col_stride;
     int32_t type;   /* a tetro_type */
-    uint32_t flags; /* TETRO_GRID_SWAPPED, TETRO_GRID_BROADCAST */
+    uint32_t flags; /* TETRO_GRID_SWAPPED, TETRO_GRID_OVERLAPPING */
 } tetro_grid;
 
 /* A view of a row-major array with no gaps. */
@@ -186,7 +187,7 @@ TETRO_API tetro_status tetro_solve_grid(tetro_solver *solver, const tetro_grid *
                                         tetro_result *result);
 
 /* Solves grids[i] into results[i]. On failure, the error's `grid` names the first bad one
- * (counting from 1), and the results before it are complete. */
+ * (counting from 1), and the results before it are complete; to go on, call again with the rest. */
 TETRO_API tetro_status tetro_solve_grids(tetro_solver *solver, const tetro_grid *grids,
                                          size_t count, tetro_result *results);
 
@@ -216,19 +217,22 @@ typedef struct tetro_event {
 } tetro_event;
 
 /* Called in input order, on the calling thread. Return 0 to go on; anything else cancels.
- * It must not use the solver that called it. */
+ * It must not use the solver that called it.
+ *
+ * Both kinds of callback must return. An exception or longjmp would leave threads running. */
 typedef int tetro_event_fn(void *context, const tetro_event *event);
 
 #define TETRO_READ_ERROR (-1)
 #define TETRO_READ_AGAIN (-2)
 
 /* Called on the calling thread. Stores up to `capacity` bytes and returns how many, or 0 at the
- * end of input, or TETRO_READ_ERROR.
+ * end of input, or TETRO_READ_ERROR. `capacity` may be as small as 1.
  *
  * When `may_wait` is non-zero, every complete grid so far has been delivered; with one thread
- * that is always so. Otherwise results are pending: rather than wait for input, return
- * TETRO_READ_AGAIN, and they are delivered before the next read. A source that never waits for
- * long, such as a file, can ignore `may_wait`. */
+ * that is always so. The callback should then block, as TETRO_READ_AGAIN only repeats the call.
+ * Otherwise results are pending: rather than wait for input, return TETRO_READ_AGAIN, and they are
+ * delivered before the library waits. A source that never waits for long, such as a file, can
+ * ignore `may_wait`. */
 typedef ptrdiff_t tetro_read_fn(void *context, void *buffer, size_t capacity, int may_wait);
 
 /* Both return TETRO_OK if every grid was answered. Bad data gives an error event and then

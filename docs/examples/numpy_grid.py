@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 FIND_PLACE = 1
-GRID_SWAPPED, GRID_BROADCAST = 1, 2
+GRID_SWAPPED, GRID_OVERLAPPING = 1, 2
 TYPES = {"i1": 1, "u1": 2, "i2": 3, "u2": 4, "i4": 5, "u4": 6, "i8": 7, "u8": 8}
 
 
@@ -72,7 +72,7 @@ class Solver:
         cell_type = TYPES.get(array.dtype.str[1:])
         if array.ndim != 2 or cell_type is None:
             raise TypeError("expected a 2-D array of integers")
-        flags = GRID_BROADCAST | (0 if array.dtype.isnative else GRID_SWAPPED)
+        flags = GRID_OVERLAPPING | (0 if array.dtype.isnative else GRID_SWAPPED)
         grid = Grid(array.ctypes.data, *array.shape, *array.strides, cell_type, flags)
         result = Result()
         if self.library.tetro_solve_grid(self.handle, byref(grid), byref(result)) != 0:

@@ -7,11 +7,30 @@ static bool refuse(Fault *fault, const char *message) {
     return false;
 }
 
+/* Grows `*extent`, the bytes that one item spans, to those that `count` items span. Returns false
+ * if they overlap. */
+static bool spread(uint64_t *extent, int64_t stride, uint64_t count) {
+    const uint64_t step = stride < 0 ? -(uint64_t)stride : (uint64_t)stride;
+    const bool apart = count == 1 || step >= *extent;
+    *extent += step * (count - 1);
+    return apart;
+}
+
+/* Catches strides that were forgotten, or given in cells, which would give a wrong sum. */
+static bool cells_lie_apart(const tetro_grid *grid) {
+    uint64_t by_rows = type_size(grid->type);
+    uint64_t by_cols = by_rows;
+    return (spread(&by_rows, grid->col_stride, grid->cols) &&
+            spread(&by_rows, grid->row_stride, grid->rows)) ||
+           (spread(&by_cols, grid->row_stride, grid->rows) &&
+            spread(&by_cols, grid->col_stride, grid->cols));
+}
+
 static bool check_grid(const tetro_grid *grid, Fault *fault) {
     if (grid->type < TETRO_INT8 || grid->type > TETRO_UINT64) {
         return refuse(fault, "the grid's type is not a tetro_type");
     }
-    if (grid->flags & ~(TETRO_GRID_SWAPPED | TETRO_GRID_BROADCAST)) {
+    if (grid->flags & ~(TETRO_GRID_SWAPPED | TETRO_GRID_OVERLAPPING)) {
         return refuse(fault, "the grid has an unknown flag");
     }
     if (!check_shape((int64_t)MIN(grid->rows, INT64_MAX), (int64_t)MIN(grid->cols, INT64_MAX), 0, 0,
@@ -21,10 +40,8 @@ static bool check_grid(const tetro_grid *grid, Fault *fault) {
     if (!grid->data) {
         return refuse(fault, "the grid's data is null");
     }
-    const bool repeats =
-        (grid->rows > 1 && grid->row_stride == 0) || (grid->cols > 1 && grid->col_stride == 0);
-    return !repeats || grid->flags & TETRO_GRID_BROADCAST ||
-           refuse(fault, "a stride is 0; set it in bytes, or set TETRO_GRID_BROADCAST");
+    return grid->flags & TETRO_GRID_OVERLAPPING || cells_lie_apart(grid) ||
+           refuse(fault, "the cells overlap; give strides in bytes, or set TETRO_GRID_OVERLAPPING");
 }
 
 typedef struct {

@@ -27,8 +27,7 @@ static bool read_options(const tetro_options *given, tetro_options *options) {
         }
     }
     memcpy(options, given, MIN(size, sizeof *options));
-    return (options->flags & ~(TETRO_FIND_PLACE | TETRO_KEEP_GOING)) == 0 &&
-           tetro_isa_name((tetro_isa)options->isa) &&
+    return (options->flags & ~(TETRO_FIND_PLACE | TETRO_KEEP_GOING)) == 0 && options->isa >= 0 &&
            (uint32_t)options->engine <= TETRO_ENGINE_DFS &&
            (uint32_t)options->layout <= TETRO_LAYOUT_BARE;
 }

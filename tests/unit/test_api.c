@@ -70,7 +70,7 @@ TEST(api_layouts_and_values_are_pinned) {
                                         {TETRO_INT64, 7},
                                         {TETRO_UINT64, 8},
                                         {TETRO_GRID_SWAPPED, 1},
-                                        {TETRO_GRID_BROADCAST, 2},
+                                        {TETRO_GRID_OVERLAPPING, 2},
                                         {TETRO_EVENT_RESULT, 1},
                                         {TETRO_EVENT_ERROR, 2},
                                         {TETRO_EVENT_NOTE, 3},
@@ -103,6 +103,7 @@ TEST(api_checks_options) {
     CHECK(try_options(&(tetro_options){.layout = -1}) == TETRO_BAD_ARGUMENT);
     const tetro_isa foreign = tetro_isa_available(TETRO_ISA_NEON) ? TETRO_ISA_AVX2 : TETRO_ISA_NEON;
     CHECK(try_options(&(tetro_options){.isa = (int32_t)foreign}) == TETRO_UNSUPPORTED);
+    CHECK(try_options(&(tetro_options){.isa = 99}) == TETRO_UNSUPPORTED);
     CHECK(tetro_solver_new(NULL, NULL) == TETRO_BAD_ARGUMENT);
 
     uint32_t from_a_later_release[8] = {sizeof from_a_later_release};
@@ -130,9 +131,14 @@ TEST(api_checks_grids) {
     check_refused((tetro_grid){cells, 2, 2, 4, 2, TETRO_UINT16, GRID_NARROW}, TETRO_BAD_ARGUMENT,
                   "flag");
     check_refused((tetro_grid){cells, 2, 2, .type = TETRO_INT32}, TETRO_BAD_ARGUMENT, "stride");
+    check_refused((tetro_grid){cells, 2, 2, 2, 1, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
+    check_refused((tetro_grid){cells, 2, 2, 4, 4, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
+    check_refused((tetro_grid){cells, 4, 1, -3, 0, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
+    check_refused((tetro_grid){cells, 1, 4, 0, 4, TETRO_UINT32, 0}, TETRO_BAD_DATA,
+                  "row 1, cell 4");
 
     tetro_solver *const solver = solver_for(&(Way){0});
-    const tetro_grid repeated = {cells, 9, 3, 0, 4, TETRO_INT32, TETRO_GRID_BROADCAST};
+    const tetro_grid repeated = {cells, 9, 3, 0, 4, TETRO_INT32, TETRO_GRID_OVERLAPPING};
     tetro_result result;
     CHECK(tetro_solve_grid(NULL, &repeated, &result) == TETRO_BAD_ARGUMENT);
     CHECK(tetro_solve_grid(solver, &repeated, NULL) == TETRO_BAD_ARGUMENT);
