@@ -13,7 +13,7 @@
 typedef struct {
     const char *input;
     const char *answer;
-    const char *output; /* null for standard input */
+    const char *output;
     const char *report; /* testlib's file, or Kattis's directory */
     bool xml;
 } Arguments;
@@ -26,7 +26,7 @@ static bool take_arguments(const Options *options, Arguments *arguments) {
     }
     switch (options->protocol) {
     case PROTOCOL_KATTIS:
-        *arguments = (Arguments){paths[0], paths[1], .report = paths[2]};
+        *arguments = (Arguments){paths[0], paths[1], "-", .report = paths[2]};
         return paths[2][0] != '\0';
     case PROTOCOL_CMS:
         *arguments = (Arguments){paths[0], paths[1], .output = paths[2]};
@@ -112,7 +112,7 @@ static Failure check_jury(const Options *options, const char *path, const Soluti
 }
 
 static Verdict check_contestant(Protocol protocol, const char *path, const Solution *solution) {
-    FILE *const output = path ? fopen(path, "rb") : stdin;
+    FILE *const output = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!output) {
         return verdict_of(errno == ENOENT ? WRONG_FORMAT : JURY_FAULT, "cannot open the output: %s",
                           strerror(errno));
@@ -228,6 +228,11 @@ int check_command(const Options *options) {
     }
     if (!take_arguments(options, &arguments)) {
         return usage_error(options, "the arguments do not fit the protocol");
+    }
+    for (size_t i = 0; arguments.report && i < 3; i++) {
+        if (is_same_file(arguments.report, options->paths[i])) {
+            return usage_error(options, "the report would replace another of the files");
+        }
     }
     const Verdict verdict = judge(options, &arguments);
     switch (options->protocol) {

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/paths.h"
+#include "cli/progress.h"
 #include "input/npy_header.h"
 #include "judge/suite.h"
 
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* ---- Grids ---- */
 
@@ -65,6 +67,9 @@ static int write_grids(const Options *options) {
     }
     Output output;
     output_open(&output, options->output);
+    if (!options->quiet) {
+        progress_start(output.fd, 0);
+    }
     if (options->npy) {
         write_npy_header(&output, recipe, options->count);
     }
@@ -75,14 +80,19 @@ static int write_grids(const Options *options) {
             write_header(&output, recipe);
         }
         for (uint32_t row = 0; row < recipe->rows && !output.error; row++) {
+            const uint64_t drained = output.drained;
             generator_next_row(&generator, cells);
             if (options->npy) {
                 write_npy_row(&output, cells, recipe);
             } else {
                 write_text_row(&output, cells, recipe->cols);
             }
+            if (output.drained != drained) {
+                progress_update(output.drained, index);
+            }
         }
     }
+    progress_hide();
     free(cells);
     return output_close(&output, true);
 }
@@ -178,6 +188,9 @@ int gen_command(const Options *options) {
     }
     if (recipe->cells.least > recipe->cells.greatest) {
         return usage_error(options, "--min is above --max; they default to 1 and 1000");
+    }
+    if (options->npy && !options->output && isatty(STDOUT_FILENO)) {
+        return usage_error(options, "--npy is binary, so not for a terminal; use -o");
     }
     return write_grids(options);
 }

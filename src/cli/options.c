@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *const command_names[COMMAND_COUNT + 1] = {"solve", "show", "verify", "validate",
                                                       "check", "gen",  "bench"};
@@ -38,13 +39,13 @@ static const Option table[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 'V', false, ~0U},
     [OPTION_FORMAT] = {"format", 0, true, (READERS & ~ON(SHOW)) | ON(BENCH)},
     [OPTION_OUTPUT] = {"output", 'o', true, READERS | ON(GEN) | ON(BENCH)},
-    [OPTION_THREADS] = {"threads", 'j', true, READERS | ON(CHECK) | ON(BENCH)},
+    [OPTION_THREADS] = {"threads", 'j', true, ~0U},
     [OPTION_ISA] = {"isa", 0, true, ~0U},
     [OPTION_ENGINE] = {"engine", 0, true, SOLVERS | ON(CHECK)},
     [OPTION_LAYOUT] = {"layout", 0, true, SOLVERS | ON(CHECK)},
     [OPTION_KEEP_GOING] = {"keep-going", 'k', false, READERS},
     [OPTION_STATS] = {"stats", 0, false, READERS},
-    [OPTION_QUIET] = {"quiet", 'q', false, READERS | ON(GEN) | ON(BENCH)},
+    [OPTION_QUIET] = {"quiet", 'q', false, ~0U},
     [OPTION_ALL] = {"all", 0, false, ON(SHOW)},
     [OPTION_UPDATE] = {"update", 0, false, ON(VERIFY)},
     [OPTION_PROTOCOL] = {"protocol", 0, true, ON(VALIDATE) | ON(CHECK)},
@@ -66,8 +67,7 @@ static const Option table[OPTION_COUNT] = {
 
 /* ---- Values ---- */
 
-/* An option's value, being read. A value that is wrong leaves a fault and reads as something valid.
- */
+/* An option's value, being read. A wrong one leaves a fault, and reads as something valid. */
 typedef struct {
     const char *option;
     const char *text;
@@ -292,9 +292,16 @@ static void take_arguments(Parser *parser) {
 }
 
 static bool take_command(Parser *parser) {
-    const char *const word = *parser->next;
+    const char *word = *parser->next;
     if (!word || word[0] == '-' || strpbrk(word, "/.")) {
         return true;
+    }
+    if (strcmp(word, "help") == 0) {
+        parser->options->help = true;
+        word = *++parser->next;
+        if (!word) {
+            return true;
+        }
     }
     const int32_t command = index_of(word, command_names);
     if (command < 0) {
@@ -324,6 +331,11 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
     if (parser.unknown && !is_judges_validator(options)) {
         return fault_at(fault, 0, 0, "%s has no option %s", command_names[options->command],
                         quote(parser.unknown, strlen(parser.unknown)).text);
+    }
+    const char *const first = options->path_count > 0 ? options->paths[0] : "";
+    if (!options->command_named && index_of(first, command_names) >= 0 &&
+        access(first, F_OK) != 0) {
+        return fault_at(fault, 0, 0, "the command %s must come before the options", first);
     }
     const char *const isa = getenv("TETRO_ISA");
     if (fault->status == TETRO_OK && !parser.isa_given && isa && isa[0] && !options->help) {

@@ -1,5 +1,7 @@
 #include "cli/output.h"
 
+#include "cli/progress.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -10,7 +12,7 @@
 
 bool output_open(Output *output, const char *path) {
     output->path = path;
-    output->size = 0;
+    output->size = output->drained = 0;
     output->error = path ? atomic_file_open(&output->file, path) : 0;
     output->fd = output->error ? -1 : path ? output->file.fd : STDOUT_FILENO;
     return !output->error;
@@ -18,7 +20,7 @@ bool output_open(Output *output, const char *path) {
 
 bool output_open_in_place(Output *output, const char *path) {
     output->path = path;
-    output->size = 0;
+    output->size = output->drained = 0;
     output->fd = output->file.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     output->file.direct = true;
     output->file.has_name = false;
@@ -28,6 +30,7 @@ bool output_open_in_place(Output *output, const char *path) {
 
 bool output_drain(Output *output, size_t size) {
     for (size_t at = 0; at < size && !output->error;) {
+        progress_make_way();
         const ssize_t written = write(output->fd, output->bytes + at, size - at);
         if (written >= 0) {
             at += (size_t)written;
@@ -38,6 +41,7 @@ bool output_drain(Output *output, size_t size) {
         }
     }
     output->size -= size;
+    output->drained += size;
     memmove(output->bytes, output->bytes + size, output->size);
     return !output->error;
 }

@@ -14,6 +14,7 @@ typedef struct {
     int fd;
     int error;
     AtomicFile file;
+    uint64_t drained;
     size_t size;
     char bytes[OUTPUT_BLOCK + OUTPUT_ROOM];
 } Output;

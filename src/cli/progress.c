@@ -5,17 +5,23 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static struct {
     bool started;
+    bool results_piped;
     uint64_t total_bytes;
     double start_time;
     double next_time;
     int width; /* of what is on the screen */
 } bar;
 
-void progress_start(uint64_t total_bytes) {
-    bar.started = true;
+void progress_start(int results_fd, uint64_t total_bytes) {
+    struct stat results;
+    bar.started = isatty(STDERR_FILENO) && !isatty(results_fd);
+    bar.results_piped =
+        bar.started && fstat(results_fd, &results) == 0 && S_ISFIFO(results.st_mode);
     bar.total_bytes = total_bytes;
     bar.start_time = seconds_now();
     bar.next_time = bar.start_time + 1;
@@ -46,5 +52,11 @@ void progress_hide(void) {
         fprintf(stderr, "\r%*s\r", bar.width, "");
         fflush(stderr);
         bar.width = 0;
+    }
+}
+
+void progress_make_way(void) {
+    if (bar.results_piped) {
+        progress_hide();
     }
 }

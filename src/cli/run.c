@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool refuse_to_start(Run *run, ExitCode exit_code) {
-    run->exit_code = exit_code;
+bool run_stop(Run *run, ExitCode exit_code) {
+    run->exit_code = MAX(run->exit_code, exit_code);
     run->stopped = true;
     return false;
 }
@@ -24,20 +24,20 @@ bool run_start(Run *run, const Options *options, const tetro_options *solver_opt
                                     ? tetro_solver_new(solver_options, &run->solver)
                                     : TETRO_NO_MEMORY;
     if (status != TETRO_OK) {
-        return refuse_to_start(run, complain_of_status(status));
+        return run_stop(run, complain_of_status(status));
     }
     for (size_t i = 0; options->output && i < run->list.count; i++) {
         if (is_same_file(options->output, entry_at(&run->list, i)->path)) {
             say("%s: the output would replace an input", describe_path(options->output).text);
-            return refuse_to_start(run, EXIT_USAGE);
+            return run_stop(run, EXIT_USAGE);
         }
     }
     if (!output_open(&run->output, options->output)) {
-        return refuse_to_start(run, EXIT_SYSTEM);
+        return run_stop(run, EXIT_SYSTEM);
     }
     run->terminal = isatty(run->output.fd);
-    if (!options->quiet && !run->terminal && isatty(STDERR_FILENO)) {
-        progress_start(run->list.total_unknown ? 0 : run->list.total_bytes);
+    if (!options->quiet) {
+        progress_start(run->output.fd, run->list.total_unknown ? 0 : run->list.total_bytes);
     }
     return true;
 }

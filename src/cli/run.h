@@ -1,5 +1,4 @@
-/* What the commands that go through files share: the list, the output, the totals, the exit code.
- */
+/* What the commands that go through files share: the list, output, totals and exit code. */
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
@@ -32,6 +31,9 @@ bool run_start(Run *run, const Options *options, const tetro_options *solver_opt
 /* Opens the next file, or sets its `failure`. Returns false after the last, or if the run has
  * stopped. Otherwise the file must be closed. */
 bool run_next_file(Run *run, InputFile *file);
+
+/* Ends the run before its end, so that a file given with -o stays as it was. Returns false. */
+bool run_stop(Run *run, ExitCode exit_code);
 
 /* Says the failure, after the results so far, and counts it towards the exit code. */
 void run_complain(Run *run, const Failure *failure);

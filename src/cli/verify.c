@@ -8,11 +8,25 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The input's path with another extension. Null if memory ran out. */
-static char *sibling_path(const char *path, const char *extension) {
+/* Of the path without its last extension. */
+static size_t stem_length(const char *path) {
     const char *const slash = strrchr(path, '/');
     const char *const dot = strrchr(slash ? slash : path, '.');
-    return join_text(path, dot ? (size_t)(dot - path) : strlen(path), extension, "");
+    return dot ? (size_t)(dot - path) : strlen(path);
+}
+
+/* The input's path with another extension. Null if memory ran out. */
+static char *sibling_path(const char *path, const char *extension) {
+    return join_text(path, stem_length(path), extension, "");
+}
+
+/* With -o on an answer file, the report would take its place when the run ends. */
+static void protect_answers(Run *run, const char *answers_path) {
+    const char *const report = run->options->output;
+    if (report && answers_path && is_same_file(report, answers_path)) {
+        say("%s: the report would replace an answer file", describe_path(report).text);
+        run_stop(run, EXIT_USAGE);
+    }
 }
 
 /* ---- Comparing ---- */
@@ -144,6 +158,7 @@ static void verify_file(Run *run, InputFile *file) {
         compare_all(&comparer, file);
     }
     print_file_record(run, comparer.status, &comparer.failure);
+    protect_answers(run, answers_path);
     answers_free(&comparer.answers);
     input_close(&comparer.answers_file);
     free(answers_path);
@@ -185,7 +200,37 @@ static void update_file(Run *run, InputFile *file) {
     const Failure failure =
         answers_path ? write_answers(run, file, answers_path) : failure_of_no_memory(file->path);
     print_file_record(run, failure.fault.status == TETRO_OK ? "updated" : "error", &failure);
+    protect_answers(run, answers_path);
     free(answers_path);
+}
+
+static int compare_stems(const void *a, const void *b) {
+    const char *const first = ((const Entry *)a)->path;
+    const char *const second = ((const Entry *)b)->path;
+    const size_t length = stem_length(first);
+    const size_t other_length = stem_length(second);
+    return length != other_length ? (length < other_length ? -1 : 1)
+                                  : memcmp(first, second, length);
+}
+
+/* Inputs such as a.in and a.npy would both write a.ans. Returns false, having said so. */
+static bool check_stems_differ(Run *run) {
+    const size_t count = run->list.count;
+    Entry *const sorted = malloc(count * sizeof *sorted);
+    if (!sorted) {
+        return run_stop(run, complain_of_status(TETRO_NO_MEMORY));
+    }
+    memcpy(sorted, entry_at(&run->list, 0), count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_stems);
+    for (const Entry *entry = sorted + 1; entry < sorted + count && !run->stopped; entry++) {
+        if (compare_stems(entry - 1, entry) == 0 && strcmp(entry[-1].path, entry->path) != 0) {
+            say("%s and %s would share one .ans file", describe_path(entry[-1].path).text,
+                describe_path(entry->path).text);
+            run_stop(run, EXIT_USAGE);
+        }
+    }
+    free(sorted);
+    return !run->stopped;
 }
 
 int verify_command(const Options *options) {
@@ -200,7 +245,7 @@ int verify_command(const Options *options) {
     tetro_options solver = options->solver;
     solver.flags &= ~TETRO_KEEP_GOING; /* one bad grid fails its file */
     Run run;
-    if (run_start(&run, options, &solver)) {
+    if (run_start(&run, options, &solver) && (!options->update || check_stems_differ(&run))) {
         for (InputFile file; run_next_file(&run, &file); input_close(&file)) {
             if (file.failure.fault.status != TETRO_OK) {
                 print_file_record(&run, "error", &file.failure);

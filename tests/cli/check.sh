@@ -85,3 +85,14 @@ test_jurys_faults_are_never_the_contestants() {
     exits 3 tetro check --protocol other input answer answer
     exits 3 tetro check input answer answer
 }
+
+test_output_from_standard_input() {
+    make_test
+    echo 19 | exits 0 tetro check -q --protocol testlib input - answer
+}
+
+test_report_never_replaces_a_test() {
+    make_test
+    exits 3 tetro check --protocol testlib input answer answer ./input
+    sample 1 | cmp - input
+}

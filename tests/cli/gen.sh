@@ -40,3 +40,9 @@ test_suite_is_small_valid_and_rightly_answered() {
     tetro gen -q --suite again --seed 2
     exits 1 diff -r data/secret again
 }
+
+test_keeps_binary_off_the_terminal() {
+    needs script
+    exits 2 on_terminal "tetro gen --rows 4 --cols 4 --npy"
+    has out "not for a terminal"
+}

@@ -112,12 +112,27 @@ test_progress_shows_only_on_a_terminal_of_its_own() {
     local slow='(cat "$SAMPLES"; until [ -s NAME ]; do sleep 0.1; done; sleep 1.1; cat "$SAMPLES")'
     on_terminal "${slow/NAME/a} | tetro >a" >shown &
     on_terminal "${slow/NAME/b} | tetro -q >b" >quiet &
+    on_terminal "(${slow/NAME/c} && until grep -c . c | grep -q 6; do sleep 0.1; done) |
+        tetro | tee c" >piped &
     on_terminal "${slow/NAME/a} | tetro" >shared
     wait
+    has piped MB/s
+    exits 1 grep -E 'MB/s *[0-9]' piped
     has shown "6 grids"
     is a 19 20 7 19 20 7
     is quiet
     has_no shared MB/s
+}
+
+test_progress_shows_in_long_runs_of_gen_and_validate() {
+    needs script
+    on_terminal "(echo 500 4; until grep -q MB/s checking; do echo 1 1 1 1; sleep 0.1; done) |
+        tetro validate >a" >checking &
+    on_terminal "timeout 60 tetro gen --rows 9 --cols 9 --count 9000000000 >/dev/null &
+        timeout 60 sh -c 'until grep -q MB/s writing; do sleep 0.1; done'; kill \$!" >writing
+    wait
+    has checking MB/s
+    has writing MB/s
 }
 
 test_reads_what_numpy_writes() {

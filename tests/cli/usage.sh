@@ -8,6 +8,7 @@ test_help_for_each_command() {
         exits 0 tetro $command --help
         has out "usage: tetro $command"
         is err
+        tetro help $command | cmp - out
     done
 }
 
@@ -54,6 +55,7 @@ slove|is not a command
 -j 2x|a whole number from 0
 --layout columns|rows, tokens or bare
 solve --update|has no option
+-q show a.txt|must come before the options
 verify|needs a file
 verify --update -|standard input
 validate --sides 5..4|a range A..B

@@ -41,3 +41,16 @@ test_update_writes_whole_answer_files_only() {
     is a.ans 19 20 7
     is b.ans old
 }
+
+test_never_loses_an_answer_file() {
+    sample 1 >g.1
+    sample 2 >g.2
+    exits 2 tetro verify --update g.1 h.1 g.2
+    has err "would share one .ans file"
+    [ ! -e g.ans ]
+    exits 2 tetro verify --update g.1 g.1 -o g.ans
+    is g.ans 19
+    exits 2 tetro verify g.1 -o g.ans
+    has err "would replace an answer file"
+    is g.ans 19
+}
