@@ -34,6 +34,8 @@ static bool take_line(Framing *framing, Fault *fault) {
         explain_bad_row(framing, (uint64_t)header->rows + 1, (uint64_t)header->cols, fault);
         if (header->rows == 1 && header->cols == 2) {
             fault_append(fault, "; if the first line is a header, use --layout rows");
+        } else if (!started && framer->noted_title) {
+            fault_append(fault, "; only one title line may come before the rows");
         }
         return false;
     }

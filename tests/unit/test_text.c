@@ -263,7 +263,7 @@ TEST(text_as_a_bare_grid) {
         {BYTES("NA 9 9\t\n1 2 3\t\n4 5 6\t\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 ,;\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 # a, b\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
-        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number"},
+        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number; only one title"},
         {BYTES("1.5,2.5\n1,2\n3,4\n"), "1:1 \"1.5\" is not a whole number"},
         {BYTES("1,2\n3,4\ntotal\n"), "3:1 \"total\" is not a number"},
         {BYTES("1 2 3\n4 5\n"), "2:4 row 2 has 2 cells, expected 3"},
