@@ -1,5 +1,5 @@
-# make bench       whole processes against the targets. It takes about five minutes, needs Python 3,
-#                  keeps 8 GB of inputs in BENCH_DATA, and rewrites the figures in docs/.
+# make bench       whole processes against the targets. It takes about five minutes, needs Python 3
+#                  and 7 GB in BENCH_DATA while it runs, and rewrites the figures in docs/.
 #                  ONLY=WORD runs the races with WORD in their names, and writes nothing.
 # make bench-arm   estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
 

@@ -1,4 +1,4 @@
-"""The benchmark's input files. Each is made once, and then kept."""
+"""The benchmark's input files. Each is made when first wanted."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # The size of the writes decides how the system caches a file, and so what mapping it costs.
-# All inputs are written alike.
+# All inputs are written alike, and afresh: a file that is read back from disk is cached otherwise.
 BLOCK = 64 << 10
 
 
@@ -34,20 +34,16 @@ class Inputs:
     def one_file_a_grid(self, source: Path) -> Path:
         folder = source.with_suffix(".files")
         if not folder.exists():
-            partial = source.with_suffix(".partial-files")
-            partial.mkdir(exist_ok=True)
+            folder.mkdir()
             for number, grid in enumerate(grids_of(source)):
-                write_in_blocks(partial / f"{number:04}.in", grid)
-            partial.rename(folder)
+                write_in_blocks(folder / f"{number:04}.in", grid)
         return folder
 
 
 def write_in_blocks(path: Path, data: bytes) -> None:
-    partial = path.with_suffix(".partial")
-    with partial.open("wb", buffering=0) as file:
+    with path.open("wb", buffering=0) as file:
         for start in range(0, len(data), BLOCK):
             file.write(data[start : start + BLOCK])
-    partial.rename(path)
 
 
 def grids_of(batch: Path) -> Iterator[bytes]:

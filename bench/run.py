@@ -8,6 +8,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -21,7 +22,6 @@ ROUNDS = 21
 
 class Bench:
     def __init__(self, build: Path, data: Path) -> None:
-        data.mkdir(parents=True, exist_ok=True)
         self.tetro = build.resolve() / "tetro"
         self.programs = build.resolve() / "bench"
         self.inputs = Inputs(self.tetro, data)
@@ -236,10 +236,13 @@ def main() -> None:
     parser.add_argument("--compiler", default="cc")
     parser.add_argument("--only", nargs="?", help="words from the names of races")
     arguments = parser.parse_args()
-    bench = Bench(arguments.build, arguments.data)
-    for run_race in RACES:
-        if not arguments.only or any(word in run_race.__name__ for word in arguments.only.split()):
-            run_race(bench)
+    words = arguments.only.split() if arguments.only else [""]
+    arguments.data.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=arguments.data) as folder:
+        bench = Bench(arguments.build, Path(folder))
+        for run_race in RACES:
+            if any(word in run_race.__name__ for word in words):
+                run_race(bench)
 
     speeds = [(name, runner.size / runner.median / 1e9) for name, runner in bench.rivals]
     rivals = [

@@ -37,7 +37,7 @@ typedef struct {
     Vec post;                      /* the row before's post_top, with the last row's centre */
 } Walk;
 
-enum { ROWS_A_TURN = 3, CACHE_LINE = 64 };
+enum { ROWS_A_TURN = 5, CACHE_LINE = 64 };
 
 #define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
 _Static_assert(U16_LANES <= 32, "the ramps of masks below are too short");
