@@ -21,11 +21,11 @@ class Runner:
     piped: int = 0
     seconds: list[float] = field(default_factory=list)
     peak_mib: float = 0
+    size: int = field(init=False)
 
-    @property
-    def size(self) -> int:
+    def __post_init__(self) -> None:
         files = self.input.iterdir() if self.input.is_dir() else [self.input]
-        return sum(file.stat().st_size for file in files) * max(self.piped, 1)
+        self.size = sum(file.stat().st_size for file in files) * max(self.piped, 1)
 
     @property
     def median(self) -> float:
