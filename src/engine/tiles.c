@@ -125,6 +125,9 @@ static void expect_next_rows(Loader *loader) {
         const tetro_grid *const part = part_holding(loader, loader->tile.row_count - 1, &row);
         loader->tile.upcoming = cell_address(part, row, loader->corner.col);
         loader->tile.upcoming_size = loader->tile.row_count * (size_t)body->row_stride;
+        /* A prefetch is dropped where a file is not mapped in yet. A read maps it. */
+        const uint64_t last = MIN(row + loader->tile.row_count, part->rows - 1);
+        (void)*(const volatile uint8_t *)cell_address(part, last, loader->corner.col);
     }
 }
 
