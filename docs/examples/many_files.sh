@@ -10,7 +10,7 @@ trap 'rm -f "$answers"' EXIT
 
 # Relative paths under a fresh --workdir, so that --cleanup can only remove the copies.
 if find -L . -name '*.in' ! -type d -print0 | LC_ALL=C sort -z |
-    parallel --null --keep-order --halt now,fail=1 --workdir ... --transferfile {} --cleanup \
+    parallel --null --keep-order --halt soon,fail=1 --workdir ... --transferfile {} --cleanup \
         --rsync-opts -qrLR "$@" tetro solve -j 1 {} >"$answers" && [ -s "$answers" ]; then
     cat "$answers"
 else

@@ -8,7 +8,7 @@ shift
 answers=$(mktemp)
 trap 'rm -f "$answers"' EXIT
 
-if parallel --pipepart --arg-file "$file" --block 256M --keep-order --halt now,fail=1 \
+if parallel --pipepart --arg-file "$file" --block 256M --keep-order --halt soon,fail=1 \
     --regexp --recend '\n' --recstart '\d+ \d+\r?\n' "$@" tetro solve -j 1 - >"$answers" &&
     [ -s "$answers" ]; then
     cat "$answers"
