@@ -88,8 +88,7 @@ ALWAYS_INLINE void take_header(Framer *framer, Items *items, Header header) {
         return;
     }
     start_grid(framer, header);
-    /* When going on, the surplus grids are solved too, and the error comes last: no answer moves.
-     */
+    /* When going on, surplus grids are solved too, and the error comes last: no answer moves. */
     if (framer->count_line && framer->grids > framer->count && !framer->keep_going) {
         refuse_surplus(framer, items);
     }
