@@ -74,8 +74,7 @@ TIER_OPTIMIZE += $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_F
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out src/simd/tier.c,$(wildcard $(1)))))
 TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)
 LIBRARY_OBJECTS := $(TIER_OBJECTS) \
-    $(call objects_of,src/core/*.c src/simd/*.c src/engine/*.c src/input/*.c src/batch/*.c)
-JUDGE_OBJECTS := $(call objects_of,src/judge/*.c)
+    $(call objects_of,src/core/*.c src/simd/*.c src/engine/*.c src/input/*.c src/batch/*.c src/judge/*.c)
 TOOL_OBJECTS := $(call objects_of,src/cli/*.c src/measure/*.c) $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
 
 $(BUILD)/obj/%.o: %.c

@@ -36,7 +36,7 @@ extern "C" {
 #define TETRO_API
 #endif
 
-#define TETRO_VERSION "1.0.0"
+#define TETRO_VERSION "1.1.0"
 
 /* A grid has at least four cells, each within the range of int32_t. */
 #define TETRO_MAX_ROWS 2147483647
@@ -103,6 +103,10 @@ typedef enum tetro_layout {
 /* For tetro_options.flags. */
 #define TETRO_FIND_PLACE 1U /* fill in each result's piece and cells */
 #define TETRO_KEEP_GOING 2U /* in a buffer or stream, go on after a bad grid */
+#define TETRO_SKIP_LINES 4U /* skip_lines is meant, even if it is 0 */
+#define TETRO_SKIP_COLS 8U  /* skip_cols is meant, even if it is 0 */
+/* In a buffer or stream, hold each grid whole, for tetro_event.view. It takes one thread. */
+#define TETRO_WHOLE_GRIDS 16U
 
 /* For tetro_options.threads: the CPUs this process may use. No solver takes more than 64. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
@@ -110,15 +114,20 @@ typedef enum tetro_layout {
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */
 typedef struct tetro_options {
     uint32_t size;    /* sizeof(tetro_options) */
-    uint32_t flags;   /* TETRO_FIND_PLACE, TETRO_KEEP_GOING */
+    uint32_t flags;   /* TETRO_FIND_PLACE and the others above */
     uint32_t threads; /* at most this many, the caller's included; 0 means 1 */
     int32_t isa;      /* a tetro_isa */
     int32_t engine;   /* a tetro_engine */
     int32_t layout;   /* a tetro_layout, for text */
+    /* Only with TETRO_LAYOUT_BARE: drop so many lines from the start of the input, and so many
+     * cells from the start of each row, whatever they hold. The first replaces the guess at titles
+     * and headings, and the second that at labels. */
+    uint32_t skip_lines;
+    uint32_t skip_cols;
 } tetro_options;
 
 #define TETRO_OPTIONS_INIT                                                                         \
-    { sizeof(tetro_options), 0, 0, 0, 0, 0 }
+    { sizeof(tetro_options), 0, 0, 0, 0, 0, 0, 0 }
 
 typedef struct tetro_solver tetro_solver;
 
@@ -131,6 +140,9 @@ TETRO_API void tetro_solver_free(tetro_solver *solver);
 
 /* The instruction set in use; never TETRO_ISA_AUTO. */
 TETRO_API tetro_isa tetro_solver_isa(const tetro_solver *solver);
+
+/* The most threads that a call may use, the caller's included. */
+TETRO_API uint32_t tetro_solver_threads(const tetro_solver *solver);
 
 /* Why the solver's last call failed; after a success the message is empty. Never null, and valid
  * until the solver's next call. */
@@ -146,7 +158,10 @@ typedef enum tetro_type {
     TETRO_INT32 = 5,
     TETRO_UINT32 = 6, /* from here on, a cell outside int32_t is TETRO_BAD_DATA */
     TETRO_INT64 = 7,
-    TETRO_UINT64 = 8
+    TETRO_UINT64 = 8,
+    TETRO_FLOAT32 = 16, /* a value that is not whole is TETRO_BAD_DATA too */
+    TETRO_FLOAT64 = 17,
+    TETRO_BOOL = 18 /* a byte, which counts as 1 unless it is 0 */
 } tetro_type;
 
 /* For tetro_grid.flags. */
@@ -191,15 +206,38 @@ TETRO_API tetro_status tetro_solve_grid(tetro_solver *solver, const tetro_grid *
 TETRO_API tetro_status tetro_solve_grids(tetro_solver *solver, const tetro_grid *grids,
                                          size_t count, tetro_result *results);
 
+/* Solves `count` grids like `first`, each `stride` bytes after the last, into sums[i]. This is the
+ * fast way for small grids. The stride may be negative, or the least of the three as in Fortran
+ * order; grids that share bytes need TETRO_GRID_OVERLAPPING. It fails as tetro_solve_grids does. */
+TETRO_API tetro_status tetro_solve_stack(tetro_solver *solver, const tetro_grid *first,
+                                         size_t count, int64_t stride, int64_t *sums);
+
+/* ---- Orientations -------------------------------------------------------------------------- */
+
+#define TETRO_ORIENTATIONS 19
+
+/* From 0: "I1", "I2", "O1", "T1" to "T4", "S1", "S2", "Z1", "Z2", "L1" to "L4" and "J1" to "J4".
+ * Null for any other index. `tetro show --all` draws them. */
+TETRO_API const char *tetro_orientation_name(int index);
+
+/* The index of a result's orientation, or -1 if it has no place. */
+TETRO_API int tetro_orientation_of(const tetro_result *result);
+
+/* The best placement of each orientation, by its index, always with the place. One that does not
+ * fit the grid is all zero. This is for explaining a result: it is plain and slow. */
+TETRO_API tetro_status tetro_solve_orientations(tetro_solver *solver, const tetro_grid *grid,
+                                                tetro_result results[TETRO_ORIENTATIONS]);
+
 /* ---- Batches: text or .npy ----------------------------------------------------------------- */
 
 /* Ignore kinds that you do not know: later releases may add some. */
 typedef enum tetro_event_kind {
-    TETRO_EVENT_RESULT = 1,  /* grid, line, rows, cols, result */
-    TETRO_EVENT_ERROR = 2,   /* grid, line, error: bad data, in place of a result */
-    TETRO_EVENT_NOTE = 3,    /* line, error: a title was skipped; nothing is wrong */
-    TETRO_EVENT_ANSWER = 4,  /* grid, line, answer: recorded in the input, after that result */
-    TETRO_EVENT_PROGRESS = 5 /* offset: the input before it will not be looked at again */
+    TETRO_EVENT_RESULT = 1,   /* grid, line, rows, cols, result */
+    TETRO_EVENT_ERROR = 2,    /* grid, line, error: bad data, in place of a result */
+    TETRO_EVENT_NOTE = 3,     /* line, error: a title or label was dropped; nothing is wrong */
+    TETRO_EVENT_ANSWER = 4,   /* grid, line, answer: recorded in the input, after that result */
+    TETRO_EVENT_PROGRESS = 5, /* offset: the input before it will not be looked at again */
+    TETRO_EVENT_WARNING = 6   /* line, error: the next result may not be what was meant */
 } tetro_event_kind;
 
 /* Only the fields listed for its kind have meaning. Owned by the library, and valid during the
@@ -214,6 +252,7 @@ typedef struct tetro_event {
     int64_t answer;
     uint64_t offset;
     const tetro_error *error;
+    const tetro_grid *view; /* of a result's grid, with TETRO_WHOLE_GRIDS; else null */
 } tetro_event;
 
 /* Called in input order, on the calling thread. Return 0 to go on; anything else cancels.
@@ -244,6 +283,122 @@ TETRO_API tetro_status tetro_solve_buffer(tetro_solver *solver, const void *data
 TETRO_API tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *read,
                                           void *read_context, tetro_event_fn *on_event,
                                           void *context);
+
+/* ---- Judging ------------------------------------------------------------------------------- */
+
+/* Bytes in memory, or if `read` is not null, what that gives. The calls below read a stream in flat
+ * memory, and no further than their verdict needs. */
+typedef struct tetro_input {
+    const void *data;
+    size_t size;
+    tetro_read_fn *read;
+    void *context;
+} tetro_input;
+
+/* For tetro_limits.flags. */
+#define TETRO_LIMITS_CRLF 1U /* lines must end in CRLF, not LF */
+
+/* Both ends of each range are included. Start from TETRO_LIMITS_INIT, the judge's. May grow. */
+typedef struct tetro_limits {
+    uint32_t size; /* sizeof(tetro_limits) */
+    uint32_t flags;
+    int32_t min_side; /* of rows and columns alike; at least 1 */
+    int32_t max_side;
+    int32_t min_cell;
+    int32_t max_cell;
+} tetro_limits;
+
+#define TETRO_LIMITS_INIT                                                                          \
+    { sizeof(tetro_limits), 0, 4, 500, 1, 1000 }
+
+/* TETRO_OK if the input is one grid within the limits (null for the judge's), with single spaces, a
+ * line end after each line, and nothing else. `shape` then has its rows and columns, unless it is
+ * null. Otherwise TETRO_BAD_DATA, and tetro_solver_error has the place and the first broken rule.
+ */
+TETRO_API tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
+                                      const tetro_limits *limits, uint64_t shape[2]);
+
+typedef enum tetro_rules {
+    TETRO_RULES_TESTLIB = 0, /* as its ncmp: each word must be an integer, plainly written */
+    TETRO_RULES_KATTIS = 1   /* as its default output validator */
+} tetro_rules;
+
+/* For tetro_check_options.flags. The last two go only with TETRO_RULES_KATTIS. */
+#define TETRO_CHECK_DISCREET 1U /* the message gives away no sum that the output lacks */
+#define TETRO_CHECK_SPACES 2U   /* blanks must equal the jury's; with none, LF after each sum */
+#define TETRO_CHECK_FLOATS 4U   /* any number within either tolerance is right */
+
+/* Start from TETRO_CHECK_OPTIONS_INIT. Zero is each field's default. May grow. */
+typedef struct tetro_check_options {
+    uint32_t size; /* sizeof(tetro_check_options) */
+    uint32_t flags;
+    int32_t rules; /* a tetro_rules */
+    uint32_t reserved;
+    double absolute_tolerance;
+    double relative_tolerance;
+} tetro_check_options;
+
+#define TETRO_CHECK_OPTIONS_INIT                                                                   \
+    { sizeof(tetro_check_options), 0, 0, 0, 0, 0 }
+
+/* The values are testlib's exit codes. */
+typedef enum tetro_outcome {
+    TETRO_ACCEPTED = 0,
+    TETRO_WRONG_ANSWER = 1, /* also for output over 64 MiB longer than the jury's */
+    TETRO_WRONG_FORMAT = 2, /* only by testlib's rules */
+    TETRO_JURY_FAULT = 3    /* bad input, or a wrong jury answer; it outranks the others */
+} tetro_outcome;
+
+typedef enum tetro_role {
+    TETRO_ROLE_NONE = 0,
+    TETRO_ROLE_INPUT = 1,
+    TETRO_ROLE_OUTPUT = 2,
+    TETRO_ROLE_ANSWER = 3
+} tetro_role;
+
+/* Positions are as in tetro_error, within the culprit. Owned by the solver, and valid until its
+ * next call; may grow. */
+typedef struct tetro_verdict {
+    int32_t outcome; /* a tetro_outcome */
+    int32_t culprit; /* a tetro_role */
+    uint64_t grid;
+    uint64_t line;
+    uint64_t column;
+    const char *message; /* after a wrong answer, it names the winning piece */
+} tetro_verdict;
+
+/* Solves `input` as the solver's options say, and judges the contestant's `output` by that. The
+ * jury's `answer` is held to it too, unless it is null. Null options mean the defaults.
+ * TETRO_OK means that there is a verdict, whichever it is; otherwise *verdict is null. */
+TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *input,
+                                   const tetro_input *output, const tetro_input *answer,
+                                   const tetro_check_options *options,
+                                   const tetro_verdict **verdict);
+
+/* Reads an answer file: numbers in any spelling that a batch may have, where a line may start with
+ * a label such as "#1", "Case #1:" or "Case 1:". It needs no solver, so it can be used inside a
+ * solver's event callback. */
+typedef struct tetro_answers tetro_answers;
+
+/* Owned by the reader, and valid until its next call; may grow. */
+typedef struct tetro_answer {
+    int64_t value;
+    int64_t label; /* the grid's number as written, or -1 if there is none */
+    uint64_t line;
+    uint64_t column;
+} tetro_answer;
+
+/* What `input` points to must outlive the reader. On failure *answers is null. */
+TETRO_API tetro_status tetro_answers_new(const tetro_input *input, tetro_answers **answers);
+
+/* After the last answer, *answer is null. So it is on failure, which is final. */
+TETRO_API tetro_status tetro_answers_next(tetro_answers *answers, const tetro_answer **answer);
+
+/* Why tetro_answers_next failed. Never null. */
+TETRO_API const tetro_error *tetro_answers_error(const tetro_answers *answers);
+
+/* Accepts null. */
+TETRO_API void tetro_answers_free(tetro_answers *answers);
 
 #ifdef __cplusplus
 }

@@ -26,8 +26,12 @@ ALWAYS_INLINE bool deliver_band(Delivery *delivery, const Item *item) {
     tetro_event *const event = &delivery->event;
     event->rows = item->first_row + band_rows(&item->band);
     event->cols = item->band.body.cols;
-    set_result(delivery->solver, best, &event->result);
-    delivery->solver->delivered_grid = &item->band.body;
+    set_result(&delivery->solver->engine, best, &event->result);
+    if (delivery->solver->gives_views) {
+        delivery->view = item->band.body;
+        delivery->view.flags &= TETRO_GRID_SWAPPED;
+        event->view = &delivery->view;
+    }
     delivery->records++;
     return send(delivery, TETRO_EVENT_RESULT);
 }
@@ -45,7 +49,9 @@ static bool deliver_fault(Delivery *delivery, const Item *item, const Fault *fau
         solver_fail(solver, fault, error.grid);
     }
     delivery->event.error = &error;
-    const bool accepted = send(delivery, is_error ? TETRO_EVENT_ERROR : TETRO_EVENT_NOTE);
+    const tetro_event_kind remark =
+        item->kind == ITEM_NOTE ? TETRO_EVENT_NOTE : TETRO_EVENT_WARNING;
+    const bool accepted = send(delivery, is_error ? TETRO_EVENT_ERROR : remark);
     delivery->event.error = NULL;
     return accepted;
 }

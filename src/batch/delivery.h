@@ -11,6 +11,7 @@ typedef struct {
     uint64_t records; /* results and errors so far */
     Placement best;   /* of the open grid's bands so far */
     tetro_event event;
+    tetro_grid view;
 } Delivery;
 
 /* Returns false once the run is over. The solver's fault then says how it ended. */

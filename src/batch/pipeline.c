@@ -18,6 +18,8 @@
 typedef struct {
     tetro_solver *solver;
     Framer framer;
+    _Atomic bool knows_form; /* so `form` is set for good */
+    RowForm form;
     uint64_t ring_size;
 
     /* Counts of chunks, so each is also the number of the next chunk for that step. */
@@ -75,6 +77,20 @@ static size_t slot_index(const Pipeline *pipeline, uint64_t chunk) {
     return (chunk - pipeline->ring_start) % pipeline->ring_size;
 }
 
+/* Returns false if the run ends first. */
+static bool learn_form(Pipeline *pipeline, Slot *slot, uint64_t number, RowForm *form) {
+    if (!pipeline->knows_form && !await(pipeline, &pipeline->framed, number)) {
+        return false;
+    }
+    if (pipeline->knows_form) {
+        *form = pipeline->form;
+        return true;
+    }
+    *form = pipeline->form = frame_preamble(&pipeline->framer, &slot->chunk, &slot->items);
+    pipeline->knows_form = framer_knows_form(&pipeline->framer);
+    return true;
+}
+
 static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     const tetro_solver *const solver = pipeline->solver;
     const size_t index = slot_index(pipeline, number);
@@ -85,8 +101,12 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     items_clear(&slot->items);
     slot->row_bytes = 0;
     if (chunk->format == FORMAT_TEXT) {
-        slot->items.out_of_memory =
-            !scan_text(lines, solver->engine.routines, solver->layout, chunk->bytes, chunk->size);
+        RowForm form;
+        if (!learn_form(pipeline, slot, number, &form)) {
+            return;
+        }
+        slot->items.out_of_memory |=
+            !scan_text(lines, solver->engine.routines, form, chunk->bytes, chunk->size);
         slot->row_bytes = chunk->size / MAX(lines->count, 1);
     } else if (chunk->size > 0) {
         slot->row_bytes = chunk->array.cols * type_size(chunk->array.format.type);
@@ -149,7 +169,8 @@ static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
     const Source *const source = &lead->cutter.source;
     const bool plenty = MAX(source->size, source->pulled) >= solver->tuning.threads_from;
     const bool flowing = chunk->size > chunk_bytes(&solver->tuning, lead->row_bytes) / 4 * 3;
-    if (solver->threads > 1 && !lead->crew_started && plenty && flowing && !chunk->last) {
+    if (solver->threads > 1 && !solver->gives_views && !lead->crew_started && plenty && flowing &&
+        !chunk->last) {
         lead->crew_started = true;
         lead->helpers = crew_start(solver, help, pipeline);
     }
@@ -201,18 +222,23 @@ static void lead_run(Pipeline *pipeline, Lead *lead, Delivery *delivery) {
     }
 }
 
-static tetro_status run(tetro_solver *solver, Source source, tetro_event_fn *on_event,
-                        void *context) {
+tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *on_event,
+                          void *context) {
     solver_begin(solver);
     Pipeline pipeline = {
         .solver = solver,
         .framer = {.layout = solver->layout,
                    .keep_going = solver->keep_going,
-                   .bander = {.tail = &solver->tail, .whole_grids = solver->whole_grids}},
+                   .bander = {.tail = &solver->tail,
+                              .whole_grids =
+                                  solver->gives_views || solver->engine.kind != TETRO_ENGINE_SIMD}},
         .ring_size = (uint64_t)solver->threads * SLOTS_PER_THREAD,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
+    if (solver->layout == TETRO_LAYOUT_BARE) {
+        pipeline.framer.bare.preamble.skips = solver->skips;
+    }
     Lead lead = {.cutter = {.source = source, .utf16_staging = &solver->utf16_staging}};
     Delivery delivery = {.solver = solver, .on_event = on_event, .context = context};
     lead_run(&pipeline, &lead, &delivery);
@@ -230,7 +256,8 @@ tetro_status tetro_solve_buffer(tetro_solver *solver, const void *data, size_t s
     if (!solver || !on_event || (!data && size > 0)) {
         return solver_refuse_argument(solver, "the data or the event callback is null");
     }
-    return run(solver, (Source){.data = data ? data : "", .size = size}, on_event, context);
+    return solve_source(solver, source_of(&(tetro_input){.data = data, .size = size}), on_event,
+                        context);
 }
 
 tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *read, void *read_context,
@@ -238,5 +265,5 @@ tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *read, void 
     if (!solver || !read || !on_event) {
         return solver_refuse_argument(solver, "a callback is null");
     }
-    return run(solver, (Source){.read = read, .context = read_context}, on_event, context);
+    return solve_source(solver, (Source){.read = read, .context = read_context}, on_event, context);
 }

@@ -9,25 +9,34 @@ const char *tetro_version(void) {
     return TETRO_VERSION;
 }
 
-/* Takes as much as the caller's version of the struct has. Fields from a later version than ours
- * are fine while they are zero, which is always the default. */
-static bool read_options(const tetro_options *given, tetro_options *options) {
-    enum { FIRST_RELEASE_SIZE = 24 };
-    *options = (tetro_options){0};
+bool read_sized_struct(const void *given, size_t first_size, void *ours, size_t our_size) {
+    memset(ours, 0, our_size);
     if (!given) {
         return true;
     }
-    const size_t size = given->size ? given->size : FIRST_RELEASE_SIZE;
-    if (size < FIRST_RELEASE_SIZE) {
-        return false;
-    }
-    for (size_t at = sizeof *options; at < size; at++) {
+    const size_t size = *(const uint32_t *)given ? *(const uint32_t *)given : first_size;
+    for (size_t at = our_size; at < size; at++) {
         if (((const uint8_t *)given)[at] != 0) {
             return false;
         }
     }
-    memcpy(options, given, MIN(size, sizeof *options));
-    return (options->flags & ~(TETRO_FIND_PLACE | TETRO_KEEP_GOING)) == 0 && options->isa >= 0 &&
+    memcpy(ours, given, MIN(size, our_size));
+    return size >= first_size;
+}
+
+static bool read_options(const tetro_options *given, tetro_options *options) {
+    enum { FIRST_RELEASE_SIZE = 24, SIZE_WITH_SKIPS = 32 };
+    if (!read_sized_struct(given, FIRST_RELEASE_SIZE, options, sizeof *options)) {
+        return false;
+    }
+    const uint32_t skip_flags = TETRO_SKIP_LINES | TETRO_SKIP_COLS;
+    const uint32_t known_flags =
+        TETRO_FIND_PLACE | TETRO_KEEP_GOING | TETRO_WHOLE_GRIDS | skip_flags;
+    const bool skips = options->flags & skip_flags || options->skip_lines || options->skip_cols;
+    if (skips && (options->layout != TETRO_LAYOUT_BARE || options->size < SIZE_WITH_SKIPS)) {
+        return false;
+    }
+    return (options->flags & ~known_flags) == 0 && options->isa >= 0 &&
            (uint32_t)options->engine <= TETRO_ENGINE_DFS &&
            (uint32_t)options->layout <= TETRO_LAYOUT_BARE;
 }
@@ -60,13 +69,16 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
     *made = (tetro_solver){
         .engine = {(tetro_engine)chosen.engine, routines, chosen.flags & TETRO_FIND_PLACE},
         .layout = (tetro_layout)chosen.layout,
+        .skips = {chosen.flags & TETRO_SKIP_LINES || chosen.skip_lines > 0,
+                  chosen.flags & TETRO_SKIP_COLS || chosen.skip_cols > 0, chosen.skip_lines,
+                  chosen.skip_cols},
         .keep_going = chosen.flags & TETRO_KEEP_GOING,
         .threads = threads,
         .tuning = {.chunk_bytes = 256 << 10,
                    .rows_per_chunk = 16,
                    .threads_from = 2 << 20,
                    .cells_per_job = 256 << 10},
-        .whole_grids = chosen.engine != TETRO_ENGINE_SIMD,
+        .gives_views = chosen.flags & TETRO_WHOLE_GRIDS,
         .workers = workers,
         .slots = slots,
     };
@@ -89,6 +101,8 @@ void tetro_solver_free(tetro_solver *solver) {
     }
     buffer_free(&solver->tail);
     buffer_free(&solver->utf16_staging);
+    buffer_free(&solver->output_text);
+    buffer_free(&solver->jury_text);
     free(solver->workers);
     free(solver->slots);
     free(solver);
@@ -96,6 +110,10 @@ void tetro_solver_free(tetro_solver *solver) {
 
 tetro_isa tetro_solver_isa(const tetro_solver *solver) {
     return (solver ? solver->engine.routines : routines_for(TETRO_ISA_AUTO))->isa;
+}
+
+uint32_t tetro_solver_threads(const tetro_solver *solver) {
+    return solver ? solver->threads : 1;
 }
 
 const tetro_error *tetro_solver_error(const tetro_solver *solver) {
@@ -121,19 +139,20 @@ tetro_status solver_refuse_argument(tetro_solver *solver, const char *message) {
     return TETRO_BAD_ARGUMENT;
 }
 
-COLD static bool explain_failure(tetro_status status, const Band *band, uint64_t first_row,
+COLD static bool explain_failure(tetro_status status, const Band *band, Origin origin,
                                  Fault *fault) {
     fault_of(fault, status);
     if (status == TETRO_BAD_DATA &&
-        (!band->above || grid_check_cells(band->above, first_row, fault))) {
-        grid_check_cells(&band->body, first_row + band_rows(band) - band->body.rows, fault);
+        (!band->above || grid_check_cells(band->above, origin, fault))) {
+        origin.first_row += band_rows(band) - band->body.rows;
+        grid_check_cells(&band->body, origin, fault);
     }
     return false;
 }
 
-bool solve_band(const tetro_solver *solver, Worker *worker, const Band *band, uint32_t first_row,
+bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin origin,
                 Placement *best, Fault *fault) {
-    const tetro_status status = engine_solve(&solver->engine, &worker->scratch, band, best);
-    best->row += first_row;
-    return status == TETRO_OK || explain_failure(status, band, first_row, fault);
+    const tetro_status status = engine_solve(engine, &worker->scratch, band, best);
+    best->row += (uint32_t)origin.first_row;
+    return status == TETRO_OK || explain_failure(status, band, origin, fault);
 }

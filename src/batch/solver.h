@@ -40,22 +40,33 @@ enum { MAX_THREADS = 64, SLOTS_PER_THREAD = 4 };
 struct tetro_solver {
     Engine engine;
     tetro_layout layout;
+    Skips skips;
     bool keep_going;
     uint32_t threads;
     Tuning tuning;
 
-    /* With `whole_grids` and one thread, `delivered_grid` is valid during a result event. */
-    bool whole_grids;
-    const tetro_grid *delivered_grid;
+    bool gives_views; /* TETRO_WHOLE_GRIDS */
 
     Fault fault;
     tetro_error error;
+    tetro_verdict verdict; /* its message is in `fault` */
 
     Worker *workers; /* `threads` of them */
     Slot *slots;     /* SLOTS_PER_THREAD for each */
     Buffer tail;
     Buffer utf16_staging;
+    Buffer output_text; /* these two are the checker's */
+    Buffer jury_text;
 };
+
+/* Takes as much as the caller's version of a struct has, and zeroes the rest. Its first field is
+ * its size, where 0 stands for `first_size`. Fields from a later version than ours are fine while
+ * they are zero. Returns false if the struct is too small, or has such a field set. */
+bool read_sized_struct(const void *given, size_t first_size, void *ours, size_t our_size);
+
+/* The work of tetro_solve_buffer and tetro_solve_stream. */
+tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *on_event,
+                          void *context);
 
 /* Clears the solver's error, at the start of a call. */
 void solver_begin(tetro_solver *solver);
@@ -65,13 +76,13 @@ tetro_status solver_fail(tetro_solver *solver, const Fault *fault, uint64_t grid
 
 tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 
-/* Solves a band that starts at `first_row` of its grid. Returns false with a fault on failure. */
-bool solve_band(const tetro_solver *solver, Worker *worker, const Band *band, uint32_t first_row,
+/* Returns false with a fault on failure. */
+bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin origin,
                 Placement *best, Fault *fault);
 
-ALWAYS_INLINE void set_result(const tetro_solver *solver, const Placement *placement,
+ALWAYS_INLINE void set_result(const Engine *engine, const Placement *placement,
                               tetro_result *result) {
-    if (solver->engine.find_place) {
+    if (engine->find_place) {
         *result = placement_result(placement);
     } else {
         *result = (tetro_result){.sum = placement->sum};

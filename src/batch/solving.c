@@ -10,7 +10,7 @@ ALWAYS_INLINE bool is_scanned_grid(const Item *item) {
 /* The items from `first` on that are tiny grids of one shape, evenly spaced among the cells. */
 static TinyGrids find_tiny_run(const Item *first, size_t most) {
     const tetro_grid *const grid = &first->band.body;
-    TinyGrids run = {grid->data, grid->rows, grid->cols, grid->rows * grid->cols + 2, 1};
+    TinyGrids run = {grid->data, grid->rows, grid->cols, grid->rows * grid->cols + HEADER_CELLS, 1};
     for (const Item *next = first + 1; run.count < most; run.count++, next++) {
         /* Only a chunk's first band can continue a grid, so none of these has rows above. */
         if (next->kind != ITEM_BAND || !next->ends_grid ||
@@ -55,9 +55,11 @@ void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) {
             index += solve_scanned_grids(engine, item, items->count - index);
             continue;
         }
-        index++;
+        /* In an array, each of a chunk's items is a grid after the last. */
+        const Origin origin = {item->first_row, slot->chunk.array.is_stack,
+                               slot->chunk.first_grid + index++};
         if (item->kind == ITEM_BAND &&
-            !solve_band(solver, worker, &item->band, item->first_row, &item->best, &fault)) {
+            !solve_band(engine, worker, &item->band, origin, &item->best, &fault)) {
             note_giving_up(solver->keep_going, &fault);
             items->count = index;
             items_set_fault(items, item, &fault);

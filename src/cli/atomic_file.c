@@ -41,12 +41,6 @@ static void catch_ending_signals(void) {
     }
 }
 
-/* With its final slash; 0 for a bare name. */
-static int directory_length(const char *path) {
-    const char *const slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 /* Creates the file beside its target, or names it there if it is open already. */
 static int take_temporary_name(AtomicFile *file) {
     catch_ending_signals();
@@ -75,31 +69,34 @@ static int take_temporary_name(AtomicFile *file) {
 
 /* ---- Opening and closing ---- */
 
-static bool names_a_descriptor(const char *path) {
-    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+static void name_directory(const char *path, char directory[PATH_CAPACITY + 1]) {
+    snprintf(directory, PATH_CAPACITY + 1, "%.*s.", directory_length(path), path);
 }
 
-/* It is the file that a link points to that gets replaced, whether or not it exists yet. */
-static int follow_links(char path[PATH_CAPACITY]) {
-    for (uint32_t depth = 0; depth < 40; depth++) {
-        char link[PATH_CAPACITY];
-        const ssize_t size = names_a_descriptor(path) ? -1 : readlink(path, link, sizeof link);
-        if (size <= 0) {
-            return 0;
-        }
-        const int kept = link[0] == '/' ? 0 : directory_length(path);
-        if (kept + size >= PATH_CAPACITY) {
-            return ENAMETOOLONG;
-        }
-        memcpy(path + kept, link, (size_t)size);
-        path[kept + size] = '\0';
+/* Makes a rename last. A directory that may be written but not read cannot be synced. */
+static int sync_directory_of(const char *path) {
+    char directory[PATH_CAPACITY + 1];
+    name_directory(path, directory);
+    const int fd = open(directory, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return 0;
     }
-    return ELOOP;
+    const int error = fsync(fd) != 0 && errno != EINVAL ? errno : 0;
+    close(fd);
+    return error;
+}
+
+/* Only root may give a file away, but its owner may give it any of the owner's groups. Some file
+ * systems have no modes. */
+static void copy_permissions(const char *path, const struct stat *old, int fd) {
+    (void)!(fchown(fd, old->st_uid, old->st_gid) == 0 || fchown(fd, (uid_t)-1, old->st_gid) == 0);
+    platform_copy_acl(path, fd);
+    (void)fchmod(fd, old->st_mode & 0777);
 }
 
 static int open_temporary(AtomicFile *file) {
     char directory[PATH_CAPACITY + 1];
-    snprintf(directory, sizeof directory, "%.*s.", directory_length(file->target), file->target);
+    name_directory(file->target, directory);
     /* A file with no name leaves nothing behind, even after SIGKILL. */
     file->fd = platform_open_nameless(directory);
     return file->fd >= 0 ? 0 : take_temporary_name(file);
@@ -127,9 +124,7 @@ int atomic_file_open(AtomicFile *file, const char *path) {
     }
     error = open_temporary(file);
     if (!error && exists) {
-        /* Only root may give a file away, and some file systems have no modes. */
-        (void)!fchown(file->fd, old.st_uid, old.st_gid);
-        (void)fchmod(file->fd, old.st_mode & 0777);
+        copy_permissions(file->target, &old, file->fd);
     }
     return error;
 }
@@ -155,5 +150,5 @@ int atomic_file_close(AtomicFile *file, bool keep) {
         }
         track(file->temporary, NULL);
     }
-    return error;
+    return replacing && !error ? sync_directory_of(file->target) : error;
 }

@@ -2,9 +2,7 @@
 #ifndef CLI_ATOMIC_FILE_H
 #define CLI_ATOMIC_FILE_H
 
-#include <stdbool.h>
-
-enum { PATH_CAPACITY = 4096 };
+#include "cli/paths.h"
 
 typedef struct {
     int fd;

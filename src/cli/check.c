@@ -1,143 +1,185 @@
 /* The checker's three protocols: which argument is which, and how a verdict is told. */
 #include "cli/commands.h"
+#include "cli/identity.h"
 #include "cli/input_file.h"
-#include "cli/paths.h"
-#include "judge/answers.h"
-#include "judge/checker.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     const char *input;
     const char *answer;
     const char *output;
-    const char *report; /* testlib's file, or Kattis's directory */
+    const char *report; /* may be null */
     bool xml;
+    tetro_check_options rules;
+    char feedback_path[PATH_CAPACITY];
 } Arguments;
 
+typedef struct {
+    tetro_outcome outcome;
+    Description message; /* one line, safe for a terminal */
+} Verdict;
+
+/* ---- Arguments ---- */
+
+static bool read_tolerance(const char *text, double *tolerance) {
+    char *end = NULL;
+    *tolerance = strtod(text, &end);
+    return end > text && !*end && *tolerance >= -DBL_MAX && *tolerance <= DBL_MAX;
+}
+
+/* Those of the default validator. Numbers have no case, so case_sensitive changes nothing. */
+static bool take_kattis_flags(char *const *words, size_t count, tetro_check_options *rules) {
+    rules->absolute_tolerance = rules->relative_tolerance = -1;
+    for (size_t i = 0; i < count; i++) {
+        const bool both = strcmp(words[i], "float_tolerance") == 0;
+        const bool absolute = both || strcmp(words[i], "float_absolute_tolerance") == 0;
+        const bool relative = both || strcmp(words[i], "float_relative_tolerance") == 0;
+        double tolerance = 0;
+        if (strcmp(words[i], "space_change_sensitive") == 0) {
+            rules->flags |= TETRO_CHECK_SPACES;
+        } else if ((absolute || relative) &&
+                   (++i == count || !read_tolerance(words[i], &tolerance))) {
+            return false;
+        }
+        if (absolute) {
+            rules->absolute_tolerance = tolerance;
+        }
+        if (relative) {
+            rules->relative_tolerance = tolerance;
+        }
+    }
+    if (rules->absolute_tolerance >= 0 || rules->relative_tolerance >= 0) {
+        rules->flags |= TETRO_CHECK_FLOATS;
+    }
+    return true;
+}
+
+static bool take_kattis_arguments(char *const *words, size_t count, Arguments *arguments) {
+    arguments->answer = words[1];
+    arguments->output = "-";
+    arguments->report = arguments->feedback_path;
+    arguments->rules.rules = TETRO_RULES_KATTIS;
+    return words[2][0] != '\0' &&
+           snprintf(arguments->feedback_path, PATH_CAPACITY, "%s/judgemessage.txt", words[2]) <
+               PATH_CAPACITY &&
+           take_kattis_flags(words + 3, count - 3, &arguments->rules);
+}
+
+static bool take_testlib_arguments(char *const *words, size_t count, Arguments *arguments) {
+    const char *kept[5] = {0};
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(words[i], "--testset") == 0 || strcmp(words[i], "--group") == 0) {
+            if (++i == count) {
+                return false;
+            }
+        } else if (kept_count == COUNT_OF(kept)) {
+            return false;
+        } else {
+            kept[kept_count++] = words[i];
+        }
+    }
+    arguments->output = kept[1];
+    arguments->answer = kept[2];
+    arguments->report = kept[3];
+    arguments->xml = kept[4];
+    return kept[2] && (!kept[4] || !strcmp(kept[4], "-appes") || !strcmp(kept[4], "-APPES"));
+}
+
 static bool take_arguments(const Options *options, Arguments *arguments) {
-    char *const *const paths = options->paths;
-    const size_t count = options->path_count;
-    if (count < 3) {
+    char *const *const words = options->paths;
+    if (options->path_count < 3) {
         return false;
     }
+    *arguments = (Arguments){.input = words[0], .rules = TETRO_CHECK_OPTIONS_INIT};
     switch (options->protocol) {
-    case PROTOCOL_KATTIS:
-        *arguments = (Arguments){paths[0], paths[1], "-", .report = paths[2]};
-        return paths[2][0] != '\0';
+    case PROTOCOL_KATTIS: return take_kattis_arguments(words, options->path_count, arguments);
     case PROTOCOL_CMS:
-        *arguments = (Arguments){paths[0], paths[1], .output = paths[2]};
-        return count == 3;
-    default:
-        *arguments =
-            (Arguments){paths[0], paths[2], paths[1], count > 3 ? paths[3] : NULL, count > 4};
-        return count < 5 ||
-               (count == 5 && (!strcmp(paths[4], "-appes") || !strcmp(paths[4], "-APPES")));
+        arguments->answer = words[1];
+        arguments->output = words[2];
+        arguments->rules.flags = TETRO_CHECK_DISCREET;
+        return true;
+    default: return take_testlib_arguments(words, options->path_count, arguments);
     }
+}
+
+/* CMS gets its score on standard output. */
+static bool writes_what_it_reads(Protocol protocol, const Arguments *arguments) {
+    if (!arguments->report && protocol != PROTOCOL_CMS) {
+        return false;
+    }
+    const FileId written = id_of_output(arguments->report);
+    return same_file(written, id_of_input(arguments->input)) ||
+           same_file(written, id_of_input(arguments->answer)) ||
+           same_file(written, id_of_input(arguments->output));
 }
 
 /* ---- Judging ---- */
 
-typedef struct {
-    Buffer results;
-    size_t count;
-} Solution;
-
-static int keep_result(void *context, const tetro_event *event) {
-    Solution *const solution = context;
-    if (event->kind != TETRO_EVENT_RESULT) {
-        return 0;
-    }
-    if (!buffer_reserve(&solution->results, (solution->count + 1) * sizeof(tetro_result))) {
-        return 1;
-    }
-    ((tetro_result *)solution->results.data)[solution->count++] = event->result;
-    return 0;
+static Verdict blame_jury(const Failure *failure) {
+    return (Verdict){TETRO_JURY_FAULT, describe_failure(failure)};
 }
 
-static Failure solve_input(const Options *options, const char *path, Solution *solution) {
-    tetro_options solver_options = options->solver;
-    solver_options.flags |= TETRO_FIND_PLACE;
-    tetro_solver *solver = NULL;
-    InputFile file;
-    Failure failure = {.fault = {.status = TETRO_CANCELLED}};
-    if (!input_open(&file, path, NULL)) {
-        failure = file.failure;
-    } else if (tetro_solver_new(&solver_options, &solver) == TETRO_OK) {
-        failure = input_solve(&file, solver, keep_result, solution);
-    }
-    if (failure.fault.status == TETRO_CANCELLED) {
-        fault_of(&failure.fault, TETRO_NO_MEMORY);
-    }
-    tetro_solver_free(solver);
-    input_close(&file);
-    return failure;
-}
+enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
 
-/* With `discreet`, the message holds no answer. */
-static void compare_jury(Answers *answers, const Solution *solution, bool discreet, Fault *fault) {
-    const tetro_result *const results = solution->results.data;
-    size_t index = 0;
-    for (int64_t answer = 0; answers_next(answers, &answer); index++) {
-        if (index < solution->count && answer != results[index].sum) {
-            fault_at(fault, 0, 0, "the jury's answer for grid %zu is wrong", index + 1);
-            if (!discreet) {
-                fault_append(fault, ": it is %" PRId64 ", not %" PRId64, results[index].sum,
-                             answer);
-            }
-            return;
+/* An output that is missing is read as empty, so that the jury is still checked. */
+static Verdict judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
+                           const tetro_check_options *rules) {
+    InputFile *const output = &files[OUTPUT];
+    const bool missing = output->fd < 0 && access(output->path, F_OK) != 0 && errno == ENOENT;
+    const size_t read_count = missing ? OUTPUT : FILE_COUNT;
+    tetro_input inputs[FILE_COUNT] = {0};
+    for (size_t i = 0; i < read_count; i++) {
+        if (files[i].failure.fault.status != TETRO_OK) {
+            return blame_jury(&files[i].failure);
+        }
+        inputs[i] = input_stream(&files[i]);
+    }
+    const tetro_verdict *verdict = NULL;
+    tetro_check(solver, &inputs[INPUT], &inputs[OUTPUT], &inputs[ANSWER], rules, &verdict);
+    for (size_t i = 0; i < read_count; i++) {
+        if (files[i].failure.fault.status != TETRO_OK) {
+            return blame_jury(&files[i].failure);
         }
     }
-    *fault = answers->fault;
-    if (fault->status == TETRO_OK && index != solution->count) {
-        fault_at(fault, 0, 0, "the jury has %zu answer%s for %zu grid%s", index, plural(index),
-                 solution->count, plural(solution->count));
+    Failure failure = failure_of_no_memory(NULL);
+    if (!verdict) {
+        return blame_jury(&failure);
     }
-}
-
-static Failure check_jury(const Options *options, const char *path, const Solution *solution) {
-    Failure failure = {.path = path};
-    InputFile file;
-    if (input_open(&file, path, NULL)) {
-        Answers answers;
-        answers_start(&answers, (Source){.read = input_read, .context = &file});
-        compare_jury(&answers, solution, options->protocol == PROTOCOL_CMS, &failure.fault);
-        answers_free(&answers);
+    if (missing && verdict->outcome != TETRO_JURY_FAULT) {
+        return (Verdict){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
     }
-    input_close(&file);
-    return file.failure.fault.status != TETRO_OK ? file.failure : failure;
-}
-
-static Verdict check_contestant(Protocol protocol, const char *path, const Solution *solution) {
-    FILE *const output = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!output) {
-        return verdict_of(errno == ENOENT ? WRONG_FORMAT : JURY_FAULT, "cannot open the output: %s",
-                          strerror(errno));
+    if (verdict->outcome == TETRO_JURY_FAULT) {
+        failure.path = files[verdict->culprit == TETRO_ROLE_INPUT ? INPUT : ANSWER].path;
     }
-    const Verdict verdict =
-        judge_output(output, protocol == PROTOCOL_KATTIS ? COMPARE_WORDS : COMPARE_NUMBERS,
-                     solution->results.data, solution->count);
-    fclose(output);
-    return verdict;
-}
-
-static Verdict blame_jury(const Failure *failure) {
-    return verdict_of(JURY_FAULT, "%s", describe_failure(failure).text);
+    failure.grid = verdict->grid;
+    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->message);
+    return (Verdict){(tetro_outcome)verdict->outcome, describe_failure(&failure)};
 }
 
 static Verdict judge(const Options *options, const Arguments *arguments) {
-    Solution solution = {0};
-    Failure failure = solve_input(options, arguments->input, &solution);
-    if (failure.fault.status == TETRO_OK) {
-        failure = check_jury(options, arguments->answer, &solution);
+    tetro_solver *solver = NULL;
+    if (tetro_solver_new(&options->solver, &solver) != TETRO_OK) {
+        const Failure failure = failure_of_no_memory(NULL);
+        return blame_jury(&failure);
     }
-    const Verdict verdict = failure.fault.status == TETRO_OK
-                                ? check_contestant(options->protocol, arguments->output, &solution)
-                                : blame_jury(&failure);
-    buffer_free(&solution.results);
+    const char *const paths[FILE_COUNT] = {arguments->input, arguments->answer, arguments->output};
+    InputFile files[FILE_COUNT];
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        input_open(&files[i], paths[i], ANY_FILE, NULL);
+    }
+    const Verdict verdict = judge_files(solver, files, &arguments->rules);
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        input_close(&files[i]);
+    }
+    tetro_solver_free(solver);
     return verdict;
 }
 
@@ -152,8 +194,8 @@ static void write_xml(Output *output, const Verdict *verdict) {
     output_printf(output,
                   "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"%s\">",
                   outcomes[verdict->outcome]);
-    const uint8_t *const text = (const uint8_t *)verdict->message;
-    for (size_t at = 0, size = strlen(verdict->message); at < size;) {
+    const uint8_t *const text = (const uint8_t *)verdict->message.text;
+    for (size_t at = 0, size = strlen(verdict->message.text); at < size;) {
         uint32_t code_point = 0;
         const size_t length = utf8_decode(text + at, size - at, &code_point);
         if (length == 1 && !strchr("<>&\"'", text[at])) {
@@ -174,7 +216,7 @@ static void write_report(const char *path, bool xml, Verdict *verdict) {
     if (xml) {
         write_xml(&output, verdict);
     } else {
-        output_printf(&output, "%s\n", verdict->message);
+        output_printf(&output, "%s\n", verdict->message.text);
     }
     const Failure failure = output_finish(&output, true);
     if (failure.fault.status != TETRO_OK) {
@@ -186,38 +228,31 @@ static int tell_testlib(const Arguments *arguments, Verdict verdict) {
     if (arguments->report) {
         write_report(arguments->report, arguments->xml, &verdict);
     }
-    fprintf(stderr, "%s %s\n", outcome_words[verdict.outcome], verdict.message);
+    fprintf(stderr, "%s %s\n", outcome_words[verdict.outcome], verdict.message.text);
     return (int)verdict.outcome;
 }
 
 static int tell_kattis(const Arguments *arguments, Verdict verdict) {
     enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
-    char *const path =
-        join_text(arguments->report, strlen(arguments->report), "/", "judgemessage.txt");
-    if (path) {
-        write_report(path, false, &verdict);
-    } else {
-        verdict = verdict_of(JURY_FAULT, "%s", tetro_status_text(TETRO_NO_MEMORY));
+    write_report(arguments->report, false, &verdict);
+    if (verdict.outcome == TETRO_JURY_FAULT) {
+        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+        return TETRO_JURY_FAULT;
     }
-    free(path);
-    if (verdict.outcome == JURY_FAULT) {
-        fprintf(stderr, "FAIL %s\n", verdict.message);
-        return JURY_FAULT;
-    }
-    return verdict.outcome == ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
+    return verdict.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
 }
 
 /* CMS shows standard error to the contestant, so it gets only the stock phrases. */
 static int tell_cms(Verdict verdict) {
-    if (verdict.outcome == JURY_FAULT) {
-        fprintf(stderr, "FAIL %s\n", verdict.message);
-        return JURY_FAULT;
+    if (verdict.outcome == TETRO_JURY_FAULT) {
+        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+        return TETRO_JURY_FAULT;
     }
     Output output;
     output_open(&output, NULL);
-    output_text(&output, verdict.outcome == ACCEPTED ? "1.0\n" : "0.0\n");
-    fputs(verdict.outcome == ACCEPTED ? "translate:success\n" : "translate:wrong\n", stderr);
-    return output_close(&output, true) == EXIT_OK ? 0 : JURY_FAULT;
+    output_text(&output, verdict.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
+    fputs(verdict.outcome == TETRO_ACCEPTED ? "translate:success\n" : "translate:wrong\n", stderr);
+    return output_close(&output, true) == EXIT_OK ? 0 : TETRO_JURY_FAULT;
 }
 
 int check_command(const Options *options) {
@@ -229,10 +264,8 @@ int check_command(const Options *options) {
     if (!take_arguments(options, &arguments)) {
         return usage_error(options, "the arguments do not fit the protocol");
     }
-    for (size_t i = 0; arguments.report && i < 3; i++) {
-        if (is_same_file(arguments.report, options->paths[i])) {
-            return usage_error(options, "the report would replace another of the files");
-        }
+    if (writes_what_it_reads(options->protocol, &arguments)) {
+        return usage_error(options, "the report would replace another of the files");
     }
     const Verdict verdict = judge(options, &arguments);
     switch (options->protocol) {

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "simd/routines.h"
 
 #define FORMAT "  --format plain|jsonl  plain text, or one JSON object a line\n"
 #define OUTPUT "  -o, --output FILE     write there, atomically\n"
@@ -11,6 +12,8 @@
     "  --layout rows         a line \"ROWS COLS\", then one row a line (the default)\n"            \
     "  --layout tokens       the same numbers, with line breaks anywhere\n"                        \
     "  --layout bare         each file is one grid with no header\n"                               \
+    "  --skip-lines N        with bare: drop the first N lines, and guess no headings\n"           \
+    "  --skip-cols N         with bare: drop each row's first N cells, and guess no labels\n"      \
     "  -j, --threads N       0, the default: one for small input, else all CPUs\n" ISA             \
     "  --engine NAME         simd, or the plain reference methods transform and dfs\n"
 #define KEEP_GOING "  -k, --keep-going      a bad grid gives an error record, and the run goes on\n"

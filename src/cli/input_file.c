@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -22,21 +23,32 @@ static bool fail(InputFile *file, const char *action, int error_number) {
     return false;
 }
 
-bool input_open(InputFile *file, const char *path, Output *pending) {
+static bool fail_with(InputFile *file, const char *message) {
+    fail(file, "read", EIO);
+    snprintf(file->failure.fault.message, sizeof file->failure.fault.message, "%s", message);
+    return false;
+}
+
+bool input_open(InputFile *file, const char *path, Expected expected, Output *pending) {
     *file = (InputFile){.path = path, .pending = pending};
     struct stat status;
-    if (pending && pending->size > 0 && stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        output_flush(pending); /* opening a FIFO waits for its writer */
+    if (expected == ANY_FILE && pending && pending->size > 0 && stat(path, &status) == 0 &&
+        !S_ISREG(status.st_mode)) {
+        output_flush(pending);
     }
+    const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (expected == ANY_FILE ? 0 : O_NONBLOCK);
     do {
-        file->fd = is_standard_input(file) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+        file->fd = is_standard_input(file) ? STDIN_FILENO : open(path, flags);
     } while (file->fd < 0 && errno == EINTR);
     if (file->fd < 0 || fstat(file->fd, &status) != 0) {
         return fail(file, "open", errno);
     }
     file->regular = S_ISREG(status.st_mode);
     file->size = file->regular ? (uint64_t)status.st_size : 0;
-    return true;
+    file->modified = platform_modified(&status);
+    const bool refused =
+        expected == ONLY_REGULAR ? !file->regular : expected == NO_FIFO && S_ISFIFO(status.st_mode);
+    return !refused || fail_with(file, NOT_REGULAR);
 }
 
 /* ---- Mapping ---- */
@@ -82,12 +94,25 @@ bool input_map(InputFile *file) {
     return true;
 }
 
-/* The size is asked for too: a cut inside a page zeroes the rest of it, with no signal. */
+static const char *change_in(const InputFile *file, const struct stat *status) {
+    const struct timespec modified = platform_modified(status);
+    if ((uint64_t)status->st_size != file->size) {
+        return (uint64_t)status->st_size < file->size ? "shrank" : "grew";
+    }
+    const bool same =
+        modified.tv_sec == file->modified.tv_sec && modified.tv_nsec == file->modified.tv_nsec;
+    return same ? NULL : "was written to";
+}
+
+/* The guard alone would not do: a cut inside a page zeroes the rest of it, with no signal. */
 bool input_is_intact(InputFile *file) {
     struct stat status;
-    if (file->regular && fstat(file->fd, &status) == 0 && (uint64_t)status.st_size < file->size) {
-        fail(file, "read", EIO);
-        strcpy(file->failure.fault.message, "the file shrank while it was read");
+    const char *const change =
+        file->regular && fstat(file->fd, &status) == 0 ? change_in(file, &status) : NULL;
+    if (change) {
+        fail_with(file, "the file changed while it was read");
+        fault_append(&file->failure.fault, " (it %s), so answers printed for it cannot be trusted",
+                     change);
         return false;
     }
     return !(file->mapping && guard_sprang) || fail(file, "read", EIO);
@@ -176,9 +201,12 @@ Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_ev
     if (input_map(file)) {
         Guard guard = {file, on_event, context, false};
         status = tetro_solve_buffer(solver, file->mapping, file->size, pass_on_if_intact, &guard);
-        input_is_intact(file);
     } else {
         status = tetro_solve_stream(solver, input_read, file, on_event, context);
+    }
+    /* A stream that was read to its end was checked there. */
+    if (file->mapping || status == TETRO_BAD_DATA) {
+        input_is_intact(file);
     }
     return file->failure.fault.status != TETRO_OK
                ? file->failure

@@ -4,11 +4,14 @@
 
 #include "cli/output.h"
 
+#include <time.h>
+
 typedef struct {
     const char *path; /* "-" for standard input */
     int fd;
     bool regular;
-    uint64_t size; /* of a regular file, when it was opened */
+    uint64_t size; /* this and the next are a regular file's, when it was opened */
+    struct timespec modified;
     uint64_t bytes_read;
     Output *pending; /* flushed before any wait; may be null */
     Failure failure; /* why reading stopped */
@@ -17,12 +20,19 @@ typedef struct {
     size_t released;
 } InputFile;
 
+/* Opening a FIFO waits for its writer, so only one that the user named is opened. */
+typedef enum { ANY_FILE, NO_FIFO, ONLY_REGULAR } Expected;
+
 /* Returns false with `failure` set. Close it either way. */
-bool input_open(InputFile *file, const char *path, Output *pending);
+bool input_open(InputFile *file, const char *path, Expected expected, Output *pending);
 void input_close(InputFile *file);
 
 /* A tetro_read_fn, with the file as its context. */
 ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait);
+
+ALWAYS_INLINE tetro_input input_stream(InputFile *file) {
+    return (tetro_input){.read = input_read, .context = file};
+}
 
 /* Maps the file if that pays. Only one may be mapped at a time. Where a mapped file shrinks it
  * reads as zeros, so believe nothing that came from it until input_is_intact says so. */

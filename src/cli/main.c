@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "core/platform.h"
-#include "judge/checker.h"
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 int usage_error(const Options *options, const char *cause) {
@@ -12,7 +12,7 @@ int usage_error(const Options *options, const char *cause) {
     const char *const command = options->command_named ? command_names[options->command] : "";
     fprintf(stderr, "%s %s\nTry 'tetro %s%s--help'.\n", checking ? "FAIL" : "tetro:", cause,
             command, command[0] ? " " : "");
-    return checking ? JURY_FAULT : EXIT_USAGE;
+    return checking ? TETRO_JURY_FAULT : EXIT_USAGE;
 }
 
 /* If a standard stream is closed, the next file opened would take its place. What stands in for

@@ -8,6 +8,8 @@
 enum { EXIT_OK = 0, EXIT_BAD_DATA = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
 typedef int ExitCode;
 
+#define NOT_REGULAR "this is not a regular file"
+
 /* What went wrong with a file. All zero means nothing did. */
 typedef struct {
     const char *path; /* null if no file is to blame */

@@ -16,7 +16,7 @@ typedef enum {
     OPTION_HELP, OPTION_VERSION, OPTION_FORMAT, OPTION_OUTPUT, OPTION_THREADS, OPTION_ISA,
     OPTION_ENGINE, OPTION_LAYOUT, OPTION_KEEP_GOING, OPTION_STATS, OPTION_QUIET, OPTION_ALL,
     OPTION_UPDATE, OPTION_PROTOCOL, OPTION_SIDES, OPTION_CELLS, OPTION_CRLF, OPTION_TESTSET,
-    OPTION_GROUP, OPTION_SEED, OPTION_SUITE,
+    OPTION_GROUP, OPTION_SKIP_LINES, OPTION_SKIP_COLS, OPTION_SEED, OPTION_SUITE,
     /* What describes one recipe, and so does not go with --suite. */
     OPTION_ROWS, OPTION_COLS, OPTION_GRID_COUNT, OPTION_MIN, OPTION_MAX, OPTION_FAMILY, OPTION_NPY,
     OPTION_COUNT
@@ -43,6 +43,8 @@ static const Option table[OPTION_COUNT] = {
     [OPTION_ISA] = {"isa", 0, true, ~0U},
     [OPTION_ENGINE] = {"engine", 0, true, SOLVERS | ON(CHECK)},
     [OPTION_LAYOUT] = {"layout", 0, true, SOLVERS | ON(CHECK)},
+    [OPTION_SKIP_LINES] = {"skip-lines", 0, true, SOLVERS | ON(CHECK)},
+    [OPTION_SKIP_COLS] = {"skip-cols", 0, true, SOLVERS | ON(CHECK)},
     [OPTION_KEEP_GOING] = {"keep-going", 'k', false, READERS},
     [OPTION_STATS] = {"stats", 0, false, READERS},
     [OPTION_QUIET] = {"quiet", 'q', false, ~0U},
@@ -133,7 +135,7 @@ static uint64_t seed(Value value) {
     return number;
 }
 
-static Range range(Value value, int32_t least) {
+static void range(Value value, int32_t least, int32_t *first, int32_t *last) {
     int64_t low = 0;
     int64_t high = 0;
     const char *end = read_integer(value.text, least, INT32_MAX, &low);
@@ -143,7 +145,8 @@ static Range range(Value value, int32_t least) {
         fault_append(value.fault, "a range A..B, with %" PRId32 " <= A <= B <= %" PRId32, least,
                      INT32_MAX);
     }
-    return (Range){(int32_t)low, (int32_t)high};
+    *first = (int32_t)low;
+    *last = (int32_t)high;
 }
 
 static const char *path(Value value) {
@@ -178,6 +181,14 @@ static void apply(Options *options, OptionId id, Value value) {
     case OPTION_ISA: solver->isa = instruction_set(value); break;
     case OPTION_ENGINE: solver->engine = CHOICE(value, "simd", "transform", "dfs"); break;
     case OPTION_LAYOUT: solver->layout = CHOICE(value, "rows", "tokens", "bare"); break;
+    case OPTION_SKIP_LINES:
+        solver->flags |= TETRO_SKIP_LINES;
+        solver->skip_lines = (uint32_t)integer(value, 0, UINT32_MAX);
+        break;
+    case OPTION_SKIP_COLS:
+        solver->flags |= TETRO_SKIP_COLS;
+        solver->skip_cols = (uint32_t)integer(value, 0, UINT32_MAX);
+        break;
     case OPTION_KEEP_GOING: solver->flags |= TETRO_KEEP_GOING; break;
     case OPTION_STATS: options->stats = true; break;
     case OPTION_QUIET: options->quiet = true; break;
@@ -189,9 +200,11 @@ static void apply(Options *options, OptionId id, Value value) {
                            ? PROTOCOL_TESTLIB + CHOICE(value, "testlib", "kattis", "cms")
                            : CHOICE(value, "plain", "testlib", "kattis"));
         break;
-    case OPTION_SIDES: options->rules.sides = range(value, 1); break;
-    case OPTION_CELLS: options->rules.cells = range(value, INT32_MIN); break;
-    case OPTION_CRLF: options->rules.crlf = true; break;
+    case OPTION_SIDES: range(value, 1, &options->limits.min_side, &options->limits.max_side); break;
+    case OPTION_CELLS:
+        range(value, INT32_MIN, &options->limits.min_cell, &options->limits.max_cell);
+        break;
+    case OPTION_CRLF: options->limits.flags |= TETRO_LIMITS_CRLF; break;
     case OPTION_SEED: options->seed = seed(value); break;
     case OPTION_SUITE: options->suite = path(value); break;
     case OPTION_ROWS: recipe->rows = (uint32_t)integer(value, 1, TETRO_MAX_ROWS); break;
@@ -213,6 +226,7 @@ typedef struct {
     char **next;
     Fault *fault;
     const char *unknown; /* the first such argument */
+    const char *unknown_long;
     bool isa_given;
 } Parser;
 
@@ -287,6 +301,10 @@ static void take_arguments(Parser *parser) {
                        ? !take_long_option(parser, argument + 2)
                        : is_judges_validator(options) || !take_letters(parser, argument + 1)) {
             parser->unknown = parser->unknown ? parser->unknown : argument;
+            if (argument[1] == '-' && !parser->unknown_long &&
+                strcmp(argument, "--testOverviewLogFileName") != 0) {
+                parser->unknown_long = argument;
+            }
         }
     }
 }
@@ -318,8 +336,8 @@ static bool take_command(Parser *parser) {
 bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
     *options = (Options){.paths = argv,
                          .solver = TETRO_OPTIONS_INIT,
-                         .rules = JUDGE_RULES,
-                         .recipe = {.cells = JUDGE_RULES.cells},
+                         .limits = TETRO_LIMITS_INIT,
+                         .recipe = {.cells = JUDGE_CELLS},
                          .count = 1,
                          .seed = 1};
     fault->status = TETRO_OK;
@@ -328,6 +346,7 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
         return false;
     }
     take_arguments(&parser);
+    options->ignored = parser.unknown_long;
     if (parser.unknown && !is_judges_validator(options)) {
         return fault_at(fault, 0, 0, "%s has no option %s", command_names[options->command],
                         quote(parser.unknown, strlen(parser.unknown)).text);
@@ -336,6 +355,10 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
     if (!options->command_named && index_of(first, command_names) >= 0 &&
         access(first, F_OK) != 0) {
         return fault_at(fault, 0, 0, "the command %s must come before the options", first);
+    }
+    if (fault->status == TETRO_OK && options->solver.layout != TETRO_LAYOUT_BARE &&
+        options->solver.flags & (TETRO_SKIP_LINES | TETRO_SKIP_COLS)) {
+        return fault_at(fault, 0, 0, "--skip-lines and --skip-cols need --layout bare");
     }
     const char *const isa = getenv("TETRO_ISA");
     if (fault->status == TETRO_OK && !parser.isa_given && isa && isa[0] && !options->help) {

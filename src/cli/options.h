@@ -3,7 +3,6 @@
 #define CLI_OPTIONS_H
 
 #include "judge/generator.h"
-#include "judge/validator.h"
 
 typedef enum { SOLVE, SHOW, VERIFY, VALIDATE, CHECK, GEN, BENCH, COMMAND_COUNT } Command;
 
@@ -26,7 +25,8 @@ typedef struct {
     bool all;
     bool update;
     Protocol protocol;
-    Rules rules;
+    tetro_limits limits;
+    const char *ignored; /* the first unknown --option given to a judge's validator */
 
     Recipe recipe;
     uint64_t count;

@@ -17,6 +17,43 @@ char *join_text(const char *front, size_t length, const char *middle, const char
     return text;
 }
 
+bool name_sibling(char sibling[PATH_CAPACITY], const char *path, const char *extension) {
+    const char *const dot = strrchr(path + directory_length(path), '.');
+    const size_t stem = dot ? (size_t)(dot - path) : strlen(path);
+    if (stem + strlen(extension) >= PATH_CAPACITY) {
+        return false;
+    }
+    memcpy(sibling, path, stem);
+    memcpy(sibling + stem, extension, strlen(extension) + 1);
+    return true;
+}
+
+int directory_length(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+bool names_a_descriptor(const char *path) {
+    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+int follow_links(char path[PATH_CAPACITY]) {
+    for (uint32_t depth = 0; depth < 40; depth++) {
+        char link[PATH_CAPACITY];
+        const ssize_t size = names_a_descriptor(path) ? -1 : readlink(path, link, sizeof link);
+        if (size <= 0) {
+            return 0;
+        }
+        const int kept = link[0] == '/' ? 0 : directory_length(path);
+        if (kept + size >= PATH_CAPACITY) {
+            return ENAMETOOLONG;
+        }
+        memcpy(path + kept, link, (size_t)size);
+        path[kept + size] = '\0';
+    }
+    return ELOOP;
+}
+
 static bool look_up(const char *path, struct stat *status) {
     return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
 }
@@ -25,20 +62,13 @@ static bool same_inode(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return look_up(a, &first) && S_ISREG(first.st_mode) && look_up(b, &second) &&
-           same_inode(&first, &second);
-}
-
 static bool add_entry(PathList *list, const char *path, int error, const struct stat *status) {
     char *const copy = join_text(path, strlen(path), "", "");
     if (!copy || !buffer_reserve(&list->entries, (list->count + 1) * sizeof(Entry))) {
         free(copy);
         return false;
     }
-    ((Entry *)list->entries.data)[list->count++] = (Entry){copy, error};
+    ((Entry *)list->entries.data)[list->count++] = (Entry){copy, error, false};
     if (status) {
         list->total_bytes += (uint64_t)status->st_size;
         list->total_unknown |= !S_ISREG(status->st_mode);
@@ -65,7 +95,8 @@ static bool visit(PathList *list, const char *path, const Ancestor *parent) {
         return (dangling && !is_input) || add_entry(list, path, errno, NULL);
     }
     if (!S_ISDIR(self.status.st_mode)) {
-        return !is_input || add_entry(list, path, 0, &self.status);
+        const int error = S_ISREG(self.status.st_mode) ? 0 : SPECIAL_FILE;
+        return !is_input || add_entry(list, path, error, &self.status);
     }
     for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent) {
         if (same_inode(&ancestor->status, &self.status)) {
@@ -109,7 +140,11 @@ static bool add_argument(PathList *list, const char *path) {
     Ancestor root = {0};
     const bool exists = look_up(path, &root.status);
     if (!exists || !S_ISDIR(root.status.st_mode) || strcmp(path, "-") == 0) {
-        return add_entry(list, path, 0, exists ? &root.status : NULL);
+        if (!add_entry(list, path, 0, exists ? &root.status : NULL)) {
+            return false;
+        }
+        ((Entry *)list->entries.data)[list->count - 1].named = true;
+        return true;
     }
     const size_t first = list->count;
     if (!walk(list, path, &root)) {

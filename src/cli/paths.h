@@ -4,12 +4,13 @@
 
 #include "core/buffer.h"
 
-/* For Entry.error: a directory with no *.in file. */
-enum { NO_INPUTS = -1 };
+/* For Entry.error: a directory with no *.in file, and a *.in that is a FIFO or the like. */
+enum { NO_INPUTS = -1, SPECIAL_FILE = -2 };
 
 typedef struct {
     char *path;
-    int error; /* 0, NO_INPUTS, or why a directory could not be listed */
+    int error;  /* 0, one of those, or why a directory could not be listed */
+    bool named; /* on the command line, and not found in a directory */
 } Entry;
 
 typedef struct {
@@ -31,7 +32,18 @@ ALWAYS_INLINE const Entry *entry_at(const PathList *list, size_t index) {
 /* A new string: the first `length` bytes of `front`, then the other two. Null without memory. */
 char *join_text(const char *front, size_t length, const char *middle, const char *back);
 
-/* Whether both paths lead to one regular file. */
-bool is_same_file(const char *a, const char *b);
+/* With its final slash; 0 for a bare name. */
+int directory_length(const char *path);
+
+enum { PATH_CAPACITY = 4096 };
+
+/* The path with its last extension replaced. Returns false if that is too long. */
+bool name_sibling(char sibling[PATH_CAPACITY], const char *path, const char *extension);
+
+bool names_a_descriptor(const char *path);
+
+/* Replaces a link's path with that of what it points to, whether or not that exists. Returns 0 or
+ * an errno value. */
+int follow_links(char path[PATH_CAPACITY]);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "cli/clashes.h"
 #include "cli/progress.h"
 #include "core/clock.h"
 
@@ -26,11 +27,12 @@ bool run_start(Run *run, const Options *options, const tetro_options *solver_opt
     if (status != TETRO_OK) {
         return run_stop(run, complain_of_status(status));
     }
-    for (size_t i = 0; options->output && i < run->list.count; i++) {
-        if (is_same_file(options->output, entry_at(&run->list, i)->path)) {
-            say("%s: the output would replace an input", describe_path(options->output).text);
-            return run_stop(run, EXIT_USAGE);
-        }
+    const ExitCode clash = refuse_clashes(&run->list, options->output,
+                                          options->update              ? WRITES_ANSWERS
+                                          : options->command == VERIFY ? READS_ANSWERS
+                                                                       : IGNORES_ANSWERS);
+    if (clash != EXIT_OK) {
+        return run_stop(run, clash);
     }
     if (!output_open(&run->output, options->output)) {
         return run_stop(run, EXIT_SYSTEM);
@@ -53,12 +55,15 @@ bool run_next_file(Run *run, InputFile *file) {
     const Entry *const entry = entry_at(&run->list, run->files++);
     run->path = entry->path;
     if (!entry->error) {
-        input_open(file, entry->path, &run->output);
+        input_open(file, entry->path, entry->named ? ANY_FILE : ONLY_REGULAR, &run->output);
         return true;
     }
     *file = (InputFile){.path = entry->path, .fd = -1, .failure = {.path = entry->path}};
     if (entry->error == NO_INPUTS) {
         fault_at(&file->failure.fault, 0, 0, "the directory has no *.in file");
+    } else if (entry->error == SPECIAL_FILE) {
+        fault_at(&file->failure.fault, 0, 0, NOT_REGULAR);
+        file->failure.fault.status = TETRO_READ_FAILED;
     } else {
         file->failure = failure_from_errno(entry->path, "open", entry->error);
     }
@@ -72,10 +77,11 @@ void run_complain(Run *run, const Failure *failure) {
 }
 
 void run_observe_rare(Run *run, const tetro_event *event) {
-    if (event->kind == TETRO_EVENT_NOTE && !run->options->quiet) {
+    const bool warns = event->kind == TETRO_EVENT_WARNING;
+    if (warns || (event->kind == TETRO_EVENT_NOTE && !run->options->quiet)) {
         output_flush(&run->output);
-        say("%s:%" PRIu64 ": note: %s", describe_path(run->path).text, event->line,
-            event->error->message);
+        say("%s:%" PRIu64 ": %s: %s", describe_path(run->path).text, event->line,
+            warns ? "warning" : "note", event->error->message);
     } else if (event->kind == TETRO_EVENT_PROGRESS) {
         run->file_bytes = event->offset;
         progress_update(run->bytes + run->file_bytes, run->grids);

@@ -1,7 +1,6 @@
-#include "batch/solver.h"
 #include "cli/commands.h"
 #include "cli/records.h"
-#include "engine/reference.h"
+#include "core/placement.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,12 +12,12 @@ enum { MOST_ROWS = 20, LINE_WIDTH = 79 };
 typedef struct {
     uint64_t first;
     uint64_t end;
-} Span;
+} Stretch;
 
-static Span crop(uint64_t side, uint64_t most, uint64_t centre) {
+static Stretch crop(uint64_t side, uint64_t most, uint64_t centre) {
     const uint64_t length = MIN(side, most);
     const uint64_t first = MIN(centre - MIN(centre, (length - 1) / 2), side - length);
-    return (Span){first, first + length};
+    return (Stretch){first, first + length};
 }
 
 static int text_width(int64_t number) {
@@ -26,7 +25,7 @@ static int text_width(int64_t number) {
     return (int)(format_integer(text, number) - text);
 }
 
-static int widest_cell(const tetro_grid *grid, Span rows, Span cols) {
+static int widest_cell(const tetro_grid *grid, Stretch rows, Stretch cols) {
     int width = text_width((int64_t)cols.end - 1);
     for (uint64_t row = rows.first; row < rows.end; row++) {
         for (uint64_t col = cols.first; col < cols.end; col++) {
@@ -55,10 +54,10 @@ static const char *style(const Run *run, const char *escape) {
 
 static void draw_grid(Run *run, const tetro_grid *grid, const tetro_result *result) {
     Output *const output = &run->output;
-    const Span rows = crop(grid->rows, MOST_ROWS, result->cells[1].row);
+    const Stretch rows = crop(grid->rows, MOST_ROWS, result->cells[1].row);
     const int margin = text_width((int64_t)rows.end - 1);
     /* Even at 11 characters a cell five columns fit, so the piece stays in view. */
-    Span cols = crop(grid->cols, LINE_WIDTH / 3, result->cells[2].col);
+    Stretch cols = crop(grid->cols, LINE_WIDTH / 3, result->cells[2].col);
     const int width = widest_cell(grid, rows, cols);
     cols =
         crop(grid->cols, (uint64_t)((LINE_WIDTH - margin - 1) / (width + 2)), result->cells[2].col);
@@ -88,31 +87,27 @@ static void draw_grid(Run *run, const tetro_grid *grid, const tetro_result *resu
 }
 
 static void print_place(Output *output, const tetro_result *result) {
-    output_printf(output, "sum %" PRId64 ", piece %c at", result->sum, result->piece);
+    output_printf(output, "sum %" PRId64 ", piece %s at", result->sum,
+                  tetro_orientation_name(tetro_orientation_of(result)));
     for (size_t i = 0; i < 4; i++) {
         output_printf(output, " (%u,%u)", result->cells[i].row, result->cells[i].col);
     }
 }
 
-static void draw_orientation(Run *run, const PlainGrid *grid, const Orientation *piece,
+static void draw_orientation(Run *run, const Orientation *piece, const tetro_result *best,
                              const tetro_result *winner) {
     Output *const output = &run->output;
-    Shape shape;
     char picture[4][5] = {"    ", "    ", "    ", "    "};
     for (size_t i = 0; i < 4; i++) {
-        shape.points[i] = (Point){piece->rows[i], piece->cols[i]};
         picture[piece->rows[i]][piece->cols[i] - piece->leftmost] = '#';
     }
-    const Candidate best = transform_solve_shape(grid, &shape, (Candidate){.sum = INT64_MIN});
     output_printf(output, "\n  %s  ", picture[0]);
-    if (best.sum == INT64_MIN) {
-        output_printf(output, "piece %c does not fit this way\n", piece->piece);
+    if (!best->piece) {
+        output_printf(output, "piece %s does not fit\n", piece->name);
     } else {
-        const Placement placement = placement_from_cells(best.sum, best.cells);
-        const tetro_result result = placement_result(&placement);
-        const bool wins = memcmp(result.cells, winner->cells, sizeof result.cells) == 0;
+        const bool wins = memcmp(best->cells, winner->cells, sizeof best->cells) == 0;
         output_text(output, wins ? style(run, MARKED) : "");
-        print_place(output, &result);
+        print_place(output, best);
         output_printf(output, "%s%s\n", wins ? style(run, PLAIN) : "",
                       wins ? "  <- the winner" : "");
     }
@@ -122,26 +117,22 @@ static void draw_orientation(Run *run, const PlainGrid *grid, const Orientation 
     }
 }
 
+/* The run's own solver is busy delivering the grid. */
 static void draw_orientations(Run *run, const tetro_grid *grid, const tetro_result *winner) {
-    int32_t *const cells = malloc(grid->rows * grid->cols * sizeof *cells);
-    if (!cells) {
+    tetro_solver *solver = NULL;
+    tetro_result results[TETRO_ORIENTATIONS];
+    const bool solved = tetro_solver_new(NULL, &solver) == TETRO_OK &&
+                        tetro_solve_orientations(solver, grid, results) == TETRO_OK;
+    tetro_solver_free(solver);
+    if (!solved) {
         const Failure failure = failure_of_no_memory(run->path);
         run_complain(run, &failure);
         run->stopped = true;
         return;
     }
-    for (uint64_t row = 0; row < grid->rows; row++) {
-        grid_read_row(grid, row, 0, grid->cols, cells + row * grid->cols);
+    for (size_t index = 0; index < TETRO_ORIENTATIONS; index++) {
+        draw_orientation(run, &orientations[orientations_by_name[index]], &results[index], winner);
     }
-    const PlainGrid plain = {cells, (int64_t)grid->rows, (int64_t)grid->cols};
-    for (const char *name = "IOTSZLJ"; *name; name++) {
-        for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
-            if (orientations[index].piece == *name) {
-                draw_orientation(run, &plain, &orientations[index], winner);
-            }
-        }
-    }
-    free(cells);
 }
 
 static void show_result(Run *run, const tetro_event *event) {
@@ -152,19 +143,18 @@ static void show_result(Run *run, const tetro_event *event) {
                   event->cols);
     print_place(output, &event->result);
     output_text(output, "\n");
-    draw_grid(run, run->solver->delivered_grid, &event->result);
+    draw_grid(run, event->view, &event->result);
     if (run->options->all) {
-        draw_orientations(run, run->solver->delivered_grid, &event->result);
+        draw_orientations(run, event->view, &event->result);
     }
 }
 
 int show_command(const Options *options) {
     tetro_options solver = options->solver;
-    solver.flags |= TETRO_FIND_PLACE;
+    solver.flags |= TETRO_FIND_PLACE | TETRO_WHOLE_GRIDS;
     solver.threads = 1;
     Run run;
     if (run_start(&run, options, &solver)) {
-        run.solver->whole_grids = true;
         print_grid_records(&run, show_result);
     }
     return run_finish(&run);

@@ -11,6 +11,12 @@
 /* Four such cells sum within a 16-bit lane. */
 enum { NARROW_MAX = 16383 };
 
+/* Both ends are included. */
+typedef struct {
+    int32_t least;
+    int32_t greatest;
+} Range;
+
 typedef struct {
     int32_t type; /* both as in tetro_grid */
     uint32_t flags;
@@ -19,8 +25,19 @@ typedef struct {
 #define NARROW_CELLS ((CellFormat){TETRO_UINT16, GRID_NARROW})
 #define WIDE_CELLS ((CellFormat){TETRO_INT32, 0})
 
+ALWAYS_INLINE bool is_integer_type(int32_t type) {
+    return type >= TETRO_INT8 && type <= TETRO_UINT64;
+}
+
+ALWAYS_INLINE bool is_cell_type(int32_t type) {
+    return is_integer_type(type) || (type >= TETRO_FLOAT32 && type <= TETRO_BOOL);
+}
+
 ALWAYS_INLINE size_t type_size(int32_t type) {
-    return (size_t)1 << ((uint32_t)(type - TETRO_INT8) / 2);
+    if (LIKELY(type <= TETRO_UINT64)) {
+        return (size_t)1 << ((uint32_t)(type - TETRO_INT8) / 2);
+    }
+    return type == TETRO_BOOL ? 1 : type == TETRO_FLOAT32 ? 4 : 8;
 }
 
 ALWAYS_INLINE tetro_grid dense_grid(const void *data, CellFormat format, uint64_t rows,
@@ -34,16 +51,22 @@ ALWAYS_INLINE const uint8_t *cell_address(const tetro_grid *grid, uint64_t row, 
            ((int64_t)row * grid->row_stride + (int64_t)col * grid->col_stride);
 }
 
-/* A uint64_t past INT64_MAX reads as INT64_MAX. */
+/* A value that is no cell reads as some number outside int32_t. */
 int64_t grid_cell(const tetro_grid *grid, uint64_t row, uint64_t col);
 
 /* Converts `count` cells of a row, from `col` on. Returns false if one is outside int32_t. */
 bool grid_read_row(const tetro_grid *grid, uint64_t row, uint64_t col, size_t count,
                    int32_t *cells);
 
-/* Returns false, naming the first, if a cell is outside int32_t. `first_row` is added to the row
- * in the message. */
-bool grid_check_cells(const tetro_grid *grid, uint64_t first_row, Fault *fault);
+/* Where a view lies in the array that it is part of, for messages. */
+typedef struct {
+    uint64_t first_row;
+    bool in_stack;
+    uint64_t stack_index;
+} Origin;
+
+/* Returns false, naming the first, if a value is outside int32_t or not whole. */
+bool grid_check_cells(const tetro_grid *grid, Origin origin, Fault *fault);
 
 /* Consecutive rows of one grid, stored in up to two places. */
 typedef struct {

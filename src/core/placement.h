@@ -7,11 +7,11 @@
 
 #include <stdbool.h>
 
-enum { ORIENTATION_COUNT = 19 };
+enum { ORIENTATION_COUNT = TETRO_ORIENTATIONS };
 
 /* Offsets are from the first cell in row-major order, so columns can be negative. */
 typedef struct {
-    char piece;
+    char name[3]; /* the piece, and its number in this table */
     int32_t rows[4];
     int32_t cols[4];
     int32_t leftmost; /* the least and greatest of `cols` */
@@ -20,6 +20,9 @@ typedef struct {
 
 /* Sorted by their lists of cells: of two placements with one first cell, the lower index wins. */
 extern const Orientation orientations[ORIENTATION_COUNT];
+
+/* For each index of the API, the index in that table. */
+extern const uint8_t orientations_by_name[ORIENTATION_COUNT];
 
 typedef struct {
     int64_t sum;

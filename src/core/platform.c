@@ -12,6 +12,9 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 uint32_t platform_cpu_count(void) {
 #ifdef __linux__
@@ -63,6 +66,25 @@ bool platform_name_file(int fd, const char *path) {
     char link[40];
     snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
     return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+struct timespec platform_modified(const struct stat *status) {
+#ifdef __APPLE__
+    return status->st_mtimespec;
+#else
+    return status->st_mtim;
+#endif
+}
+
+void platform_copy_acl(const char *path, int fd) {
+#ifdef __linux__
+    static const char name[] = "system.posix_acl_access";
+    char list[64 << 10];
+    const ssize_t size = getxattr(path, name, list, sizeof list);
+    (void)(size > 0 ? fsetxattr(fd, name, list, (size_t)size, 0) : fremovexattr(fd, name));
+#else
+    (void)path, (void)fd;
+#endif
 }
 
 void platform_cpu_name(char *name, size_t capacity) {

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 /* The CPUs that this process may run on; at least 1. */
 uint32_t platform_cpu_count(void);
@@ -25,6 +26,11 @@ void platform_share_one_heap(void);
  * Returns -1 where the system or the file system cannot. */
 int platform_open_nameless(const char *directory);
 bool platform_name_file(int fd, const char *path);
+
+struct timespec platform_modified(const struct stat *status);
+
+/* Gives the open file the access control list of the one at `path`, or none if that has none. */
+void platform_copy_acl(const char *path, int fd);
 
 /* The CPU's model, or its architecture if that is all the system tells. */
 void platform_cpu_name(char *name, size_t capacity);

@@ -3,6 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+bool spells_in_any_case(Span text, const char *word) {
+    size_t at = 0;
+    while (at < span_size(text) && word[at] && lower_case(text.start[at]) == (uint8_t)word[at]) {
+        at++;
+    }
+    return at == span_size(text) && !word[at];
+}
+
 size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point) {
     static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t lead = bytes[0];

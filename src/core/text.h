@@ -8,6 +8,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef struct {
+    const uint8_t *start;
+    const uint8_t *end;
+} Span;
+
+ALWAYS_INLINE size_t span_size(Span span) {
+    return (size_t)(span.end - span.start);
+}
+
+/* For ASCII, whatever the locale. */
+ALWAYS_INLINE uint8_t lower_case(uint8_t byte) {
+    return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte - 'A' + 'a') : byte;
+}
+
+/* `word` is in lower case. */
+bool spells_in_any_case(Span text, const char *word);
+
 ALWAYS_INLINE bool is_digit(uint8_t byte) {
     return byte >= '0' && byte <= '9';
 }

@@ -2,18 +2,45 @@
 
 #include "engine/reference.h"
 
-static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const tetro_grid *grid,
-                                       Placement *best) {
-    if (!buffer_reserve(scratch, grid->rows * grid->cols * sizeof(int32_t))) {
+static tetro_status copy_plainly(Buffer *scratch, const tetro_grid *grid, PlainGrid *plain) {
+    const uint64_t size = grid->rows * grid->cols * sizeof(int32_t);
+    if (size != (size_t)size || !buffer_reserve(scratch, (size_t)size)) {
         return TETRO_NO_MEMORY;
     }
     int32_t *const cells = scratch->data;
-    for (uint64_t row = 0; row < grid->rows; row++) {
-        if (!grid_read_row(grid, row, 0, grid->cols, cells + row * grid->cols)) {
+    for (size_t row = 0; row < grid->rows; row++) {
+        if (!grid_read_row(grid, row, 0, (size_t)grid->cols, cells + row * grid->cols)) {
             return TETRO_BAD_DATA;
         }
     }
-    const PlainGrid plain = {cells, (int64_t)grid->rows, (int64_t)grid->cols};
+    *plain = (PlainGrid){cells, (int64_t)grid->rows, (int64_t)grid->cols};
+    return TETRO_OK;
+}
+
+tetro_status solve_each_orientation(Buffer *scratch, const tetro_grid *grid,
+                                    tetro_result results[ORIENTATION_COUNT]) {
+    PlainGrid plain;
+    const tetro_status status = copy_plainly(scratch, grid, &plain);
+    for (size_t index = 0; index < ORIENTATION_COUNT && status == TETRO_OK; index++) {
+        const Orientation *const piece = &orientations[orientations_by_name[index]];
+        Shape shape;
+        for (size_t i = 0; i < 4; i++) {
+            shape.points[i] = (Point){piece->rows[i], piece->cols[i]};
+        }
+        const Candidate best = transform_solve_shape(&plain, &shape, (Candidate){.sum = INT64_MIN});
+        const Placement placement = placement_from_cells(best.sum, best.cells);
+        results[index] = best.sum == INT64_MIN ? (tetro_result){0} : placement_result(&placement);
+    }
+    return status;
+}
+
+static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const tetro_grid *grid,
+                                       Placement *best) {
+    PlainGrid plain;
+    const tetro_status status = copy_plainly(scratch, grid, &plain);
+    if (status != TETRO_OK) {
+        return status;
+    }
     const Candidate winner = kind == TETRO_ENGINE_DFS ? dfs_solve(&plain) : transform_solve(&plain);
     *best = placement_from_cells(winner.sum, winner.cells);
     return TETRO_OK;

@@ -22,6 +22,10 @@ enum { TILE_ROWS = 31, TILE_COLS = 512 };
  * with TETRO_NO_MEMORY. Each thread needs its own `scratch`. */
 tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *band, Placement *best);
 
+/* The work of tetro_solve_orientations. It fails as engine_solve does. */
+tetro_status solve_each_orientation(Buffer *scratch, const tetro_grid *grid,
+                                    tetro_result results[ORIENTATION_COUNT]);
+
 /* The SIMD engine's part of engine_solve. */
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);

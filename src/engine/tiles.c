@@ -60,7 +60,7 @@ static bool load_narrow(Loader *loader) {
             loader->rows[index] = cells;
             continue;
         }
-        if (part->flags & TETRO_GRID_SWAPPED ||
+        if (part->flags & TETRO_GRID_SWAPPED || !is_integer_type(part->type) ||
             part->col_stride != (int64_t)type_size(part->type)) {
             return false;
         }

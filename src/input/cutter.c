@@ -21,7 +21,7 @@ size_t find_line_end(const uint8_t *text, size_t from, size_t size) {
 /* The size of the whole lines that start the window, or 0. */
 static size_t whole_lines(const Cutter *cutter) {
     const uint8_t *const text = cutter->source.window;
-    const uint8_t other_end = cutter->verbatim ? '\n' : '\r';
+    const uint8_t other_end = cutter->verbatim_up_to ? '\n' : '\r';
     for (size_t end = cutter->source.window_size; end > cutter->searched;) {
         const size_t step = MIN(end - cutter->searched, BACKWARD_STEP);
         const size_t start = end - step;
@@ -74,7 +74,7 @@ static Cut take_last_line(Cutter *cutter, Chunk *chunk) {
         fault_at(&chunk->fault, 0, size + 1, "the input is cut short inside a UTF-16 character");
         return finish(chunk);
     }
-    if (!cutter->verbatim && size > 0 && source->window[size - 1] == CTRL_Z) {
+    if (!cutter->verbatim_up_to && size > 0 && source->window[size - 1] == CTRL_Z) {
         size--;
     }
     take(cutter, size, chunk);
@@ -100,10 +100,8 @@ static Cut cut_text(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
             cutter->after_cr = source->window[size - 1] == '\r';
             return take(cutter, size, chunk);
         }
-        if (cutter->verbatim && source->window_size > TETRO_MAX_LINE_BYTES) {
-            return line_too_long(chunk);
-        }
-        if (source->ended) {
+        if (source->ended ||
+            (cutter->verbatim_up_to > 0 && source->window_size > cutter->verbatim_up_to)) {
             return take_last_line(cutter, chunk);
         }
         if (!alone && source->window_size + wanted > LARGEST_SHARED_CHUNK) {
@@ -183,6 +181,7 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
         return finish(chunk);
     }
     chunk->array = *array;
+    chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
     take(cutter, source->window_size - source->window_size % unit, chunk);
     cutter->array_left -= chunk->size;
     return CUT_DONE;
@@ -234,7 +233,7 @@ static Pull pull_magic(Source *source, const Magic **found) {
 static Cut cut_any(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
     if (cutter->format == FORMAT_UNKNOWN) {
         const Magic *magic = NULL;
-        const Pull pull = cutter->verbatim ? PULL_DONE : pull_magic(&cutter->source, &magic);
+        const Pull pull = cutter->verbatim_up_to ? PULL_DONE : pull_magic(&cutter->source, &magic);
         if (pull != PULL_DONE) {
             return interrupted(cutter, pull, chunk);
         }

@@ -11,7 +11,8 @@ typedef struct {
     Format format;
     const uint8_t *bytes;
     size_t size;
-    NpyArray array; /* that the cells of a .npy chunk belong to */
+    NpyArray array;      /* that the cells of a .npy chunk belong to */
+    uint64_t first_grid; /* the index in that array of the grid that they start in */
     uint64_t end_offset;
     bool last;
     Fault fault; /* what ended the input after the last chunk's bytes; TETRO_OK for its end */
@@ -24,8 +25,9 @@ enum { LARGEST_SHARED_CHUNK = 4 << 20 };
 typedef struct {
     Source source;
     Buffer *utf16_staging;
-    /* Takes the input as text and keeps every byte, cutting only after LF. */
-    bool verbatim;
+    /* If this is not 0, takes the input as text and keeps every byte, cutting only after LF. A line
+     * of more bytes may be cut short, and then ends the input. */
+    size_t verbatim_up_to;
 
     Format format;
     size_t searched; /* the window has no line end before this */

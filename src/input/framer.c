@@ -1,53 +1,19 @@
-#include "core/text.h"
-#include "input/framing.h"
+#include "input/framer.h"
 
-#include <inttypes.h>
+#include "input/damage.h"
+#include "input/layouts.h"
 
-void note_giving_up(bool keep_going, Fault *fault) {
-    if (keep_going && fault->status == TETRO_BAD_DATA) {
-        fault_append(fault, "; the rest of the input is given up");
+RowForm frame_preamble(Framer *framer, Chunk *chunk, Items *items) {
+    if (framer->layout != TETRO_LAYOUT_BARE) {
+        return (RowForm){.layout = framer->layout};
     }
-}
-
-void give_up(Framer *framer, Items *items, uint64_t line, Fault *fault) {
-    note_giving_up(framer->keep_going, fault);
-    items_add_fault(items, ITEM_ERROR, line, fault);
-    framer->state = STOPPED;
-}
-
-bool skip_title(Framing *framing) {
-    Framer *const framer = framing->framer;
-    const Lexer lexer = lexer_for_line(framing->lines, framing->index);
-    /* After a bare grid's title, a line with no number may be a row, such as "NA,NA". */
-    const bool only_one = framer->layout == TETRO_LAYOUT_BARE;
-    if ((only_one && framer->noted_title) || !is_title(&lexer)) {
-        return false;
+    if (framer->state != STOPPED) {
+        const size_t skipped = skip_preamble(framer, chunk, items);
+        chunk->bytes += skipped;
+        chunk->size -= skipped;
     }
-    if (!framer->noted_title) {
-        Fault note;
-        fault_at(&note, line_number(framing), 1, "skipping the title %s%s",
-                 quote(lexer.at, (size_t)(lexer.end - lexer.at)).text,
-                 only_one ? "" : ", and any later titles");
-        items_add_fault(framing->items, ITEM_NOTE, note.line, &note);
-        framer->noted_title = true;
-    }
-    return true;
-}
-
-void explain_bad_row(const Framing *framing, uint64_t row, uint64_t cols, Fault *fault) {
-    const uint64_t line = line_number(framing);
-    Lexer lexer = lexer_for_line(framing->lines, framing->index);
-    Lexer first_extra = lexer;
-    lexer_cells(&lexer, NULL, TETRO_MAX_COLS);
-    if (lexer.fault != LEX_OK) {
-        lexer_explain(&lexer, line, fault);
-        return;
-    }
-    lexer_cells(&first_extra, NULL, cols);
-    const uint64_t column =
-        lexer.count > cols ? lexer_column(&first_extra) : (uint64_t)(lexer.at - lexer.line) + 1;
-    fault_at(fault, line, column, "row %" PRIu64 " has %zu cell%s, expected %" PRIu64, row,
-             lexer.count, plural(lexer.count), cols);
+    const RowForm form = framer->bare.preamble.form;
+    return (RowForm){TETRO_LAYOUT_BARE, form.labels, form.separator, form.width};
 }
 
 static void frame_fortran_array(Framer *framer, const Chunk *chunk, Items *items) {
@@ -77,30 +43,52 @@ static void frame_array(Framer *framer, const Chunk *chunk, Items *items) {
 }
 
 /* The cutter knows what stopped it, but not on which line. */
-static void end_with_fault(Framer *framer, const Chunk *chunk, Items *items) {
+static void end_with_fault(Framing *framing, const Chunk *chunk) {
+    Framer *const framer = framing->framer;
     Fault fault = chunk->fault;
-    if (framer->state == PASSING_OVER) {
-        report_damage(framer, items, framer->lines_before);
-    }
     if (chunk->format == FORMAT_TEXT && fault.status == TETRO_BAD_DATA) {
         fault.line = framer->lines_before + 1;
     }
     const bool open = framer->state == IN_GRID || framer->state == IN_HEADER;
-    give_up(framer, items, open ? framer->header.line : fault.line, &fault);
+    give_up(framer, framing->items, open ? framer->header.line : fault.line, &fault);
 }
 
-static void end_input(Framer *framer, const Chunk *chunk, Items *items) {
+static void end_input(Framing *framing, const Chunk *chunk) {
+    Framer *const framer = framing->framer;
+    const bool text = chunk->format == FORMAT_TEXT;
+    if (framer->state == PASSING_OVER) {
+        end_damage(framing, chunk->fault.status == TETRO_OK);
+    }
     if (chunk->fault.status != TETRO_OK) {
-        end_with_fault(framer, chunk, items);
+        end_with_fault(framing, chunk);
     } else if (framer->state == BEFORE_GRIDS && framer->grids == 0) {
         Fault fault;
         fault_at(&fault, 0, 0, "the input has no grid");
-        items_add_fault(items, ITEM_ERROR, chunk->format == FORMAT_TEXT ? 1 : 0, &fault);
-    } else if (chunk->format == FORMAT_TEXT && framer->layout == TETRO_LAYOUT_ROWS) {
-        end_rows(framer, items);
-    } else if (chunk->format == FORMAT_TEXT && framer->layout == TETRO_LAYOUT_TOKENS) {
-        end_tokens(framer, items);
+        if (text && framer->layout == TETRO_LAYOUT_ROWS) {
+            append_hints(&framer->rows.hints, &fault);
+        }
+        items_add_fault(framing->items, ITEM_ERROR, text ? 1 : 0, &fault);
+    } else if (text && framer->layout == TETRO_LAYOUT_ROWS) {
+        end_rows(framing);
+    } else if (text && framer->layout == TETRO_LAYOUT_TOKENS) {
+        end_tokens(framer, framing->items);
     }
+}
+
+static void frame_text(Framing *framing, const Chunk *chunk) {
+    switch (framing->framer->layout) {
+    case TETRO_LAYOUT_ROWS: frame_rows(framing); break;
+    case TETRO_LAYOUT_TOKENS: frame_tokens(framing); break;
+    case TETRO_LAYOUT_BARE:
+        frame_bare(framing, chunk->last && chunk->fault.status == TETRO_OK);
+        break;
+    }
+    framing->framer->lines_before += framing->lines->count;
+}
+
+static bool drops_anything(const Framer *framer) {
+    const Skips *const skips = &framer->bare.preamble.skips;
+    return framer->layout == TETRO_LAYOUT_BARE && (skips->lines > 0 || skips->cols > 0);
 }
 
 void frame_chunk(Framer *framer, const Chunk *chunk, const Lines *lines, Items *items) {
@@ -108,23 +96,20 @@ void frame_chunk(Framer *framer, const Chunk *chunk, const Lines *lines, Items *
         framer->state = STOPPED;
         return;
     }
+    Framing framing = {.framer = framer, .lines = lines, .items = items};
     if (chunk->format == FORMAT_TEXT) {
-        Framing framing = {.framer = framer, .lines = lines, .items = items};
-        switch (framer->layout) {
-        case TETRO_LAYOUT_ROWS: frame_rows(&framing); break;
-        case TETRO_LAYOUT_TOKENS: frame_tokens(&framing); break;
-        case TETRO_LAYOUT_BARE:
-            frame_bare(&framing, chunk->last && chunk->fault.status == TETRO_OK);
-            break;
-        }
-        framer->lines_before += lines->count;
+        frame_text(&framing, chunk);
+    } else if (chunk->format == FORMAT_NPY && drops_anything(framer)) {
+        Fault fault;
+        fault_at(&fault, 0, 0, "lines and columns can be skipped only in text, and this is .npy");
+        give_up(framer, items, 0, &fault);
     } else if (chunk->size > 0 && chunk->array.fortran_order) {
         frame_fortran_array(framer, chunk, items);
     } else if (chunk->size > 0) {
         frame_array(framer, chunk, items);
     }
     if (chunk->last && framer->state != STOPPED) {
-        end_input(framer, chunk, items);
+        end_input(&framing, chunk);
     }
     if (items->out_of_memory) {
         framer->state = STOPPED;

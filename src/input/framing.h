@@ -1,8 +1,86 @@
-/* What the framer's layouts share. */
+/* The framer's state, and the steps that its layouts share. */
 #ifndef INPUT_FRAMING_H
 #define INPUT_FRAMING_H
 
-#include "input/framer.h"
+#include "input/bands.h"
+#include "input/cutter.h"
+#include "input/hints.h"
+#include "input/lines.h"
+
+typedef enum {
+    BEFORE_GRIDS,
+    AFTER_COUNT,
+    IN_HEADER, /* of the tokens layout, between its two numbers */
+    IN_GRID,
+    AFTER_GRID,
+    AFTER_ANSWER,
+    PASSING_OVER, /* the damage after an error, in search of a header */
+    STOPPED
+} FramerState;
+
+enum { HEADER_CELLS = 2 };
+
+/* A line of two numbers, which may be a header. */
+typedef struct {
+    uint64_t line;
+    int64_t rows;
+    int64_t cols;
+} Header;
+
+/* What is being passed over after an error. */
+typedef struct {
+    Fault fault;      /* reported once the lines passed over are known */
+    Header announced; /* where the record starts, and the rows that it has yet to show */
+    uint64_t bad_rows_allowed;
+    bool as_announced;   /* so whatever follows the announced rows is the next grid */
+    int64_t narrow_rows; /* that the last line announces, if it is the header of two columns */
+    Header candidate;    /* to resume at; its line is 0 if there is none */
+    int64_t candidate_rows;
+    int64_t rows_in_earlier_chunks;
+} Damage;
+
+typedef struct {
+    uint64_t count_line; /* 0 if there is no count to hold the input to */
+    uint64_t count;
+    bool noted_title;
+    bool has_failed;
+    Hints hints;
+    Damage damage;
+} RowsState;
+
+/* How a bare table's first row and column look like headings and labels. */
+typedef struct {
+    bool row_counts, row_quoted, row_unlabelled;
+    bool column_counts, column_quoted;
+    int64_t first_cell;
+} Suspicions;
+
+typedef struct {
+    Preamble preamble;
+    Suspicions suspicions;
+    int64_t first_cells[2];
+    uint64_t gap_line;    /* a line of separators only, which is an error if a row follows */
+    uint64_t totals_line; /* of the latest row, if its label says that it holds totals */
+    bool warned_of_comment;
+} BareState;
+
+/* Set `layout`, `keep_going`, any skips, and the bander's `tail` and `whole_grids`; zero the
+ * rest. */
+typedef struct {
+    tetro_layout layout;
+    bool keep_going;
+    Bander bander;
+
+    FramerState state;
+    uint64_t lines_before; /* this chunk */
+    uint64_t grids;        /* that have started */
+    Header header;         /* of the latest grid */
+    uint64_t cells_left;   /* in that grid; not used in the bare layout */
+    union {
+        RowsState rows;
+        BareState bare;
+    };
+} Framer;
 
 /* A position in the chunk being framed. */
 typedef struct {
@@ -19,6 +97,11 @@ ALWAYS_INLINE uint64_t line_number(const Framing *framing) {
 
 ALWAYS_INLINE uint32_t line_shape(const Framing *framing) {
     return line_table(framing->lines)[framing->index].shape;
+}
+
+/* The cells on the line, or -1 if it has a fault. */
+ALWAYS_INLINE int64_t row_width(const Framing *framing) {
+    return line_shape(framing) & LINE_ODD ? -1 : (int64_t)(line_shape(framing) & LINE_COUNT_MASK);
 }
 
 ALWAYS_INLINE void next_line(Framing *framing) {
@@ -52,23 +135,23 @@ ALWAYS_INLINE void add_cells(Framer *framer, Items *items, Cells cells) {
     framer->state = framer->cells_left == 0 ? AFTER_GRID : IN_GRID;
 }
 
+/* A line's first two numbers. Unlike cells, they may be past 32 bits. */
+typedef struct {
+    size_t count;
+    int64_t values[2];
+    bool faulty;
+} Numbers;
+
+Numbers lex_numbers(Lexer *lexer);
+Numbers numbers_on_line(const Framing *framing);
+
+/* Tells a caller who asked to keep going that this error ends the run all the same. */
+void note_giving_up(bool keep_going, Fault *fault);
+
 /* Reports an error that nothing can be read after. `line` is where its record starts. */
 void give_up(Framer *framer, Items *items, uint64_t line, Fault *fault);
 
-/* Skips the line if it is a title, with a note if it is the first. */
-bool skip_title(Framing *framing);
-
 /* Says why the line is not row number `row`, of `cols` cells. */
 void explain_bad_row(const Framing *framing, uint64_t row, uint64_t cols, Fault *fault);
-
-/* Each layout takes a chunk's lines, and later learns that the input ended without a fault. */
-void frame_rows(Framing *framing);
-void end_rows(Framer *framer, Items *items);
-void frame_tokens(Framing *framing);
-void end_tokens(Framer *framer, Items *items);
-void frame_bare(Framing *framing, bool ends_input);
-
-/* Reports the damage that is being passed over, up to `last_line`. */
-void report_damage(Framer *framer, Items *items, uint64_t last_line);
 
 #endif

@@ -6,7 +6,7 @@
 #include "core/grid.h"
 #include "core/placement.h"
 
-typedef enum { ITEM_BAND, ITEM_ERROR, ITEM_NOTE, ITEM_ANSWER } ItemKind;
+typedef enum { ITEM_BAND, ITEM_ERROR, ITEM_NOTE, ITEM_WARNING, ITEM_ANSWER } ItemKind;
 
 typedef struct {
     ItemKind kind;
@@ -18,7 +18,7 @@ typedef struct {
             Band band;
             Placement best; /* filled in by whoever solves the band */
         };
-        size_t fault; /* an index, for an error or a note */
+        size_t fault; /* an index, for an error, a note or a warning */
         int64_t answer;
     };
 } Item;

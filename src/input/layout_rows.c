@@ -1,132 +1,51 @@
 /* The rows layout: a header line, then one row a line, with counts, answers and titles between. */
 #include "core/text.h"
-#include "input/framing.h"
+#include "input/damage.h"
+#include "input/layouts.h"
 
 #include <inttypes.h>
 
-#define TRY_TOKENS "; if line breaks mean nothing, use --layout tokens"
-#define TRY_BARE "; if the file is one grid with no header, use --layout bare"
-
-/* A line's first two numbers. Unlike cells, they may be past 32 bits. */
-typedef struct {
-    size_t count;
-    int64_t values[2];
-    bool faulty;
-} Numbers;
-
-static Numbers lex_numbers(Lexer *lexer) {
-    Numbers numbers = {0};
-    for (int64_t value = 0; lexer_next(lexer, &value);) {
-        if (lexer->count <= 2) {
-            numbers.values[lexer->count - 1] = value;
-        }
-    }
-    numbers.count = lexer->count;
-    numbers.faulty = lexer->fault != LEX_OK;
-    return numbers;
+/* Another layout is suggested only until the first grid has a row. */
+static bool may_hint(const Framer *framer) {
+    const bool no_row_yet =
+        framer->grids == 0 ||
+        (framer->grids == 1 &&
+         framer->cells_left == (uint64_t)(framer->header.rows * framer->header.cols));
+    return no_row_yet && !framer->rows.has_failed;
 }
 
-static Numbers numbers_on_line(const Framing *framing) {
-    if (line_shape(framing) & LINE_ODD) {
-        Lexer lexer = lexer_for_line(framing->lines, framing->index);
-        return lex_numbers(&lexer);
+static void show_line_to_hints(const Framing *framing) {
+    if (may_hint(framing->framer)) {
+        hints_take_line(&framing->framer->rows.hints, line_text(framing->lines, framing->index),
+                        line_number(framing));
     }
-    Numbers numbers = {.count = line_shape(framing) & LINE_COUNT_MASK};
-    for (size_t i = 0; i < MIN(numbers.count, 2); i++) {
-        numbers.values[i] = cell_at(framing->lines, framing->cell + i);
-    }
-    return numbers;
 }
 
-/* ---- Errors, and going on after them ---- */
-
-/* `framer->damage` says what is wrong with the record that starts on `line`. */
-static void start_passing_over(Framer *framer, Items *items, uint64_t line) {
-    if (!framer->keep_going) {
-        give_up(framer, items, line, &framer->damage);
-        return;
+static void add_hints(Framer *framer) {
+    if (may_hint(framer)) {
+        append_hints(&framer->rows.hints, &framer->rows.damage.fault);
     }
-    framer->state = PASSING_OVER;
-    framer->damage_line = line;
-    framer->candidate.line = 0;
-    framer->count_line = 0; /* the lines passed over may hide any number of grids */
-}
-
-void report_damage(Framer *framer, Items *items, uint64_t last_line) {
-    const uint64_t first_line = framer->damage_line;
-    if (last_line > first_line) {
-        fault_append(&framer->damage, "; lines %" PRIu64 " to %" PRIu64 " were passed over",
-                     first_line, last_line);
-    } else {
-        fault_append(&framer->damage, "; line %" PRIu64 " was passed over", first_line);
-    }
-    items_add_fault(items, ITEM_ERROR, first_line, &framer->damage);
 }
 
 static void explain_count(const Framer *framer, uint64_t line, Fault *fault) {
+    const RowsState *const rows = &framer->rows;
     fault_at(fault, line, 1, "the count on line %" PRIu64 " says %" PRIu64 " grid%s, but ",
-             framer->count_line, framer->count, plural(framer->count));
-}
-
-COLD static void refuse_header(Framer *framer, Items *items, Header header) {
-    check_shape(header.rows, header.cols, header.line, 1, &framer->damage);
-    if (framer->state == BEFORE_GRIDS) {
-        fault_append(&framer->damage, TRY_BARE);
-    }
-    start_passing_over(framer, items, header.line);
-}
-
-COLD static void refuse_surplus(Framer *framer, Items *items) {
-    explain_count(framer, framer->header.line, &framer->damage);
-    fault_append(&framer->damage, "more follow");
-    give_up(framer, items, framer->header.line, &framer->damage);
-}
-
-ALWAYS_INLINE void take_header(Framer *framer, Items *items, Header header) {
-    if (!shape_is_valid(header.rows, header.cols)) {
-        refuse_header(framer, items, header);
-        return;
-    }
-    start_grid(framer, header);
-    /* When going on, surplus grids are solved too, and the error comes last: no answer moves. */
-    if (framer->count_line && framer->grids > framer->count && !framer->keep_going) {
-        refuse_surplus(framer, items);
-    }
-}
-
-/* Under three columns, a damaged grid's own rows would look like headers. */
-static void pass_over_line(Framing *framing) {
-    Framer *const framer = framing->framer;
-    const Header candidate = framer->candidate;
-    const Numbers numbers = numbers_on_line(framing);
-    framer->candidate.line = 0;
-    if (candidate.line && !numbers.faulty && (int64_t)numbers.count == candidate.cols) {
-        report_damage(framer, framing->items, candidate.line - 1);
-        take_header(framer, framing->items, candidate);
-        return;
-    }
-    if (!numbers.faulty && numbers.count == 2 && numbers.values[1] >= 3) {
-        framer->candidate = (Header){line_number(framing), numbers.values[0], numbers.values[1]};
-    }
-    next_line(framing);
+             rows->count_line, rows->count, plural(rows->count));
 }
 
 /* ---- Inside a grid ---- */
 
-static uint64_t rows_so_far(const Framer *framer) {
-    return (uint64_t)framer->header.rows - framer->cells_left / (uint64_t)framer->header.cols;
+static uint64_t rows_left(const Framer *framer) {
+    return framer->cells_left / (uint64_t)framer->header.cols;
 }
 
-/* The line stays, since it may be the header of the next grid. */
-COLD static void refuse_row(Framing *framing) {
+COLD static void take_bad_row(Framing *framing) {
     Framer *const framer = framing->framer;
-    const uint64_t row = rows_so_far(framer) + 1;
-    explain_bad_row(framing, row, (uint64_t)framer->header.cols, &framer->damage);
-    const uint32_t cells = line_shape(framing) & ~(uint32_t)LINE_WIDE; /* huge if the line is odd */
-    if (framer->grids == 1 && row == 1 && cells <= TETRO_MAX_COLS) {
-        fault_append(&framer->damage, "%s%s", TRY_TOKENS, cells == 2 ? TRY_BARE : "");
-    }
-    start_passing_over(framer, framing->items, framer->header.line);
+    const uint64_t row = (uint64_t)framer->header.rows - rows_left(framer) + 1;
+    explain_bad_row(framing, row, (uint64_t)framer->header.cols, &framer->rows.damage.fault);
+    show_line_to_hints(framing);
+    add_hints(framer);
+    refuse_row(framing, rows_left(framer));
 }
 
 ALWAYS_INLINE void take_rows(Framing *framing) {
@@ -152,11 +71,44 @@ ALWAYS_INLINE void take_rows(Framing *framing) {
     framing->index = index;
     framing->cell = cell;
     if (cell < grid_end && index < line_count) {
-        refuse_row(framing);
+        take_bad_row(framing);
     }
 }
 
 /* ---- Between grids ---- */
+
+static void take_header(Framing *framing, Header header) {
+    Framer *const framer = framing->framer;
+    Fault *const fault = &framer->rows.damage.fault;
+    if (!check_shape(header.rows, header.cols, header.line, 1, fault)) {
+        add_hints(framer);
+        refuse_header(framing, header);
+        return;
+    }
+    start_grid(framer, header);
+    /* When going on, surplus grids are solved too, and the error comes last: no answer moves. */
+    if (framer->rows.count_line && framer->grids > framer->rows.count && !framer->keep_going) {
+        explain_count(framer, header.line, fault);
+        fault_append(fault, "more follow");
+        give_up(framer, framing->items, header.line, fault);
+    }
+}
+
+/* Skips the line if it is a title, with a note if it is the first. */
+static bool skip_title(Framing *framing) {
+    const Lexer lexer = lexer_for_line(framing->lines, framing->index);
+    if (!is_title(&lexer)) {
+        return false;
+    }
+    if (!framing->framer->rows.noted_title) {
+        Fault note;
+        fault_at(&note, line_number(framing), 1, "skipping the title %s, and any later titles",
+                 quote(lexer.at, (size_t)(lexer.end - lexer.at)).text);
+        items_add_fault(framing->items, ITEM_NOTE, note.line, &note);
+        framing->framer->rows.noted_title = true;
+    }
+    return true;
+}
 
 static bool take_lone_number(Framing *framing, int64_t value) {
     Framer *const framer = framing->framer;
@@ -164,8 +116,8 @@ static bool take_lone_number(Framing *framing, int64_t value) {
         return false;
     }
     if (framer->state == BEFORE_GRIDS && value >= 0) {
-        framer->count = (uint64_t)value;
-        framer->count_line = line_number(framing);
+        framer->rows.count = (uint64_t)value;
+        framer->rows.count_line = line_number(framing);
         framer->state = AFTER_COUNT;
         return true;
     }
@@ -192,27 +144,28 @@ COLD static void explain_stray_line(const Framing *framing, Fault *fault) {
     }
     fault_at(fault, line, 1, "expected a header ROWS COLS, found %zu number%s", numbers.count,
              plural(numbers.count));
-    if (framer->grids == 0) {
-        const bool may_be_header =
-            numbers.count == 1 || shape_is_valid(numbers.values[0], numbers.values[1]);
-        fault_append(fault, "%s%s", TRY_BARE, may_be_header ? TRY_TOKENS : "");
-    } else if (framer->state == AFTER_GRID && (int64_t)numbers.count == framer->header.cols) {
+    if (framer->state == AFTER_GRID && (int64_t)numbers.count == framer->header.cols) {
         fault_append(fault, "; the grid on line %" PRIu64 " may have more rows than it says",
                      framer->header.line);
     }
 }
 
 static void take_line_between_grids(Framing *framing) {
-    Framer *const framer = framing->framer;
     const Numbers numbers = numbers_on_line(framing);
-    if (!numbers.faulty && numbers.count == 2) {
-        take_header(framer, framing->items,
-                    (Header){line_number(framing), numbers.values[0], numbers.values[1]});
-    } else if (numbers.faulty
-                   ? !skip_title(framing)
-                   : numbers.count != 1 || !take_lone_number(framing, numbers.values[0])) {
-        explain_stray_line(framing, &framer->damage);
-        start_passing_over(framer, framing->items, line_number(framing));
+    bool taken = false;
+    show_line_to_hints(framing);
+    if (numbers.faulty) {
+        taken = skip_title(framing);
+    } else if (numbers.count == 1) {
+        taken = take_lone_number(framing, numbers.values[0]);
+    } else if (numbers.count == HEADER_CELLS) {
+        take_header(framing, (Header){line_number(framing), numbers.values[0], numbers.values[1]});
+        taken = true;
+    }
+    if (!taken) {
+        explain_stray_line(framing, &framing->framer->rows.damage.fault);
+        add_hints(framing->framer);
+        refuse_stray_line(framing);
     }
     next_line(framing);
 }
@@ -224,11 +177,11 @@ static bool take_plain_grids(Framing *framing) {
     const Line *const table = line_table(framing->lines);
     const size_t line_count = framing->lines->count;
     const uint16_t *const cells = framing->lines->narrow.data;
-    const uint64_t most = framer->count_line ? framer->count : UINT64_MAX;
+    const uint64_t most = framer->rows.count_line ? framer->rows.count : UINT64_MAX;
     size_t index = framing->index;
     size_t cell = framing->cell;
     uint64_t grids = framer->grids;
-    for (; index < line_count && table[index].shape == 2 && grids < most; grids++) {
+    for (; index < line_count && table[index].shape == HEADER_CELLS && grids < most; grids++) {
         const uint32_t rows = cells[cell];
         const uint32_t cols = cells[cell + 1];
         if (rows * cols < 4 || index + rows >= line_count) {
@@ -243,14 +196,15 @@ static bool take_plain_grids(Framing *framing) {
         }
         framer->header = (Header){framer->lines_before + index + 1, rows, cols};
         add_whole_grid(framing->items, framer->header.line,
-                       dense_grid(cells + cell + 2, NARROW_CELLS, rows, cols));
+                       dense_grid(cells + cell + HEADER_CELLS, NARROW_CELLS, rows, cols));
         index += 1 + rows;
-        cell += 2 + rows * cols;
+        cell += HEADER_CELLS + rows * cols;
     }
     if (grids == framer->grids) {
         return false;
     }
     framer->grids = grids;
+    framer->cells_left = 0;
     framer->state = AFTER_GRID;
     framing->index = index;
     framing->cell = cell;
@@ -262,31 +216,32 @@ void frame_rows(Framing *framing) {
     while (framing->index < framing->lines->count && framer->state != STOPPED) {
         if (framer->state == IN_GRID) {
             take_rows(framing);
-        } else if (line_shape(framing) == 0) {
-            next_line(framing);
         } else if (framer->state == PASSING_OVER) {
-            pass_over_line(framing);
+            pass_over(framing);
+        } else if (line_shape(framing) == 0) {
+            show_line_to_hints(framing);
+            next_line(framing);
         } else if (!take_plain_grids(framing)) {
             take_line_between_grids(framing);
         }
     }
 }
 
-void end_rows(Framer *framer, Items *items) {
+void end_rows(Framing *framing) {
+    Framer *const framer = framing->framer;
+    Items *const items = framing->items;
     const uint64_t end_line = framer->lines_before + 1;
-    Fault *const fault = &framer->damage;
-    if (framer->state == PASSING_OVER) {
-        report_damage(framer, items, framer->lines_before);
-    } else if (framer->state == IN_GRID) {
+    Fault *const fault = &framer->rows.damage.fault;
+    if (framer->state == IN_GRID) {
         fault_at(fault, end_line, 1,
                  "the input is cut short: it ends after %" PRIu64 " of %" PRId64 " rows",
-                 rows_so_far(framer), framer->header.rows);
+                 (uint64_t)framer->header.rows - rows_left(framer), framer->header.rows);
         items_add_fault(items, ITEM_ERROR, framer->header.line, fault);
-    } else if (framer->count_line && framer->grids != framer->count) {
+    } else if (framer->rows.count_line && framer->grids != framer->rows.count) {
         explain_count(framer, end_line, fault);
         fault_append(fault, "the input ends after %" PRIu64, framer->grids);
         items_add_fault(items, ITEM_ERROR, end_line, fault);
-    } else if (framer->grids == 0) {
+    } else if (framer->grids == 0 && !framer->rows.has_failed) {
         fault_at(fault, end_line, 1, "the input has no grid");
         items_add_fault(items, ITEM_ERROR, end_line, fault);
     }

@@ -1,5 +1,5 @@
 /* The tokens layout: headers and cells as one run of numbers, with line breaks anywhere. */
-#include "input/framing.h"
+#include "input/layouts.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,5 @@
 #include "input/lexer.h"
 
-#include "core/text.h"
-
 #include <string.h>
 
 /* ---- Separators ---- */
@@ -150,13 +148,17 @@ static LexFault read_number(Lexer *lexer, int64_t *value) {
 
 /* ---- Lines ---- */
 
-Lexer lexer_start(const uint8_t *line, size_t size, tetro_layout layout) {
-    const uint8_t *const end = line + size;
-    const uint8_t *at = line;
-    while (end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
+Lexer lexer_start(Span line, tetro_layout layout) {
+    const uint8_t *at = line.start;
+    while (line.end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
         at += 3;
     }
-    return (Lexer){.line = line, .at = at, .end = end, .mark = at, .layout = layout};
+    return (Lexer){.line = line.start, .at = at, .end = line.end, .mark = at, .layout = layout};
+}
+
+bool holds_no_cell(Lexer fresh) {
+    int64_t value = 0;
+    return !lexer_next(&fresh, &value) && fresh.fault == LEX_OK;
 }
 
 static bool fail(Lexer *lexer, LexFault fault, const uint8_t *where) {
@@ -171,7 +173,7 @@ bool lexer_next(Lexer *lexer, int64_t *value) {
     const uint8_t *const gap = lexer->at;
     const uint8_t *const cell = skip_gap(lexer, gap, &delimiters, &empty);
     if (cell == lexer->end) {
-        lexer->only_delimiters = lexer->count == 0 && delimiters > 0;
+        lexer->only_delimiters = lexer->count == 0 && delimiters > 0 && !lexer->after_label;
         return false;
     }
     if (empty) {
@@ -213,7 +215,7 @@ static uint32_t read_plain_run(Lexer *lexer, const CellStore *store, size_t limi
     if (run.count > 0) {
         lexer->at = run.at;
         lexer->count += run.count;
-        lexer->separator = lexer->count > 1 ? kind : 0;
+        lexer->separator = lexer->count > 1 ? kind : lexer->separator;
     }
     return run.all_bits;
 }
@@ -289,13 +291,27 @@ bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault) {
     if (memchr(mark, '\0', size) && line == 1) {
         fault_append(fault,
                      "; if this is UTF-16 with no byte-order mark, or UTF-32, save it as UTF-8");
-    } else if (size > 0 && *mark == '"' && memchr(mark, ',', size)) {
+    } else if (starts_like_nested_list((Span){mark, lexer->end})) {
+        fault_append(fault, NESTED_LIST_HINT);
+    } else if (size > 0 && *mark == '"' && memchr(mark, ',', size) &&
+               starts_like_number((Span){mark, lexer->end})) {
         fault_append(fault, "; write it with no thousands separator or decimal comma");
     }
     return false;
 }
 
-static bool starts_like_number(const uint8_t *at, const uint8_t *end) {
+bool starts_like_nested_list(Span text) {
+    const uint8_t *at = text.start;
+    size_t brackets = 0;
+    for (; at < text.end && (*at == '[' || *at == ' '); at++) {
+        brackets += *at == '[';
+    }
+    return brackets > 0 && starts_like_number((Span){at, text.end});
+}
+
+bool starts_like_number(Span text) {
+    const uint8_t *at = text.start;
+    const uint8_t *const end = text.end;
     take(&at, end, '"');
     take_sign(&at, end);
     take(&at, end, '.');
@@ -318,7 +334,7 @@ static bool has_number_cell(const Lexer *lexer) {
     const bool delimited = has_delimited_cells(lexer);
     for (const uint8_t *at = lexer->at; at < lexer->end; at += at < lexer->end) {
         at = skip_blanks(lexer, at);
-        if (starts_like_number(at, lexer->end)) {
+        if (starts_like_number((Span){at, lexer->end})) {
             return true;
         }
         while (at < lexer->end && !(delimited ? is_delimiter(lexer, *at) : ends_cell(lexer, at))) {
@@ -339,5 +355,5 @@ bool is_title(const Lexer *fresh) {
         digit_runs += is_digit(*at) && (at == fresh->at || !is_digit(at[-1]));
     }
     return digit_runs < 4 &&
-           !starts_like_number(skip_gap(fresh, fresh->at, &delimiters, &empty), fresh->end);
+           !starts_like_number((Span){skip_gap(fresh, fresh->at, &delimiters, &empty), fresh->end});
 }

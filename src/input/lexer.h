@@ -2,6 +2,7 @@
 #ifndef INPUT_LEXER_H
 #define INPUT_LEXER_H
 
+#include "core/text.h"
 #include "simd/routines.h"
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef struct {
     size_t count;        /* of the numbers so far */
     uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */
     tetro_layout layout;
+    bool after_label;     /* so the line is a row, even if no cell follows */
     bool only_delimiters; /* the line ended with no number, but not blank */
     LexFault fault;
 } Lexer;
@@ -36,7 +38,10 @@ ALWAYS_INLINE bool tab_delimits(tetro_layout layout) {
 }
 
 /* `line` excludes its terminator. */
-Lexer lexer_start(const uint8_t *line, size_t size, tetro_layout layout);
+Lexer lexer_start(Span line, tetro_layout layout);
+
+/* Whether the line has only blanks, separators and a comment. */
+bool holds_no_cell(Lexer fresh);
 
 /* Returns false at the end of the line or at a fault. */
 bool lexer_next(Lexer *lexer, int64_t *value);
@@ -57,6 +62,11 @@ ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
 
 /* Says what the lexer's fault is. Returns false. */
 bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault);
+
+bool starts_like_number(Span text);
+bool starts_like_nested_list(Span text);
+
+#define NESTED_LIST_HINT "; this is a nested list: write one row a line, with no brackets"
 
 /* Whether a line that does not lex may be skipped as a title where no grid is open. */
 bool is_title(const Lexer *fresh);

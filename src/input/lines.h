@@ -4,7 +4,7 @@
 #define INPUT_LINES_H
 
 #include "core/buffer.h"
-#include "input/lexer.h"
+#include "input/fields.h"
 #include "simd/routines.h"
 
 /* Line.shape is a count of cells, and these flags. */
@@ -17,17 +17,21 @@ enum {
 typedef struct {
     const uint8_t *text;
     size_t size;
-    tetro_layout layout;
+    RowForm form;
     size_t count;
     bool has_wide;
+    size_t commented_row; /* the first, from 1, whose label starts like a comment; or 0 */
     /* The lines' cells follow each other, at the same index in both arrays. */
     Buffer narrow; /* uint16_t; rubbish for wide lines */
     Buffer wide;   /* int32_t; only if `has_wide` */
     Buffer lines;  /* Line */
+    /* Only with labels. The scanner then reads a copy of the text that has none. */
+    Buffer unlabelled;
+    Buffer ends; /* uint32_t: where each line ends in the text itself */
 } Lines;
 
 /* Returns false if memory ran out. */
-bool scan_text(Lines *lines, const Routines *routines, tetro_layout layout, const uint8_t *text,
+bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8_t *text,
                size_t size);
 
 void lines_free(Lines *lines);
@@ -35,6 +39,8 @@ void lines_free(Lines *lines);
 ALWAYS_INLINE const Line *line_table(const Lines *lines) {
     return lines->lines.data;
 }
+
+Span line_text(const Lines *lines, size_t index);
 
 /* A fresh lexer on a line, for the details that the table does not hold. */
 Lexer lexer_for_line(const Lines *lines, size_t index);

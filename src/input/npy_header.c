@@ -141,14 +141,20 @@ static bool take_dictionary(Literal literal, Dictionary *dictionary) {
            dictionary->has_shape;
 }
 
-/* A type such as "<i2": byte order, signedness and size. */
+/* A type such as "<i2": byte order, kind and size. With no byte order, it is this machine's. */
 static bool parse_type(Literal descr, CellFormat *format) {
-    static const char *const names[] = {"i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"};
+    static const struct {
+        const char *name;
+        tetro_type type;
+    } types[] = {{"i1", TETRO_INT8},    {"u1", TETRO_UINT8},  {"i2", TETRO_INT16},
+                 {"u2", TETRO_UINT16},  {"i4", TETRO_INT32},  {"u4", TETRO_UINT32},
+                 {"i8", TETRO_INT64},   {"u8", TETRO_UINT64}, {"f4", TETRO_FLOAT32},
+                 {"f8", TETRO_FLOAT64}, {"b1", TETRO_BOOL},   {"?", TETRO_BOOL}};
     const bool swapped = take(&descr, ">");
-    const bool ordered = swapped || take(&descr, "<") || take(&descr, "=") || take(&descr, "|");
-    for (size_t i = 0; ordered && i < COUNT_OF(names); i++) {
-        if (equals(descr, names[i])) {
-            *format = (CellFormat){TETRO_INT8 + (int32_t)i, swapped ? TETRO_GRID_SWAPPED : 0};
+    (void)(swapped || take(&descr, "<") || take(&descr, "=") || take(&descr, "|"));
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (equals(descr, types[i].name)) {
+            *format = (CellFormat){(int32_t)types[i].type, swapped ? TETRO_GRID_SWAPPED : 0};
             return true;
         }
     }
@@ -161,9 +167,10 @@ bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault
     const bool well_formed = take_dictionary(text, &dictionary);
     const Literal descr = dictionary.descr;
     if (descr.at && !parse_type(descr, &array->format)) {
-        return fault_at(fault, 0, 0,
-                        "the .npy type %s is not an integer type; save array.astype('int32')",
-                        quote(descr.at, (size_t)(descr.end - descr.at)).text);
+        return fault_at(
+            fault, 0, 0,
+            "the .npy type %s is not read; save integers, bools, or floats of 4 or 8 bytes",
+            quote(descr.at, (size_t)(descr.end - descr.at)).text);
     }
     if (!well_formed) {
         return fault_at(fault, 0, 0, "the .npy header %s is malformed",
@@ -179,6 +186,7 @@ bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault
         return false;
     }
     array->fortran_order = dictionary.fortran_order;
+    array->is_stack = dictionary.dimensions == 3;
     array->grids = dictionary.dimensions == 3 ? (uint64_t)dictionary.shape[0] : 1;
     array->rows = (uint32_t)sides[0];
     array->cols = (uint32_t)sides[1];

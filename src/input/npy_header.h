@@ -11,6 +11,7 @@ enum { NPY_MAGIC_SIZE = 6 };
 typedef struct {
     CellFormat format;
     bool fortran_order;
+    bool is_stack;
     uint64_t grids;
     uint32_t rows;
     uint32_t cols;

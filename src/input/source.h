@@ -31,6 +31,17 @@ typedef struct {
     bool big_endian;
 } Source;
 
+ALWAYS_INLINE bool is_valid_input(const tetro_input *input) {
+    return input && (input->read || input->data || input->size == 0);
+}
+
+ALWAYS_INLINE Source source_of(const tetro_input *input) {
+    if (input->read) {
+        return (Source){.read = input->read, .context = input->context};
+    }
+    return (Source){.data = input->data ? input->data : "", .size = input->size};
+}
+
 /* Moves the window to the start of `home`. Bytes taken earlier stay valid until their own home
  * is used again. Returns false if memory ran out. */
 bool source_move_to(Source *source, Buffer *home);

@@ -5,22 +5,24 @@
 #include "input/cutter.h"
 #include "input/lexer.h"
 
-typedef struct {
+struct tetro_answers {
     Cutter cutter;
     Buffer text;
     Buffer utf16_staging;
     Chunk chunk;
     size_t next_line; /* an offset in the chunk */
-    uint64_t line;
     Lexer lexer;
+    tetro_answer answer;
     Fault fault; /* TETRO_OK, unless answers_next stopped before the end */
-} Answers;
+    tetro_error error;
+};
 
-void answers_start(Answers *answers, Source source);
+/* The answers must be all zero, or have been used before: their buffers are kept. */
+void answers_start(tetro_answers *answers, Source source);
 
-/* Returns false at the end, or at a fault. */
-bool answers_next(Answers *answers, int64_t *answer);
+/* Sets `answer`. Returns false at the end, or at a fault. */
+bool answers_next(tetro_answers *answers);
 
-void answers_free(Answers *answers);
+void answers_free_buffers(tetro_answers *answers);
 
 #endif

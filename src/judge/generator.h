@@ -3,7 +3,10 @@
 #ifndef JUDGE_GENERATOR_H
 #define JUDGE_GENERATOR_H
 
-#include "simd/routines.h"
+#include "core/grid.h"
+#include "core/placement.h"
+
+#define JUDGE_CELLS ((Range){1, 1000})
 
 typedef enum {
     FAMILY_UNIFORM,

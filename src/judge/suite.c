@@ -1,7 +1,5 @@
 #include "judge/suite.h"
 
-#include "judge/validator.h"
-
 #include <stdio.h>
 
 typedef struct {
@@ -36,22 +34,16 @@ static const Special specials[] = {
 
 enum { PLANTED_TESTS = ORIENTATION_COUNT * SPOT_COUNT };
 
-/* Orientations are numbered within their piece: L1 to L4. */
 static void describe_planted(size_t variant, SuiteTest *test) {
     static const char *const spots[SPOT_COUNT] = {"top-left",    "top",    "top-right",
                                                   "left",        "inside", "right",
                                                   "bottom-left", "bottom", "bottom-right"};
     const size_t index = variant % ORIENTATION_COUNT;
     const size_t spot = variant / ORIENTATION_COUNT;
-    const char piece = orientations[index].piece;
-    uint32_t number = 0;
-    for (size_t i = 0; i <= index; i++) {
-        number += orientations[i].piece == piece;
-    }
-    snprintf(test->name, sizeof test->name, "missing-%c%u-%s", piece, number, spots[spot]);
+    snprintf(test->name, sizeof test->name, "missing-%s-%s", orientations[index].name, spots[spot]);
     /* Six is the least side on which a bar can keep off both borders. */
     test->recipe = (Recipe){FAMILY_BORDER, 6 + (uint32_t)(variant % 3), 6 + (uint32_t)(variant % 4),
-                            JUDGE_RULES.cells};
+                            JUDGE_CELLS};
     test->variant = variant;
 }
 
@@ -62,7 +54,7 @@ bool suite_test(size_t index, uint64_t seed, SuiteTest *test) {
         const Special *const special = &specials[index - PLANTED_TESTS];
         snprintf(test->name, sizeof test->name, "%s-%ux%u", special->mistake, special->rows,
                  special->cols);
-        test->recipe = (Recipe){special->family, special->rows, special->cols, JUDGE_RULES.cells};
+        test->recipe = (Recipe){special->family, special->rows, special->cols, JUDGE_CELLS};
         test->variant = special->variant;
     } else {
         return false;

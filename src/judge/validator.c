@@ -1,9 +1,23 @@
-#include "judge/validator.h"
-
-#include "core/text.h"
+/* tetro_validate: the byte-strict check of one judge test. */
+#include "batch/solver.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+typedef struct {
+    Range sides;
+    Range cells;
+    bool crlf;
+} Rules;
+
+typedef struct {
+    Rules rules;
+    const Routines *routines;
+    Buffer *cells;
+    uint64_t line; /* the number of lines that have passed */
+    uint64_t rows;
+    uint64_t cols;
+} Validator;
 
 /* ---- The plain check, which alone says what is wrong ---- */
 
@@ -152,8 +166,9 @@ static bool check_line(Validator *validator, Cursor *cursor) {
 
 /* ---- The vector path, which only vouches for rows ---- */
 
-/* The scanner lets only digits and spaces by. Such a line has a leading zero or a spare space
- * exactly when it is longer than its numbers' own digits and the gaps between them. */
+/* The digits of a row's numbers and one byte between each two are all that a strict row has. So a
+ * row of that length has no leading zero or spare blank, and STRICT_DIALECT makes each gap a space.
+ */
 static bool is_strict_row(const Validator *validator, const Cursor *cursor, const uint8_t *end,
                           const uint16_t *cells, size_t count) {
     const Rules *const rules = &validator->rules;
@@ -170,13 +185,13 @@ static bool is_strict_row(const Validator *validator, const Cursor *cursor, cons
 
 static void pass_strict_rows(Validator *validator, Cursor *cursor) {
     Line lines[512];
-    const uint16_t *cells = validator->cells.data;
+    const uint16_t *cells = validator->cells->data;
     Scan scan = {.text = cursor->at,
                  .size = (size_t)(cursor->end - cursor->at),
-                 .cells = validator->cells.data,
+                 .cells = validator->cells->data,
                  .lines = lines,
                  .lines_limit = lines + COUNT_OF(lines) - LINES_PAST_LIMIT};
-    validator->routines->scan(&scan, (Dialect){.tab_is_blank = false});
+    validator->routines->scan(&scan, STRICT_DIALECT);
     for (const Line *line = lines; line < scan.lines; line++) {
         const uint8_t *const end = scan.text + line->end;
         if (!is_strict_row(validator, cursor, end, cells, line->shape)) {
@@ -189,7 +204,7 @@ static void pass_strict_rows(Validator *validator, Cursor *cursor) {
 }
 
 static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) {
-    if (!buffer_reserve(&validator->cells, (chunk->size / 2 + 1) * sizeof(uint16_t))) {
+    if (!buffer_reserve(validator->cells, (chunk->size / 2 + 1) * sizeof(uint16_t))) {
         return fault_of(fault, TETRO_NO_MEMORY);
     }
     Cursor cursor = {.at = chunk->bytes, .end = chunk->bytes + chunk->size, .fault = fault};
@@ -204,13 +219,18 @@ static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) 
     return true;
 }
 
-bool validate_test(Validator *validator, Source source, Fault *fault) {
+/* A line that outgrows this has broken a rule by then, and has shown enough to quote. */
+static size_t longest_line(const Rules *rules) {
+    const uint64_t cols = (uint64_t)MIN(rules->sides.greatest, TETRO_MAX_COLS);
+    return (size_t)(cols * sizeof "-2147483648" + sizeof(Quote));
+}
+
+static bool check_test(Validator *validator, Source source, Buffer *text, Fault *fault) {
     enum { CHUNK_BYTES = 64 << 10 };
-    Cutter cutter = {.source = source, .verbatim = true};
-    validator->line = validator->rows = validator->cols = 0;
+    Cutter cutter = {.source = source, .verbatim_up_to = longest_line(&validator->rules)};
     Chunk chunk;
     do {
-        cut_chunk(&cutter, &validator->text, CHUNK_BYTES, true, &chunk);
+        cut_chunk(&cutter, text, CHUNK_BYTES, true, &chunk);
         if (chunk.size > 0 && !check_chunk(validator, &chunk, fault)) {
             return false;
         }
@@ -219,7 +239,6 @@ bool validate_test(Validator *validator, Source source, Fault *fault) {
     const uint64_t next_line = validator->line + 1;
     if (chunk.fault.status != TETRO_OK) {
         *fault = chunk.fault;
-        fault->line = fault->status == TETRO_BAD_DATA ? next_line : 0;
         return false;
     }
     if (validator->line == 0) {
@@ -230,7 +249,37 @@ bool validate_test(Validator *validator, Source source, Fault *fault) {
                     validator->line - 1, validator->rows);
 }
 
-void validator_free(Validator *validator) {
-    buffer_free(&validator->text);
-    buffer_free(&validator->cells);
+static bool read_rules(const tetro_limits *given, Rules *rules) {
+    enum { FIRST_RELEASE_SIZE = 24 };
+    tetro_limits limits = TETRO_LIMITS_INIT;
+    if (given && !read_sized_struct(given, FIRST_RELEASE_SIZE, &limits, sizeof limits)) {
+        return false;
+    }
+    *rules = (Rules){{limits.min_side, limits.max_side},
+                     {limits.min_cell, limits.max_cell},
+                     limits.flags & TETRO_LIMITS_CRLF};
+    return !(limits.flags & ~TETRO_LIMITS_CRLF) && limits.min_side >= 1 &&
+           limits.min_side <= limits.max_side && limits.min_cell <= limits.max_cell;
+}
+
+tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
+                            const tetro_limits *limits, uint64_t shape[2]) {
+    if (!solver || !is_valid_input(input)) {
+        return solver_refuse_argument(solver, "the input is null");
+    }
+    Validator validator = {.routines = solver->engine.routines,
+                           .cells = &solver->workers[0].lines.narrow};
+    if (!read_rules(limits, &validator.rules)) {
+        return solver_refuse_argument(solver, "the limits allow no grid, or have an unknown flag");
+    }
+    solver_begin(solver);
+    Fault fault;
+    if (!check_test(&validator, source_of(input), &solver->slots[0].text, &fault)) {
+        return solver_fail(solver, &fault, 0);
+    }
+    if (shape) {
+        shape[0] = validator.rows;
+        shape[1] = validator.cols;
+    }
+    return TETRO_OK;
 }

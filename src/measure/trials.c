@@ -79,7 +79,7 @@ static void scan(void *context, uint32_t worker) {
             const size_t left = (size_t)(stretch.end - stretch.at);
             const size_t size =
                 find_line_end(stretch.at, MIN(left - 1, solver->tuning.chunk_bytes), left) + 1;
-            if (!scan_text(lines, solver->engine.routines, TETRO_LAYOUT_ROWS, stretch.at, size)) {
+            if (!scan_text(lines, solver->engine.routines, (RowForm){0}, stretch.at, size)) {
                 sweep->out_of_memory = true;
             } else if (sweep->checking && !scanned_rightly(workload, lines, &number)) {
                 sweep->wrong = true;

@@ -62,6 +62,9 @@ typedef struct {
     bool tab_is_blank;
 } Dialect;
 
+/* Lets by nothing but digits, spaces and line ends. */
+#define STRICT_DIALECT ((Dialect){.delimiter = 0, .tab_is_blank = false})
+
 /* Part of a line, for read_plain_cells. */
 typedef struct {
     const uint8_t *at; /* the start of a cell; afterwards, the end of the last one taken */
@@ -73,11 +76,6 @@ typedef struct {
     size_t count;      /* of the cells taken */
     uint32_t all_bits; /* their OR */
 } PlainRun;
-
-typedef struct {
-    int32_t least;
-    int32_t greatest;
-} Range;
 
 typedef struct {
     tetro_isa isa;

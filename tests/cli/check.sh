@@ -96,3 +96,57 @@ test_report_never_replaces_a_test() {
     exits 3 tetro check --protocol testlib input answer answer ./input
     sample 1 | cmp - input
 }
+
+test_feedback_never_replaces_a_test() {
+    make_test
+    ln input feedback/judgemessage.txt
+    exits 3 tetro check --protocol kattis input answer feedback <answer
+    sample 1 | cmp - input
+}
+
+test_arguments_that_judges_add() {
+    make_test
+    exits 0 tetro check --protocol cms input answer answer outputonly
+    is out 1.0
+    exits 0 tetro check --protocol testlib input answer answer --testset tests --group 2
+    exits 0 tetro check --protocol testlib input --group '' answer answer report --testset t -appes
+    has report '"accepted"'
+}
+
+test_flags_of_the_default_kattis_validator() {
+    make_test
+    while IFS='|' read -r code output flags; do
+        # shellcheck disable=SC2086
+        printf '%b' "$output" | exits "$code" tetro check --protocol kattis input answer feedback $flags
+    done <<'CASES'
+42|19\n|space_change_sensitive case_sensitive
+43|19|space_change_sensitive
+43| 19\n|space_change_sensitive
+43|19\r\n|space_change_sensitive
+43|19\n\n|space_change_sensitive
+42|19.0|float_tolerance 0
+42|+1.9e1|float_tolerance 0
+42|0x13|float_tolerance 0
+42|19.4|float_absolute_tolerance 0.5
+43|19.6|float_absolute_tolerance 0.5
+42|20.8|float_relative_tolerance 0.1
+43|21|float_relative_tolerance 0.1
+42|21|float_relative_tolerance 0.1 float_absolute_tolerance 2
+43|nan|float_tolerance 1e300
+43|19x|float_tolerance 1
+43|19.0|float_tolerance -1
+3|19|float_tolerance
+3|19|float_tolerance wide
+CASES
+}
+
+test_endless_output_is_a_wrong_answer() {
+    make_test
+    set +o pipefail # the endless writers end by SIGPIPE
+    for line in 19 ''; do
+        yes "$line" | exits 1 tetro check --protocol testlib input - answer
+        yes "$line" | exits 43 tetro check --protocol kattis input answer feedback
+    done
+    has feedback/judgemessage.txt "64 MiB"
+    exits 2 tetro check --protocol testlib input /dev/zero answer
+}

@@ -42,11 +42,46 @@ test_file_that_shrinks_while_it_is_read() {
             for threads in 1 2; do
                 cp $source input
                 FAULT=shrink FAULT_AT=$size exits 3 faulty solve -j $threads input
-                is err "tetro: input: the file shrank while it was read"
+                is err "tetro: input: the file changed while it was read (it shrank), so answers printed for it cannot be trusted"
                 starts out expected
             done
         done
     done
+}
+
+test_file_that_grows_or_is_overwritten_while_it_is_read() {
+    make_batch
+    mv input whole
+    head -n 410 whole >small
+    for source in whole small; do
+        for fault in grow overwrite; do
+            for command in "solve -j 1" "solve -j 2" "verify --update"; do
+                cp $source input
+                touch -d yesterday input
+                # shellcheck disable=SC2086
+                FAULT=$fault exits 3 faulty $command input
+                has err "the file changed while it was read"
+                [ ! -e input.ans ]
+            done
+        done
+    done
+}
+
+test_fifo_in_a_directory_is_that_files_error() {
+    mkdir tests
+    mkfifo tests/a.in tests/c.ans
+    sample 1 | tee tests/b.in >tests/c.in
+    echo 19 >tests/b.ans
+    ln -s /dev/zero tests/d.in
+    exec 3<>tests/a.in # a writer changes nothing
+    exits 3 tetro solve -k tests
+    is out error 19 19 error
+    has err "tests/a.in: this is not a regular file"
+    exits 3 tetro verify tests
+    is out "tests/a.in: error" "tests/b.in: ok" "tests/c.in: error" "tests/d.in: error"
+    exits 3 tetro verify --update tests
+    is out "tests/a.in: error" "tests/b.in: updated" "tests/c.in: error" "tests/d.in: error"
+    exits 3 tetro validate tests
 }
 
 test_short_and_interrupted_reads_and_writes() {
@@ -111,13 +146,15 @@ test_hostile_input_in_256_mib() {
             exits 1 tetro
         has err "cut short"
     done
-    for command in "solve -j 8" "solve --layout tokens" "solve --layout bare" show validate; do
+    for command in "solve -j 8" "solve --layout tokens" "solve --layout bare" show; do
         # shellcheck disable=SC2086
         for filler in '1 ' 1; do
             { echo 4 4 && yes "$filler" | tr -d '\n'; } | exits 1 tetro $command
             has err "64 MiB"
         done
     done
+    { echo 4 4 && yes '1 ' | tr -d '\n'; } | exits 1 tetro validate
+    has err "2:9: the line has too many numbers"
 }
 
 test_large_input_in_a_judges_sandbox() {

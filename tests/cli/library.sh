@@ -4,9 +4,8 @@
 test_exported_names_are_pinned() {
     needs_plain_build
     needs nm
-    local names=(tetro_dense_grid tetro_isa_available tetro_isa_name tetro_solve_buffer
-        tetro_solve_grid tetro_solve_grids tetro_solve_stream tetro_solver_error tetro_solver_free
-        tetro_solver_isa tetro_solver_new tetro_status_text tetro_version)
+    local names
+    mapfile -t names < <(sort "$ROOT/tests/cli/exported.txt")
     nm -D --defined-only "$BUILT/libtetro.so" | awk 'NF == 3 { print $3 }' | sort >shared
     nm -g --defined-only "$BUILT/libtetro.a" | awk 'NF == 3 { print $3 }' | sort >static
     is shared "${names[@]}"

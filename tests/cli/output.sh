@@ -25,6 +25,28 @@ test_replaces_the_file_and_keeps_its_mode_and_links() {
     [ "$(ls -A folder)" = file ]
 }
 
+test_keeps_the_group_and_the_access_list() {
+    needs setfacl getfacl
+    [ "$(id -u)" = 0 ] || skip "needs root, to make a file of another owner"
+    make_old_file
+    chown 12:34 folder/file
+    chmod 666 folder/file
+    setfacl -m u:56:r folder/file || skip "the file system has no access lists"
+    getfacl -n folder/file | grep -v owner >before
+    # With no right to give files away, only a group of one's own can be kept.
+    setpriv --groups 34 --bounding-set=-chown tetro "$SAMPLES" -o folder/file
+    is folder/file 19 20 7
+    getfacl -n folder/file | grep -v owner | diff before -
+}
+
+test_syncs_the_file_and_then_its_folder() {
+    needs_plain_build
+    needs strace
+    strace -o calls -e trace=fsync,rename,renameat,renameat2 "$BUILT/tetro" "$SAMPLES" -o file
+    grep -oE '^(fsync|rename)' calls >order
+    is order fsync rename fsync
+}
+
 test_bad_data_leaves_the_old_file_unless_the_run_goes_on() {
     make_old_file
     { sample 1 && echo 4 4; } >a.txt
@@ -39,6 +61,8 @@ test_bad_data_leaves_the_old_file_unless_the_run_goes_on() {
 test_never_replaces_an_input() {
     sample 1 >a.txt
     exits 2 tetro a.txt -o ./a.txt
+    exits 2 sh -c 'tetro a.txt >>a.txt'
+    exits 2 sh -c 'tetro -o a.txt <a.txt'
     sample 1 | cmp - a.txt
 }
 

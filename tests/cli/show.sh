@@ -3,7 +3,7 @@
 test_draws_the_winner() {
     printf '3 4\n1 1 1 1\n1 20 1 1\n1 30 40 -5\n' | exits 0 tetro show
     is out \
-        "-: grid 1, 3x4: sum 91, piece L at (0,1) (1,1) (2,1) (2,2)" \
+        "-: grid 1, 3x4: sum 91, piece L4 at (0,1) (1,1) (2,1) (2,2)" \
         "    0   1   2   3" \
         "0   1 [ 1]  1   1" \
         "1   1 [20]  1   1" \
@@ -24,7 +24,7 @@ test_draws_all_orientations() {
     sample 1 | exits 0 tetro show --all
     [ "$(grep -c '#.* sum ' out)" = 19 ]
     [ "$(grep -c 'sum 19, .*the winner' out)" = 1 ]
-    has out "####  sum 18, piece I at (2,1) (2,2) (2,3) (2,4)"
+    has out "####  sum 18, piece I1 at (2,1) (2,2) (2,3) (2,4)"
     printf '1 4\n1 2 3 4\n' | exits 0 tetro show --all
     [ "$(grep -c 'does not fit' out)" = 18 ]
 }

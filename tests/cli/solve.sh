@@ -93,6 +93,16 @@ test_notes_and_stats_go_to_standard_error() {
     has err "2 grids, 45 cells, $(wc -c <a.txt) bytes"
 }
 
+test_quiet_silences_notes_but_not_warnings() {
+    printf 'id,a,b\n0,1,1\n1,1,1\n2,1,1\n3,1,1\n' >a.csv
+    exits 0 tetro -q --layout bare a.csv
+    is out 7
+    is err "tetro: a.csv:2: warning: the first column counts up by one, but is summed as cells; if it holds labels, use --skip-cols 1"
+    exits 0 tetro -q --layout bare --skip-cols 1 a.csv
+    is out 4
+    is err
+}
+
 test_answers_each_grid_before_the_next_is_sent() {
     mkfifo grids answers
     tetro -j 2 <grids >answers &

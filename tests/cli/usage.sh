@@ -54,6 +54,7 @@ slove|is not a command
 -j -1|a whole number from 0
 -j 2x|a whole number from 0
 --layout columns|rows, tokens or bare
+--skip-cols 0|need --layout bare
 solve --update|has no option
 -q show a.txt|must come before the options
 verify|needs a file

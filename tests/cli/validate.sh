@@ -37,3 +37,10 @@ test_judges_protocols() {
     exits 3 "${testlib[@]}" <invalid
     has err "the final newline is missing"
 }
+
+test_judges_protocol_warns_of_an_unknown_option() {
+    sample 1 | exits 42 tetro validate --protocol kattis --cels 1..5
+    is err 'tetro: warning: ignoring the unknown option "--cels"'
+    sample 1 | exits 0 tetro validate --protocol testlib --testOverviewLogFileName log -x word
+    is err
+}

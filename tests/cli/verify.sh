@@ -48,9 +48,32 @@ test_never_loses_an_answer_file() {
     exits 2 tetro verify --update g.1 h.1 g.2
     has err "would share one .ans file"
     [ ! -e g.ans ]
-    exits 2 tetro verify --update g.1 g.1 -o g.ans
-    is g.ans 19
+    exits 2 tetro verify --update g.1 -o ./g.ans
+    [ ! -e g.ans ]
+    exits 0 tetro verify --update g.1 ./g.1
     exits 2 tetro verify g.1 -o g.ans
     has err "would replace an answer file"
+    is out
     is g.ans 19
+    sample 3 >h.in
+    ln -s g.2 h.ans
+    exits 2 tetro verify --update h.in g.2
+    has err "the answers of h.in would replace the input g.2"
+    sample 2 | cmp - g.2
+}
+
+test_answers_may_have_labels() {
+    cp "$SAMPLES" a.in
+    for answers in '#1 19\n#2 20\n#3 7' 'Case #1: 19\r\nCase #2: 20\r\nCase #3: 7\r\n' \
+        'Case 1: 19\n# a comment\ncase 2:\n20\nCASE 3:7'; do
+        printf '%b' "$answers" >a.ans
+        exits 0 tetro verify a.in
+    done
+    printf '#1 19\n#3 20\n#2 7\n' >a.ans
+    exits 1 tetro verify a.in
+    is out "a.in: mismatch"
+    has err "a.ans:2:4: the answer for grid 2 has the label 3"
+    printf '#1 19\n#2\n#3 20\n7\n' >a.ans
+    exits 1 tetro verify a.in
+    has err "a.ans:2:1: a label has no answer"
 }

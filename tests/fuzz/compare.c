@@ -19,9 +19,15 @@ static void require_same(const Text *expected, const Way *way, const void *input
 
 void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t size) {
     static Text expected;
-    Way way = {.options = {.flags = choices[0] & (TETRO_FIND_PLACE | TETRO_KEEP_GOING),
+    Way way = {.options = {.size = sizeof(tetro_options),
+                           .flags = choices[0] & (TETRO_FIND_PLACE | TETRO_KEEP_GOING),
                            .isa = TETRO_ISA_SCALAR,
                            .layout = choices[0] / 4 % 3}};
+    if (way.options.layout == TETRO_LAYOUT_BARE) {
+        way.options.flags |= choices[3] & (TETRO_SKIP_LINES | TETRO_SKIP_COLS);
+        way.options.skip_lines = choices[3] & TETRO_SKIP_LINES ? choices[3] % 4 : 0;
+        way.options.skip_cols = choices[3] & TETRO_SKIP_COLS ? choices[3] / 16 % 4 : 0;
+    }
     /* A reference engine reads a grid whole, so of two faults it may meet the later one first. */
     if (transcribe(&way, input, size, &expected) == TETRO_OK) {
         Way reference = way;

@@ -5,8 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The bytes at the start of a fuzzer's input that choose the layout, flags and splitting. */
-enum { CHOICE_BYTES = 3 };
+/* The bytes at the start of a fuzzer's input that choose the layout, flags, splitting and
+ * skips. */
+enum { CHOICE_BYTES = 4 };
 
 /* Aborts unless each instruction set, whole and in pieces, agrees with the plain C reader and a
  * reference engine. */

@@ -45,6 +45,10 @@ test_many_files_over_ssh() {
     done
     ln -s "$SAMPLES" tests/link.in
     tetro solve tests -o expected
+    mkdir -p elsewhere/tests
+    echo 2/first >hosts
+    CDPATH=$PWD/elsewhere exits 0 "${recipe[@]:0:5}" --sshloginfile hosts
+    diff out expected
     exits 0 "${recipe[@]}"
     diff out expected
     has server-log "Accepted publickey"

@@ -8,6 +8,8 @@
  *   full         the disk has room for FAULT_AT bytes
  *   fsync        fails
  *   shrink       the file "input" is cut to FAULT_AT bytes, once the tool has it open
+ *   grow         it gains a byte then
+ *   overwrite    its first byte is written again then
  *
  * With NO_NAMELESS_FILES set, the file system has no O_TMPFILE. */
 #include "core/platform.h"
@@ -43,9 +45,16 @@ static int fail_with(int error) {
     return -1;
 }
 
-static void shrink_input(void) {
+static void change_input(void) {
     if (fires("shrink", true) && truncate("input", (off_t)fault_at()) != 0) {
         abort();
+    }
+    const bool grows = fires("grow", true);
+    if (grows || fires("overwrite", true)) {
+        const int fd = open("input", O_WRONLY | (grows ? O_APPEND : 0));
+        if (pwrite(fd, grows ? "\n" : "4", 1, 0) != 1 || close(fd) != 0 || unsetenv("FAULT") != 0) {
+            abort();
+        }
     }
 }
 
@@ -62,7 +71,7 @@ static bool stutter(size_t *size) {
 
 WRAP(ssize_t, read, int fd, void *bytes, size_t size) {
     static uint64_t total;
-    shrink_input();
+    change_input();
     if (fires("read", total >= fault_at())) {
         return fail_with(EIO);
     }
@@ -93,6 +102,6 @@ WRAP(int, platform_open_nameless, const char *directory) {
 
 WRAP(tetro_status, tetro_solve_buffer, tetro_solver *solver, const void *data, size_t size,
      tetro_event_fn *on_event, void *context) {
-    shrink_input();
+    change_input();
     return __real_tetro_solve_buffer(solver, data, size, on_event, context);
 }

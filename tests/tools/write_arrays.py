@@ -37,11 +37,16 @@ def main():
                 np.lib.format.write_array(file, array, version)
             for grid in array.reshape(-1, *shape[-2:]):
                 print(best_sum(grid), file=expected)
+        for dtype in "<f4", ">f4", "<f8", ">f8", "?":
+            array = random.integers(-2, 3, (5, 6)).astype(dtype)
+            np.save(f"good/{(number := number + 1):03}.npy", array)
+            print(best_sum(array), file=expected)
 
     ones = np.ones((4, 4), np.int64)
     refused = [
-        ones.astype(dtype) for dtype in (float, bool, complex, str, object, "i4,i4", "m8[s]")
+        ones.astype(dtype) for dtype in ("f2", complex, str, object, "i4,i4", "m8[s]")
     ]
+    refused += [ones / 2, ones * np.nan, ones * 2.0**31]
     refused += [ones << 31, (ones << 31).astype("u4"), -(ones << 31) - 1]
     refused += [ones[0], ones[0, 0], ones[:1, :3], ones[:0], ones.reshape(1, 1, 4, 4)]
     for number, array in enumerate(refused):

@@ -88,13 +88,15 @@ static void check_way(const Way *way, const void *input, size_t size, const Text
 
 static Text first_transcript;
 
-const char *solve_every_way(tetro_layout layout, uint32_t flags, const void *input, size_t size) {
-    Way way = {.options = {.flags = flags, .isa = TETRO_ISA_SCALAR, .layout = (int32_t)layout}};
+static const char *solve_every_way_with(tetro_options options, const void *input, size_t size) {
+    options.isa = TETRO_ISA_SCALAR;
+    Way way = {.options = options};
     transcribe(&way, input, size, &first_transcript);
     /* Small enough to cut the input many times, and large enough to finish soon. */
     const size_t least_piece = 1 + size / 300;
     FOR_EACH_ISA(isa) {
-        way = (Way){.options = {.flags = flags, .isa = (int32_t)isa, .layout = (int32_t)layout}};
+        options.isa = (int32_t)isa;
+        way = (Way){.options = options};
         check_way(&way, input, size, &first_transcript);
         for (size_t round = 0; round < 2; round++) {
             way.options.threads = (uint32_t)draw(1, 4);
@@ -107,9 +109,18 @@ const char *solve_every_way(tetro_layout layout, uint32_t flags, const void *inp
     return first_transcript.bytes;
 }
 
+const char *solve_every_way(tetro_layout layout, uint32_t flags, const void *input, size_t size) {
+    return solve_every_way_with((tetro_options){.flags = flags, .layout = (int32_t)layout}, input,
+                                size);
+}
+
 const char *solve_every_split(tetro_layout layout, uint32_t flags, const void *input, size_t size) {
-    solve_every_way(layout, flags, input, size);
-    const tetro_options options = {.flags = flags, .layout = (int32_t)layout};
+    return solve_every_split_with((tetro_options){.flags = flags, .layout = (int32_t)layout}, input,
+                                  size);
+}
+
+const char *solve_every_split_with(tetro_options options, const void *input, size_t size) {
+    solve_every_way_with(options, input, size);
     for (size_t at = 1; at <= size; at++) {
         check_way(&(Way){options, .read_bytes = size, .split_at = at}, input, size,
                   &first_transcript);

@@ -40,6 +40,7 @@ const char *solve_every_way(tetro_layout layout, uint32_t flags, const void *inp
 
 /* The same, and also split in two at every byte, and cut into chunks of every small size. */
 const char *solve_every_split(tetro_layout layout, uint32_t flags, const void *input, size_t size);
+const char *solve_every_split_with(tetro_options options, const void *input, size_t size);
 
 #define CHECK_TEXT(actual, expected) check_text(__FILE__, __LINE__, actual, expected)
 void check_text(const char *file, int line, const char *actual, const char *expected);

@@ -81,10 +81,10 @@ TEST(npy_cut_short_at_any_byte_keeps_the_whole_grids) {
 TEST(npy_bad_headers_name_their_cause) {
 #define DICTIONARY(descr, shape) "{'descr': " descr ", 'fortran_order': False, 'shape': " shape "}"
     static const char *const cases[][2] = {
-        {DICTIONARY("'<f8'", "(2, 2)"), "type \"<f8\" is not an integer type"},
-        {DICTIONARY("'|b1'", "(2, 2)"), "type \"|b1\" is not an integer type"},
-        {DICTIONARY("'<i16'", "(2, 2)"), "is not an integer type"},
-        {DICTIONARY("[('a', '<i4')]", "(2, 2)"), "is not an integer type"},
+        {DICTIONARY("'<f2'", "(2, 2)"), "type \"<f2\" is not read; save integers"},
+        {DICTIONARY("'<c8'", "(2, 2)"), "type \"<c8\" is not read"},
+        {DICTIONARY("'<i16'", "(2, 2)"), "is not read"},
+        {DICTIONARY("[('a', '<i4')]", "(2, 2)"), "is not read"},
         {DICTIONARY("'<i2'", "()"), "has 0 dimensions"},
         {DICTIONARY("'<i2'", "(8,)"), "has 1 dimension;"},
         {DICTIONARY("'<i2'", "(2, 2, 2, 2)"), "has 4 dimensions"},
@@ -137,5 +137,53 @@ TEST(npy_names_the_first_cell_past_32_bits) {
                     cell / 5 + 1, cell % 5 + 1);
         CHECK_TEXT(solve_every_way(TETRO_LAYOUT_ROWS, TETRO_KEEP_GOING, input.bytes, input.size),
                    expected.bytes);
+    }
+}
+
+static const char *solve_floats(const char *shape, const double values[8], bool fortran) {
+    static Text dictionary;
+    text_clear(&dictionary);
+    text_printf(&dictionary, "{'descr': 'f8', 'fortran_order': %s, 'shape': %s}",
+                fortran ? "True" : "False", shape);
+    text_clear(&input);
+    write_header(1, dictionary.bytes);
+    text_append(&input, values, 8 * sizeof *values);
+    return solve_every_split(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size);
+}
+
+TEST(npy_of_whole_floats_and_bools) {
+    const double whole[8] = {INT32_MAX, INT32_MAX, INT32_MAX, -0.0, INT32_MIN, 1, 2, 3};
+    CHECK_TEXT(solve_floats("(2, 2, 2)", whole, false),
+               "1@0 2x2 = 6442450941\n2@0 2x2 = -2147483642\nend: no error\n");
+    text_clear(&input);
+    write_header(1, "{'descr': '>f4', 'fortran_order': False, 'shape': (1, 4)}");
+    text_append(&input, BYTES("\x3F\x80\0\0\xC0\0\0\0\x4B\x80\0\0\0\0\0\0")); /* 1, -2, 2^24, 0 */
+    write_header(1, "{'descr': '|b1', 'fortran_order': False, 'shape': (1, 4)}");
+    text_append(&input, BYTES("\1\0\2\xFF"));
+    CHECK_TEXT(solve_every_split(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size),
+               "1@0 1x4 = 16777215\n2@0 1x4 = 3\nend: no error\n");
+}
+
+TEST(npy_names_the_index_of_a_float_that_is_no_cell) {
+    static const struct {
+        double value;
+        const char *cause;
+    } cases[] = {
+        {2.5, "not a whole number"},
+        {1e-300, "not a whole number"},
+        {__builtin_nan(""), "not a whole number"},
+        {2147483648.0, "out of the 32-bit range"},
+        {-2147483649.0, "out of the 32-bit range"},
+        {-__builtin_inf(), "out of the 32-bit range"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const double values[8] = {1, 1, 1, 1, 1, cases[i].value, 1, 1};
+        CHECK_CONTAINS(solve_floats("(2, 4)", values, false), cases[i].cause);
+        CHECK_CONTAINS(solve_floats("(2, 4)", values, false), "at index [1, 1] is ");
+        CHECK_CONTAINS(solve_floats("(2, 4)", values, true), "at index [1, 2] is ");
+        CHECK_CONTAINS(solve_floats("(2, 2, 2)", values, false),
+                       "= 4\n2@0 error 0:0 row 1, cell 2");
+        CHECK_CONTAINS(solve_floats("(2, 2, 2)", values, false), "at index [1, 0, 1] is ");
+        CHECK_CONTAINS(solve_floats("(2, 2, 2)", values, true), "at index [1, 0, 1] is ");
     }
 }

@@ -8,7 +8,7 @@
     ((const char *const[]){                                                                        \
         __VA_ARGS__})[draw_size(0, COUNT_OF(((const char *const[]){__VA_ARGS__})) - 1)]
 
-typedef enum { INTACT, DROPPED, ADDED, GARBLED } Damage;
+typedef enum { INTACT, DROPPED, ADDED, GARBLED } Harm;
 
 typedef struct {
     Text *text;
@@ -52,7 +52,7 @@ static void write_number(Writer *writer, int64_t value, bool odd) {
     }
 }
 
-static void write_line(Writer *writer, const int32_t *cells, size_t count, Damage damage) {
+static void write_line(Writer *writer, const int32_t *cells, size_t count, Harm damage) {
     const bool odd = draw(1, writer->odd_one_in) == 1;
     const char *const separator = odd ? random_separator(writer->layout) : writer->separator;
     if (odd && draw(0, 2) == 0) {
@@ -83,7 +83,7 @@ static TestGrid any_grid(size_t least_cols) {
 }
 
 /* Returns the header's line. With damage, `*damaged_line` is where that is. */
-static size_t write_rows(Writer *writer, TestGrid grid, Damage damage, size_t *damaged_line) {
+static size_t write_rows(Writer *writer, TestGrid grid, Harm damage, size_t *damaged_line) {
     write_line(writer, (const int32_t[]){(int32_t)grid.rows, (int32_t)grid.cols}, 2, INTACT);
     const size_t header_line = writer->lines;
     const size_t damaged_row = draw_size(0, grid.rows - 1);
@@ -185,7 +185,7 @@ TEST(spellings_with_damage_report_its_line_and_keep_the_other_answers) {
         text_clear(&later);
         for (size_t number = 1; number <= 4; number++) {
             const TestGrid grid = any_grid(4);
-            const Damage damage = number == damaged ? (Damage)draw(DROPPED, GARBLED) : INTACT;
+            const Harm damage = number == damaged ? (Harm)draw(DROPPED, GARBLED) : INTACT;
             size_t line = 0;
             const size_t header_line = write_rows(&writer, grid, damage, &line);
             if (damage) {
@@ -232,10 +232,12 @@ TEST(scanner_agrees_with_the_lexer_on_soups_of_digits_and_separators) {
                                            "\t", ",  "));
         }
         static Lines scanned[2];
-        CHECK(scan_text(&scanned[0], &scalar_routines, layout, (uint8_t *)input.bytes, input.size));
+        CHECK(scan_text(&scanned[0], &scalar_routines, (RowForm){.layout = layout},
+                        (uint8_t *)input.bytes, input.size));
         FOR_EACH_ISA(isa) {
             const uint8_t *const text = guarded_copy(input.bytes, input.size, draw(0, 1));
-            CHECK(scan_text(&scanned[1], routines_for(isa), layout, text, input.size));
+            CHECK(scan_text(&scanned[1], routines_for(isa), (RowForm){.layout = layout}, text,
+                            input.size));
             CHECK(scanned[0].count == scanned[1].count);
             size_t cell = 0;
             for (size_t index = 0; index < scanned[0].count; index++) {
@@ -263,7 +265,8 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
             input.bytes[draw_size(0, input.size - 1)] = (char)(draw(0, 1) ? draw(0, 255) : '-');
         }
         const uint8_t *const line = guarded_copy(input.bytes, input.size, true);
-        Lexer fast = lexer_start(line, draw_size(0, input.size), (tetro_layout)(round % 3));
+        Lexer fast =
+            lexer_start((Span){line, line + draw_size(0, input.size)}, (tetro_layout)(round % 3));
         Lexer plain = fast;
         int32_t cells[128];
         const Routines *const routines =

@@ -263,7 +263,7 @@ TEST(text_as_a_bare_grid) {
         {BYTES("NA 9 9\t\n1 2 3\t\n4 5 6\t\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 ,;\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 # a, b\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
-        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number; only one title"},
+        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number\n"},
         {BYTES("1.5,2.5\n1,2\n3,4\n"), "1:1 \"1.5\" is not a whole number"},
         {BYTES("1,2\n3,4\ntotal\n"), "3:1 \"total\" is not a number"},
         {BYTES("1 2 3\n4 5\n"), "2:4 row 2 has 2 cells, expected 3"},
@@ -288,7 +288,8 @@ TEST(text_at_the_limit_of_columns) {
                "1@1 1x1048576 = 12\n" OK);
     text_printf(&input, "1");
     CHECK_TEXT(solve_every_way(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size),
-               "1@1 error 2:2097153 more cells than the limit of 1048576 columns\n" BAD);
+               "1@1 error 2:2097153 more cells than the limit of 1048576 columns; if line breaks "
+               "mean nothing, use --layout tokens\n" BAD);
     CHECK_TEXT(solve_every_way(TETRO_LAYOUT_BARE, 0, input.bytes + header, input.size - header),
                "1@1 error 1:2097153 more cells than the limit of 1048576 columns\n" BAD);
 }

@@ -1,22 +1,22 @@
 #include "support.h"
 
-#include "judge/validator.h"
+#define JUDGE_RULES ((tetro_limits)TETRO_LIMITS_INIT)
 
 /* "valid", or the place and the rule, which must be the same for every instruction set. */
-static const char *validate(Rules rules, const char *bytes, size_t size) {
+static const char *validate(tetro_limits limits, const char *bytes, size_t size) {
     static Text verdicts[2];
     FOR_EACH_ISA(isa) {
         Text *const verdict = &verdicts[isa != TETRO_ISA_SCALAR];
-        Validator validator = {.rules = rules, .routines = routines_for(isa)};
-        const Source source = {.data = guarded_copy(bytes, size, draw(0, 1)), .size = size};
-        Fault fault;
+        tetro_solver *const solver = solver_for(&(Way){.options = {.isa = (int32_t)isa}});
+        const tetro_input input = {.data = guarded_copy(bytes, size, draw(0, 1)), .size = size};
+        const tetro_error *const error = tetro_solver_error(solver);
         text_clear(verdict);
-        if (validate_test(&validator, source, &fault)) {
+        if (tetro_validate(solver, &input, &limits, NULL) == TETRO_OK) {
             text_printf(verdict, "valid");
         } else {
-            text_printf(verdict, "%d:%d %s", (int)fault.line, (int)fault.column, fault.message);
+            text_printf(verdict, "%d:%d %s", (int)error->line, (int)error->column, error->message);
         }
-        validator_free(&validator);
+        tetro_solver_free(solver);
         CHECK_TEXT(verdict->bytes, verdicts[0].bytes);
     }
     return verdicts[0].bytes;
@@ -71,7 +71,7 @@ TEST(validator_names_the_rule_that_is_broken) {
 }
 
 TEST(validator_takes_other_limits) {
-    const Rules rules = {.sides = {1, 2}, .cells = {-5, 70000}, .crlf = true};
+    const tetro_limits rules = {sizeof rules, TETRO_LIMITS_CRLF, 1, 2, -5, 70000};
     CHECK_TEXT(validate(rules, BYTES("2 2\r\n-5 70000\r\n0 1\r\n")), "valid");
     CHECK_TEXT(validate(rules, BYTES("2 2\r\n1 1\n0 1\r\n")), "2:4 lines must end in CRLF");
     CHECK_TEXT(validate(rules, BYTES("2 2\r\n1 1\r\n0 1\r")), "3:4 lines must end in CRLF");

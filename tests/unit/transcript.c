@@ -62,7 +62,7 @@ static int write_event(void *context, const tetro_event *event) {
     if (event->kind == TETRO_EVENT_PROGRESS) {
         return 0;
     }
-    if (event->kind != TETRO_EVENT_NOTE) {
+    if (event->kind != TETRO_EVENT_NOTE && event->kind != TETRO_EVENT_WARNING) {
         text_printf(text, "%" PRIu64 "@%" PRIu64 " ", event->grid, event->line);
     }
     if (event->kind == TETRO_EVENT_RESULT) {
@@ -71,8 +71,9 @@ static int write_event(void *context, const tetro_event *event) {
     } else if (event->kind == TETRO_EVENT_ANSWER) {
         text_printf(text, "answer %" PRId64 "\n", event->answer);
     } else {
+        const char *const remark = event->kind == TETRO_EVENT_NOTE ? "note" : "warning";
         text_printf(text, "%s %" PRIu64 ":%" PRIu64 " %s\n",
-                    event->kind == TETRO_EVENT_NOTE ? "note" : "error", event->error->line,
+                    event->kind == TETRO_EVENT_ERROR ? "error" : remark, event->error->line,
                     event->error->column, event->error->message);
     }
     return 0;
