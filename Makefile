@@ -5,6 +5,8 @@
 # make install    also uninstall; both honour PREFIX and DESTDIR
 # make dist       a source tarball
 # make bench      see bench/bench.mk
+# make clean      keeps the SIMDe that was fetched
+# V=1 shows each command.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -20,10 +22,15 @@ MACHINE := $(shell $(CC) -dumpmachine)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
-LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iinclude -Isrc
+include src/lib/sources.mk
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) \
     $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+
+# $(call step,VERB) starts the recipe of a file. It prints a short line, or with V=1 the command.
+QUIET := $(findstring s,$(firstword -$(MAKEFLAGS)))
+Q := $(if $(filter 1,$(V)),,@)
+step = $(Q)$(if $(Q),$(if $(QUIET),,printf '  %-4s %s\n' $(1) $@ && ))mkdir -p $(@D) &&
 
 ifneq ($(findstring darwin,$(MACHINE)),)
 SHARED := libtetro.dylib
@@ -36,10 +43,11 @@ SHARED := libtetro.so
 SONAME := libtetro.so.1
 SHARED_FILE := libtetro.so.$(VERSION)
 SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
-HIDE_INTERNALS = $(OBJCOPY) --localize-hidden
+# Without its groups, or the linker would discard helpers that are now local, as on i686.
+HIDE_INTERNALS = $(OBJCOPY) --localize-hidden --remove-section=.group
 endif
 
-.PHONY: all run static install uninstall dist clean
+.PHONY: all run static install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/tetro $(BUILD)/libtetro.a $(BUILD)/$(SHARED)
 
@@ -54,62 +62,67 @@ else ifneq ($(shell $(CC) $(CPPFLAGS) -E -include simde/hedley.h -x c /dev/null 
 SIMDE_FLAGS := -isystem build/simde
 SIMDE := build/simde/simde/simde-common.h
 $(SIMDE):
-	@sh src/simd/fetch-simde.sh build/simde
+	@sh src/lib/simd/fetch-simde.sh build/simde
 endif
 
-# ---- Objects. Only the tiers get -m flags, so nothing else needs more than the oldest CPU. ----
+# ---- Objects ----
 
-TIERS := scalar $(if $(filter x86_64%,$(MACHINE)),sse4 avx2 avx512) \
-    $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
-TIER_FLAGS_sse4 := -msse4.2 -mpopcnt
-TIER_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
-# With its generic tuning, gcc passes each block of the scanner through the stack.
-TIER_FLAGS_avx512 := $(TIER_FLAGS_avx2) -mavx512bw -mavx512vl -mavx512vbmi2 -mtune=icelake-server
-# gcc vectorises the plain loops of src/simd/cells.h only at -O3.
-TIER_OPTIMIZE := $(if $(filter -O2,$(CFLAGS)),-O3)
-# These gcc passes reorder the kernel's steps, and it then runs out of registers.
-TIER_GCC_FLAGS := -fno-tree-ter -fno-tree-reassoc -fno-tree-pre
-TIER_OPTIMIZE += $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_FLAGS))
+ARCH := $(patsubst arm64,aarch64,$(firstword $(subst -, ,$(MACHINE))))
+TIERS := $(TIERS_anywhere) $(TIERS_$(ARCH))
+TIER_COMMON := $(if $(filter -O2,$(CFLAGS)),$(TIER_OPTIMIZE)) $(SIMDE_FLAGS) \
+    $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_FLAGS))
 
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out src/simd/tier.c,$(wildcard $(1)))))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out $(TIER_SOURCE),$(wildcard $(1)))))
 TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)
 LIBRARY_OBJECTS := $(TIER_OBJECTS) \
-    $(call objects_of,src/core/*.c src/simd/*.c src/engine/*.c src/input/*.c src/batch/*.c src/judge/*.c)
-TOOL_OBJECTS := $(call objects_of,src/cli/*.c src/measure/*.c) $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
+    $(call objects_of,$(LIBRARY_FOLDERS:%=src/lib/%/*.c) $(LIBRARY_FOLDERS:%=src/lib/%/*/*.c))
+TOOL_OBJECTS := $(call objects_of,src/tool/*.c src/tool/*/*.c) $(LIBRARY_OBJECTS)
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+# objcopy can hide names only in machine code, so the library is never compiled for link-time
+# optimisation. Its hot paths lie within single files anyway.
+$(LIBRARY_OBJECTS): NO_LTO := -fno-lto
 
-$(TIER_OBJECTS): $(BUILD)/obj/tier-%.o: src/simd/tier.c | $(SIMDE)
-	@mkdir -p $(@D)
-	$(COMPILE) $(TIER_OPTIMIZE) $(SIMDE_FLAGS) -DTIER_$* $(TIER_FLAGS_$*) -c $< -o $@
+# Rewritten only when the compiler or a flag changes, and then everything is rebuilt.
+SETTINGS := $(BUILD)/settings
+$(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(TIER_COMMON) $(LDFLAGS) \
+    $(foreach tier,$(TIERS),$(TIER_FLAGS_$(tier)))
+$(SETTINGS): FORCE
+	@mkdir -p $(@D) && printf '%s\n' "$$SETTINGS_TEXT" | cmp -s - $@ || printf '%s\n' "$$SETTINGS_TEXT" >$@
 
--include $(wildcard $(BUILD)/obj/*.d $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+$(BUILD)/obj/%.o: %.c $(SETTINGS)
+	$(call step,CC) $(COMPILE) $(NO_LTO) -c $< -o $@
+
+$(TIER_OBJECTS): $(BUILD)/obj/tier-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
+	$(call step,CC) $(COMPILE) $(NO_LTO) $(TIER_COMMON) -DTIER_$* $(TIER_FLAGS_$*) -c $< -o $@
+
+-include $(wildcard $(addprefix $(BUILD)/obj/,*.d */*.d */*/*.d */*/*/*.d */*/*/*/*.d))
 
 # ---- Products ----
 
 $(BUILD)/tetro: $(TOOL_OBJECTS)
-	$(LINK) $^ -o $@
+	$(call step,LINK) $(LINK) $^ -o $@
 
 static: $(BUILD)/tetro-static
 $(BUILD)/tetro-static: $(TOOL_OBJECTS)
-	$(LINK) -static $^ -o $@
+	$(call step,LINK) $(LINK) -static $^ -o $@
 
 # One object with its internal names made local, so that they cannot clash with a program's own.
 $(BUILD)/libtetro.a: $(LIBRARY_OBJECTS)
-	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/libtetro.o
-	$(HIDE_INTERNALS) $(BUILD)/obj/libtetro.o
-	rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/libtetro.o
+	$(call step,AR) $(CC) $(filter -m32 -m64,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/obj/libtetro.o
+	$(Q)$(HIDE_INTERNALS) $(BUILD)/obj/libtetro.o
+	$(Q)rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/libtetro.o
 
 $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
-	$(LINK) $(SHARED_FLAGS) $^ -o $(BUILD)/$(SHARED_FILE)
-	ln -sf $(SHARED_FILE) $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $@
+	$(call step,LINK) $(LINK) $(SHARED_FLAGS) $^ -o $(BUILD)/$(SHARED_FILE)
+	$(Q)ln -sf $(SHARED_FILE) $(BUILD)/$(SONAME)
+	$(Q)ln -sf $(SONAME) $@
 
 run: $(BUILD)/tetro
 	$(BUILD)/tetro solve docs/examples/samples.txt
 	$(BUILD)/tetro show docs/examples/samples.txt
+
+# Not patsubst, which would split a path at its spaces.
+from_prefix = $(subst @@,,$(subst @@$(PREFIX)/,\$${prefix}/,@@$(1)))
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
@@ -120,7 +133,8 @@ install: all
 	install -m 644 $(BUILD)/libtetro.a $(BUILD)/$(SHARED_FILE) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(SHARED_FILE) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(SHARED)"
-	printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" '' \
+	printf '%s\n' "prefix=$(PREFIX)" "libdir=$(call from_prefix,$(LIBDIR))" \
+	    "includedir=$(call from_prefix,$(INCLUDEDIR))" '' \
 	    'Name: tetro' 'Description: The best tetromino placement in a grid' 'Version: $(VERSION)' \
 	    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ltetro' 'Libs.private: -pthread' \
 	    >"$(DESTDIR)$(LIBDIR)/pkgconfig/tetro.pc"
@@ -139,6 +153,6 @@ dist:
 	rm -rf $(BUILD)/tetro-$(VERSION)
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(filter-out build/simde,$(wildcard $(BUILD)/*))
 
 include tests/tests.mk bench/bench.mk

@@ -34,11 +34,11 @@ class Loop:
 
 # Both of tetro's loops prefetch once for each row or block, however the compiler unrolls them.
 LOOPS = (
-    Loop("kernel", "src/simd/tier.c", "walk_checked_strips16", "^umax",
+    Loop("kernel", "src/lib/simd/tier.c", "walk_strips16", "^umax",
          lambda loop: count("^prfm", loop) * LANES),
     Loop("baseline's sums", "bench/baseline_sums.c", "baseline_sums", r"^smax .*\.8h",
          lambda loop: round(count("^smax ", loop) / 19) * LANES),
-    Loop("scanner", "src/simd/tier.c", "scan_spaced", "^tbl",
+    Loop("scanner", "src/lib/simd/tier.c", "scan_spaced", "^tbl",
          lambda loop: count("^prfm", loop) * BLOCK_BYTES / BYTES_A_CELL),
     Loop("baseline's digit loop", "bench/baseline.c", "main", "^sub .*#48$",
          lambda loop: count("^ldrs?b", loop) / BYTES_A_CELL),

@@ -9,23 +9,20 @@ BENCH_DATA ?= build/bench-data
 BASELINE_CC ?= gcc
 
 $(BUILD)/bench/baseline_sums.o: bench/baseline_sums.c bench/baseline_sums.h
-	@mkdir -p $(@D)
-	$(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native -c $< -o $@
+	$(call step,CC) $(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native -c $< -o $@
 
 $(BUILD)/bench/baseline: bench/baseline.c $(BUILD)/bench/baseline_sums.o
-	$(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native $^ -o $@
+	$(call step,CC) $(BASELINE_CC) $(LANGUAGE) $(WARNINGS) -O3 -march=native $^ -o $@
 
 $(BUILD)/bench/scanf_solver: $(BUILD)/obj/bench/scanf_solver.o $(LIBRARY_OBJECTS)
-	@mkdir -p $(@D)
-	$(LINK) $^ -o $@
+	$(call step,LINK) $(LINK) $^ -o $@
 
 $(BUILD)/bench/kernel_race: $(BUILD)/obj/bench/kernel_race.o $(BUILD)/bench/baseline_sums.o \
-    $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) $^ -o $@
+    $(call objects_of,src/tool/testing/generator.c src/tool/testing/suite.c) $(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK) $^ -o $@
 
 $(BUILD)/bench/timed: $(BUILD)/obj/bench/timed.o
-	@mkdir -p $(@D)
-	$(LINK) $^ -o $@
+	$(call step,LINK) $(LINK) $^ -o $@
 
 .PHONY: bench-programs
 bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,baseline scanf_solver kernel_race timed)

@@ -2,9 +2,9 @@
  * Prints the seconds of each round: for the baseline, for the kernel on the same padded cells, and
  * for tetro_solve_grid on a plain array of them, whose range it must also check. */
 #include "baseline_sums.h"
-#include "core/clock.h"
-#include "engine/engine.h"
-#include "judge/generator.h"
+#include "lib/core/clock.h"
+#include "lib/engine/engine.h"
+#include "tool/testing/generator.h"
 
 #include <stdio.h>
 

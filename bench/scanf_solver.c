@@ -1,6 +1,6 @@
 /* Usage: scanf_solver transform|dfs < BATCH
  * A reference engine behind scanf: the usual first solution. */
-#include "engine/reference.h"
+#include "lib/engine/reference.h"
 
 #include <inttypes.h>
 #include <stdio.h>

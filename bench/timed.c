@@ -1,7 +1,7 @@
 /* Usage: timed COMMAND...
  * Runs it, and then prints its seconds and its peak resident KiB on standard error. A child starts
  * with its parent's peak, so the parent has to be as small as this. */
-#include "core/clock.h"
+#include "lib/core/clock.h"
 
 #include <spawn.h>
 #include <stdio.h>

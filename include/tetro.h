@@ -138,7 +138,7 @@ TETRO_API tetro_status tetro_solver_new(const tetro_options *options, tetro_solv
 /* Accepts null. */
 TETRO_API void tetro_solver_free(tetro_solver *solver);
 
-/* The instruction set in use; never TETRO_ISA_AUTO. */
+/* The instruction set in use, or for null the one that TETRO_ISA_AUTO picks. */
 TETRO_API tetro_isa tetro_solver_isa(const tetro_solver *solver);
 
 /* The most threads that a call may use, the caller's included. */

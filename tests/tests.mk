@@ -1,14 +1,16 @@
 # make test            the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
 #                      UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
 # make test-install    installs from the tarball and from a clone, and builds the examples on that
+# make test-packagers  the build with changed flags and -flto, for i686, and on musl
 # make test-mutants    breaks each term of the kernel in turn, and expects the tests to notice
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
 # make test-ssh        the many-machines recipes, against an sshd of its own on loopback
 # make fuzz            each fuzzer for FUZZ_SECONDS, or for FUZZ_RUNS inputs; needs clang
-# make lint            clang-format, clang-tidy, shellcheck, ruff and mypy
+# make lint            the order of includes, clang-format, clang-tidy, shellcheck, ruff and mypy
 
-SLOW_TESTS := install mutants dispatch ssh
-.PHONY: test test-unit test-cli $(SLOW_TESTS:%=test-%) fuzz fuzz-text fuzz-npy lint lint-scripts
+SLOW_TESTS := install packagers mutants dispatch ssh
+.PHONY: test test-unit test-cli $(SLOW_TESTS:%=test-%) fuzz fuzz-text fuzz-npy lint lint-layers \
+    lint-scripts
 
 test: test-unit test-cli
 
@@ -16,18 +18,21 @@ wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(nam
 RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
     SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
-$(BUILD)/unit: $(call objects_of,tests/unit/*.c) $(JUDGE_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) $(call wrap) $^ -o $@
+$(BUILD)/unit: $(call objects_of,tests/unit/*.c) $(call objects_of,src/tool/testing/generator.c src/tool/testing/suite.c) $(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK) $(call wrap) $^ -o $@
 
 $(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)
-	$(LINK) $(call wrap,read write fsync platform_open_nameless tetro_solve_buffer) $^ -o $@
+	$(call step,LINK) $(LINK) $(call wrap,read write fsync system_open_nameless tetro_solve_buffer) $^ -o $@
+
+# --wrap cannot reach what link-time optimisation has joined.
+$(call objects_of,tests/*/*.c src/tool/io/system.c): NO_LTO := -fno-lto
 
 $(BUILD)/sandbox: $(BUILD)/obj/tests/tools/sandbox.o
-	$(LINK) $^ -o $@
+	$(call step,LINK) $(LINK) $^ -o $@
 
 EXAMPLES := $(BUILD)/in_memory $(BUILD)/streaming
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
-	$(LINK) $^ -o $@
+	$(call step,LINK) $(LINK) $^ -o $@
 
 test-unit: $(BUILD)/unit
 	$(RUNNER) $(BUILD)/unit $(UNIT)
@@ -47,7 +52,7 @@ FUZZ_LENGTH := $(if $(FUZZ_RUNS),-seed=14500 -runs=$(FUZZ_RUNS),-max_total_time=
 
 $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/compare.o \
     $(BUILD)/obj/tests/unit/transcript.o $(LIBRARY_OBJECTS)
-	$(LINK) -fsanitize=fuzzer $^ -o $@
+	$(call step,LINK) $(LINK) -fsanitize=fuzzer $^ -o $@
 .SECONDARY: $(call objects_of,tests/fuzz/*.c)
 
 .PHONY: fuzzers
@@ -64,17 +69,21 @@ fuzz-text fuzz-npy: fuzz-%: fuzzers
 
 # ---- Lint ----
 
-C_FILES = $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] bench/*.[ch] docs/examples/*.c)
+C_FILES = $(wildcard include/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] \
+    tests/*/*.[ch] bench/*.[ch] docs/examples/*.c)
 TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
-TIDIED := $(addprefix tidy/,$(filter-out src/simd/tier.c,$(filter %.c,$(C_FILES))))
+TIDIED := $(addprefix tidy/,$(filter-out $(TIER_SOURCE),$(filter %.c,$(C_FILES))))
 TIDIED_TIERS := $(TIERS:%=tidy-tier/%)
 .PHONY: $(TIDIED) $(TIDIED_TIERS) tidy-tiers
 
-lint: lint-scripts $(TIDIED) tidy-tiers
+lint: lint-layers lint-scripts $(TIDIED) tidy-tiers
 	clang-format --dry-run --Werror $(C_FILES)
 
+lint-layers:
+	bash tests/layers.sh $(LIBRARY_FOLDERS)
+
 lint-scripts:
-	shellcheck -x $(wildcard .ci/run src/*/*.sh tests/*.sh tests/*/*.sh docs/examples/*.sh)
+	shellcheck -x $(wildcard .ci/run src/*/*/*.sh tests/*.sh tests/*/*.sh docs/examples/*.sh)
 	ruff check --quiet --no-cache bench docs tests
 	ruff format --quiet --no-cache --check bench docs tests
 	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples
@@ -84,5 +93,5 @@ $(TIDIED): tidy/%:
 
 tidy-tiers: $(TIDIED_TIERS)
 $(TIDIED_TIERS): tidy-tier/%: | $(SIMDE)
-	$(TIDY) src/simd/tier.c -- --target=$(MACHINE) $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS) -DTIER_$* \
+	$(TIDY) $(TIER_SOURCE) -- --target=$(MACHINE) $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS) -DTIER_$* \
 	    $(TIER_FLAGS_$*)

@@ -33,3 +33,22 @@ test_header_compiles_alone_as_c99_and_cpp() {
     $CC -std=c99 "${strict[@]}" -x c use
     c++ -std=c++11 "${strict[@]}" -x c++ use
 }
+
+test_program_of_the_first_release_runs_on_the_shared_library() {
+    needs_plain_build
+    $CC "$ROOT/tests/abi/program-1.0.0.c" -L "$BUILT" -ltetro -o program
+    LD_LIBRARY_PATH=$BUILT ./program | diff "$ROOT/tests/abi/output-1.0.0.txt" -
+}
+
+test_lint_holds_includes_to_their_order() {
+    local layers=(bash "$ROOT/tests/layers.sh" core simd engine input batch judge) case
+    cp -R "$ROOT/src" .
+    exits 0 "${layers[@]}"
+    for case in 'tool/io "lib/batch/solver.h"' 'lib/core "lib/simd/routines.h"' \
+        'lib/input/text "lib/batch/solver.h"' 'tool <lib/simd/scan.h>' 'tool "../lib/simd/scan.h"'; do
+        echo "#include ${case#* }" >"src/${case% *}/stray.c"
+        exits 1 "${layers[@]}"
+        has out stray.c
+        rm "src/${case% *}/stray.c"
+    done
+}

@@ -1,9 +1,14 @@
 # shellcheck shell=bash
 
+commands() {
+    tetro --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
 test_help_for_each_command() {
     exits 0 tetro --help
     mv out overview
-    for command in solve show verify validate check gen bench; do
+    commands | grep -qx validate
+    for command in $(commands); do
         has overview "  $command "
         exits 0 tetro $command --help
         has out "usage: tetro $command"
@@ -13,11 +18,11 @@ test_help_for_each_command() {
 }
 
 test_manual_page_has_every_option_in_the_help() {
-    for command in "" solve show verify validate check gen bench; do
+    for command in $(commands); do
         tetro $command --help
     done | grep -o -- '--[a-z][a-z-]*' | sort -u >options
     sed 's/\\-/-/g' "$ROOT/docs/tetro.1" >manual
-    while read -r option; do has manual "$option"; done <options
+    while read -r option; do grep -qE -- "$option([^a-z-]|\$)" manual || fail "no $option"; done <options
     has options --keep-going
 }
 

@@ -1,5 +1,5 @@
 #include "compare.h"
-#include "input/npy_header.h"
+#include "lib/input/npy/header.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -10,7 +10,8 @@ install_and_use() {
     is staged ./bin/tetro ./include/tetro.h ./lib/libtetro.{a,so,so.1} \
         "./lib/libtetro.so.$(tetro --version | sed -n 's/^tetro //p')" ./lib/pkgconfig/tetro.pc \
         ./share/man/man1/tetro.1
-    has stage/opt/t/lib/pkgconfig/tetro.pc libdir=/opt/t/lib
+    has stage/opt/t/lib/pkgconfig/tetro.pc prefix=/opt/t
+    has stage/opt/t/lib/pkgconfig/tetro.pc "libdir=\${prefix}/lib"
     make -s -C source uninstall DESTDIR="$PWD/stage" PREFIX=/opt/t
     [ -z "$(find stage ! -type d)" ]
     mv source/build/tetro-static source/docs/examples .

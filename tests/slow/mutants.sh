@@ -12,7 +12,7 @@ mutate() {
             $0 = substr($0, RSTART + RLENGTH)
         }
         print done $0
-    } END { exit seen < wanted }' "$ROOT/src/simd/walk.h" >src/simd/walk.h
+    } END { exit seen < wanted }' "$ROOT/src/lib/simd/walk_template.h" >src/lib/simd/walk_template.h
 }
 
 kernel_tests_exit() {
@@ -29,7 +29,7 @@ test_each_broken_term_is_noticed() {
     for ((number = 1; ; number++)); do
         for operand in FIRST SECOND; do
             mutate $number $operand || break 2
-            diff "$ROOT/src/simd/walk.h" src/simd/walk.h || true
+            diff "$ROOT/src/lib/simd/walk_template.h" src/lib/simd/walk_template.h || true
             rm -f build/obj/tier-{sse4,neon}.o
             kernel_tests_exit 1
         done

@@ -12,8 +12,8 @@
  *   overwrite    its first byte is written again then
  *
  * With NO_NAMELESS_FILES set, the file system has no O_TMPFILE. */
-#include "core/platform.h"
 #include "tetro.h"
+#include "tool/io/system.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -83,7 +83,7 @@ WRAP(ssize_t, read, int fd, void *bytes, size_t size) {
 WRAP(ssize_t, write, int fd, const void *bytes, size_t size) {
     static uint64_t total;
     if (fires("full", total + size > fault_at())) {
-        size = fault_at() - total;
+        size = (size_t)(fault_at() - total);
         if (size == 0) {
             return fail_with(ENOSPC);
         }
@@ -96,8 +96,8 @@ WRAP(int, fsync, int fd) {
     return fires("fsync", true) ? fail_with(EIO) : __real_fsync(fd);
 }
 
-WRAP(int, platform_open_nameless, const char *directory) {
-    return getenv("NO_NAMELESS_FILES") ? -1 : __real_platform_open_nameless(directory);
+WRAP(int, system_open_nameless, const char *directory) {
+    return getenv("NO_NAMELESS_FILES") ? -1 : __real_system_open_nameless(directory);
 }
 
 WRAP(tetro_status, tetro_solve_buffer, tetro_solver *solver, const void *data, size_t size,

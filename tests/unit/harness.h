@@ -2,7 +2,7 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
-#include "judge/generator.h"
+#include "tool/testing/generator.h"
 
 #include <string.h>
 

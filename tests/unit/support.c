@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "engine/reference.h"
+#include "lib/engine/reference.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
-#include "core/text.h"
 #include "harness.h"
+#include "lib/core/text.h"
 #include "transcript.h"
 
 #define FOR_EACH_ISA(isa)                                                                          \

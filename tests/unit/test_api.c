@@ -128,8 +128,7 @@ TEST(api_checks_grids) {
     check_refused(tetro_dense_grid(cells, TETRO_UINT32, 2, 2), TETRO_BAD_DATA, "row 2, cell 2");
     check_refused(tetro_dense_grid(NULL, TETRO_INT32, 2, 2), TETRO_BAD_ARGUMENT, "null");
     check_refused(tetro_dense_grid(cells, (tetro_type)0, 2, 2), TETRO_BAD_ARGUMENT, "type");
-    check_refused((tetro_grid){cells, 2, 2, 4, 2, TETRO_UINT16, GRID_NARROW}, TETRO_BAD_ARGUMENT,
-                  "flag");
+    check_refused((tetro_grid){cells, 2, 2, 4, 2, TETRO_UINT16, 0x100}, TETRO_BAD_ARGUMENT, "flag");
     check_refused((tetro_grid){cells, 2, 2, .type = TETRO_INT32}, TETRO_BAD_ARGUMENT, "stride");
     check_refused((tetro_grid){cells, 2, 2, 2, 1, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
     check_refused((tetro_grid){cells, 2, 2, 4, 4, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");

@@ -1,7 +1,7 @@
 /* Holds every instruction set and thread count to both reference engines, in sum and in place. */
 #include "support.h"
 
-#include "engine/reference.h"
+#include "lib/engine/reference.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* The generated test set must expose each of these deliberately faulty solvers. */
 #include "support.h"
 
-#include "judge/suite.h"
+#include "tool/testing/suite.h"
 
 static int32_t cell(TestGrid grid, int64_t row, int64_t col) {
     return grid.cells[row * (int64_t)grid.cols + col];

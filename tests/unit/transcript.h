@@ -3,7 +3,7 @@
 #ifndef TESTS_TRANSCRIPT_H
 #define TESTS_TRANSCRIPT_H
 
-#include "batch/solver.h"
+#include "lib/batch/solver.h"
 
 /* A growing string. All zero is not yet one: start with text_clear. */
 typedef struct {

@@ -1,0 +1,245 @@
+/* Grids in the caller's memory. Threads share out runs of small grids, and parts of large ones. */
+#include "lib/batch/crew.h"
+#include "lib/batch/views.h"
+
+/* An array of views with a result each, or a stack with a sum each. */
+typedef struct {
+    const tetro_grid *views; /* of a stack, only the first */
+    tetro_result *results;
+    int64_t stride;
+    int64_t *sums; /* null unless it is a stack */
+} Grids;
+
+static Grid grid_at(const Grids *grids, size_t index) {
+    if (!grids->sums) {
+        return grid_of_view(&grids->views[index]);
+    }
+    Grid grid = grid_of_view(grids->views);
+    grid.data = (const uint8_t *)grid.data + (int64_t)index * grids->stride;
+    return grid;
+}
+
+static Origin origin_of(const Grids *grids, size_t index) {
+    return (Origin){.in_stack = grids->sums, .stack_index = index};
+}
+
+static void store(const Engine *engine, const Grids *grids, size_t index, const Placement *best) {
+    if (grids->sums) {
+        grids->sums[index] = best->sum;
+    } else {
+        set_result(engine, best, &grids->results[index]);
+    }
+}
+
+static Placement stored(const Grids *grids, size_t index) {
+    return grids->sums
+               ? (Placement){.sum = grids->sums[index]}
+               : placement_from_cells(grids->results[index].sum, grids->results[index].cells);
+}
+
+/* Returns `end`, or the grid that failed. */
+static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grids *grids,
+                                size_t first, size_t end, Fault *fault) {
+    for (size_t index = first; index < end; index++) {
+        const Band band = {NULL, grid_at(grids, index)};
+        Placement best;
+        if (!solve_band(engine, worker, &band, origin_of(grids, index), &best, fault)) {
+            return index;
+        }
+        store(engine, grids, index, &best);
+    }
+    return end;
+}
+
+/* ---- On threads ---- */
+
+typedef struct {
+    tetro_solver *solver;
+    const Engine *engine;
+    const Grids *grids;
+
+    pthread_mutex_t lock; /* over what follows, and the results of grids that are solved in parts */
+    size_t next_grid;
+    uint64_t next_start; /* of that grid's next part */
+    size_t end;          /* the first bad grid, or the count */
+    Fault *fault;        /* of that grid */
+} Queue;
+
+/* Whole grids from `first` to `end`, or if those are equal, a part of grid `first`. */
+typedef struct {
+    size_t first;
+    size_t end;
+    Grid part;
+    tetro_cell corner;
+} Share;
+
+static uint64_t cell_count(const tetro_grid *grid) {
+    return grid->rows * grid->cols;
+}
+
+/* Cuts across the longer side, which has the fewest cells to overlap. The grid's result starts as
+ * one that every part beats, and solve_part raises it. */
+static void take_part(Queue *queue, Share *share) {
+    const Grid grid = grid_at(queue->grids, queue->next_grid);
+    const bool tall = grid.rows >= grid.cols;
+    const uint64_t side = tall ? grid.rows : grid.cols;
+    const uint64_t across = tall ? grid.cols : grid.rows;
+    const uint64_t start = queue->next_start;
+    const uint64_t wanted = MAX(queue->solver->tuning.cells_per_job / across, TILE_ROWS);
+    const uint64_t length = MIN(wanted, side - start);
+
+    share->corner = tall ? (tetro_cell){(uint32_t)start, 0} : (tetro_cell){0, (uint32_t)start};
+    share->part = grid;
+    share->part.data = cell_address(&grid, share->corner.row, share->corner.col);
+    share->part.rows = tall ? length : grid.rows;
+    share->part.cols = tall ? grid.cols : length;
+    if (start == 0) {
+        store(queue->engine, queue->grids, queue->next_grid, &NO_PLACEMENT);
+    }
+    queue->next_start = start + length < side ? start + length - OVERLAP : 0;
+    queue->next_grid += queue->next_start == 0;
+}
+
+static bool solve_part(Queue *queue, Worker *worker, const Share *share, Fault *fault) {
+    const Origin origin = {.first_row = share->corner.row};
+    Placement best;
+    if (!solve_band(queue->engine, worker, &(Band){NULL, share->part}, origin, &best, fault)) {
+        return false;
+    }
+    best.col += share->corner.col;
+    pthread_mutex_lock(&queue->lock);
+    const Placement leader = stored(queue->grids, share->first);
+    if (placement_beats(&best, &leader)) {
+        store(queue->engine, queue->grids, share->first, &best);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return true;
+}
+
+/* The end of the whole grids from `first` that make one share. */
+static size_t end_of_share(const Queue *queue, size_t first) {
+    const uint64_t wanted = queue->solver->tuning.cells_per_job;
+    const tetro_grid *const views = queue->grids->views;
+    if (queue->grids->sums) {
+        return first + (size_t)MIN(wanted / cell_count(views), queue->end - first);
+    }
+    size_t end = first;
+    for (uint64_t cells = 0; end < queue->end && (cells += cell_count(&views[end])) <= wanted;) {
+        end++;
+    }
+    return end;
+}
+
+static bool take_share(Queue *queue, Share *share) {
+    pthread_mutex_lock(&queue->lock);
+    const bool found = queue->next_grid < queue->end;
+    if (found) {
+        *share = (Share){.first = queue->next_grid, .end = end_of_share(queue, queue->next_grid)};
+        queue->next_grid = share->end;
+    }
+    if (found && share->end == share->first) {
+        take_part(queue, share);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return found;
+}
+
+static void work(void *context, uint32_t worker_index) {
+    Queue *const queue = context;
+    Worker *const worker = &queue->solver->workers[worker_index];
+    Fault fault;
+    for (Share share; take_share(queue, &share);) {
+        const size_t stopped_at =
+            solve_whole_grids(queue->engine, worker, queue->grids, share.first, share.end, &fault);
+        const bool solved = share.end > share.first ? stopped_at == share.end
+                                                    : solve_part(queue, worker, &share, &fault);
+        if (!solved) {
+            pthread_mutex_lock(&queue->lock);
+            if (stopped_at < queue->end) {
+                queue->end = stopped_at;
+                *queue->fault = fault;
+            }
+            pthread_mutex_unlock(&queue->lock);
+        }
+    }
+}
+
+/* Returns `count`, or the grid that failed. */
+static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grids *grids,
+                          size_t count, uint64_t cells, Fault *fault) {
+    if (solver->threads == 1 || cells < solver->tuning.threads_from) {
+        return solve_whole_grids(engine, &solver->workers[0], grids, 0, count, fault);
+    }
+    Queue queue = {solver, engine, grids, PTHREAD_MUTEX_INITIALIZER, .end = count, .fault = fault};
+    const uint32_t helpers = crew_start(solver, work, &queue);
+    work(&queue, 0);
+    crew_join(solver, helpers);
+    pthread_mutex_destroy(&queue.lock);
+    if (queue.end < count && fault->status == TETRO_BAD_DATA) {
+        /* Which part failed first is chance; which cell comes first is not. */
+        const Grid grid = grid_at(grids, queue.end);
+        grid_check_cells(&grid, origin_of(grids, queue.end), fault);
+    }
+    return queue.end;
+}
+
+/* ---- The calls ---- */
+
+#define NULL_POINTER "a grid or result pointer is null"
+
+tetro_status tetro_solve_grids(tetro_solver *solver, const tetro_grid *grids, size_t count,
+                               tetro_result *results) {
+    if (!solver || (count > 0 && (!grids || !results))) {
+        return solver_refuse_argument(solver, NULL_POINTER);
+    }
+    solver_begin(solver);
+    Fault fault;
+    size_t valid = 0;
+    uint64_t cells = 0;
+    for (; valid < count && check_view(&grids[valid], 1, 0, &fault); valid++) {
+        cells = MIN(cells, solver->tuning.threads_from) + cell_count(&grids[valid]);
+    }
+    const size_t solved =
+        solve_grids(solver, &solver->engine, &(Grids){.views = grids, .results = results}, valid,
+                    cells, &fault);
+    return solved == count ? TETRO_OK : solver_fail(solver, &fault, solved + 1);
+}
+
+tetro_status tetro_solve_grid(tetro_solver *solver, const tetro_grid *grid, tetro_result *result) {
+    return tetro_solve_grids(solver, grid, 1, result);
+}
+
+tetro_status tetro_solve_stack(tetro_solver *solver, const tetro_grid *first, size_t count,
+                               int64_t stride, int64_t *sums) {
+    if (!solver || (count > 0 && (!first || !sums))) {
+        return solver_refuse_argument(solver, NULL_POINTER);
+    }
+    solver_begin(solver);
+    Fault fault;
+    size_t solved = 0;
+    if (count > 0 && check_view(first, count, stride, &fault)) {
+        const Engine engine = {solver->engine.kind, solver->engine.routines, .find_place = false};
+        const uint64_t enough = MAX(solver->tuning.threads_from, 1);
+        const uint64_t cells = MIN(count, enough) * MIN(cell_count(first), enough);
+        solved = solve_grids(solver, &engine, &(Grids){first, .stride = stride, .sums = sums},
+                             count, cells, &fault);
+    }
+    return solved == count ? TETRO_OK : solver_fail(solver, &fault, solved + 1);
+}
+
+tetro_status tetro_solve_orientations(tetro_solver *solver, const tetro_grid *grid,
+                                      tetro_result results[TETRO_ORIENTATIONS]) {
+    if (!solver || !grid || !results) {
+        return solver_refuse_argument(solver, NULL_POINTER);
+    }
+    solver_begin(solver);
+    Fault fault;
+    const Grid cells = grid_of_view(grid);
+    if (!check_view(grid, 1, 0, &fault) || !grid_check_cells(&cells, (Origin){0}, &fault)) {
+        return solver_fail(solver, &fault, 1);
+    }
+    const tetro_status status =
+        solve_each_orientation(&solver->workers[0].scratch, &cells, results);
+    fault_of(&fault, status);
+    return status == TETRO_OK ? TETRO_OK : solver_fail(solver, &fault, 1);
+}

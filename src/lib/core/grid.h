@@ -1,0 +1,102 @@
+/* Reading cells of any type and stride, and bands: the runs of rows that engines solve. */
+#ifndef LIB_CORE_GRID_H
+#define LIB_CORE_GRID_H
+
+#include "lib/core/fault.h"
+
+/* Four cells of at most this sum within 16 bits. */
+enum { NARROW_MAX = 16383 };
+
+/* Both ends are included. */
+typedef struct {
+    int32_t least;
+    int32_t greatest;
+} Range;
+
+typedef struct {
+    int32_t type; /* a tetro_type */
+    bool swapped;
+    /* The cells are known to be uint16_t of at most NARROW_MAX, side by side in a Buffer. */
+    bool narrow;
+} CellFormat;
+
+#define NARROW_CELLS ((CellFormat){TETRO_UINT16, .narrow = true})
+#define WIDE_CELLS ((CellFormat){.type = TETRO_INT32})
+
+/* A tetro_grid, with what only the library can know of its cells. */
+typedef struct {
+    const void *data;
+    uint64_t rows;
+    uint64_t cols;
+    int64_t row_stride;
+    int64_t col_stride;
+    CellFormat format;
+} Grid;
+
+ALWAYS_INLINE Grid grid_of_view(const tetro_grid *view) {
+    const CellFormat format = {view->type, view->flags & TETRO_GRID_SWAPPED, false};
+    return (Grid){view->data, view->rows, view->cols, view->row_stride, view->col_stride, format};
+}
+
+ALWAYS_INLINE tetro_grid view_of_grid(const Grid *grid) {
+    return (tetro_grid){grid->data,
+                        grid->rows,
+                        grid->cols,
+                        grid->row_stride,
+                        grid->col_stride,
+                        grid->format.type,
+                        grid->format.swapped ? TETRO_GRID_SWAPPED : 0};
+}
+
+ALWAYS_INLINE bool is_integer_type(int32_t type) {
+    return type >= TETRO_INT8 && type <= TETRO_UINT64;
+}
+
+ALWAYS_INLINE bool is_cell_type(int32_t type) {
+    return is_integer_type(type) || (type >= TETRO_FLOAT32 && type <= TETRO_BOOL);
+}
+
+ALWAYS_INLINE size_t type_size(int32_t type) {
+    if (LIKELY(type <= TETRO_UINT64)) {
+        return (size_t)1 << ((uint32_t)(type - TETRO_INT8) / 2);
+    }
+    return type == TETRO_BOOL ? 1 : type == TETRO_FLOAT32 ? 4 : 8;
+}
+
+ALWAYS_INLINE Grid dense_grid(const void *data, CellFormat format, uint64_t rows, uint64_t cols) {
+    const int64_t size = (int64_t)type_size(format.type);
+    return (Grid){data, rows, cols, size * (int64_t)cols, size, format};
+}
+
+ALWAYS_INLINE const uint8_t *cell_address(const Grid *grid, uint64_t row, uint64_t col) {
+    return (const uint8_t *)grid->data +
+           ((int64_t)row * grid->row_stride + (int64_t)col * grid->col_stride);
+}
+
+/* A value that is no cell reads as some number outside int32_t. */
+int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col);
+
+/* Converts `count` cells of a row, from `col` on. Returns false if one is outside int32_t. */
+bool grid_read_row(const Grid *grid, uint64_t row, uint64_t col, size_t count, int32_t *cells);
+
+/* Where a view lies in the array that it is part of, for messages. */
+typedef struct {
+    uint64_t first_row;
+    bool in_stack;
+    uint64_t stack_index;
+} Origin;
+
+/* Returns false, naming the first, if a value is outside int32_t or not whole. */
+bool grid_check_cells(const Grid *grid, Origin origin, Fault *fault);
+
+/* Consecutive rows of one grid, stored in up to two places. */
+typedef struct {
+    const Grid *above; /* rows that precede the body's, or null */
+    Grid body;
+} Band;
+
+ALWAYS_INLINE uint64_t band_rows(const Band *band) {
+    return (band->above ? band->above->rows : 0) + band->body.rows;
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* The 19 orientations, and the order that settles ties between placements. */
+#ifndef LIB_CORE_PLACEMENT_H
+#define LIB_CORE_PLACEMENT_H
+
+#include "lib/core/compiler.h"
+#include "tetro.h"
+
+#include <stdbool.h>
+
+enum { ORIENTATION_COUNT = TETRO_ORIENTATIONS };
+
+/* Offsets are from the first cell in row-major order, so columns can be negative. */
+typedef struct {
+    char name[3]; /* the piece, and its number in this table */
+    int32_t rows[4];
+    int32_t cols[4];
+    int32_t leftmost; /* the least and greatest of `cols` */
+    int32_t rightmost;
+} Orientation;
+
+/* Sorted by their lists of cells: of two placements with one first cell, the lower index wins. */
+extern const Orientation orientations[ORIENTATION_COUNT];
+
+/* For each index of the API, the index in that table. */
+extern const uint8_t orientations_by_name[ORIENTATION_COUNT];
+
+typedef struct {
+    int64_t sum;
+    uint32_t row; /* of the first cell */
+    uint32_t col;
+    uint32_t orientation;
+} Placement;
+
+/* Loses to every real placement. */
+#define NO_PLACEMENT ((Placement){.sum = INT64_MIN})
+
+ALWAYS_INLINE bool placement_beats(const Placement *a, const Placement *b) {
+    if (a->sum != b->sum) {
+        return a->sum > b->sum;
+    }
+    if (a->row != b->row) {
+        return a->row < b->row;
+    }
+    return a->col != b->col ? a->col < b->col : a->orientation < b->orientation;
+}
+
+/* The cells must be a tetromino's, in row-major order. */
+Placement placement_from_cells(int64_t sum, const tetro_cell cells[4]);
+
+tetro_result placement_result(const Placement *placement);
+
+#endif

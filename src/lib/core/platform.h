@@ -1,0 +1,14 @@
+/* What the library needs beyond POSIX, each with a portable fallback. */
+#ifndef LIB_CORE_PLATFORM_H
+#define LIB_CORE_PLATFORM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The CPUs that this process may run on; at least 1. */
+uint32_t platform_cpu_count(void);
+
+/* Hints that a large allocation is about to be filled. */
+void platform_prefer_huge_pages(void *memory, size_t size);
+
+#endif

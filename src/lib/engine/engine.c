@@ -1,0 +1,58 @@
+#include "lib/engine/engine.h"
+
+#include "lib/engine/reference.h"
+
+static tetro_status copy_plainly(Buffer *scratch, const Grid *grid, PlainGrid *plain) {
+    const uint64_t size = grid->rows * grid->cols * sizeof(int32_t);
+    if (size != (size_t)size || !buffer_reserve(scratch, (size_t)size)) {
+        return TETRO_NO_MEMORY;
+    }
+    int32_t *const cells = scratch->data;
+    for (size_t row = 0; row < grid->rows; row++) {
+        if (!grid_read_row(grid, row, 0, (size_t)grid->cols, cells + row * grid->cols)) {
+            return TETRO_BAD_DATA;
+        }
+    }
+    *plain = (PlainGrid){cells, (int64_t)grid->rows, (int64_t)grid->cols};
+    return TETRO_OK;
+}
+
+tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
+                                    tetro_result results[ORIENTATION_COUNT]) {
+    PlainGrid plain;
+    const tetro_status status = copy_plainly(scratch, grid, &plain);
+    for (size_t index = 0; index < ORIENTATION_COUNT && status == TETRO_OK; index++) {
+        const Orientation *const piece = &orientations[orientations_by_name[index]];
+        Shape shape;
+        for (size_t i = 0; i < 4; i++) {
+            shape.points[i] = (Point){piece->rows[i], piece->cols[i]};
+        }
+        const Candidate best = transform_solve_shape(&plain, &shape, (Candidate){.sum = INT64_MIN});
+        const Placement placement = placement_from_cells(best.sum, best.cells);
+        results[index] = best.sum == INT64_MIN ? (tetro_result){0} : placement_result(&placement);
+    }
+    return status;
+}
+
+static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const Grid *grid,
+                                       Placement *best) {
+    PlainGrid plain;
+    const tetro_status status = copy_plainly(scratch, grid, &plain);
+    if (status != TETRO_OK) {
+        return status;
+    }
+    const Candidate winner = kind == TETRO_ENGINE_DFS ? dfs_solve(&plain) : transform_solve(&plain);
+    *best = placement_from_cells(winner.sum, winner.cells);
+    return TETRO_OK;
+}
+
+tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *band,
+                          Placement *best) {
+    *best = NO_PLACEMENT;
+    if (band_rows(band) * band->body.cols < 4) {
+        return TETRO_OK;
+    }
+    return engine->kind == TETRO_ENGINE_SIMD
+               ? solve_in_tiles(engine, scratch, band, best)
+               : solve_by_reference(engine->kind, scratch, &band->body, best);
+}

@@ -1,0 +1,275 @@
+#include "lib/input/cutter.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Searching for two bytes takes two passes; short ones keep the first from running far ahead. */
+enum { SEARCH_STEP = 1024, BACKWARD_STEP = 256, CTRL_Z = 0x1A };
+
+size_t find_line_end(const uint8_t *text, size_t from, size_t size) {
+    for (size_t at = from; at < size; at += SEARCH_STEP) {
+        const size_t step = MIN(size - at, SEARCH_STEP);
+        const uint8_t *const lf = memchr(text + at, '\n', step);
+        const uint8_t *const cr = memchr(text + at, '\r', lf ? (size_t)(lf - text) - at : step);
+        if (cr || lf) {
+            return (size_t)((cr ? cr : lf) - text);
+        }
+    }
+    return size;
+}
+
+/* The size of the whole lines that start the window, or 0. */
+static size_t whole_lines(const Cutter *cutter) {
+    const uint8_t *const text = cutter->source.window;
+    const uint8_t other_end = cutter->verbatim_up_to ? '\n' : '\r';
+    for (size_t end = cutter->source.window_size; end > cutter->searched;) {
+        const size_t step = MIN(end - cutter->searched, BACKWARD_STEP);
+        const size_t start = end - step;
+        if (memchr(text + start, '\n', step) || memchr(text + start, other_end, step)) {
+            for (; end > start; end--) {
+                if (text[end - 1] == '\n' || text[end - 1] == other_end) {
+                    return end;
+                }
+            }
+        }
+        end = start;
+    }
+    return 0;
+}
+
+typedef enum { CUT_DONE, CUT_AGAIN } Cut;
+
+static Cut take(Cutter *cutter, size_t size, Chunk *chunk) {
+    chunk->bytes = source_take(&cutter->source, size);
+    chunk->size = size;
+    return CUT_DONE;
+}
+
+/* Ends the input, with whatever fault the chunk has been given. */
+static Cut finish(Chunk *chunk) {
+    chunk->last = true;
+    return CUT_DONE;
+}
+
+static Cut interrupted(const Cutter *cutter, Pull pull, Chunk *chunk) {
+    if (pull == PULL_AGAIN) {
+        return CUT_AGAIN;
+    }
+    fault_of(&chunk->fault, cutter->source.failure);
+    return finish(chunk);
+}
+
+/* ---- Text ---- */
+
+static Cut line_too_long(Chunk *chunk) {
+    fault_at(&chunk->fault, 0, TETRO_MAX_LINE_BYTES + 1,
+             "the line is longer than the limit of 64 MiB");
+    return finish(chunk);
+}
+
+static Cut take_last_line(Cutter *cutter, Chunk *chunk) {
+    const Source *const source = &cutter->source;
+    size_t size = source->window_size;
+    if (source->utf16_size > 0) {
+        fault_at(&chunk->fault, 0, size + 1, "the input is cut short inside a UTF-16 character");
+        return finish(chunk);
+    }
+    if (!cutter->verbatim_up_to && size > 0 && source->window[size - 1] == CTRL_Z) {
+        size--;
+    }
+    take(cutter, size, chunk);
+    return finish(chunk);
+}
+
+static Cut cut_text(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+    Source *const source = &cutter->source;
+    /* The bytes that told the format may be whole lines already, and a pull might wait. */
+    for (;;) {
+        if (cutter->after_cr && source->window_size > 0) {
+            source_take(source, source->window[0] == '\n');
+            cutter->after_cr = false;
+        }
+        if (source->window_size > TETRO_MAX_LINE_BYTES &&
+            find_line_end(source->window, cutter->searched, source->window_size) >
+                TETRO_MAX_LINE_BYTES) {
+            return line_too_long(chunk);
+        }
+        const size_t size = whole_lines(cutter);
+        cutter->searched = source->window_size - size;
+        if (size > 0) {
+            cutter->after_cr = source->window[size - 1] == '\r';
+            return take(cutter, size, chunk);
+        }
+        if (source->ended ||
+            (cutter->verbatim_up_to > 0 && source->window_size > cutter->verbatim_up_to)) {
+            return take_last_line(cutter, chunk);
+        }
+        if (!alone && source->window_size + wanted > LARGEST_SHARED_CHUNK) {
+            return CUT_AGAIN;
+        }
+        const size_t within_limit = TETRO_MAX_LINE_BYTES + 1 - source->window_size;
+        const Pull pull = source_pull(source, MIN(wanted, within_limit), alone);
+        if (pull != PULL_DONE) {
+            return interrupted(cutter, pull, chunk);
+        }
+    }
+}
+
+/* ---- .npy ---- */
+
+/* Takes headers until one promises data. Returns false, with `*cut` set, if none does now. */
+static bool start_array(Cutter *cutter, bool alone, Chunk *chunk, Cut *cut) {
+    Source *const source = &cutter->source;
+    *cut = CUT_DONE;
+    while (cutter->array_left == 0) {
+        size_t needed = 0;
+        if (!npy_header_size(source->window, source->window_size, &needed, &chunk->fault)) {
+            break;
+        }
+        if (source->window_size >= needed) {
+            if (!npy_parse_header(source_take(source, needed), needed, &cutter->array,
+                                  &chunk->fault)) {
+                break;
+            }
+            cutter->array_left = cutter->array.data_size;
+        } else if (source->ended) {
+            if (source->window_size > 0) {
+                fault_at(&chunk->fault, 0, 0, "the input is cut short inside a .npy header");
+            }
+            break;
+        } else {
+            const Pull pull = source_pull_to(source, needed, alone);
+            if (pull != PULL_DONE) {
+                *cut = interrupted(cutter, pull, chunk);
+                return false;
+            }
+        }
+    }
+    chunk->last = cutter->array_left == 0;
+    return !chunk->last;
+}
+
+static Cut cut_npy(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+    Source *const source = &cutter->source;
+    Cut cut = CUT_DONE;
+    if (!start_array(cutter, alone, chunk, &cut)) {
+        return cut;
+    }
+    const NpyArray *const array = &cutter->array;
+    /* In Fortran order no grid is complete before the whole array is. */
+    const size_t unit = array->fortran_order ? (size_t)MIN(array->data_size, SIZE_MAX)
+                                             : type_size(array->format.type);
+    const size_t most = (size_t)MIN(MAX(wanted, unit), cutter->array_left);
+    if (!alone && most > LARGEST_SHARED_CHUNK) {
+        return CUT_AGAIN;
+    }
+    Pull pull = PULL_DONE;
+    if (!array->fortran_order) {
+        pull = source_pull(source, most - source->window_size, alone);
+    }
+    if (pull == PULL_DONE) {
+        pull = source_pull_to(source, unit, alone);
+    }
+    if (pull != PULL_DONE) {
+        return interrupted(cutter, pull, chunk);
+    }
+    if (source->window_size < unit) {
+        const uint64_t missing = cutter->array_left - source->window_size;
+        fault_at(&chunk->fault, 0, 0,
+                 "the input is cut short: the .npy array lacks %" PRIu64 " of its %" PRIu64
+                 " bytes",
+                 missing, array->data_size);
+        return finish(chunk);
+    }
+    chunk->array = *array;
+    chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
+    take(cutter, source->window_size - source->window_size % unit, chunk);
+    cutter->array_left -= chunk->size;
+    return CUT_DONE;
+}
+
+/* ---- Telling the format ---- */
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+    const char *refusal;
+} Magic;
+
+enum { MAGIC_NPY, MAGIC_UTF16_LITTLE, MAGIC_UTF16_BIG };
+
+static const Magic magics[] = {
+    [MAGIC_NPY] = {NPY_MAGIC, NPY_MAGIC_SIZE, NULL},
+    [MAGIC_UTF16_LITTLE] = {"\xFF\xFE", 2, NULL},
+    [MAGIC_UTF16_BIG] = {"\xFE\xFF", 2, NULL},
+    {"\x1F\x8B", 2, "this is gzip data; run: gzip -dc FILE | tetro"},
+    {"\x28\xB5\x2F\xFD", 4, "this is zstd data; run: zstd -dc FILE | tetro"},
+    {"\xFD\x37\x7A\x58\x5A", 5, "this is xz data; run: xz -dc FILE | tetro"},
+    {"PK\x03\x04", 4,
+     "this is a zip archive; run: unzip -p FILE | tetro (if it is an xlsx workbook, save the "
+     "sheet as CSV instead, and run: tetro solve --layout bare FILE.csv)"},
+};
+
+/* Pulls a byte at a time, and only while the bytes so far might start a magic number. So it never
+ * waits longer than it must, and the window ends where the magic number does. */
+static Pull pull_magic(Source *source, const Magic **found) {
+    for (;;) {
+        bool undecided = false;
+        for (const Magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
+            if (memcmp(source->window, magic->bytes, MIN(source->window_size, magic->size)) == 0) {
+                undecided = true;
+                *found = source->window_size == magic->size ? magic : *found;
+            }
+        }
+        if (*found || !undecided || source->ended) {
+            return PULL_DONE;
+        }
+        const Pull pull = source_pull(source, 1, true);
+        if (pull != PULL_DONE) {
+            return pull;
+        }
+    }
+}
+
+static Cut cut_any(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+    if (cutter->format == FORMAT_UNKNOWN) {
+        const Magic *magic = NULL;
+        const Pull pull = cutter->verbatim_up_to ? PULL_DONE : pull_magic(&cutter->source, &magic);
+        if (pull != PULL_DONE) {
+            return interrupted(cutter, pull, chunk);
+        }
+        if (magic && magic->refusal) {
+            fault_at(&chunk->fault, 0, 0, "%s", magic->refusal);
+            return finish(chunk);
+        }
+        cutter->format = magic == &magics[MAGIC_NPY] ? FORMAT_NPY : FORMAT_TEXT;
+        if (magic && cutter->format == FORMAT_TEXT) {
+            source_take(&cutter->source, magic->size);
+            source_transcode_utf16(&cutter->source, cutter->utf16_staging,
+                                   magic == &magics[MAGIC_UTF16_BIG]);
+        }
+    }
+    return cutter->format == FORMAT_NPY ? cut_npy(cutter, wanted, alone, chunk)
+                                        : cut_text(cutter, wanted, alone, chunk);
+}
+
+bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, bool alone, Chunk *chunk) {
+    chunk->size = 0;
+    chunk->last = false;
+    chunk->fault.status = TETRO_OK;
+    Cut cut = CUT_AGAIN;
+    if (!alone && cutter->source.window_size > LARGEST_SHARED_CHUNK) {
+        return false;
+    }
+    if (source_move_to(&cutter->source, home)) {
+        do {
+            cut = cut_any(cutter, wanted, alone, chunk);
+        } while (cut == CUT_AGAIN && alone);
+    } else {
+        fault_of(&chunk->fault, TETRO_NO_MEMORY);
+        cut = finish(chunk);
+    }
+    chunk->format = cutter->format;
+    chunk->end_offset = source_offset(&cutter->source);
+    return cut == CUT_DONE;
+}

@@ -1,0 +1,285 @@
+/* tetro_validate: the byte-strict check of one judge test. */
+#include "lib/batch/solver.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    Range sides;
+    Range cells;
+    bool crlf;
+} Rules;
+
+typedef struct {
+    Rules rules;
+    const Routines *routines;
+    Buffer *cells;
+    uint64_t line; /* the number of lines that have passed */
+    uint64_t rows;
+    uint64_t cols;
+} Validator;
+
+/* ---- The plain check, which alone says what is wrong ---- */
+
+typedef struct {
+    const uint8_t *start; /* of the line */
+    const uint8_t *at;
+    const uint8_t *end; /* of the chunk */
+    uint64_t line;
+    Fault *fault;
+} Cursor;
+
+enum { END_OF_INPUT = -1 };
+
+static int32_t peek(const Cursor *cursor) {
+    return cursor->at < cursor->end ? *cursor->at : END_OF_INPUT;
+}
+
+static uint64_t column(const Cursor *cursor) {
+    return (uint64_t)(cursor->at - cursor->start) + 1;
+}
+
+static bool ends_line(int32_t byte) {
+    return byte == '\n' || byte == '\r' || byte == END_OF_INPUT;
+}
+
+static bool refuse(const Cursor *cursor, const char *rule) {
+    return fault_at(cursor->fault, cursor->line, column(cursor), "%s", rule);
+}
+
+static bool refuse_byte(const Cursor *cursor, const char *expected) {
+    const size_t left = (size_t)(cursor->end - cursor->at);
+    if (left >= 2 && (!memcmp(cursor->at, "\xFF\xFE", 2) || !memcmp(cursor->at, "\xFE\xFF", 2) ||
+                      (left >= 3 && !memcmp(cursor->at, "\xEF\xBB\xBF", 3)))) {
+        return refuse(cursor, "a byte-order mark is not allowed");
+    }
+    uint32_t code_point = 0;
+    const size_t length = utf8_decode(cursor->at, left, &code_point);
+    const int32_t byte = peek(cursor);
+    const Quote quoted = quote(cursor->at, MAX(length, 1));
+    const char *const found = byte == '\t' ? "a tab" : byte == '\0' ? "a NUL byte" : quoted.text;
+    return fault_at(cursor->fault, cursor->line, column(cursor), "expected %s, found %s", expected,
+                    found);
+}
+
+static bool check_number(Cursor *cursor, const char *name, Range range, int64_t *value) {
+    const Cursor first = *cursor;
+    const bool negative = peek(cursor) == '-' && range.least < 0;
+    cursor->at += negative;
+    if (peek(cursor) == '+' || peek(cursor) == '-') {
+        return refuse(cursor, "a sign is not allowed");
+    }
+    if (peek(cursor) == ' ' && !negative) {
+        return refuse(cursor, cursor->at == cursor->start ? "a leading space is not allowed"
+                                                          : "an extra space is not allowed");
+    }
+    if (ends_line(peek(cursor))) {
+        return refuse(cursor, "a sign has no digits");
+    }
+    const uint8_t *const digits = cursor->at;
+    for (*value = 0; cursor->at < cursor->end && is_digit(*cursor->at); cursor->at++) {
+        *value = MIN(*value, INT64_MAX / 100) * 10 + (*cursor->at - '0');
+    }
+    if (cursor->at == digits) {
+        return refuse_byte(cursor, "a digit");
+    }
+    if (*digits == '0' && (negative || cursor->at - digits > 1)) {
+        return refuse(&first, "a leading zero is not allowed");
+    }
+    *value = negative ? -*value : *value;
+    return (*value >= range.least && *value <= range.greatest) ||
+           fault_at(cursor->fault, cursor->line, column(&first),
+                    "%s %s is outside the range %" PRId32 "..%" PRId32, name,
+                    quote(first.at, (size_t)(cursor->at - first.at)).text, range.least,
+                    range.greatest);
+}
+
+/* Takes the space before the number that has `index` others before it on the line. */
+static bool check_gap(Cursor *cursor, uint64_t index, uint64_t expected) {
+    if (index > 0 && !ends_line(peek(cursor))) {
+        if (peek(cursor) != ' ') {
+            return refuse_byte(cursor, "a space");
+        }
+        cursor->at++;
+    }
+    return !ends_line(peek(cursor)) ||
+           fault_at(cursor->fault, cursor->line, column(cursor),
+                    "the line has %" PRIu64 " number%s, expected %" PRIu64, index, plural(index),
+                    expected);
+}
+
+static bool check_line_end(Cursor *cursor, uint64_t count, bool crlf) {
+    if (peek(cursor) == ' ') {
+        return cursor->at + 1 < cursor->end && is_digit(cursor->at[1])
+                   ? fault_at(cursor->fault, cursor->line, column(cursor) + 1,
+                              "the line has too many numbers, expected %" PRIu64, count)
+                   : refuse(cursor, "a trailing space is not allowed");
+    }
+    if (peek(cursor) == END_OF_INPUT) {
+        return refuse(cursor, "the final newline is missing");
+    }
+    if (!ends_line(peek(cursor))) {
+        return refuse_byte(cursor, "the end of the line");
+    }
+    const size_t size = crlf ? 2 : 1;
+    if ((size_t)(cursor->end - cursor->at) < size ||
+        memcmp(cursor->at, crlf ? "\r\n" : "\n", size) != 0) {
+        return refuse(cursor, crlf ? "lines must end in CRLF"
+                                   : "lines must end in LF, not CR or CRLF (but see --crlf)");
+    }
+    cursor->at += size;
+    return true;
+}
+
+static bool check_header(Validator *validator, Cursor *cursor) {
+    int64_t rows = 0;
+    int64_t cols = 0;
+    const Rules *const rules = &validator->rules;
+    if (!check_gap(cursor, 0, 2) || !check_number(cursor, "the height", rules->sides, &rows) ||
+        !check_gap(cursor, 1, 2) || !check_number(cursor, "the width", rules->sides, &cols) ||
+        !check_line_end(cursor, 2, rules->crlf)) {
+        return false;
+    }
+    validator->rows = (uint64_t)rows;
+    validator->cols = (uint64_t)cols;
+    return check_shape(rows, cols, 1, 1, cursor->fault);
+}
+
+static bool check_line(Validator *validator, Cursor *cursor) {
+    cursor->start = cursor->at;
+    cursor->line = ++validator->line;
+    if (cursor->line == 1) {
+        return check_header(validator, cursor);
+    }
+    if (cursor->line > validator->rows + 1) {
+        return refuse(cursor, "an extra line after the grid is not allowed");
+    }
+    for (uint64_t index = 0; index < validator->cols; index++) {
+        int64_t cell = 0;
+        if (!check_gap(cursor, index, validator->cols) ||
+            !check_number(cursor, "the cell", validator->rules.cells, &cell)) {
+            return false;
+        }
+    }
+    return check_line_end(cursor, validator->cols, validator->rules.crlf);
+}
+
+/* ---- The vector path, which only vouches for rows ---- */
+
+/* The digits of a row's numbers and one byte between each two are all that a strict row has. So a
+ * row of that length has no leading zero or spare blank, and STRICT_DIALECT makes each gap a space.
+ */
+static bool is_strict_row(const Validator *validator, const Cursor *cursor, const uint8_t *end,
+                          const uint16_t *cells, size_t count) {
+    const Rules *const rules = &validator->rules;
+    const bool well_ended = rules->crlf ? cursor->end - end >= 2 && memcmp(end, "\r\n", 2) == 0
+                                        : end < cursor->end && *end == '\n';
+    if (!well_ended || count != validator->cols || validator->line > validator->rows) {
+        return false;
+    }
+    Range range;
+    const size_t digits = validator->routines->count_digits(cells, count, &range);
+    return (size_t)(end - cursor->at) == digits + count - 1 && range.least >= rules->cells.least &&
+           range.greatest <= rules->cells.greatest;
+}
+
+static void pass_strict_rows(Validator *validator, Cursor *cursor) {
+    Line lines[512];
+    const uint16_t *cells = validator->cells->data;
+    Scan scan = {.text = cursor->at,
+                 .size = (size_t)(cursor->end - cursor->at),
+                 .cells = validator->cells->data,
+                 .lines = lines,
+                 .lines_limit = lines + COUNT_OF(lines) - LINES_PAST_LIMIT};
+    validator->routines->scan_lines(&scan, STRICT_DIALECT);
+    for (const Line *line = lines; line < scan.lines; line++) {
+        const uint8_t *const end = scan.text + line->end;
+        if (!is_strict_row(validator, cursor, end, cells, line->shape)) {
+            return;
+        }
+        cells += line->shape;
+        cursor->at = end + (validator->rules.crlf ? 2 : 1);
+        validator->line++;
+    }
+}
+
+static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) {
+    if (!buffer_reserve(validator->cells, (chunk->size / 2 + 1) * sizeof(uint16_t))) {
+        return fault_of(fault, TETRO_NO_MEMORY);
+    }
+    Cursor cursor = {.at = chunk->bytes, .end = chunk->bytes + chunk->size, .fault = fault};
+    while (cursor.at < cursor.end) {
+        if (validator->line > 0 && validator->routines->scan_lines) {
+            pass_strict_rows(validator, &cursor);
+        }
+        if (cursor.at < cursor.end && !check_line(validator, &cursor)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A line that outgrows this has broken a rule by then, and has shown enough to quote. */
+static size_t longest_line(const Rules *rules) {
+    const uint64_t cols = (uint64_t)MIN(rules->sides.greatest, TETRO_MAX_COLS);
+    return (size_t)(cols * sizeof "-2147483648" + sizeof(Quote));
+}
+
+static bool check_test(Validator *validator, Source source, Buffer *text, Fault *fault) {
+    enum { CHUNK_BYTES = 64 << 10 };
+    Cutter cutter = {.source = source, .verbatim_up_to = longest_line(&validator->rules)};
+    Chunk chunk;
+    do {
+        cut_chunk(&cutter, text, CHUNK_BYTES, true, &chunk);
+        if (chunk.size > 0 && !check_chunk(validator, &chunk, fault)) {
+            return false;
+        }
+    } while (!chunk.last);
+
+    const uint64_t next_line = validator->line + 1;
+    if (chunk.fault.status != TETRO_OK) {
+        *fault = chunk.fault;
+        return false;
+    }
+    if (validator->line == 0) {
+        return fault_at(fault, 1, 1, "the test is empty");
+    }
+    return validator->line > validator->rows ||
+           fault_at(fault, next_line, 1, "the test ends after %" PRIu64 " of %" PRIu64 " rows",
+                    validator->line - 1, validator->rows);
+}
+
+static bool read_rules(const tetro_limits *given, Rules *rules) {
+    enum { FIRST_RELEASE_SIZE = 24 };
+    tetro_limits limits = TETRO_LIMITS_INIT;
+    if (given && !read_sized_struct(given, FIRST_RELEASE_SIZE, &limits, sizeof limits)) {
+        return false;
+    }
+    *rules = (Rules){{limits.min_side, limits.max_side},
+                     {limits.min_cell, limits.max_cell},
+                     limits.flags & TETRO_LIMITS_CRLF};
+    return !(limits.flags & ~TETRO_LIMITS_CRLF) && limits.min_side >= 1 &&
+           limits.min_side <= limits.max_side && limits.min_cell <= limits.max_cell;
+}
+
+tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
+                            const tetro_limits *limits, uint64_t shape[2]) {
+    if (!solver || !is_valid_input(input)) {
+        return solver_refuse_argument(solver, "the input is null");
+    }
+    Validator validator = {.routines = solver->engine.routines,
+                           .cells = &solver->workers[0].lines.narrow};
+    if (!read_rules(limits, &validator.rules)) {
+        return solver_refuse_argument(solver, "the limits allow no grid, or have an unknown flag");
+    }
+    solver_begin(solver);
+    Fault fault;
+    if (!check_test(&validator, source_of(input), &solver->slots[0].text, &fault)) {
+        return solver_fail(solver, &fault, 0);
+    }
+    if (shape) {
+        shape[0] = validator.rows;
+        shape[1] = validator.cols;
+    }
+    return TETRO_OK;
+}

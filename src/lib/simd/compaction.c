@@ -1,0 +1,28 @@
+#include "lib/simd/compaction.h"
+
+/* The keys of lane 0, of lanes 0 and 1, and so on, a byte each. */
+#define KEY_OF_LANES_THROUGH(lane) (0xFF7F5F5755150501 >> 8 * (lane)&0xFF)
+
+/* The index of the n-th kept lane, from 0, is the number of lanes up to which at most n are kept.
+ */
+#define BEFORE(key, n, lane) (__builtin_popcount((key)&KEY_OF_LANES_THROUGH(lane)) <= (n))
+#define NTH_KEPT(key, n)                                                                           \
+    (BEFORE(key, n, 0) + BEFORE(key, n, 1) + BEFORE(key, n, 2) + BEFORE(key, n, 3) +               \
+     BEFORE(key, n, 4) + BEFORE(key, n, 5) + BEFORE(key, n, 6))
+#define BYTES(key, n) (0x0100 + 0x0202 * NTH_KEPT(key, n))
+#define ENTRY(m)                                                                                   \
+    {                                                                                              \
+        BYTES(m, 0), BYTES(m, 1), BYTES(m, 2), BYTES(m, 3), BYTES(m, 4), BYTES(m, 5), BYTES(m, 6), \
+            BYTES(m, 7)                                                                            \
+    }
+#define ENTRIES4(m) ENTRY(m), ENTRY((m) + 1), ENTRY((m) + 2), ENTRY((m) + 3)
+#define ENTRIES16(m) ENTRIES4(m), ENTRIES4((m) + 4), ENTRIES4((m) + 8), ENTRIES4((m) + 12)
+#define ENTRIES64(m) ENTRIES16(m), ENTRIES16((m) + 16), ENTRIES16((m) + 32), ENTRIES16((m) + 48)
+
+_Alignas(16) const uint16_t compaction_shuffles[KEY_COUNT][8] = {ENTRIES64(0), ENTRIES64(64),
+                                                                 ENTRIES64(128), ENTRIES64(192)};
+
+#undef ENTRY
+#define ENTRY(m) __builtin_popcount(m)
+const uint8_t compaction_counts[KEY_COUNT] = {ENTRIES64(0), ENTRIES64(64), ENTRIES64(128),
+                                              ENTRIES64(192)};

@@ -1,0 +1,52 @@
+/* Part of vec_x86.h, for AVX-512: a vector is a whole block, a test gives a bit for each lane, and
+ * one instruction compacts. Names that start with _ are the compiler's own intrinsics, for what
+ * SIMDe 0.7.4 lacks: compares, masked multiplies and compresses of 16-bit lanes, pext and tzcnt. */
+#ifndef LIB_SIMD_X86_BIT_MASKS_H
+#define LIB_SIMD_X86_BIT_MASKS_H
+
+typedef uint64_t Mask;
+
+#define QUARTER(a, index) simde_mm512_extracti32x4_epi32(a, index)
+#define FOLD_TO_128(operation, a)                                                                  \
+    simde_mm_##operation(simde_mm_##operation(QUARTER(a, 0), QUARTER(a, 1)),                       \
+                         simde_mm_##operation(QUARTER(a, 2), QUARTER(a, 3)))
+
+// clang-format off
+ALWAYS_INLINE uint64_t block_bits(const Mask masks[1]) { return masks[0]; }
+
+ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return X86(cmpeq_epi8_mask)(a, u8_splat(value)); }
+ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return X86(broadcast_i32x4)(simde_mm_loadu_si128(entries)); }
+ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) { return X86(cmpeq_epi8_mask)(X86(shuffle_epi8)(table, a), a); }
+
+ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return X86(movm_epi16)(_mm512_cmpeq_epi16_mask(a, b)); }
+ALWAYS_INLINE size_t u16_first_set(Vec mask) { return _tzcnt_u32(X86(movepi16_mask)(mask)); }
+ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return _mm512_cmpgt_epi16_mask(a, u16_splat(0x2FFF)); }
+ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(mask_blend_epi16)((uint32_t)mask, clear, set); }
+
+ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(maskz_set1_epi32)(X86(cmpeq_epi32_mask)(a, b), -1); }
+ALWAYS_INLINE size_t u32_first_set(Vec mask) { return u16_first_set(mask) / 2; }
+// clang-format on
+
+ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
+    return X86(cmple_epu8_mask)(X86(sub_epi8)(a, u8_splat(least)),
+                                u8_splat((uint8_t)(greatest - least)));
+}
+
+ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) {
+    return u16_add(sum, _mm512_maskz_mullo_epi16((uint32_t)where, hundreds, u16_splat(100)));
+}
+
+/* Here the keys are simply a bit for each lane. */
+ALWAYS_INLINE uint64_t compaction_keys(uint64_t byte_bits) {
+    return _pext_u64(byte_bits | byte_bits >> 1, 0x5555555555555555);
+}
+
+/* In a register, and merging: Zen 4 is slow at compressing into memory, and when zeroing it waits
+ * for the destination's last value. */
+ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
+    (void)vector;
+    vec_store(cells, _mm512_mask_compress_epi16(lanes, (uint32_t)keys, lanes));
+    return cells + __builtin_popcountll(keys);
+}
+
+#endif

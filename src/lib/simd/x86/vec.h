@@ -1,0 +1,78 @@
+/* vec.h for SSE4, AVX2 and AVX-512. Their arithmetic differs only in its width. */
+#ifndef LIB_SIMD_X86_VEC_H
+#define LIB_SIMD_X86_VEC_H
+
+#if defined(TIER_avx512)
+#include <simde/x86/avx512.h>
+#define TIER_ISA TETRO_ISA_AVX512
+#define TIER_ROUTINES avx512_routines
+#define VEC_BYTES 64
+#define X86(operation) simde_mm512_##operation
+#define X86_WHOLE(operation) simde_mm512_##operation##_si512
+typedef simde__m512i Vec;
+#elif defined(TIER_avx2)
+#include <simde/x86/avx2.h>
+#define TIER_ISA TETRO_ISA_AVX2
+#define TIER_ROUTINES avx2_routines
+#define VEC_BYTES 32
+#define X86(operation) simde_mm256_##operation
+#define X86_WHOLE(operation) simde_mm256_##operation##_si256
+typedef simde__m256i Vec;
+#else
+#include <simde/x86/sse4.2.h>
+#define TIER_ISA TETRO_ISA_SSE4
+#define TIER_ROUTINES sse4_routines
+#define VEC_BYTES 16
+#define X86(operation) simde_mm_##operation
+#define X86_WHOLE(operation) simde_mm_##operation##_si128
+typedef simde__m128i Vec;
+#endif
+
+#define U32_LARGEST_CELL (UINT32_MAX / 4)
+
+typedef simde__m128i Vec128;
+enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4 };
+
+// clang-format off
+ALWAYS_INLINE Vec vec_load(const void *bytes) { return X86_WHOLE(loadu)(bytes); }
+ALWAYS_INLINE void vec_store(void *bytes, Vec a) { X86_WHOLE(storeu)(bytes, a); }
+ALWAYS_INLINE Vec vec_zero(void) { return X86_WHOLE(setzero)(); }
+ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return X86_WHOLE(and)(a, b); }
+
+ALWAYS_INLINE Vec u8_splat(uint8_t value) { return X86(set1_epi8)((int8_t)value); }
+ALWAYS_INLINE Vec u8_digit_value(Vec a) { return X86(subs_epu8)(a, u8_splat('0')); }
+
+ALWAYS_INLINE Vec u16_load(const uint16_t *cells) { return vec_load(cells); }
+ALWAYS_INLINE Vec u16_splat(uint64_t value) { return X86(set1_epi16)((int16_t)value); }
+ALWAYS_INLINE Vec u16_add(Vec a, Vec b) { return X86(add_epi16)(a, b); }
+ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return X86(max_epu16)(a, b); }
+ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return X86(min_epu16)(a, b); }
+ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return X86(slli_epi16)(a, 8); }
+ALWAYS_INLINE Vec u16_two_digits(Vec a) { return X86(maddubs_epi16)(a, u16_splat(0x010A)); }
+
+ALWAYS_INLINE Vec u32_load(const uint32_t *cells) { return vec_load(cells); }
+ALWAYS_INLINE Vec u32_splat(uint64_t value) { return X86(set1_epi32)((int32_t)value); }
+ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return X86(add_epi32)(a, b); }
+ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return X86(max_epu32)(a, b); }
+// clang-format on
+
+/* The rest, and FOLD_TO_128, which applies an operation across a vector's 128-bit parts. */
+#ifdef TIER_avx512
+#include "lib/simd/x86/bit_masks.h"
+#else
+#include "lib/simd/x86/lane_masks.h"
+#endif
+
+/* x86 has a minimum across lanes, which on inverted lanes gives the maximum. */
+ALWAYS_INLINE uint64_t u16_largest(Vec a) {
+    const Vec128 inverted = simde_mm_xor_si128(FOLD_TO_128(max_epu16, a), simde_mm_set1_epi16(-1));
+    return (uint16_t)~simde_mm_cvtsi128_si32(simde_mm_minpos_epu16(inverted));
+}
+
+ALWAYS_INLINE uint64_t u32_largest(Vec a) {
+    const Vec128 four = FOLD_TO_128(max_epu32, a);
+    const Vec128 two = simde_mm_max_epu32(four, simde_mm_srli_si128(four, 8));
+    return (uint32_t)simde_mm_cvtsi128_si32(simde_mm_max_epu32(two, simde_mm_srli_si128(two, 4)));
+}
+
+#endif

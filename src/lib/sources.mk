@@ -1,0 +1,22 @@
+# What libtetro is made of, and how each part is compiled. The Python package's build reads this
+# too, so keep to lines of the form NAME = words.
+
+LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
+
+# Each folder may include only those before it.
+LIBRARY_FOLDERS = core simd engine input batch judge
+
+# This file is compiled once for each tier. Only the tiers get -m flags, so nothing else needs more
+# than the oldest CPU.
+TIER_SOURCE = src/lib/simd/tier.c
+TIERS_anywhere = scalar
+TIERS_x86_64 = sse4 avx2 avx512
+TIERS_aarch64 = neon
+TIER_FLAGS_sse4 = -msse4.2 -mpopcnt
+TIER_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
+# With its generic tuning, gcc passes each block of the scanner through the stack.
+TIER_FLAGS_avx512 = -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512bw -mavx512vl -mavx512vbmi2 -mtune=icelake-server
+# In place of -O2, at which gcc does not vectorise the templates' plain loops.
+TIER_OPTIMIZE = -O3
+# These gcc passes reorder the kernel's steps, and it then runs out of registers.
+TIER_GCC_FLAGS = -fno-tree-ter -fno-tree-reassoc -fno-tree-pre

@@ -1,0 +1,276 @@
+/* The checker's three protocols: which argument is which, and how a verdict is told. */
+#include "tool/commands/commands.h"
+#include "tool/io/identity.h"
+#include "tool/io/input_file.h"
+
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *input;
+    const char *answer;
+    const char *output;
+    const char *report; /* may be null */
+    bool xml;
+    tetro_check_options rules;
+    char feedback_path[PATH_CAPACITY];
+} Arguments;
+
+typedef struct {
+    tetro_outcome outcome;
+    Description message; /* one line, safe for a terminal */
+} Verdict;
+
+/* ---- Arguments ---- */
+
+static bool read_tolerance(const char *text, double *tolerance) {
+    char *end = NULL;
+    *tolerance = strtod(text, &end);
+    return end > text && !*end && *tolerance >= -DBL_MAX && *tolerance <= DBL_MAX;
+}
+
+/* Those of the default validator. Numbers have no case, so case_sensitive changes nothing. */
+static bool take_kattis_flags(char *const *words, size_t count, tetro_check_options *rules) {
+    rules->absolute_tolerance = rules->relative_tolerance = -1;
+    for (size_t i = 0; i < count; i++) {
+        const bool both = strcmp(words[i], "float_tolerance") == 0;
+        const bool absolute = both || strcmp(words[i], "float_absolute_tolerance") == 0;
+        const bool relative = both || strcmp(words[i], "float_relative_tolerance") == 0;
+        double tolerance = 0;
+        if (strcmp(words[i], "space_change_sensitive") == 0) {
+            rules->flags |= TETRO_CHECK_SPACES;
+        } else if ((absolute || relative) &&
+                   (++i == count || !read_tolerance(words[i], &tolerance))) {
+            return false;
+        }
+        if (absolute) {
+            rules->absolute_tolerance = tolerance;
+        }
+        if (relative) {
+            rules->relative_tolerance = tolerance;
+        }
+    }
+    if (rules->absolute_tolerance >= 0 || rules->relative_tolerance >= 0) {
+        rules->flags |= TETRO_CHECK_FLOATS;
+    }
+    return true;
+}
+
+static bool take_kattis_arguments(char *const *words, size_t count, Arguments *arguments) {
+    arguments->answer = words[1];
+    arguments->output = "-";
+    arguments->report = arguments->feedback_path;
+    arguments->rules.rules = TETRO_RULES_KATTIS;
+    return words[2][0] != '\0' &&
+           snprintf(arguments->feedback_path, PATH_CAPACITY, "%s/judgemessage.txt", words[2]) <
+               PATH_CAPACITY &&
+           take_kattis_flags(words + 3, count - 3, &arguments->rules);
+}
+
+static bool take_testlib_arguments(char *const *words, size_t count, Arguments *arguments) {
+    const char *kept[5] = {0};
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(words[i], "--testset") == 0 || strcmp(words[i], "--group") == 0) {
+            if (++i == count) {
+                return false;
+            }
+        } else if (kept_count == COUNT_OF(kept)) {
+            return false;
+        } else {
+            kept[kept_count++] = words[i];
+        }
+    }
+    arguments->output = kept[1];
+    arguments->answer = kept[2];
+    arguments->report = kept[3];
+    arguments->xml = kept[4];
+    return kept[2] && (!kept[4] || !strcmp(kept[4], "-appes") || !strcmp(kept[4], "-APPES"));
+}
+
+static bool take_arguments(const Options *options, Arguments *arguments) {
+    char *const *const words = options->paths;
+    if (options->path_count < 3) {
+        return false;
+    }
+    *arguments = (Arguments){.input = words[0], .rules = TETRO_CHECK_OPTIONS_INIT};
+    switch (options->protocol) {
+    case PROTOCOL_KATTIS: return take_kattis_arguments(words, options->path_count, arguments);
+    case PROTOCOL_CMS:
+        arguments->answer = words[1];
+        arguments->output = words[2];
+        arguments->rules.flags = TETRO_CHECK_DISCREET;
+        return true;
+    default: return take_testlib_arguments(words, options->path_count, arguments);
+    }
+}
+
+/* CMS gets its score on standard output. */
+static bool writes_what_it_reads(int32_t protocol, const Arguments *arguments) {
+    if (!arguments->report && protocol != PROTOCOL_CMS) {
+        return false;
+    }
+    const FileId written = id_of_output(arguments->report);
+    return same_file(written, id_of_input(arguments->input)) ||
+           same_file(written, id_of_input(arguments->answer)) ||
+           same_file(written, id_of_input(arguments->output));
+}
+
+/* ---- Judging ---- */
+
+static Verdict blame_jury(const Failure *failure) {
+    return (Verdict){TETRO_JURY_FAULT, describe_failure(failure)};
+}
+
+enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
+
+/* An output that is missing is read as empty, so that the jury is still checked. */
+static Verdict judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
+                           const tetro_check_options *rules) {
+    InputFile *const output = &files[OUTPUT];
+    const bool missing = output->fd < 0 && access(output->path, F_OK) != 0 && errno == ENOENT;
+    const size_t read_count = missing ? OUTPUT : FILE_COUNT;
+    tetro_input inputs[FILE_COUNT] = {0};
+    for (size_t i = 0; i < read_count; i++) {
+        if (files[i].failure.fault.status != TETRO_OK) {
+            return blame_jury(&files[i].failure);
+        }
+        inputs[i] = input_stream(&files[i]);
+    }
+    const tetro_verdict *verdict = NULL;
+    tetro_check(solver, &inputs[INPUT], &inputs[OUTPUT], &inputs[ANSWER], rules, &verdict);
+    for (size_t i = 0; i < read_count; i++) {
+        if (files[i].failure.fault.status != TETRO_OK) {
+            return blame_jury(&files[i].failure);
+        }
+    }
+    Failure failure = failure_of_no_memory(NULL);
+    if (!verdict) {
+        return blame_jury(&failure);
+    }
+    if (missing && verdict->outcome != TETRO_JURY_FAULT) {
+        return (Verdict){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
+    }
+    if (verdict->outcome == TETRO_JURY_FAULT) {
+        failure.path = files[verdict->culprit == TETRO_ROLE_INPUT ? INPUT : ANSWER].path;
+    }
+    failure.grid = verdict->grid;
+    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->message);
+    return (Verdict){(tetro_outcome)verdict->outcome, describe_failure(&failure)};
+}
+
+static Verdict judge(const Options *options, const Arguments *arguments) {
+    tetro_solver *solver = NULL;
+    if (tetro_solver_new(&options->solver, &solver) != TETRO_OK) {
+        const Failure failure = failure_of_no_memory(NULL);
+        return blame_jury(&failure);
+    }
+    const char *const paths[FILE_COUNT] = {arguments->input, arguments->answer, arguments->output};
+    InputFile files[FILE_COUNT];
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        input_open(&files[i], paths[i], ANY_FILE, NULL);
+    }
+    const Verdict verdict = judge_files(solver, files, &arguments->rules);
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        input_close(&files[i]);
+    }
+    tetro_solver_free(solver);
+    return verdict;
+}
+
+/* ---- Telling ---- */
+
+static const char *const outcome_words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+
+/* All ASCII, so it is right in whichever encoding the judge assumes. */
+static void write_xml(Output *output, const Verdict *verdict) {
+    static const char *const outcomes[] = {"accepted", "wrong-answer", "presentation-error",
+                                           "fail"};
+    output_printf(output,
+                  "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"%s\">",
+                  outcomes[verdict->outcome]);
+    const uint8_t *const text = (const uint8_t *)verdict->message.text;
+    for (size_t at = 0, size = strlen(verdict->message.text); at < size;) {
+        uint32_t code_point = 0;
+        const size_t length = utf8_decode(text + at, size - at, &code_point);
+        if (length == 1 && !strchr("<>&\"'", text[at])) {
+            output_bytes(output, text + at, 1);
+        } else {
+            output_printf(output, "&#%u;", length == 0 ? 0xFFFD : code_point);
+        }
+        at += MAX(length, 1);
+    }
+    output_text(output, "</result>\n");
+}
+
+/* The judge may hold the report open, or allow only that one file, so it is written in place.
+ * Failing to write it is the jury's fault. */
+static void write_report(const char *path, bool xml, Verdict *verdict) {
+    Output output;
+    output_open_in_place(&output, path);
+    if (xml) {
+        write_xml(&output, verdict);
+    } else {
+        output_printf(&output, "%s\n", verdict->message.text);
+    }
+    const Failure failure = output_finish(&output, true);
+    if (failure.fault.status != TETRO_OK) {
+        *verdict = blame_jury(&failure);
+    }
+}
+
+static int tell_testlib(const Arguments *arguments, Verdict verdict) {
+    if (arguments->report) {
+        write_report(arguments->report, arguments->xml, &verdict);
+    }
+    fprintf(stderr, "%s %s\n", outcome_words[verdict.outcome], verdict.message.text);
+    return (int)verdict.outcome;
+}
+
+static int tell_kattis(const Arguments *arguments, Verdict verdict) {
+    enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
+    write_report(arguments->report, false, &verdict);
+    if (verdict.outcome == TETRO_JURY_FAULT) {
+        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+        return TETRO_JURY_FAULT;
+    }
+    return verdict.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
+}
+
+/* CMS shows standard error to the contestant, so it gets only the stock phrases. */
+static int tell_cms(Verdict verdict) {
+    if (verdict.outcome == TETRO_JURY_FAULT) {
+        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+        return TETRO_JURY_FAULT;
+    }
+    Output output;
+    output_open(&output, NULL);
+    output_text(&output, verdict.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
+    fputs(verdict.outcome == TETRO_ACCEPTED ? "translate:success\n" : "translate:wrong\n", stderr);
+    return output_close(&output, true) == EXIT_OK ? 0 : TETRO_JURY_FAULT;
+}
+
+int check_command(const Options *options) {
+    Arguments arguments;
+    if (options->protocol == PROTOCOL_PLAIN) {
+        return usage_error(options,
+                           "check needs --protocol testlib, kattis or cms, before the paths");
+    }
+    if (!take_arguments(options, &arguments)) {
+        return usage_error(options, "the arguments do not fit the protocol");
+    }
+    if (writes_what_it_reads(options->protocol, &arguments)) {
+        return usage_error(options, "the report would replace another of the files");
+    }
+    const Verdict verdict = judge(options, &arguments);
+    switch (options->protocol) {
+    case PROTOCOL_KATTIS: return tell_kattis(&arguments, verdict);
+    case PROTOCOL_CMS: return tell_cms(verdict);
+    default: return tell_testlib(&arguments, verdict);
+    }
+}

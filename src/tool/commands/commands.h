@@ -1,0 +1,21 @@
+/* One function for each command. Each returns the process's exit code. */
+#ifndef TOOL_COMMANDS_COMMANDS_H
+#define TOOL_COMMANDS_COMMANDS_H
+
+#include "tool/options.h"
+
+int solve_command(const Options *options);
+int show_command(const Options *options);
+int verify_command(const Options *options);
+int validate_command(const Options *options);
+int check_command(const Options *options);
+int gen_command(const Options *options);
+int bench_command(const Options *options);
+
+int help_command(const Options *options);
+int version_command(const Options *options);
+
+/* Says what is wrong with the command line, and returns the exit code for that. */
+int usage_error(const Options *options, const char *cause);
+
+#endif

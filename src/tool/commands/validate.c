@@ -1,0 +1,86 @@
+#include "tool/commands/commands.h"
+#include "tool/io/records.h"
+#include "tool/io/run.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity, int may_wait) {
+    Job *const job = context;
+    if (job->output) {
+        job_show_progress(job, job->file.bytes_read);
+    }
+    return input_read(&job->file, buffer, capacity, may_wait);
+}
+
+/* Under a judge's protocol the job has no output. */
+static Failure validate(Job *job) {
+    /* The validator releases no pages as it goes, so only what is test-sized is mapped. */
+    enum { LARGEST_MAPPING = 16 << 20 };
+    InputFile *const file = &job->file;
+    if (file->failure.fault.status != TETRO_OK) {
+        return file->failure;
+    }
+    const Options *const options = job->options;
+    const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
+                                 options->sides.least, options->sides.greatest,
+                                 options->cells.least, options->cells.greatest};
+    const bool mapped = file->size <= LARGEST_MAPPING && input_map(file);
+    const tetro_input input = {file->mapping, (size_t)file->size,
+                               mapped ? NULL : read_with_progress, job};
+    uint64_t shape[2] = {0};
+    const tetro_status status = tetro_validate(job->solver, &input, &limits, shape);
+    job->totals.bytes = mapped ? file->size : file->bytes_read;
+    if (mapped || status == TETRO_BAD_DATA) {
+        input_is_intact(file);
+    }
+    if (file->failure.fault.status != TETRO_OK) {
+        return file->failure;
+    }
+    job->totals.grids = status == TETRO_OK;
+    job->totals.cells = shape[0] * shape[1];
+    return failure_from_error(file->path, status, tetro_solver_error(job->solver));
+}
+
+static int validate_for_judge(const Options *options) {
+    enum { TESTLIB_INVALID = 3, KATTIS_VALID = 42, KATTIS_INVALID = 43 };
+    const int32_t protocol = options->protocol;
+    Job job = {.options = options};
+    input_open(&job.file, "-", ANY_FILE, NULL);
+    Failure failure = tetro_solver_new(&options->solver, &job.solver) == TETRO_OK
+                          ? validate(&job)
+                          : failure_of_no_memory(NULL);
+    tetro_solver_free(job.solver);
+    input_close(&job.file);
+    const ExitCode exit_code = exit_code_of(&failure);
+    if (exit_code != EXIT_OK) {
+        failure.path = "stdin";
+        fprintf(stderr, "FAIL %s\n", describe_failure(&failure).text);
+    }
+    /* After the verdict, with which a judge expects standard error to start. */
+    if (options->ignored) {
+        say("warning: ignoring the unknown option %s",
+            quote(options->ignored, strlen(options->ignored)).text);
+    }
+    if (exit_code == EXIT_OK) {
+        return protocol == PROTOCOL_KATTIS ? KATTIS_VALID : EXIT_OK;
+    }
+    if (exit_code == EXIT_SYSTEM) {
+        return EXIT_SYSTEM;
+    }
+    return protocol == PROTOCOL_KATTIS ? KATTIS_INVALID : TESTLIB_INVALID;
+}
+
+static void validate_file(Job *job) {
+    const bool opened = job->file.failure.fault.status == TETRO_OK;
+    const Failure failure = validate(job);
+    const ExitCode exit_code = exit_code_of(&failure);
+    const char *const refusal = opened && exit_code == EXIT_BAD_DATA ? "invalid" : "error";
+    print_file_record(job, exit_code == EXIT_OK ? "ok" : refusal, &failure);
+}
+
+int validate_command(const Options *options) {
+    return options->protocol == PROTOCOL_PLAIN
+               ? run_files(options, &(Task){validate_file, .passed = "ok"})
+               : validate_for_judge(options);
+}

@@ -1,0 +1,58 @@
+#include "tool/io/identity.h"
+
+#include "tool/io/paths.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static FileId id_of(int failed, const struct stat *status) {
+    if (failed || !S_ISREG(status->st_mode)) {
+        return (FileId){0};
+    }
+    return (FileId){(uint64_t)status->st_dev, (uint64_t)status->st_ino, 0};
+}
+
+FileId id_of_input(const char *path) {
+    struct stat status;
+    return id_of(strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status),
+                 &status);
+}
+
+FileId id_of_name(const char *path) {
+    char target[PATH_CAPACITY];
+    if (snprintf(target, sizeof target, "%s", path) >= PATH_CAPACITY || follow_links(target) != 0) {
+        return (FileId){0};
+    }
+    const int length = directory_length(target);
+    uint64_t hash = 0xCBF29CE484222325; /* FNV-1a */
+    for (const char *letter = target + length; *letter; letter++) {
+        hash = (hash ^ (uint8_t)*letter) * 0x100000001B3;
+    }
+    target[length] = '\0';
+    struct stat directory;
+    if (stat(length > 0 ? target : ".", &directory) != 0) {
+        return (FileId){0};
+    }
+    return (FileId){(uint64_t)directory.st_dev, (uint64_t)directory.st_ino, hash};
+}
+
+FileId id_of_output(const char *path) {
+    struct stat status;
+    const int failed = path ? stat(path, &status) : fstat(STDOUT_FILENO, &status);
+    return failed && path && errno == ENOENT ? id_of_name(path) : id_of(failed, &status);
+}
+
+bool is_file(FileId id) {
+    return id.device != 0 || id.inode != 0;
+}
+
+int compare_file_ids(FileId a, FileId b) {
+    return memcmp(&a, &b, sizeof a);
+}
+
+bool same_file(FileId a, FileId b) {
+    return is_file(a) && compare_file_ids(a, b) == 0;
+}

@@ -1,0 +1,28 @@
+/* Which file a path leads to, so that no command writes a file that it reads. */
+#ifndef TOOL_IO_IDENTITY_H
+#define TOOL_IO_IDENTITY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* All zero is no regular file, and equals nothing: devices may be both read and written. */
+typedef struct {
+    uint64_t device;
+    uint64_t inode;     /* of the directory, if the file does not exist yet */
+    uint64_t name_hash; /* then of its name there; otherwise 0 */
+} FileId;
+
+/* Of a file that exists. "-" is standard input. */
+FileId id_of_input(const char *path);
+
+/* Of the file that writing there would replace or make. Null is standard output. */
+FileId id_of_output(const char *path);
+
+/* Of the name in its directory, after following links. Hard links to one file differ in this. */
+FileId id_of_name(const char *path);
+
+bool is_file(FileId id);
+bool same_file(FileId a, FileId b);
+int compare_file_ids(FileId a, FileId b);
+
+#endif

@@ -1,0 +1,49 @@
+/* A file or a pipe, as the library's input. A large file is mapped, which spares copying it. */
+#ifndef TOOL_IO_INPUT_FILE_H
+#define TOOL_IO_INPUT_FILE_H
+
+#include "tool/io/output.h"
+
+#include <time.h>
+
+typedef struct {
+    const char *path; /* "-" for standard input */
+    int fd;
+    bool regular;
+    uint64_t size; /* this and the next are a regular file's, when it was opened */
+    struct timespec modified;
+    uint64_t bytes_read;
+    Output *pending; /* flushed before any wait; may be null */
+    Failure failure; /* why reading stopped */
+
+    const uint8_t *mapping; /* null unless input_map succeeded */
+    size_t released;
+} InputFile;
+
+/* Opening a FIFO waits for its writer, so only one that the user named is opened. */
+typedef enum { ANY_FILE, NO_FIFO, ONLY_REGULAR } Expected;
+
+/* Returns false with `failure` set. Close it either way. */
+bool input_open(InputFile *file, const char *path, Expected expected, Output *pending);
+void input_close(InputFile *file);
+
+/* Sets `failure` to a failure of the system with this message. Returns false. */
+bool input_fail_with(InputFile *file, const char *message);
+
+/* A tetro_read_fn, with the file as its context. */
+ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait);
+
+ALWAYS_INLINE tetro_input input_stream(InputFile *file) {
+    return (tetro_input){.read = input_read, .context = file};
+}
+
+/* Maps the file if that pays. Only one may be mapped at a time. Where a mapped file shrinks it
+ * reads as zeros, so believe nothing that came from it until input_is_intact says so. */
+bool input_map(InputFile *file);
+bool input_is_intact(InputFile *file);
+
+/* Solves all of it, giving `on_event` only events that can be believed. Bad data has had its
+ * error event by the time this returns it. */
+Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event, void *context);
+
+#endif

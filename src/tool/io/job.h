@@ -1,0 +1,46 @@
+/* One file's work, with all of its state. */
+#ifndef TOOL_IO_JOB_H
+#define TOOL_IO_JOB_H
+
+#include "tool/io/input_file.h"
+#include "tool/options.h"
+
+typedef struct {
+    uint64_t files;
+    uint64_t failed_files;
+    uint64_t grids;
+    uint64_t cells;
+    uint64_t bytes;
+    ExitCode exit_code;
+    bool stopped; /* before the end of the list, so a file given with -o is not replaced */
+} Totals;
+
+typedef struct {
+    const Options *options;
+    tetro_solver *solver;
+    InputFile file; /* with a failure, if it could not be opened */
+    Output *output;
+    bool terminal;        /* is where the results go */
+    const Totals *before; /* of the files before this one */
+    Totals totals;
+} Job;
+
+/* Says the failure, after the results so far, and counts it towards the exit code. */
+void job_complain(Job *job, const Failure *failure);
+
+/* Takes the bytes of the file that have been read. */
+void job_show_progress(Job *job, uint64_t bytes);
+
+void job_observe_rare(Job *job, const tetro_event *event);
+
+/* Every event goes here: results are counted, and notes and progress shown. */
+ALWAYS_INLINE void job_observe(Job *job, const tetro_event *event) {
+    if (LIKELY(event->kind == TETRO_EVENT_RESULT)) {
+        job->totals.grids++;
+        job->totals.cells += event->rows * event->cols;
+    } else {
+        job_observe_rare(job, event);
+    }
+}
+
+#endif

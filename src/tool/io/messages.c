@@ -1,0 +1,87 @@
+#include "tool/io/messages.h"
+
+#include "lib/core/text.h"
+#include "tool/io/progress.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+Failure failure_from_error(const char *path, tetro_status status, const tetro_error *error) {
+    Failure failure = {.path = path, .grid = error->grid};
+    fault_at(&failure.fault, error->line, error->column, "%s", error->message);
+    failure.fault.status = status;
+    return failure;
+}
+
+Failure failure_from_errno(const char *path, const char *action, int error_number) {
+    Failure failure = {.path = path};
+    fault_at(&failure.fault, 0, 0, "cannot %s: %s", action, strerror(error_number));
+    failure.fault.status = TETRO_READ_FAILED;
+    return failure;
+}
+
+Failure failure_of_no_memory(const char *path) {
+    Failure failure = {.path = path};
+    fault_of(&failure.fault, TETRO_NO_MEMORY);
+    return failure;
+}
+
+ExitCode exit_code_of(const Failure *failure) {
+    switch (failure->fault.status) {
+    case TETRO_OK: return EXIT_OK;
+    case TETRO_BAD_DATA: return EXIT_BAD_DATA;
+    default: return EXIT_SYSTEM;
+    }
+}
+
+Description describe_path(const char *path) {
+    enum { ROOM_FOR_A_CAUSE = 512 };
+    Description description;
+    description.text[0] = '\0';
+    const size_t size = strlen(path);
+    size_t length = 0;
+    for (size_t at = 0; at < size && length < sizeof description.text - ROOM_FOR_A_CAUSE;) {
+        at += escape_character((const uint8_t *)path + at, size - at, description.text + length);
+        length += strlen(description.text + length);
+    }
+    return description;
+}
+
+Description describe_failure(const Failure *failure) {
+    const Fault *const fault = &failure->fault;
+    char position[48] = "";
+    char grid[32] = "";
+    if (fault->line) {
+        snprintf(position, sizeof position, ":%" PRIu64 ":%" PRIu64, fault->line, fault->column);
+    }
+    if (failure->grid) {
+        snprintf(grid, sizeof grid, "grid %" PRIu64 ": ", failure->grid);
+    }
+    Description description = describe_path(failure->path ? failure->path : "");
+    const size_t length = strlen(description.text);
+    snprintf(description.text + length, sizeof description.text - length, "%s%s%s%s", position,
+             failure->path ? ": " : "", grid, fault->message);
+    return description;
+}
+
+void say(const char *format, ...) {
+    progress_hide();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tetro: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+ExitCode complain(const Failure *failure) {
+    say("%s", describe_failure(failure).text);
+    return exit_code_of(failure);
+}
+
+ExitCode complain_of_status(tetro_status status) {
+    say("%s", tetro_status_text(status));
+    return EXIT_SYSTEM;
+}

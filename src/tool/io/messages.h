@@ -1,0 +1,47 @@
+/* Exit codes, and what goes to standard error. */
+#ifndef TOOL_IO_MESSAGES_H
+#define TOOL_IO_MESSAGES_H
+
+#include "lib/core/fault.h"
+
+/* A larger code outranks a smaller. */
+enum { EXIT_OK = 0, EXIT_BAD_DATA = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
+typedef int ExitCode;
+
+#define NOT_REGULAR "this is not a regular file"
+
+/* What went wrong with a file. All zero means nothing did. */
+typedef struct {
+    const char *path; /* null if no file is to blame */
+    uint64_t grid;
+    Fault fault;
+} Failure;
+
+Failure failure_from_error(const char *path, tetro_status status, const tetro_error *error);
+
+/* As in: cannot `action`: the text of `error_number`. */
+Failure failure_from_errno(const char *path, const char *action, int error_number);
+
+Failure failure_of_no_memory(const char *path);
+
+ExitCode exit_code_of(const Failure *failure);
+
+typedef struct {
+    char text[8192];
+} Description;
+
+/* A file name with its control characters escaped. */
+Description describe_path(const char *path);
+
+/* As in: a.txt:9:6: grid 2: row 3 has 3 cells, expected 4 */
+Description describe_failure(const Failure *failure);
+
+/* A line on standard error, after "tetro: ". */
+PRINTF_LIKE(1) void say(const char *format, ...);
+
+/* Says the failure, and returns its exit code. */
+ExitCode complain(const Failure *failure);
+
+ExitCode complain_of_status(tetro_status status);
+
+#endif

@@ -1,0 +1,69 @@
+/* Buffered results. The first failure sticks, and is reported on closing. */
+#ifndef TOOL_IO_OUTPUT_H
+#define TOOL_IO_OUTPUT_H
+
+#include "lib/core/text.h"
+#include "tool/io/atomic_file.h"
+#include "tool/io/messages.h"
+
+/* Whole, aligned blocks let the system cache a file in large pieces, which are faster to map. */
+enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_ROOM = 16 << 10 };
+
+typedef struct {
+    const char *path; /* null for standard output */
+    int fd;
+    int error;
+    AtomicFile file;
+    uint64_t drained;
+    size_t size;
+    char bytes[OUTPUT_BLOCK + OUTPUT_ROOM];
+} Output;
+
+/* Returns false if that failed. Close it either way. */
+bool output_open(Output *output, const char *path);
+
+/* The same, but an old file is emptied at once and not replaced at the end. */
+bool output_open_in_place(Output *output, const char *path);
+
+/* Writes the first `size` bytes that are buffered. Returns false if any write has failed. */
+bool output_drain(Output *output, size_t size);
+
+ALWAYS_INLINE bool output_flush(Output *output) {
+    return output_drain(output, output->size);
+}
+
+/* A file is replaced only with `keep`. Returns what went wrong since opening, if anything did. */
+Failure output_finish(Output *output, bool keep);
+
+/* The same, but says what went wrong. A reader that has gone away gets no message. */
+ExitCode output_close(Output *output, bool keep);
+
+/* Returns room for OUTPUT_ROOM bytes. output_advance takes what was used. */
+ALWAYS_INLINE char *output_room(Output *output) {
+    if (UNLIKELY(output->size >= OUTPUT_BLOCK)) {
+        output_drain(output, OUTPUT_BLOCK);
+    }
+    return output->bytes + output->size;
+}
+
+ALWAYS_INLINE void output_advance(Output *output, const char *end) {
+    output->size = (size_t)(end - output->bytes);
+}
+
+/* A number and a newline. */
+ALWAYS_INLINE void output_sum(Output *output, int64_t sum) {
+    char *const end = format_integer(output_room(output), sum);
+    *end = '\n';
+    output_advance(output, end + 1);
+}
+
+void output_bytes(Output *output, const void *bytes, size_t size);
+void output_text(Output *output, const char *text);
+
+/* For up to OUTPUT_ROOM bytes. */
+PRINTF_LIKE(2) void output_printf(Output *output, const char *format, ...);
+
+/* In double quotes. JSON is Unicode, so a byte that is not UTF-8 becomes U+FFFD. */
+void output_json_string(Output *output, const char *text);
+
+#endif

@@ -1,0 +1,31 @@
+/* What the tool needs beyond POSIX, each with a portable fallback. */
+#ifndef TOOL_IO_SYSTEM_H
+#define TOOL_IO_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/stat.h>
+
+/* Takes whole pages of a read-only file mapping out of the resident set. */
+void system_release_pages(const void *pages, size_t size);
+
+/* Replaces whole mapped pages with zeros. Safe in a signal handler. */
+bool system_zero_pages(const void *pages, size_t size);
+
+/* Stops malloc from reserving address space for each thread. Affects the whole process. */
+void system_share_one_heap(void);
+
+/* Creates a file in `directory` that has no name until system_name_file gives it one.
+ * Returns -1 where the system or the file system cannot. */
+int system_open_nameless(const char *directory);
+bool system_name_file(int fd, const char *path);
+
+struct timespec system_modified(const struct stat *status);
+
+/* Gives the open file the access control list of the one at `path`, or none if that has none. */
+void system_copy_acl(const char *path, int fd);
+
+/* The CPU's model, or its architecture if that is all the system tells. */
+void system_cpu_name(char *name, size_t capacity);
+
+#endif

@@ -1,0 +1,313 @@
+#include "lib/core/text.h"
+#include "tool/table.h"
+#include "tool/testing/generator.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* ---- Values ---- */
+
+/* An option's value, being read. A wrong one leaves a fault, and reads as something valid. */
+typedef struct {
+    const char *option;
+    const char *text;
+    Fault *fault;
+} Value;
+
+static void refuse_value(Value value) {
+    fault_at(value.fault, 0, 0, "%s cannot be %s; it takes ", value.option,
+             quote(value.text, strlen(value.text)).text);
+}
+
+/* `words` has | between them. */
+static int32_t choice(Value value, const char *words) {
+    const size_t size = strlen(value.text);
+    refuse_value(value);
+    for (int32_t index = 0; *words; index++) {
+        const size_t length = strcspn(words, "|");
+        if (length == size && memcmp(words, value.text, size) == 0) {
+            value.fault->status = TETRO_OK;
+            return index;
+        }
+        const char *const joint = words[length] ? ", " : " or ";
+        fault_append(value.fault, "%s%.*s", index > 0 ? joint : "", (int)length, words);
+        words += length + (words[length] != '\0');
+    }
+    return 0;
+}
+
+/* Among the names that `name_of` gives, until that is null. */
+static int32_t named_choice(Value value, const char *(*name_of)(int32_t index)) {
+    char words[256] = "";
+    for (int32_t index = 0; name_of(index); index++) {
+        const size_t length = strlen(words);
+        snprintf(words + length, sizeof words - length, "%s%s", index ? "|" : "", name_of(index));
+    }
+    return choice(value, words);
+}
+
+static const char *isa_name(int32_t index) {
+    return tetro_isa_name((tetro_isa)index);
+}
+
+static const char *family_name(int32_t index) {
+    return family_names[index];
+}
+
+/* Returns the text after the number, or null if there is none within the bounds. */
+static const char *read_integer(const char *text, int64_t least, int64_t greatest,
+                                int64_t *number) {
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    const bool valid = is_digit((uint8_t)text[text[0] == '-']) && errno == 0;
+    return valid && *number >= least && *number <= greatest ? end : NULL;
+}
+
+static int64_t integer(Value value, int64_t least, int64_t greatest) {
+    int64_t number = 0;
+    const char *const end = read_integer(value.text, least, greatest, &number);
+    if (!end || *end) {
+        refuse_value(value);
+        fault_append(value.fault, "a whole number from %" PRId64 " to %" PRId64, least, greatest);
+        return least;
+    }
+    return number;
+}
+
+static uint64_t seed(Value value) {
+    char *end = NULL;
+    errno = 0;
+    const uint64_t number = strtoull(value.text, &end, 10);
+    if (!is_digit((uint8_t)value.text[0]) || errno != 0 || *end) {
+        refuse_value(value);
+        fault_append(value.fault, "a whole number from 0 to %" PRIu64, UINT64_MAX);
+    }
+    return number;
+}
+
+static Range range(Value value, int32_t least) {
+    int64_t low = 0;
+    int64_t high = 0;
+    const char *end = read_integer(value.text, least, INT32_MAX, &low);
+    end = end && strncmp(end, "..", 2) == 0 ? read_integer(end + 2, low, INT32_MAX, &high) : NULL;
+    if (!end || *end) {
+        refuse_value(value);
+        fault_append(value.fault, "a range A..B, with %" PRId32 " <= A <= B <= %" PRId32, least,
+                     INT32_MAX);
+    }
+    return (Range){(int32_t)low, (int32_t)high};
+}
+
+static const char *path(Value value) {
+    if (!value.text[0]) {
+        refuse_value(value);
+        fault_append(value.fault, "a path");
+    }
+    return value.text;
+}
+
+static int32_t instruction_set(Value value) {
+    const int32_t isa = named_choice(value, isa_name);
+    if (!tetro_isa_available((tetro_isa)isa)) {
+        fault_at(value.fault, 0, 0, "%s is %s, which this CPU lacks", value.option, isa_name(isa));
+    }
+    return isa;
+}
+
+static void store(const Option *option, Value value, void *field) {
+    const int32_t least = (int32_t)option->least;
+    switch (option->kind) {
+    case VALUE_NONE: *(bool *)field = true; break;
+    case VALUE_IGNORED: break;
+    case VALUE_PATH: *(const char **)field = path(value); break;
+    case VALUE_CHOICE: *(int32_t *)field = least + choice(value, option->value); break;
+    case VALUE_FAMILY: *(int32_t *)field = named_choice(value, family_name); break;
+    case VALUE_ISA: *(int32_t *)field = instruction_set(value); break;
+    case VALUE_INTEGER: *(int64_t *)field = integer(value, option->least, option->greatest); break;
+    case VALUE_RANGE: *(Range *)field = range(value, least); break;
+    case VALUE_SEED: *(uint64_t *)field = seed(value); break;
+    }
+}
+
+/* ---- Arguments ---- */
+
+typedef struct {
+    Options *options;
+    char **next;
+    Fault *fault;
+    const char *unknown; /* the first such argument */
+} Parser;
+
+/* By its long name, or if `length` is 0 by its letter. Null if the command has none such. */
+static const Option *find_option(CommandId command, const char *name, size_t length) {
+    for (const Option *option = option_table; option->name; option++) {
+        const bool named = length == 0
+                               ? option->letter && option->letter == name[0]
+                               : strncmp(option->name, name, length) == 0 && !option->name[length];
+        if (named && takes_option(command, option)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+bool was_given(const Options *options, const char *name) {
+    const Option *const option = find_option(options->command, name, strlen(name));
+    return option && options->given >> (option - option_table) & 1;
+}
+
+/* `text` is the value that came in the same argument, if any did. */
+static void take_option(Parser *parser, const Option *option, const char *text) {
+    char name[32];
+    snprintf(name, sizeof name, "--%s", option->name);
+    if (!text && option->value && *parser->next) {
+        text = *parser->next++;
+    }
+    if (!option->value != !text) {
+        fault_at(parser->fault, 0, 0, "%s %s value", name, text ? "takes no" : "needs a");
+        return;
+    }
+    parser->options->given |= UINT64_C(1) << (option - option_table);
+    store(option, (Value){name, text ? text : "", parser->fault},
+          (char *)parser->options + option->field);
+}
+
+static bool take_long_option(Parser *parser, const char *name) {
+    const size_t length = strcspn(name, "=");
+    const Option *const option =
+        length > 0 ? find_option(parser->options->command, name, length) : NULL;
+    if (option) {
+        take_option(parser, option, name[length] ? name + length + 1 : NULL);
+    }
+    return option;
+}
+
+static bool take_letters(Parser *parser, const char *letters) {
+    for (const char *letter = letters; *letter; letter++) {
+        const Option *const option = find_option(parser->options->command, letter, 0);
+        if (!option) {
+            return false;
+        }
+        take_option(parser, option, option->value && letter[1] ? letter + 1 : NULL);
+        if (option->value) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* A judge may pass a validator anything, and a letter of its own must not switch on one of ours. */
+static bool is_judges_validator(const Options *options) {
+    return options->command == VALIDATE && options->protocol != PROTOCOL_PLAIN;
+}
+
+static void note_unknown(Parser *parser, const char *argument) {
+    if (!parser->unknown) {
+        parser->unknown = argument;
+    }
+    /* testlib passes that one to every validator. */
+    if (!parser->options->ignored && argument[1] == '-' &&
+        strcmp(argument, "--testOverviewLogFileName") != 0) {
+        parser->options->ignored = argument;
+    }
+}
+
+static void take_arguments(Parser *parser) {
+    Options *const options = parser->options;
+    bool only_paths = false;
+    while (*parser->next && parser->fault->status == TETRO_OK) {
+        char *const argument = *parser->next++;
+        if (only_paths || argument[0] != '-' || !argument[1]) {
+            options->paths[options->path_count++] = argument;
+            /* What follows a checker's first path is the judge's, such as -appes. */
+            only_paths |= options->command == CHECK;
+        } else if (strcmp(argument, "--") == 0) {
+            only_paths = true;
+        } else if (argument[1] == '-') {
+            if (!take_long_option(parser, argument + 2)) {
+                note_unknown(parser, argument);
+            }
+        } else if (is_judges_validator(options) || !take_letters(parser, argument + 1)) {
+            note_unknown(parser, argument);
+        }
+    }
+}
+
+/* COMMAND_COUNT if there is none such. */
+static CommandId find_command(const char *name) {
+    CommandId id = 0;
+    while (id < COMMAND_COUNT && strcmp(commands[id].name, name) != 0) {
+        id++;
+    }
+    return id;
+}
+
+static bool take_command(Parser *parser) {
+    const char *word = *parser->next;
+    if (!word || word[0] == '-' || strpbrk(word, "/.")) {
+        return true;
+    }
+    if (strcmp(word, "help") == 0) {
+        parser->options->help = true;
+        word = *++parser->next;
+        if (!word) {
+            return true;
+        }
+    }
+    const CommandId command = find_command(word);
+    if (command == COMMAND_COUNT) {
+        return fault_at(parser->fault, 0, 0,
+                        "%s is not a command; if it is a file, put \"solve\" before it",
+                        quote(word, strlen(word)).text);
+    }
+    parser->options->command = command;
+    parser->options->command_named = true;
+    parser->next++;
+    return true;
+}
+
+static bool complete_solver_options(Options *options, Fault *fault) {
+    tetro_options *const solver = &options->solver;
+    const char *const isa = getenv("TETRO_ISA");
+    if (!was_given(options, "isa") && isa && isa[0] && !options->help) {
+        solver->isa = instruction_set((Value){"TETRO_ISA", isa, fault});
+    }
+    solver->threads = options->threads > 0 ? (uint32_t)options->threads : TETRO_ALL_CPUS;
+    solver->skip_lines = (uint32_t)options->skip_lines;
+    solver->skip_cols = (uint32_t)options->skip_cols;
+    solver->flags = (was_given(options, "skip-lines") ? TETRO_SKIP_LINES : 0) |
+                    (was_given(options, "skip-cols") ? TETRO_SKIP_COLS : 0);
+    if (solver->flags && solver->layout != TETRO_LAYOUT_BARE) {
+        fault_at(fault, 0, 0, "--skip-lines and --skip-cols need --layout bare");
+    }
+    return fault->status == TETRO_OK;
+}
+
+bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
+    *options = default_options;
+    options->paths = argv;
+    fault->status = TETRO_OK;
+    Parser parser = {.options = options, .next = argv + (argc > 0), .fault = fault};
+    if (!take_command(&parser)) {
+        return false;
+    }
+    take_arguments(&parser);
+    if (parser.unknown && !is_judges_validator(options)) {
+        return fault_at(fault, 0, 0, "%s has no option %s", commands[options->command].name,
+                        quote(parser.unknown, strlen(parser.unknown)).text);
+    }
+    const char *const first = options->path_count > 0 ? options->paths[0] : "";
+    if (!options->command_named && find_command(first) < COMMAND_COUNT &&
+        access(first, F_OK) != 0) {
+        return fault_at(fault, 0, 0, "the command %s must come before the options", first);
+    }
+    if (options->output && strcmp(options->output, "-") == 0) {
+        options->output = NULL;
+    }
+    return fault->status == TETRO_OK && complete_solver_options(options, fault);
+}

@@ -1,0 +1,58 @@
+/* The command line. tool/table.c says what may stand on it. */
+#ifndef TOOL_OPTIONS_H
+#define TOOL_OPTIONS_H
+
+#include "lib/core/grid.h"
+
+typedef enum { SOLVE, SHOW, VERIFY, VALIDATE, CHECK, GEN, BENCH, COMMAND_COUNT } CommandId;
+
+/* Each is in the order of its option's choices. */
+enum { FORMAT_PLAIN, FORMAT_JSONL };
+enum { PROTOCOL_PLAIN, PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_CMS };
+
+/* An option's field has the type that its kind of value asks for. */
+typedef struct {
+    CommandId command;
+    bool command_named;
+    char **paths; /* the arguments that are not options */
+    size_t path_count;
+    const char *ignored; /* the first unknown --option given to a judge's validator */
+    uint64_t given;      /* a bit for each row of the table */
+    tetro_options solver;
+
+    bool help;
+    bool version;
+    int32_t format;
+    const char *output; /* null for standard output */
+    bool keep_going;
+    int64_t skip_lines;
+    int64_t skip_cols;
+    int64_t threads;
+    bool stats;
+    bool quiet;
+
+    bool all;
+    bool update;
+    int32_t protocol;
+    Range sides;
+    Range cells;
+    bool crlf;
+
+    int64_t rows;
+    int64_t cols;
+    int64_t count;
+    int64_t min;
+    int64_t max;
+    int32_t family;
+    bool npy;
+    uint64_t seed;
+    const char *suite;
+} Options;
+
+/* Returns false, with the cause in `fault`, on a usage error. It reorders `argv`. */
+bool parse_options(int argc, char **argv, Options *options, Fault *fault);
+
+/* Whether the option of this long name was on the command line. */
+bool was_given(const Options *options, const char *name);
+
+#endif

@@ -1,0 +1,115 @@
+#include "tool/table.h"
+
+#include "tool/commands/commands.h"
+
+#define PATHS "No PATH, or -, is standard input. A directory stands for the *.in files below it.\n"
+#define USUAL_EXITS "0 all is well, 1 bad data, 2 usage, 3 the system failed."
+
+// clang-format off
+const Command commands[COMMAND_COUNT] = {
+    [SOLVE] = {"solve", solve_command, "one answer a grid (the default)",
+        "tetro solve [OPTION...] [PATH...]\n\n"
+        "Prints the largest sum that one tetromino covers, for each grid of text or .npy.\n" PATHS,
+        USUAL_EXITS},
+    [SHOW] = {"show", show_command, "draw each grid with its winning piece",
+        "tetro show [OPTION...] [PATH...]\n\n"
+        "Draws each grid with its winning piece marked, cropped round it when large.\n"
+        "Colour is used on a terminal, unless NO_COLOR is set.\n" PATHS,
+        USUAL_EXITS},
+    [VERIFY] = {"verify", verify_command, "compare answers with NAME.ans files, or write those",
+        "tetro verify [OPTION...] PATH...\n\n"
+        "Compares the answers for NAME.in with NAME.ans, else NAME.out, else with those\n"
+        "recorded in the input. A missing answer is a failure.\n"
+        "A directory stands for the *.in files below it.\n",
+        USUAL_EXITS},
+    [VALIDATE] = {"validate", validate_command, "check judge tests byte for byte",
+        "tetro validate [OPTION...] [PATH...]\n\n"
+        "Checks that each file is one grid within the limits, with single spaces, a final\n"
+        "newline and nothing else.\n" PATHS,
+        USUAL_EXITS "\nFor a valid and an invalid test, testlib has 0 and 3, and kattis 42 and 43."},
+    [CHECK] = {"check", check_command, "judge a contestant's output, for testlib, Kattis or CMS",
+        "tetro check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]\n"
+        "       tetro check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT\n"
+        "       tetro check --protocol cms INPUT ANSWER OUTPUT\n\n"
+        "Judges a contestant's OUTPUT. It solves INPUT itself, so a wrong ANSWER is the\n"
+        "jury's fault. Options go before the paths.\n",
+        "testlib 0 accepted, 1 wrong, 2 wrong format; kattis 42 accepted, 43 wrong;\n"
+        "cms 0, with the score on standard output. 3 is always the jury's fault."},
+    [GEN] = {"gen", gen_command, "write seeded grids, or a judge's whole test set",
+        "tetro gen --rows R --cols C [OPTION...]\n"
+        "       tetro gen --suite DIR [--seed S]\n\n"
+        "Writes grids. The same arguments give the same bytes, everywhere and always.\n",
+        USUAL_EXITS},
+    [BENCH] = {"bench", bench_command, "measure this machine",
+        "tetro bench [OPTION...]\n\n"
+        "Measures the kernel, the scanner and both together, for each instruction set that\n"
+        "this CPU runs. It takes about ten seconds, and checks every result.\n",
+        USUAL_EXITS},
+};
+
+#define ON(command) (1U << (command))
+#define SOLVERS (ON(SOLVE) | ON(SHOW) | ON(VERIFY))
+#define READERS (SOLVERS | ON(VALIDATE))
+#define EVERY (~0U)
+#define INTO(kind_, field_) .kind = VALUE_##kind_, .field = offsetof(Options, field_)
+
+const Option option_table[] = {
+    {"all", 0, ON(SHOW), NULL, "also each of the 19 orientations, with its own best", INTO(NONE, all)},
+    {"update", 0, ON(VERIFY), NULL, "write each NAME.ans instead, atomically", INTO(NONE, update)},
+    {"protocol", 0, ON(VALIDATE), "plain|testlib|kattis", "as a judge's validator, on standard input",
+        INTO(CHOICE, protocol)},
+    {"protocol", 0, ON(CHECK), "testlib|kattis|cms", "which judge runs it",
+        INTO(CHOICE, protocol), PROTOCOL_TESTLIB},
+    {"testset", 0, ON(VALIDATE) | ON(CHECK), "T", NULL, .kind = VALUE_IGNORED},
+    {"group", 0, ON(VALIDATE) | ON(CHECK), "G", NULL, .kind = VALUE_IGNORED},
+    {"sides", 0, ON(VALIDATE), "A..B", "the limits of rows and columns (4..500)", INTO(RANGE, sides), 1},
+    {"cells", 0, ON(VALIDATE), "A..B", "the limits of a cell (1..1000)", INTO(RANGE, cells), INT32_MIN},
+    {"crlf", 0, ON(VALIDATE), NULL, "lines must end in CRLF, not LF", INTO(NONE, crlf)},
+
+    {"rows", 0, ON(GEN), "R", "the height of each grid", INTO(INTEGER, rows), 1, TETRO_MAX_ROWS},
+    {"cols", 0, ON(GEN), "C", "its width", INTO(INTEGER, cols), 1, TETRO_MAX_COLS},
+    {"count", 0, ON(GEN), "T", "how many grids (1)", INTO(INTEGER, count), 1, INT64_MAX},
+    {"min", 0, ON(GEN), "A", "the least cell (1)", INTO(INTEGER, min), INT32_MIN, INT32_MAX},
+    {"max", 0, ON(GEN), "B", "the greatest (1000)", INTO(INTEGER, max), INT32_MIN, INT32_MAX},
+    {"family", 0, ON(GEN), "F", "one of those below (uniform)", INTO(FAMILY, family)},
+    {"npy", 0, ON(GEN), NULL, "as a NumPy array, not text", INTO(NONE, npy)},
+    {"suite", 0, ON(GEN), "DIR", "a judge's test set, as NAME.in and NAME.ans", INTO(PATH, suite)},
+    {"seed", 0, ON(GEN), "S", "what the random cells follow from (1)", INTO(SEED, seed)},
+
+    {"format", 0, (READERS & ~ON(SHOW)) | ON(BENCH), "plain|jsonl",
+        "plain text, or one JSON object a line", INTO(CHOICE, format)},
+    {"output", 'o', READERS | ON(GEN) | ON(BENCH), "FILE", "write there, atomically", INTO(PATH, output)},
+    {"keep-going", 'k', ON(SOLVE) | ON(SHOW), NULL,
+        "a bad grid gives an error record, and the run goes on", INTO(NONE, keep_going)},
+    {"keep-going", 'k', ON(VERIFY) | ON(VALIDATE), NULL, NULL, INTO(NONE, keep_going)},
+    {"layout", 0, SOLVERS | ON(CHECK), "rows|tokens|bare",
+        "rows: a line \"ROWS COLS\", then one row a line (the default)\n"
+        "tokens: the same numbers, with line breaks anywhere\n"
+        "bare: each file is one table, with no header", INTO(CHOICE, solver.layout)},
+    {"skip-lines", 0, SOLVERS | ON(CHECK), "N", "with bare: drop N lines, and guess no headings",
+        INTO(INTEGER, skip_lines), 0, UINT32_MAX},
+    {"skip-cols", 0, SOLVERS | ON(CHECK), "N", "with bare: drop N cells a row, and guess no labels",
+        INTO(INTEGER, skip_cols), 0, UINT32_MAX},
+    {"threads", 'j', EVERY, "N", "at most so many; 0, the default, is every usable CPU",
+        INTO(INTEGER, threads), 0, INT32_MAX},
+    {"isa", 0, EVERY, "NAME", "auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA",
+        INTO(ISA, solver.isa)},
+    {"engine", 0, SOLVERS | ON(CHECK), "simd|transform|dfs", "the last two are plain references",
+        INTO(CHOICE, solver.engine)},
+    {"stats", 0, READERS, NULL, "totals and throughput on standard error", INTO(NONE, stats)},
+    {"quiet", 'q', EVERY, NULL, "no notes and no progress bar; warnings stay", INTO(NONE, quiet)},
+    {"help", 'h', EVERY, NULL, "this text; after a command, that command's", INTO(NONE, help)},
+    {"version", 'V', EVERY, NULL, "the version, and the instruction sets", INTO(NONE, version)},
+    {0},
+};
+// clang-format on
+
+_Static_assert(COUNT_OF(option_table) <= 64, "Options.given has a bit for each row");
+
+const Options default_options = {.solver = TETRO_OPTIONS_INIT,
+                                 .sides = {4, 500},
+                                 .cells = {1, 1000},
+                                 .count = 1,
+                                 .min = 1,
+                                 .max = 1000,
+                                 .seed = 1};

@@ -1,0 +1,51 @@
+/* Every command and option. Parsing and --help both come from here. */
+#ifndef TOOL_TABLE_H
+#define TOOL_TABLE_H
+
+#include "tool/options.h"
+
+typedef struct {
+    const char *name;
+    int (*run)(const Options *options);
+    const char *summary;
+    const char *usage; /* and what it does */
+    const char *exit_codes;
+} Command;
+
+extern const Command commands[COMMAND_COUNT];
+
+/* With the type of the field in Options. */
+typedef enum {
+    VALUE_NONE,    /* bool */
+    VALUE_IGNORED, /* no field */
+    VALUE_PATH,    /* const char * */
+    VALUE_CHOICE,  /* int32_t: `least` plus the index among the words of `value` */
+    VALUE_FAMILY,  /* int32_t */
+    VALUE_ISA,     /* int32_t */
+    VALUE_INTEGER, /* int64_t, from `least` to `greatest` */
+    VALUE_RANGE,   /* Range, from `least` */
+    VALUE_SEED     /* uint64_t */
+} ValueKind;
+
+typedef struct {
+    const char *name;
+    char letter;
+    uint32_t commands; /* a bit for each that takes it */
+    const char *value; /* as the help shows it; choices have | between them */
+    const char *help;  /* null to leave it out */
+    ValueKind kind;
+    size_t field; /* its offset in Options */
+    int64_t least;
+    int64_t greatest;
+} Option;
+
+/* It ends with one that has no name. Rows may share a name if they share no command. */
+extern const Option option_table[];
+
+extern const Options default_options;
+
+ALWAYS_INLINE bool takes_option(CommandId command, const Option *option) {
+    return option->commands >> command & 1;
+}
+
+#endif

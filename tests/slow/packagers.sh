@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# The build as distributions run it.
+
+build() {
+    make -C "$ROOT" --no-print-directory -j 2 BUILD="$PWD/build" WERROR=1 "$@"
+}
+
+test_changed_flags_rebuild_and_lines_are_short() {
+    local object=$PWD/build/obj/src/lib/core/text.o
+    exits 0 build "$object"
+    is out "  CC   $object"
+    exits 0 build "$object"
+    has_no out CC
+    exits 0 build "$object" CFLAGS=-O1 V=1
+    has out "-O1"
+    exits 0 build "$object" CFLAGS=-O1 CC="$CC -g"
+    is out "  CC   $object"
+}
+
+test_clean_keeps_the_fetched_simde() {
+    cp -Rp "$ROOT"/{Makefile,include,src,tests,bench} .
+    mkdir -p build/simde build/obj
+    make -s clean
+    [ "$(ls build)" = simde ]
+}
+
+test_link_time_optimisation() {
+    build -s test-cli CLI="library examples" CFLAGS="-O1 -flto=auto" LDFLAGS=-flto=auto
+}
+
+test_i686() {
+    needs i686-linux-gnu-gcc qemu-i386
+    build -s test CC=i686-linux-gnu-gcc RUNNER="qemu-i386 -L /usr/i686-linux-gnu" \
+        UNIT="npy_of text_values tables_whose" CLI="examples gen"
+}
+
+test_musl() {
+    needs musl-gcc
+    # Only the sandbox needs the kernel's headers, which musl does not bring.
+    mkdir kernel
+    ln -s /usr/include/{linux,asm-generic,"$(cc -print-multiarch)/asm"} kernel
+    build -s test CC=musl-gcc CPPFLAGS="-isystem $PWD/kernel"
+}
