@@ -90,6 +90,17 @@ static uint64_t seed(Value value) {
     return number;
 }
 
+static double seconds(Value value, int64_t greatest) {
+    char *end = NULL;
+    const double number = strtod(value.text, &end);
+    if (value.text[strspn(value.text, "0123456789.")] || *end || number <= 0 ||
+        number > (double)greatest) {
+        refuse_value(value);
+        fault_append(value.fault, "a number of seconds, above 0 and up to %" PRId64, greatest);
+    }
+    return number;
+}
+
 static Range range(Value value, int32_t least) {
     int64_t low = 0;
     int64_t high = 0;
@@ -130,6 +141,7 @@ static void store(const Option *option, Value value, void *field) {
     case VALUE_ISA: *(int32_t *)field = instruction_set(value); break;
     case VALUE_INTEGER: *(int64_t *)field = integer(value, option->least, option->greatest); break;
     case VALUE_RANGE: *(Range *)field = range(value, least); break;
+    case VALUE_SECONDS: *(double *)field = seconds(value, option->greatest); break;
     case VALUE_SEED: *(uint64_t *)field = seed(value); break;
     }
 }

@@ -29,6 +29,8 @@ typedef struct {
     int64_t skip_cols;
     int64_t threads;
     bool stats;
+    double seconds;
+    const char *compare;
     bool quiet;
 
     bool all;

@@ -41,9 +41,9 @@ const Command commands[COMMAND_COUNT] = {
         "Writes grids. The same arguments give the same bytes, everywhere and always.\n",
         USUAL_EXITS},
     [BENCH] = {"bench", bench_command, "measure this machine",
-        "tetro bench [OPTION...]\n\n"
-        "Measures the kernel, the scanner and both together, for each instruction set that\n"
-        "this CPU runs. It takes about ten seconds, and checks every result.\n",
+        "tetro bench [OPTION...] [PATH...]\n\n"
+        "Measures large, signed, long and small-grid work, for each instruction set that this\n"
+        "CPU runs, and checks every result. With a PATH, it times your own files instead.\n",
         USUAL_EXITS},
 };
 
@@ -76,19 +76,23 @@ const Option option_table[] = {
     {"suite", 0, ON(GEN), "DIR", "a judge's test set, as NAME.in and NAME.ans", INTO(PATH, suite)},
     {"seed", 0, ON(GEN), "S", "what the random cells follow from (1)", INTO(SEED, seed)},
 
+    {"seconds", 0, ON(BENCH), "N", "how long to measure (10)", INTO(SECONDS, seconds), 0, 86400},
+    {"compare", 0, ON(BENCH), "FILE", "set this run beside one saved with --format jsonl",
+        INTO(PATH, compare)},
+
     {"format", 0, (READERS & ~ON(SHOW)) | ON(BENCH), "plain|jsonl",
         "plain text, or one JSON object a line", INTO(CHOICE, format)},
     {"output", 'o', READERS | ON(GEN) | ON(BENCH), "FILE", "write there, atomically", INTO(PATH, output)},
     {"keep-going", 'k', ON(SOLVE) | ON(SHOW), NULL,
         "a bad grid gives an error record, and the run goes on", INTO(NONE, keep_going)},
     {"keep-going", 'k', ON(VERIFY) | ON(VALIDATE), NULL, NULL, INTO(NONE, keep_going)},
-    {"layout", 0, SOLVERS | ON(CHECK), "rows|tokens|bare",
+    {"layout", 0, SOLVERS | ON(CHECK) | ON(BENCH), "rows|tokens|bare",
         "rows: a line \"ROWS COLS\", then one row a line (the default)\n"
         "tokens: the same numbers, with line breaks anywhere\n"
         "bare: each file is one table, with no header", INTO(CHOICE, solver.layout)},
-    {"skip-lines", 0, SOLVERS | ON(CHECK), "N", "with bare: drop N lines, and guess no headings",
+    {"skip-lines", 0, SOLVERS | ON(CHECK) | ON(BENCH), "N", "with bare: drop N lines, and guess no headings",
         INTO(INTEGER, skip_lines), 0, UINT32_MAX},
-    {"skip-cols", 0, SOLVERS | ON(CHECK), "N", "with bare: drop N cells a row, and guess no labels",
+    {"skip-cols", 0, SOLVERS | ON(CHECK) | ON(BENCH), "N", "with bare: drop N cells a row, and guess no labels",
         INTO(INTEGER, skip_cols), 0, UINT32_MAX},
     {"threads", 'j', EVERY, "N", "at most so many; 0, the default, is every usable CPU",
         INTO(INTEGER, threads), 0, INT32_MAX},
@@ -107,6 +111,7 @@ const Option option_table[] = {
 _Static_assert(COUNT_OF(option_table) <= 64, "Options.given has a bit for each row");
 
 const Options default_options = {.solver = TETRO_OPTIONS_INIT,
+                                 .seconds = 10,
                                  .sides = {4, 500},
                                  .cells = {1, 1000},
                                  .count = 1,
