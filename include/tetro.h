@@ -108,7 +108,8 @@ typedef enum tetro_layout {
 /* In a buffer or stream, hold each grid whole, for tetro_event.view. It takes one thread. */
 #define TETRO_WHOLE_GRIDS 16U
 
-/* For tetro_options.threads: the CPUs this process may use. No solver takes more than 64. */
+/* For tetro_options.threads: the CPUs that this process can use, which are those of its affinity,
+ * capped by its control group's quota. No solver starts more threads than that, or than 64. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
 
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */

@@ -22,10 +22,11 @@ $(BUILD)/unit: $(call objects_of,tests/unit/*.c) $(call objects_of,src/tool/test
 	$(call step,LINK) $(LINK) $(call wrap) $^ -o $@
 
 $(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(call wrap,read write fsync system_open_nameless tetro_solve_buffer) $^ -o $@
+	$(call step,LINK) $(LINK) $(call wrap,read write fsync syncfs rename system_open_nameless \
+	    platform_cpu_count cpu_quota mapping_open) $^ -o $@
 
 # --wrap cannot reach what link-time optimisation has joined.
-$(call objects_of,tests/*/*.c src/tool/io/system.c): NO_LTO := -fno-lto
+$(call objects_of,tests/*/*.c src/tool/io/*.c): NO_LTO := -fno-lto
 
 $(BUILD)/sandbox: $(BUILD)/obj/tests/tools/sandbox.o
 	$(call step,LINK) $(LINK) $^ -o $@

@@ -95,7 +95,7 @@ test_short_and_interrupted_reads_and_writes() {
 
 test_carries_on_without_threads() {
     make_batch
-    FAULT=threads exits 0 faulty solve -j 4 input
+    FAULT=threads MANY_CPUS=1 exits 0 faulty solve -j 4 input
     cmp out expected
     is err
     [ -e fired ]
@@ -106,7 +106,7 @@ survives_each_failed_allocation() {
     tetro "$@" >expected 2>err
     for ((number = 1; ; number++)); do
         rm -f fired
-        FAULT=allocation FAULT_AT=$number faulty "$@" >out 2>err && status=0 || status=$?
+        FAULT=allocation FAULT_AT=$number faulty "$1" -j 1 "${@:2}" >out 2>err && status=0 || status=$?
         [ -e fired ] || break
         [ "$status" = 3 ] || fail "exit $status at allocation $number of: $*" "$(cat err)"
         has err "out of memory"
@@ -127,6 +127,10 @@ test_each_failed_allocation() {
     survives_each_failed_allocation verify tests
     survives_each_failed_allocation verify --update tests
     is tests/a.ans 19
+    echo old >tests/a.ans
+    FAULT=allocation FAULT_AT=1 exits 3 faulty verify --update tests
+    is tests/a.ans old
+    echo 19 >tests/a.ans
     survives_each_failed_allocation validate tests
     survives_each_failed_allocation check --protocol cms tests/a.in tests/a.ans tests/a.ans
     survives_each_failed_allocation gen --rows 4 --cols 4

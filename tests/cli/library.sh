@@ -20,7 +20,7 @@ test_library_never_prints_exits_or_keeps_state() {
     nm -u "$BUILT/libtetro.a" | awk '{ print $NF }' >used
     has used pthread_create
     exits 1 grep -xE '_*(v?[fd]?printf|f?puts|f?putc|putchar|f?write|perror|std(out|err))(_chk)?' used
-    exits 1 grep -xE '_*(exit|abort|assert_fail|raise|.*signal|sigaction|getenv|pthread_atfork)' used
+    exits 1 grep -xE '_*(exit|abort|assert_fail|raise|(bsd_|sysv_)?signal|sigaction|getenv|pthread_atfork)' used
     size -A "$BUILT/libtetro.a" | awk '$1 ~ /^\.(data|bss|tdata|tbss)$/ && $2 > 0' >writable
     is writable
 }

@@ -3,15 +3,11 @@
 #ifndef TESTS_WRAPPERS_H
 #define TESTS_WRAPPERS_H
 
+#include "wrap.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stddef.h>
-
-/* Declares the real function, and starts the definition of its stand-in. */
-#define WRAP(type, name, ...)                                                                      \
-    type __real_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__)
 
 WRAP(void *, malloc, size_t size) {
     return ALLOCATION_FAILS() ? NULL : __real_malloc(size);

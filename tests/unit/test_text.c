@@ -310,3 +310,27 @@ TEST(text_at_the_limit_of_a_line) {
     }
     free(input);
 }
+
+/* Such a line is read in slices, so that its grids are not all held at once. */
+TEST(text_as_tokens_on_one_long_line) {
+    static const char *const endings[][2] = {
+        {"", OK},
+        {" # 2 2 1 1 1 1 2 2 1 1 1 1\n2 2 1 1 1 1", "\n201@2 2x2 = 4\n" OK},
+        {" 2 2 1 1 1 1,000 1 1 1", "\n201@1 error 1:2613 the line mixes blanks and commas"},
+        {" 2 2 \"1 1 1 1\" 1 1 1", "\n201@1 error 1:2606 \"\"1 1 1 1\"\" is not a number"},
+        {" 1 3 1 1 1 1 1 1", "\n201@1 error 1:2604 a 1 by 3 grid is too small"},
+        {" 2 2 1 1 1", "\n201@1 error 2:1 the input is cut short"},
+    };
+    static Text input;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        text_clear(&input);
+        for (size_t grid = 0; grid < 200; grid++) {
+            text_printf(&input, " 2 2 1 -2 3 4");
+        }
+        text_printf(&input, "%s", endings[i][0]);
+        const char *const transcript = solve_every_way(TETRO_LAYOUT_TOKENS, 0, input.bytes, input.size);
+        CHECK_CONTAINS(transcript, "\n200@1 2x2 = 6\n");
+        CHECK_CONTAINS(transcript, endings[i][1]);
+        solve_every_split(TETRO_LAYOUT_TOKENS, 0, input.bytes + 2574, input.size - 2574);
+    }
+}

@@ -39,7 +39,11 @@ void text_printf(Text *text, const char *format, ...) {
 
 tetro_solver *solver_for(const Way *way) {
     tetro_solver *solver = NULL;
-    if (tetro_solver_new(&way->options, &solver) == TETRO_OK && way->chunk_bytes > 0) {
+    if (tetro_solver_new(&way->options, &solver) != TETRO_OK) {
+        return NULL;
+    }
+    solver->usable_threads = solver->threads; /* however few the CPUs are */
+    if (way->chunk_bytes > 0) {
         solver->tuning =
             (Tuning){.chunk_bytes = way->chunk_bytes, .cells_per_job = way->chunk_bytes};
     }

@@ -12,74 +12,40 @@
 #include "lib/batch/crew.h"
 #include "lib/batch/delivery.h"
 #include "lib/batch/solve_items.h"
+#include "lib/batch/waiting.h"
 
-#include <stdatomic.h>
+/* The most input that the ring holds, unless that is under four chunks. Each slot and each thread
+ * keeps memory in step with the chunks that it has had, so this bounds all of it. */
+enum { BYTES_IN_FLIGHT = 16 << 20, LEAST_RING_SIZE = 4 };
 
 typedef struct {
     tetro_solver *solver;
     Framer framer;
     _Atomic bool knows_form; /* so `form` is set for good */
     RowForm form;
-    uint64_t ring_size;
+
+    /* These three change only while the ring is empty. */
+    uint64_t ring_start; /* the chunk in slot 0 */
+    size_t ring_size;
+    Counter crew_size; /* the workers from this index on take no chunk */
 
     /* Counts of chunks, so each is also the number of the next chunk for that step. */
-    _Atomic uint64_t cut;
-    _Atomic uint64_t claimed;
-    _Atomic uint64_t framed;
+    Counter cut;
+    Counter claimed;
+    Counter framed;
     uint64_t delivered;
-    uint64_t ring_start; /* the chunk in slot 0; changes only while the ring is empty */
-    /* For each slot, the number after that of the last chunk that was solved in it. */
-    _Atomic uint64_t solved[MAX_THREADS * SLOTS_PER_THREAD];
-    _Atomic bool over;
-
-    _Atomic uint32_t sleepers;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    Waiting waiting;
 } Pipeline;
-
-/* ---- Waiting ---- */
-
-static void wake_sleepers(Pipeline *pipeline) {
-    if (pipeline->sleepers > 0) {
-        pthread_mutex_lock(&pipeline->lock);
-        pthread_cond_broadcast(&pipeline->changed);
-        pthread_mutex_unlock(&pipeline->lock);
-    }
-}
-
-static void publish(Pipeline *pipeline, _Atomic uint64_t *counter, uint64_t value) {
-    *counter = value;
-    wake_sleepers(pipeline);
-}
-
-/* Returns false if the run ends first. Most waits are shorter than a sleep and a wake-up would be,
- * so it looks for a while before it sleeps. */
-static bool await(Pipeline *pipeline, _Atomic uint64_t *counter, uint64_t value) {
-    enum { LOOKS = 2000 };
-    for (uint32_t look = 0; look < LOOKS && *counter < value && !pipeline->over; look++) {
-        spin_pause();
-    }
-    if (*counter < value) {
-        pthread_mutex_lock(&pipeline->lock);
-        pipeline->sleepers++;
-        while (*counter < value && !pipeline->over) {
-            pthread_cond_wait(&pipeline->changed, &pipeline->lock);
-        }
-        pipeline->sleepers--;
-        pthread_mutex_unlock(&pipeline->lock);
-    }
-    return !pipeline->over;
-}
 
 /* ---- One chunk ---- */
 
-static size_t slot_index(const Pipeline *pipeline, uint64_t chunk) {
-    return (size_t)((chunk - pipeline->ring_start) % pipeline->ring_size);
+static Slot *slot_of(const Pipeline *pipeline, uint64_t chunk) {
+    return &pipeline->solver->slots[(chunk - pipeline->ring_start) % pipeline->ring_size];
 }
 
 /* Returns false if the run ends first. */
 static bool learn_form(Pipeline *pipeline, Slot *slot, uint64_t number, RowForm *form) {
-    if (!pipeline->knows_form && !await(pipeline, &pipeline->framed, number)) {
+    if (!pipeline->knows_form && !await(&pipeline->waiting, &pipeline->framed, number, true)) {
         return false;
     }
     if (pipeline->knows_form) {
@@ -93,8 +59,7 @@ static bool learn_form(Pipeline *pipeline, Slot *slot, uint64_t number, RowForm 
 
 static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     const tetro_solver *const solver = pipeline->solver;
-    const size_t index = slot_index(pipeline, number);
-    Slot *const slot = &solver->slots[index];
+    Slot *const slot = slot_of(pipeline, number);
     const Chunk *const chunk = &slot->chunk;
     Lines *const lines = &worker->lines;
 
@@ -107,38 +72,41 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
         }
         slot->items.out_of_memory |=
             !scan_text(lines, solver->engine.routines, form, chunk->bytes, chunk->size);
-        slot->row_bytes = chunk->size / MAX(lines->count, 1);
+        /* A slice of a line says nothing of rows. */
+        slot->row_bytes = chunk->line_goes_on ? 0 : chunk->size / MAX(lines->count, 1);
     } else if (chunk->size > 0) {
         slot->row_bytes = chunk->array.cols * type_size(chunk->array.format.type);
     }
 
-    if (!await(pipeline, &pipeline->framed, number)) {
+    if (!await(&pipeline->waiting, &pipeline->framed, number, true)) {
         return;
     }
     frame_chunk(&pipeline->framer, chunk, lines, &slot->items);
     slot->gives_up = pipeline->framer.state == STOPPED;
-    publish(pipeline, &pipeline->framed, number + 1);
+    publish(&pipeline->waiting, &pipeline->framed, number + 1, 1);
 
     solve_items(solver, worker, slot);
-    publish(pipeline, &pipeline->solved[index], number + 1);
+    publish(&pipeline->waiting, &slot->solved, 1, 1);
 }
 
-/* Returns false if every chunk that has been cut is taken. */
-static bool process_next(Pipeline *pipeline, Worker *worker) {
+/* Returns false if every chunk that has been cut is taken, or the worker may take none. */
+static bool process_next(Pipeline *pipeline, uint32_t worker) {
     uint64_t number = pipeline->claimed;
-    while (number < pipeline->cut) {
+    while (number < pipeline->cut && worker < pipeline->crew_size) {
         if (atomic_compare_exchange_weak(&pipeline->claimed, &number, number + 1)) {
-            process(pipeline, worker, number);
+            process(pipeline, &pipeline->solver->workers[worker], number);
             return true;
         }
     }
     return false;
 }
 
+/* A helper that finds no chunk sleeps, since whatever feeds the input may need its CPU. */
 static void help(void *context, uint32_t worker) {
     Pipeline *const pipeline = context;
-    while (await(pipeline, &pipeline->cut, pipeline->claimed + 1)) {
-        process_next(pipeline, &pipeline->solver->workers[worker]);
+    while (await(&pipeline->waiting, &pipeline->crew_size, worker + 1, false) &&
+           await(&pipeline->waiting, &pipeline->cut, pipeline->claimed + 1, false)) {
+        process_next(pipeline, worker);
     }
 }
 
@@ -176,48 +144,62 @@ static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
     }
 }
 
+/* The slots that chunks of the size now wanted may fill. */
+static size_t fitting_ring_size(const Lead *lead, size_t wanted) {
+    const size_t most = (size_t)(lead->helpers + 1) * SLOTS_PER_THREAD;
+    return lead->helpers == 0 ? 1 : MIN(MAX(BYTES_IN_FLIGHT / wanted, LEAST_RING_SIZE), most);
+}
+
 /* Returns false if no chunk can be cut until the ring has moved on. */
 static bool cut_next(Pipeline *pipeline, Lead *lead) {
     tetro_solver *const solver = pipeline->solver;
     const uint64_t number = pipeline->cut;
     const uint64_t in_ring = number - pipeline->delivered;
-    if (lead->cut_all || in_ring >= (lead->helpers > 0 ? pipeline->ring_size : 1)) {
-        return false;
-    }
+    const size_t wanted = chunk_bytes(&solver->tuning, lead->row_bytes);
+    const size_t fitting = fitting_ring_size(lead, wanted);
     if (in_ring == 0) {
         pipeline->ring_start = number;
+        pipeline->ring_size = fitting;
+        publish(&pipeline->waiting, &pipeline->crew_size, (fitting + 1) / 2, MAX_THREADS);
     }
-    Slot *const slot = &solver->slots[slot_index(pipeline, number)];
-    if (!cut_chunk(&lead->cutter, &slot->text, chunk_bytes(&solver->tuning, lead->row_bytes),
-                   in_ring == 0, &slot->chunk)) {
+    /* A ring that is far from the fitting size is left to drain. */
+    const size_t size = pipeline->ring_size;
+    if (lead->cut_all || in_ring == size || size > fitting + fitting / 2 || 2 * size <= fitting) {
         return false;
     }
+    const size_t largest_shared = MIN(2 * BYTES_IN_FLIGHT / size, LARGEST_SHARED_CHUNK);
+    Slot *const slot = slot_of(pipeline, number);
+    if (!cut_chunk(&lead->cutter, &slot->text, wanted, in_ring == 0 ? CUT_ALONE : largest_shared,
+                   &slot->chunk)) {
+        return false;
+    }
+    slot->solved = 0;
     lead->cut_all = slot->chunk.last;
-    if (in_ring == 0 && (lead->helpers == 0 || slot->chunk.size > LARGEST_SHARED_CHUNK)) {
+    if (in_ring == 0 && (lead->helpers == 0 || slot->chunk.size > largest_shared)) {
         /* Claimed before it is published, so only slot 0 and worker 0 ever grow to such a size. */
         pipeline->claimed = number + 1;
         pipeline->cut = number + 1;
         consider_crew(pipeline, lead, &slot->chunk);
         process(pipeline, &solver->workers[0], number);
     } else {
-        publish(pipeline, &pipeline->cut, number + 1);
+        /* The calling thread takes a lone chunk itself, while its bytes are still in its cache. */
+        publish(&pipeline->waiting, &pipeline->cut, number + 1, number > pipeline->claimed);
     }
     return true;
 }
 
 static void lead_run(Pipeline *pipeline, Lead *lead, Delivery *delivery) {
-    tetro_solver *const solver = pipeline->solver;
     for (;;) {
-        const uint64_t oldest = pipeline->delivered;
-        const size_t index = slot_index(pipeline, oldest);
-        if (pipeline->solved[index] > oldest) {
-            if (!deliver(delivery, &solver->slots[index])) {
+        const bool empty = pipeline->delivered == pipeline->cut;
+        Slot *const oldest = slot_of(pipeline, pipeline->delivered);
+        if (!empty && oldest->solved) {
+            if (!deliver(delivery, oldest)) {
                 return;
             }
-            lead->row_bytes = solver->slots[index].row_bytes;
+            lead->row_bytes = oldest->row_bytes;
             pipeline->delivered++;
-        } else if (!cut_next(pipeline, lead) && !process_next(pipeline, &solver->workers[0])) {
-            await(pipeline, &pipeline->solved[index], oldest + 1);
+        } else if (!cut_next(pipeline, lead) && !process_next(pipeline, 0)) {
+            await(&pipeline->waiting, &oldest->solved, 1, true);
         }
     }
 }
@@ -232,22 +214,21 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *o
                    .bander = {.tail = &solver->tail,
                               .whole_grids =
                                   solver->gives_views || solver->engine.kind != TETRO_ENGINE_SIMD}},
-        .ring_size = (uint64_t)solver->threads * SLOTS_PER_THREAD,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
+        .ring_size = 1,
+        .waiting = {.lock = PTHREAD_MUTEX_INITIALIZER},
     };
     if (solver->layout == TETRO_LAYOUT_BARE) {
         pipeline.framer.bare.preamble.skips = solver->skips;
     }
-    Lead lead = {.cutter = {.source = source, .utf16_staging = &solver->utf16_staging}};
+    Lead lead = {.cutter = {.source = source,
+                            .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
+                            .utf16_staging = &solver->utf16_staging}};
     Delivery delivery = {.solver = solver, .on_event = on_event, .context = context};
     lead_run(&pipeline, &lead, &delivery);
 
-    pipeline.over = true;
-    wake_sleepers(&pipeline);
+    end_waiting(&pipeline.waiting);
     crew_join(solver, lead.helpers);
-    pthread_cond_destroy(&pipeline.changed);
-    pthread_mutex_destroy(&pipeline.lock);
+    pthread_mutex_destroy(&pipeline.waiting.lock);
     return solver->fault.status;
 }
 

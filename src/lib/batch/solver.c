@@ -1,6 +1,7 @@
 #include "lib/batch/solver.h"
 
 #include "lib/core/platform.h"
+#include "lib/core/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +114,15 @@ tetro_isa tetro_solver_isa(const tetro_solver *solver) {
 }
 
 uint32_t tetro_solver_threads(const tetro_solver *solver) {
-    return solver ? solver->threads : 1;
+    if (!solver || solver->threads == 1) {
+        return 1;
+    }
+    if (solver->usable_threads > 0) {
+        return solver->usable_threads;
+    }
+    const uint32_t cpus = platform_cpu_count();
+    const uint32_t quota = cpu_quota("");
+    return MIN(solver->threads, MIN(cpus, quota));
 }
 
 const tetro_error *tetro_solver_error(const tetro_solver *solver) {

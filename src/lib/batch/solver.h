@@ -23,8 +23,9 @@ typedef struct {
     Buffer text;
     Chunk chunk;
     Items items;
-    size_t row_bytes; /* the bytes of an average line, or of a .npy row */
-    bool gives_up;    /* its last item is an error that ends the run */
+    size_t row_bytes;        /* the bytes of an average line, or of a .npy row */
+    bool gives_up;           /* its last item is an error that ends the run */
+    _Atomic uint64_t solved; /* 1 once it is, and 0 from when it is cut */
 } Slot;
 
 /* Sizes that were found by measurement. Tests shrink them, to meet every seam in small inputs. */
@@ -42,7 +43,8 @@ struct tetro_solver {
     tetro_layout layout;
     Skips skips;
     bool keep_going;
-    uint32_t threads;
+    uint32_t threads;        /* that there is memory for */
+    uint32_t usable_threads; /* of those; 0 until threads are first wanted, as asking takes time */
     Tuning tuning;
 
     bool gives_views; /* TETRO_WHOLE_GRIDS */

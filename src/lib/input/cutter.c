@@ -1,5 +1,7 @@
 #include "lib/input/cutter.h"
 
+#include "lib/core/text.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -67,7 +69,59 @@ static Cut line_too_long(Chunk *chunk) {
     return finish(chunk);
 }
 
-static Cut take_last_line(Cutter *cutter, Chunk *chunk) {
+static bool is_in_cell(uint8_t byte) {
+    return is_digit(byte) || byte == '-';
+}
+
+/* Looks from `at` on for three plain cells with single spaces before them. Returns where the first
+ * starts and sets `*end` to where the second ends, or returns 0 at `size` or a line's end. */
+static size_t find_seam(const uint8_t *text, size_t at, size_t size, size_t *end) {
+    size_t spaces[SLICE_OVERLAP + 1] = {0};
+    for (size_t count = 0; at + 1 < size && text[at] != '\n' && text[at] != '\r'; at++) {
+        if (text[at] == ' ' && is_in_cell(text[at + 1])) {
+            spaces[count++] = at;
+        } else if (!is_in_cell(text[at])) {
+            count = 0;
+        }
+        if (count == COUNT_OF(spaces)) {
+            *end = at;
+            return spaces[0] + 1;
+        }
+    }
+    return 0;
+}
+
+/* A quote or a comment may reach past a seam, so a slice that has one takes all the rest. */
+static Cut take_slice(Cutter *cutter, size_t wanted, Chunk *chunk) {
+    const uint8_t *const text = cutter->source.window + cutter->given;
+    const size_t left = cutter->held - (size_t)cutter->given;
+    size_t size = 0;
+    const size_t next = find_seam(text, wanted, left, &size);
+    chunk->bytes = text;
+    chunk->line_offset = (size_t)cutter->given;
+    chunk->line_goes_on = next > 0 && find_line_end(text, 0, size) == size &&
+                          !memchr(text, '#', size) && !memchr(text, '"', size);
+    chunk->size = chunk->line_goes_on ? size : left;
+    cutter->given += next;
+    if (!chunk->line_goes_on) {
+        source_take(&cutter->source, cutter->held);
+        cutter->held = 0;
+        cutter->searched = 0;
+    }
+    return CUT_DONE;
+}
+
+/* `size` bytes start the window, and end where a line does. */
+static Cut take_lines(Cutter *cutter, size_t size, size_t wanted, Chunk *chunk) {
+    if (!cutter->slices_lines || size <= 2 * wanted) {
+        return take(cutter, size, chunk);
+    }
+    cutter->held = size;
+    cutter->given = 0;
+    return take_slice(cutter, wanted, chunk);
+}
+
+static Cut take_last_line(Cutter *cutter, size_t wanted, Chunk *chunk) {
     const Source *const source = &cutter->source;
     size_t size = source->window_size;
     if (source->utf16_size > 0) {
@@ -77,12 +131,20 @@ static Cut take_last_line(Cutter *cutter, Chunk *chunk) {
     if (!cutter->verbatim_up_to && size > 0 && source->window[size - 1] == CTRL_Z) {
         size--;
     }
-    take(cutter, size, chunk);
-    return finish(chunk);
+    cutter->holds_last_line = true;
+    take_lines(cutter, size, wanted, chunk);
+    chunk->last = !chunk->line_goes_on;
+    return CUT_DONE;
 }
 
-static Cut cut_text(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+static Cut cut_text(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
+    const bool alone = largest == CUT_ALONE;
     Source *const source = &cutter->source;
+    if (cutter->held > 0) {
+        take_slice(cutter, wanted, chunk);
+        chunk->last = cutter->holds_last_line && !chunk->line_goes_on;
+        return CUT_DONE;
+    }
     /* The bytes that told the format may be whole lines already, and a pull might wait. */
     for (;;) {
         if (cutter->after_cr && source->window_size > 0) {
@@ -98,13 +160,13 @@ static Cut cut_text(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
         cutter->searched = source->window_size - size;
         if (size > 0) {
             cutter->after_cr = source->window[size - 1] == '\r';
-            return take(cutter, size, chunk);
+            return take_lines(cutter, size, wanted, chunk);
         }
         if (source->ended ||
             (cutter->verbatim_up_to > 0 && source->window_size > cutter->verbatim_up_to)) {
-            return take_last_line(cutter, chunk);
+            return take_last_line(cutter, wanted, chunk);
         }
-        if (!alone && source->window_size + wanted > LARGEST_SHARED_CHUNK) {
+        if (!alone && source->window_size + wanted > largest) {
             return CUT_AGAIN;
         }
         const size_t within_limit = TETRO_MAX_LINE_BYTES + 1 - source->window_size;
@@ -149,8 +211,32 @@ static bool start_array(Cutter *cutter, bool alone, Chunk *chunk, Cut *cut) {
     return !chunk->last;
 }
 
-static Cut cut_npy(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+/* Each slice has about as many cells as a chunk in C order would. */
+static Cut take_fortran_grids(Cutter *cutter, size_t wanted, Chunk *chunk) {
+    enum { LEAST_GRIDS = 64 }; /* neighbours share cache lines */
+    const NpyArray *const array = &cutter->array;
+    const uint64_t fitting =
+        MAX(wanted / (array->data_size / array->grids), MIN(wanted, LEAST_GRIDS));
+    chunk->array = *array;
+    chunk->bytes = cutter->source.window;
+    chunk->size = cutter->held;
+    chunk->first_grid = cutter->given;
+    chunk->grid_count = MIN(fitting, array->grids - cutter->given);
+    cutter->given += chunk->grid_count;
+    if (cutter->given == array->grids) {
+        source_take(&cutter->source, cutter->held);
+        cutter->array_left = 0;
+        cutter->held = 0;
+    }
+    return CUT_DONE;
+}
+
+static Cut cut_npy(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
+    const bool alone = largest == CUT_ALONE;
     Source *const source = &cutter->source;
+    if (cutter->held > 0) {
+        return take_fortran_grids(cutter, wanted, chunk);
+    }
     Cut cut = CUT_DONE;
     if (!start_array(cutter, alone, chunk, &cut)) {
         return cut;
@@ -160,7 +246,7 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
     const size_t unit = array->fortran_order ? (size_t)MIN(array->data_size, SIZE_MAX)
                                              : type_size(array->format.type);
     const size_t most = (size_t)MIN(MAX(wanted, unit), cutter->array_left);
-    if (!alone && most > LARGEST_SHARED_CHUNK) {
+    if (!alone && most > largest) {
         return CUT_AGAIN;
     }
     Pull pull = PULL_DONE;
@@ -180,6 +266,11 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
                  " bytes",
                  missing, array->data_size);
         return finish(chunk);
+    }
+    if (array->fortran_order) {
+        cutter->held = unit;
+        cutter->given = 0;
+        return take_fortran_grids(cutter, wanted, chunk);
     }
     chunk->array = *array;
     chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
@@ -231,7 +322,7 @@ static Pull pull_magic(Source *source, const Magic **found) {
     }
 }
 
-static Cut cut_any(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
+static Cut cut_any(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
     if (cutter->format == FORMAT_UNKNOWN) {
         const Magic *magic = NULL;
         const Pull pull = cutter->verbatim_up_to ? PULL_DONE : pull_magic(&cutter->source, &magic);
@@ -249,21 +340,24 @@ static Cut cut_any(Cutter *cutter, size_t wanted, bool alone, Chunk *chunk) {
                                    magic == &magics[MAGIC_UTF16_BIG]);
         }
     }
-    return cutter->format == FORMAT_NPY ? cut_npy(cutter, wanted, alone, chunk)
-                                        : cut_text(cutter, wanted, alone, chunk);
+    return cutter->format == FORMAT_NPY ? cut_npy(cutter, wanted, largest, chunk)
+                                        : cut_text(cutter, wanted, largest, chunk);
 }
 
-bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, bool alone, Chunk *chunk) {
+bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, size_t largest, Chunk *chunk) {
+    const bool alone = largest == CUT_ALONE;
     chunk->size = 0;
-    chunk->last = false;
+    chunk->last = chunk->line_goes_on = false;
+    chunk->line_offset = 0;
     chunk->fault.status = TETRO_OK;
     Cut cut = CUT_AGAIN;
-    if (!alone && cutter->source.window_size > LARGEST_SHARED_CHUNK) {
+    /* Moving held bytes to another home would copy them all again for each slice. */
+    if (!alone && (cutter->source.window_size > largest || cutter->held > 0)) {
         return false;
     }
     if (source_move_to(&cutter->source, home)) {
         do {
-            cut = cut_any(cutter, wanted, alone, chunk);
+            cut = cut_any(cutter, wanted, largest, chunk);
         } while (cut == CUT_AGAIN && alone);
     } else {
         fault_of(&chunk->fault, TETRO_NO_MEMORY);

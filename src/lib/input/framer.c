@@ -53,12 +53,12 @@ static void end_input(LineCursor *cursor, const Chunk *chunk) {
 static void frame_text(LineCursor *cursor, const Chunk *chunk) {
     switch (cursor->framer->layout) {
     case TETRO_LAYOUT_ROWS: frame_rows(cursor); break;
-    case TETRO_LAYOUT_TOKENS: frame_tokens(cursor); break;
+    case TETRO_LAYOUT_TOKENS: frame_tokens(cursor, chunk); break;
     case TETRO_LAYOUT_BARE:
         frame_bare(cursor, chunk->last && chunk->fault.status == TETRO_OK);
         break;
     }
-    cursor->framer->lines_before += cursor->lines->count;
+    cursor->framer->lines_before += cursor->lines->count - chunk->line_goes_on;
 }
 
 static bool drops_anything(const Framer *framer) {

@@ -230,7 +230,7 @@ static bool check_test(Validator *validator, Source source, Buffer *text, Fault 
     Cutter cutter = {.source = source, .verbatim_up_to = longest_line(&validator->rules)};
     Chunk chunk;
     do {
-        cut_chunk(&cutter, text, CHUNK_BYTES, true, &chunk);
+        cut_chunk(&cutter, text, CHUNK_BYTES, CUT_ALONE, &chunk);
         if (chunk.size > 0 && !check_chunk(validator, &chunk, fault)) {
             return false;
         }

@@ -46,7 +46,7 @@ static bool covers(const tetro_result *result, uint64_t row, uint64_t col) {
 
 static const char *style(const Job *job, const char *escape) {
     const char *const no_color = getenv("NO_COLOR");
-    return job->terminal && !(no_color && no_color[0]) ? escape : "";
+    return job->ticket->turns->terminal && !(no_color && no_color[0]) ? escape : "";
 }
 
 #define MARKED "\x1b[1;30;43m"
@@ -138,7 +138,7 @@ static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_resu
 
 static void show_result(Job *job, const tetro_event *event) {
     Output *const output = job->output;
-    output_text(output, job->before->grids + job->totals.grids > 1 ? "\n" : "");
+    output_text(output, job->ticket->turns->totals.grids + job->totals.grids > 1 ? "\n" : "");
     output_text(output, describe_path(job->file.path).text);
     output_printf(output, ": grid %" PRIu64 ", %" PRIu64 "x%" PRIu64 ": ", event->grid, event->rows,
                   event->cols);
@@ -158,5 +158,5 @@ static void show_file(Job *job) {
 int show_command(const Options *options) {
     const uint32_t flags =
         TETRO_FIND_PLACE | TETRO_WHOLE_GRIDS | (options->keep_going ? TETRO_KEEP_GOING : 0);
-    return run_files(options, &(Task){show_file, .solver_flags = flags});
+    return run_files(options, &(Task){show_file, .solver_flags = flags, .serial = true});
 }

@@ -25,15 +25,15 @@ static Failure validate(Job *job) {
     const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
                                  options->sides.least, options->sides.greatest,
                                  options->cells.least, options->cells.greatest};
-    const bool mapped = file->size <= LARGEST_MAPPING && input_map(file);
-    const tetro_input input = {file->mapping, (size_t)file->size,
-                               mapped ? NULL : read_with_progress, job};
+    SmallFileRoom room;
+    tetro_input input = input_contents(file, &room, LARGEST_MAPPING);
+    if (input.read) {
+        input = (tetro_input){.read = read_with_progress, .context = job};
+    }
     uint64_t shape[2] = {0};
     const tetro_status status = tetro_validate(job->solver, &input, &limits, shape);
-    job->totals.bytes = mapped ? file->size : file->bytes_read;
-    if (mapped || status == TETRO_BAD_DATA) {
-        input_is_intact(file);
-    }
+    job->totals.bytes = input.read ? file->bytes_read : input.size;
+    input_confirm(file, status);
     if (file->failure.fault.status != TETRO_OK) {
         return file->failure;
     }

@@ -1,15 +1,12 @@
 #include "tool/commands/commands.h"
-#include "tool/io/identity.h"
+#include "tool/commands/update.h"
 #include "tool/io/records.h"
 #include "tool/io/run.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-/* ---- Comparing ---- */
 
 typedef struct {
     Job *job;
@@ -126,87 +123,44 @@ static void compare_all(Comparer *comparer, InputFile *file) {
 }
 
 /* Returns `found`, or null if there is none. A link that leads nowhere is one, so that it fails. */
-static const char *find_answer_file(const char *path, char found[PATH_CAPACITY]) {
+static const char *open_answer_file(const Job *job, char found[PATH_CAPACITY], InputFile *answers) {
     static const char *const extensions[] = {".ans", ".out"};
+    const char *const path = job->file.path;
     for (size_t i = 0; i < COUNT_OF(extensions) && strcmp(path, "-") != 0; i++) {
         struct stat status;
         if (name_sibling(found, path, extensions[i]) && strcmp(found, path) != 0 &&
-            (lstat(found, &status) == 0 || errno != ENOENT)) {
+            (input_open(answers, found, job->named ? ANY_FILE : NO_FIFO, NULL) ||
+             answers->error_number != ENOENT || lstat(found, &status) == 0)) {
             return found;
         }
     }
+    *answers = (InputFile){.fd = -1};
     return NULL;
 }
 
-static void verify_file(Job *job, InputFile *file) {
+static void verify_file(Job *job) {
+    if (job->file.failure.fault.status != TETRO_OK) {
+        print_file_record(job, "error", &job->file.failure);
+        return;
+    }
     char found[PATH_CAPACITY];
-    const char *const answers_path = find_answer_file(file->path, found);
-    Comparer comparer = {.job = job, .status = "error", .answers_file = {.fd = -1}};
-    const tetro_input stream = input_stream(&comparer.answers_file);
-    if (answers_path && !input_open(&comparer.answers_file, answers_path,
-                                    file->regular ? NO_FIFO : ANY_FILE, NULL)) {
-        comparer.failure = comparer.answers_file.failure;
-    } else if (answers_path && tetro_answers_new(&stream, &comparer.answers) != TETRO_OK) {
-        comparer.failure = failure_of_no_memory(file->path);
+    SmallFileRoom room;
+    Comparer comparer = {.job = job, .status = "error"};
+    InputFile *const answers = &comparer.answers_file;
+    comparer.answers_path = open_answer_file(job, found, answers);
+    const tetro_input contents = input_contents(answers, &room, 0);
+    if (answers->failure.fault.status != TETRO_OK) {
+        comparer.failure = answers->failure;
+    } else if (comparer.answers_path &&
+               tetro_answers_new(&contents, &comparer.answers) != TETRO_OK) {
+        comparer.failure = failure_of_no_memory(job->file.path);
     } else {
         comparer.status = "ok";
-        comparer.answers_path = answers_path;
-        compare_all(&comparer, file);
+        compare_all(&comparer, &job->file);
     }
     print_file_record(job, comparer.status, &comparer.failure);
     tetro_answers_free(comparer.answers);
-    input_close(&comparer.answers_file);
-}
-
-/* ---- Updating ---- */
-
-typedef struct {
-    Job *job;
-    Output answers;
-} Updater;
-
-static int write_event(void *context, const tetro_event *event) {
-    Updater *const updater = context;
-    job_observe(updater->job, event);
-    if (event->kind == TETRO_EVENT_RESULT) {
-        output_sum(&updater->answers, event->result.sum);
-    }
-    return updater->answers.error;
-}
-
-static Failure write_answers(Job *job, InputFile *file, const char *answers_path) {
-    Failure failure = {.path = file->path};
-    if (same_file(id_of_input(file->path), id_of_input(answers_path))) {
-        fault_at(&failure.fault, 0, 0, "its answers would replace it");
-        return failure;
-    }
-    struct stat status;
-    if (file->regular && stat(answers_path, &status) == 0 && S_ISFIFO(status.st_mode)) {
-        return failure_from_errno(answers_path, "write", ESPIPE);
-    }
-    Updater updater;
-    updater.job = job;
-    if (output_open(&updater.answers, answers_path)) {
-        failure = input_solve(file, job->solver, write_event, &updater);
-    }
-    const Failure closing = output_finish(&updater.answers, failure.fault.status == TETRO_OK);
-    return closing.fault.status != TETRO_OK ? closing : failure;
-}
-
-static void update_file(Job *job, InputFile *file) {
-    char answers_path[PATH_CAPACITY];
-    const Failure failure = name_sibling(answers_path, file->path, ".ans")
-                                ? write_answers(job, file, answers_path)
-                                : failure_from_errno(file->path, "write", ENAMETOOLONG);
-    print_file_record(job, failure.fault.status == TETRO_OK ? "updated" : "error", &failure);
-}
-
-static void work_on_file(Job *job) {
-    if (job->file.failure.fault.status != TETRO_OK) {
-        print_file_record(job, "error", &job->file.failure);
-    } else {
-        (job->options->update ? update_file : verify_file)(job, &job->file);
-    }
+    input_close(answers);
 }
 
 int verify_command(const Options *options) {
@@ -219,7 +173,6 @@ int verify_command(const Options *options) {
         }
     }
     /* One bad grid fails its file, so the solver never goes on. */
-    const Task task = {work_on_file, 0, options->update ? WRITES_ANSWERS : READS_ANSWERS,
-                       options->update ? "updated" : "ok"};
-    return run_files(options, &task);
+    const Task task = {verify_file, .answers = READS_ANSWERS, .passed = "ok"};
+    return run_files(options, options->update ? &update_task : &task);
 }

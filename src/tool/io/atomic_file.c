@@ -2,52 +2,24 @@
 
 #include "lib/core/compiler.h"
 #include "tool/io/system.h"
+#include "tool/io/temporaries.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ---- Temporary names, which a signal must not leave behind ---- */
-
-/* At most the run's output and one answer file are open at once. */
-static const char *volatile temporaries[2];
-
-static void remove_temporaries(int signal_number) {
-    for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
-        if (temporaries[i]) {
-            unlink(temporaries[i]);
-        }
-    }
-    raise(signal_number);
-}
-
-static void track(const char *before, const char *after) {
-    temporaries[temporaries[0] == before ? 0 : 1] = after;
-}
-
-static void catch_ending_signals(void) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
-    const struct sigaction action = {.sa_handler = remove_temporaries,
-                                     .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        struct sigaction current;
-        if (sigaction(endings[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN) {
-            sigaction(endings[i], &action, NULL);
-        }
-    }
-}
-
-/* Creates the file beside its target, or names it there if it is open already. */
+/* Creates the file beside its target, or names it there if it is open already. No later run takes
+ * such a name for an input or an answer. */
 static int take_temporary_name(AtomicFile *file) {
-    catch_ending_signals();
-    for (uint32_t attempt = 0; attempt < 1000; attempt++) {
+    static _Atomic uint32_t names_taken;
+    for (uint32_t attempt = 0; attempt < 100000; attempt++) {
         if (snprintf(file->temporary, PATH_CAPACITY, "%.*s.tetro-%jd-%u.tmp",
                      directory_length(file->target), file->target, (intmax_t)getpid(),
-                     attempt) >= PATH_CAPACITY) {
+                     names_taken++) >= PATH_CAPACITY) {
             return ENAMETOOLONG;
         }
         if (file->fd >= 0) {
@@ -57,7 +29,7 @@ static int take_temporary_name(AtomicFile *file) {
             file->has_name = file->fd >= 0;
         }
         if (file->has_name) {
-            track(NULL, file->temporary);
+            remember_temporary(file->temporary);
             return 0;
         }
         if (errno != EEXIST) {
@@ -65,25 +37,6 @@ static int take_temporary_name(AtomicFile *file) {
         }
     }
     return errno;
-}
-
-/* ---- Opening and closing ---- */
-
-static void name_directory(const char *path, char directory[PATH_CAPACITY + 1]) {
-    snprintf(directory, PATH_CAPACITY + 1, "%.*s.", directory_length(path), path);
-}
-
-/* Makes a rename last. A directory that may be written but not read cannot be synced. */
-static int sync_directory_of(const char *path) {
-    char directory[PATH_CAPACITY + 1];
-    name_directory(path, directory);
-    const int fd = open(directory, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return 0;
-    }
-    const int error = fsync(fd) != 0 && errno != EINVAL ? errno : 0;
-    close(fd);
-    return error;
 }
 
 /* Only root may give a file away, but its owner may give it any of the owner's groups. Some file
@@ -96,14 +49,15 @@ static void copy_permissions(const char *path, const struct stat *old, int fd) {
 
 static int open_temporary(AtomicFile *file) {
     char directory[PATH_CAPACITY + 1];
-    name_directory(file->target, directory);
+    snprintf(directory, sizeof directory, "%.*s.", directory_length(file->target), file->target);
     /* A file with no name leaves nothing behind, even after SIGKILL. */
     file->fd = system_open_nameless(directory);
     return file->fd >= 0 ? 0 : take_temporary_name(file);
 }
 
-int atomic_file_open(AtomicFile *file, const char *path) {
+int atomic_file_open(AtomicFile *file, const char *path, bool to_be_staged) {
     file->has_name = false;
+    file->fd = -1;
     if (snprintf(file->target, PATH_CAPACITY, "%s", path) >= PATH_CAPACITY) {
         return ENAMETOOLONG;
     }
@@ -122,7 +76,7 @@ int atomic_file_open(AtomicFile *file, const char *path) {
         file->fd = open(file->target, O_WRONLY | O_CLOEXEC | append);
         return file->fd >= 0 ? 0 : errno;
     }
-    error = open_temporary(file);
+    error = to_be_staged ? take_temporary_name(file) : open_temporary(file);
     if (!error && exists) {
         copy_permissions(file->target, &old, file->fd);
     }
@@ -148,7 +102,23 @@ int atomic_file_close(AtomicFile *file, bool keep) {
         if (!replacing || error) {
             unlink(file->temporary);
         }
-        track(file->temporary, NULL);
+        forget_temporary(file->temporary);
     }
     return replacing && !error ? sync_directory_of(file->target) : error;
+}
+
+int atomic_file_stage(AtomicFile *file, Staged **staged) {
+    *staged = file->direct ? NULL : staged_new(file->temporary, file->target);
+    if (!*staged) {
+        const int error = atomic_file_close(file, false);
+        return file->direct ? error : ENOMEM;
+    }
+    forget_temporary(file->temporary);
+    if (close(file->fd) == 0) {
+        return 0;
+    }
+    const int error = errno;
+    staged_free(*staged);
+    *staged = NULL;
+    return error;
 }

@@ -3,6 +3,7 @@
 #define TOOL_IO_ATOMIC_FILE_H
 
 #include "tool/io/paths.h"
+#include "tool/io/staged.h"
 
 typedef struct {
     int fd;
@@ -12,8 +13,11 @@ typedef struct {
     char temporary[PATH_CAPACITY];
 } AtomicFile;
 
-/* Both return 0 or an errno value. Unless opening failed, the file must be closed. */
-int atomic_file_open(AtomicFile *file, const char *path);
+/* All return 0 or an errno value. Unless opening failed, the file must be closed or staged. */
+int atomic_file_open(AtomicFile *file, const char *path, bool to_be_staged);
 int atomic_file_close(AtomicFile *file, bool keep);
+
+/* Leaves the sync and the rename to staged_commit. `*staged` is null if neither is needed. */
+int atomic_file_stage(AtomicFile *file, Staged **staged);
 
 #endif

@@ -8,11 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static FileId id_of(int failed, const struct stat *status) {
-    if (failed || !S_ISREG(status->st_mode)) {
+FileId id_of_status(const struct stat *status) {
+    if (!S_ISREG(status->st_mode)) {
         return (FileId){0};
     }
     return (FileId){(uint64_t)status->st_dev, (uint64_t)status->st_ino, 0};
+}
+
+static FileId id_of(int failed, const struct stat *status) {
+    return failed ? (FileId){0} : id_of_status(status);
 }
 
 FileId id_of_input(const char *path) {

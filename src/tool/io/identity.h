@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 /* All zero is no regular file, and equals nothing: devices may be both read and written. */
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     uint64_t inode;     /* of the directory, if the file does not exist yet */
     uint64_t name_hash; /* then of its name there; otherwise 0 */
 } FileId;
+
+FileId id_of_status(const struct stat *status);
 
 /* Of a file that exists. "-" is standard input. */
 FileId id_of_input(const char *path);

@@ -5,12 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +15,7 @@ static bool is_standard_input(const InputFile *file) {
 }
 
 static bool fail(InputFile *file, const char *action, int error_number) {
+    file->error_number = error_number;
     file->failure = failure_from_errno(file->path, action, error_number);
     return false;
 }
@@ -45,53 +42,14 @@ bool input_open(InputFile *file, const char *path, Expected expected, Output *pe
     }
     file->regular = S_ISREG(status.st_mode);
     file->size = file->regular ? (uint64_t)status.st_size : 0;
+    file->id = id_of_status(&status);
     file->modified = system_modified(&status);
+    if (expected == ANY_FILE && S_ISFIFO(status.st_mode)) {
+        system_enlarge_pipe(file->fd);
+    }
     const bool refused =
         expected == ONLY_REGULAR ? !file->regular : expected == NO_FIFO && S_ISFIFO(status.st_mode);
     return !refused || input_fail_with(file, NOT_REGULAR);
-}
-
-/* ---- Mapping ---- */
-
-static const uint8_t *_Atomic guarded_mapping;
-static _Atomic size_t guarded_size;
-static _Atomic bool guard_sprang;
-
-/* Touching a page that the file has lost raises SIGBUS. Zeros let the reader go on to a place
- * where it can stop in order. */
-static void on_bus_error(int signal_number, siginfo_t *info, void *context) {
-    (void)context;
-    guard_sprang = true;
-    const bool ours = (uintptr_t)info->si_addr - (uintptr_t)guarded_mapping < guarded_size;
-    if (!ours || !system_zero_pages(guarded_mapping, guarded_size)) {
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
-    }
-}
-
-/* Under a cap on address space, a mapping would take what the buffers need. */
-static bool address_space_is_free(uint64_t size) {
-    struct rlimit limit;
-    return size <= SIZE_MAX / 8 && getrlimit(RLIMIT_AS, &limit) == 0 &&
-           (limit.rlim_cur == RLIM_INFINITY || size < limit.rlim_cur / 16);
-}
-
-bool input_map(InputFile *file) {
-    enum { SMALLEST_MAPPING = 256 << 10 };
-    const struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
-    if (file->size < SMALLEST_MAPPING || !address_space_is_free(file->size) ||
-        lseek(file->fd, 0, SEEK_CUR) != 0 || sigaction(SIGBUS, &action, NULL) != 0) {
-        return false;
-    }
-    const void *const mapping = mmap(NULL, (size_t)file->size, PROT_READ, MAP_SHARED, file->fd, 0);
-    if (mapping == MAP_FAILED) {
-        return false;
-    }
-    guarded_mapping = file->mapping = mapping;
-    guarded_size = (size_t)file->size;
-    guard_sprang = false;
-    lseek(file->fd, 0, SEEK_END); /* as reading would leave standard input */
-    return true;
 }
 
 static const char *change_in(const InputFile *file, const struct stat *status) {
@@ -104,8 +62,8 @@ static const char *change_in(const InputFile *file, const struct stat *status) {
     return same ? NULL : "was written to";
 }
 
-/* The guard alone would not do: a cut inside a page zeroes the rest of it, with no signal. */
-bool input_is_intact(InputFile *file) {
+/* The mapping alone cannot tell: a cut inside a page zeroes the rest of it, with no signal. */
+static bool input_is_intact(InputFile *file) {
     struct stat status;
     const char *const change =
         file->regular && fstat(file->fd, &status) == 0 ? change_in(file, &status) : NULL;
@@ -115,23 +73,18 @@ bool input_is_intact(InputFile *file) {
                      change);
         return false;
     }
-    return !(file->mapping && guard_sprang) || fail(file, "read", EIO);
+    return !(file->mapping && file->mapping->lost_pages) || fail(file, "read", EIO);
 }
 
-/* Keeps the resident set small. Each call interrupts the other threads, so calls are few. */
-static void release_before(InputFile *file, uint64_t offset) {
-    enum { STEP = 8 << 20 };
-    const size_t end = (size_t)(offset - offset % STEP);
-    if (end > file->released) {
-        system_release_pages(file->mapping + file->released, end - file->released);
-        file->released = end;
+void input_confirm(InputFile *file, tetro_status status) {
+    if (file->mapping || status == TETRO_BAD_DATA) {
+        input_is_intact(file);
     }
 }
 
 void input_close(InputFile *file) {
     if (file->mapping) {
-        guarded_size = 0;
-        munmap((void *)file->mapping, (size_t)file->size);
+        mapping_close(file->mapping);
     }
     if (file->fd >= 0 && !is_standard_input(file)) {
         close(file->fd);
@@ -171,6 +124,36 @@ ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait)
     }
 }
 
+/* Asking for a byte more than the file has shows its end in the same read. */
+static tetro_input read_whole(InputFile *file, SmallFileRoom *room) {
+    size_t size = 0;
+    ptrdiff_t got = 1;
+    while (got > 0 && size < file->size) {
+        got = input_read(file, room->bytes + size, (size_t)file->size + 1 - size, true);
+        size += (size_t)MAX(got, 0);
+    }
+    if (got > 0 && input_is_intact(file) && size > file->size) {
+        input_fail_with(file, "the file is longer than its size says");
+    }
+    return (tetro_input){.data = room->bytes, .size = size};
+}
+
+tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping) {
+    enum { SMALLEST_MAPPING = 256 << 10 };
+    if (file->size > 0 && file->size < sizeof room->bytes) {
+        return read_whole(file, room);
+    }
+    if (file->size >= SMALLEST_MAPPING && file->size <= largest_mapping &&
+        lseek(file->fd, 0, SEEK_CUR) == 0) {
+        file->mapping = mapping_open(file->fd, file->size);
+    }
+    if (!file->mapping) {
+        return input_stream(file);
+    }
+    lseek(file->fd, 0, SEEK_END); /* as reading would leave standard input */
+    return (tetro_input){.data = file->mapping->bytes, .size = (size_t)file->size};
+}
+
 typedef struct {
     InputFile *file;
     tetro_event_fn *on_event;
@@ -181,7 +164,7 @@ typedef struct {
 NEVER_INLINE static int check_and_pass_on(Guard *guard, const tetro_event *event) {
     guard->checked = event->kind != TETRO_EVENT_PROGRESS;
     if (!guard->checked) {
-        release_before(guard->file, event->offset);
+        mapping_release_before(guard->file->mapping, event->offset);
     } else if (!input_is_intact(guard->file)) {
         return 1;
     }
@@ -197,18 +180,18 @@ static int pass_on_if_intact(void *context, const tetro_event *event) {
 
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event,
                     void *context) {
+    SmallFileRoom room;
+    const tetro_input input = input_contents(file, &room, UINT64_MAX);
     tetro_status status = TETRO_OK;
-    if (input_map(file)) {
-        Guard guard = {file, on_event, context, false};
-        status = tetro_solve_buffer(solver, file->mapping, (size_t)file->size, pass_on_if_intact,
-                                    &guard);
-    } else {
+    if (input.read) {
         status = tetro_solve_stream(solver, input_read, file, on_event, context);
+    } else if (file->mapping) {
+        Guard guard = {file, on_event, context, false};
+        status = tetro_solve_buffer(solver, input.data, input.size, pass_on_if_intact, &guard);
+    } else if (file->failure.fault.status == TETRO_OK) {
+        status = tetro_solve_buffer(solver, input.data, input.size, on_event, context);
     }
-    /* A stream that was read to its end was checked there. */
-    if (file->mapping || status == TETRO_BAD_DATA) {
-        input_is_intact(file);
-    }
+    input_confirm(file, status);
     return file->failure.fault.status != TETRO_OK
                ? file->failure
                : failure_from_error(file->path, status, tetro_solver_error(solver));

@@ -1,7 +1,10 @@
-/* A file or a pipe, as the library's input. A large file is mapped, which spares copying it. */
+/* A file or a pipe, as the library's input. A small file is read in one go, and a large one is
+ * mapped, which spares copying it. */
 #ifndef TOOL_IO_INPUT_FILE_H
 #define TOOL_IO_INPUT_FILE_H
 
+#include "tool/io/identity.h"
+#include "tool/io/mapping.h"
 #include "tool/io/output.h"
 
 #include <time.h>
@@ -10,14 +13,14 @@ typedef struct {
     const char *path; /* "-" for standard input */
     int fd;
     bool regular;
+    FileId id;
     uint64_t size; /* this and the next are a regular file's, when it was opened */
     struct timespec modified;
     uint64_t bytes_read;
-    Output *pending; /* flushed before any wait; may be null */
-    Failure failure; /* why reading stopped */
-
-    const uint8_t *mapping; /* null unless input_map succeeded */
-    size_t released;
+    Output *pending;  /* flushed before any wait; may be null */
+    Failure failure;  /* why reading stopped */
+    int error_number; /* of that failure, if it has one */
+    Mapping *mapping; /* may be null */
 } InputFile;
 
 /* Opening a FIFO waits for its writer, so only one that the user named is opened. */
@@ -37,10 +40,17 @@ ALWAYS_INLINE tetro_input input_stream(InputFile *file) {
     return (tetro_input){.read = input_read, .context = file};
 }
 
-/* Maps the file if that pays. Only one may be mapped at a time. Where a mapped file shrinks it
- * reads as zeros, so believe nothing that came from it until input_is_intact says so. */
-bool input_map(InputFile *file);
-bool input_is_intact(InputFile *file);
+typedef struct {
+    uint8_t bytes[32 << 10];
+} SmallFileRoom;
+
+/* The file as bytes in `room`, as a mapping of at most `largest_mapping`, or as a stream: whichever
+ * costs least. If `failure` is set afterwards, it could not be read. */
+tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping);
+
+/* Sets `failure` if the file has changed, and reading has not yet seen to that. Call it after the
+ * library has returned `status`, before believing that. */
+void input_confirm(InputFile *file, tetro_status status);
 
 /* Solves all of it, giving `on_event` only events that can be believed. Bad data has had its
  * error event by the time this returns it. */

@@ -3,17 +3,25 @@
 #include "tool/io/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+static void job_say(Job *job, const char *message) {
+    output_flush(job->output);
+    ticket_say(job->ticket, message);
+}
 
 void job_complain(Job *job, const Failure *failure) {
-    output_flush(job->output);
-    const ExitCode exit_code = complain(failure);
-    job->totals.exit_code = MAX(job->totals.exit_code, exit_code);
+    job_say(job, describe_failure(failure).text);
+    job->totals.exit_code = MAX(job->totals.exit_code, exit_code_of(failure));
 }
 
 void job_show_progress(Job *job, uint64_t bytes) {
+    const Turns *const turns = job->ticket->turns;
     job->totals.bytes = bytes;
-    progress_update(job->before->bytes + bytes, job->before->grids + job->totals.grids);
-    if (job->terminal) {
+    if (job->ticket->has_turn) {
+        progress_update(turns->totals.bytes + bytes, turns->totals.grids + job->totals.grids);
+    }
+    if (turns->terminal) {
         output_flush(job->output);
     }
 }
@@ -21,9 +29,11 @@ void job_show_progress(Job *job, uint64_t bytes) {
 void job_observe_rare(Job *job, const tetro_event *event) {
     const bool warns = event->kind == TETRO_EVENT_WARNING;
     if (warns || (event->kind == TETRO_EVENT_NOTE && !job->options->quiet)) {
-        output_flush(job->output);
-        say("%s:%" PRIu64 ": %s: %s", describe_path(job->file.path).text, event->line,
-            warns ? "warning" : "note", event->error->message);
+        char message[sizeof(Description) + sizeof(Fault)];
+        snprintf(message, sizeof message, "%s:%" PRIu64 ": %s: %s",
+                 describe_path(job->file.path).text, event->line, warns ? "warning" : "note",
+                 event->error->message);
+        job_say(job, message);
     } else if (event->kind == TETRO_EVENT_PROGRESS) {
         job_show_progress(job, event->offset);
     }

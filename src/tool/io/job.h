@@ -3,26 +3,18 @@
 #define TOOL_IO_JOB_H
 
 #include "tool/io/input_file.h"
+#include "tool/io/turns.h"
 #include "tool/options.h"
-
-typedef struct {
-    uint64_t files;
-    uint64_t failed_files;
-    uint64_t grids;
-    uint64_t cells;
-    uint64_t bytes;
-    ExitCode exit_code;
-    bool stopped; /* before the end of the list, so a file given with -o is not replaced */
-} Totals;
 
 typedef struct {
     const Options *options;
     tetro_solver *solver;
     InputFile file; /* with a failure, if it could not be opened */
+    bool named;     /* on the command line */
     Output *output;
-    bool terminal;        /* is where the results go */
-    const Totals *before; /* of the files before this one */
+    Ticket *ticket;
     Totals totals;
+    Staged *staged; /* a file that the job has written, whose record waits until it is committed */
 } Job;
 
 /* Says the failure, after the results so far, and counts it towards the exit code. */

@@ -3,12 +3,16 @@
 #include "lib/core/text.h"
 #include "tool/io/progress.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 Failure failure_from_error(const char *path, tetro_status status, const tetro_error *error) {
+    if (status == TETRO_OK) {
+        return (Failure){.path = path};
+    }
     Failure failure = {.path = path, .grid = error->grid};
     fault_at(&failure.fault, error->line, error->column, "%s", error->message);
     failure.fault.status = status;
@@ -16,6 +20,9 @@ Failure failure_from_error(const char *path, tetro_status status, const tetro_er
 }
 
 Failure failure_from_errno(const char *path, const char *action, int error_number) {
+    if (error_number == ENOMEM) {
+        return failure_of_no_memory(path);
+    }
     Failure failure = {.path = path};
     fault_at(&failure.fault, 0, 0, "cannot %s: %s", action, strerror(error_number));
     failure.fault.status = TETRO_READ_FAILED;
@@ -39,13 +46,17 @@ ExitCode exit_code_of(const Failure *failure) {
 Description describe_path(const char *path) {
     enum { ROOM_FOR_A_CAUSE = 512 };
     Description description;
-    description.text[0] = '\0';
     const size_t size = strlen(path);
     size_t length = 0;
     for (size_t at = 0; at < size && length < sizeof description.text - ROOM_FOR_A_CAUSE;) {
+        if (path[at] >= ' ' && path[at] <= '~') {
+            description.text[length++] = path[at++];
+            continue;
+        }
         at += escape_character((const uint8_t *)path + at, size - at, description.text + length);
         length += strlen(description.text + length);
     }
+    description.text[length] = '\0';
     return description;
 }
 

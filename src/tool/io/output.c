@@ -10,19 +10,26 @@
 #include <string.h>
 #include <unistd.h>
 
-bool output_open(Output *output, const char *path) {
-    output->path = path;
+void output_open_sink(Output *output, Sink *sink, void *context) {
+    output->sink = sink;
+    output->context = context;
+    output->path = NULL;
+    output->error = 0;
     output->size = 0;
     output->drained = 0;
-    output->error = path ? atomic_file_open(&output->file, path) : 0;
+}
+
+bool output_open(Output *output, const char *path) {
+    output_open_sink(output, NULL, NULL);
+    output->path = path;
+    output->error = path ? atomic_file_open(&output->file, path, false) : 0;
     output->fd = output->error ? -1 : path ? output->file.fd : STDOUT_FILENO;
     return !output->error;
 }
 
 bool output_open_in_place(Output *output, const char *path) {
+    output_open_sink(output, NULL, NULL);
     output->path = path;
-    output->size = 0;
-    output->drained = 0;
     output->fd = output->file.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     output->file.direct = true;
     output->file.has_name = false;
@@ -30,17 +37,26 @@ bool output_open_in_place(Output *output, const char *path) {
     return !output->error;
 }
 
-bool output_drain(Output *output, size_t size) {
-    for (size_t at = 0; at < size && !output->error;) {
-        progress_make_way();
-        const ssize_t written = write(output->fd, output->bytes + at, size - at);
+int write_all(int fd, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size;) {
+        const ssize_t written = write(fd, bytes + at, size - at);
         if (written >= 0) {
             at += (size_t)written;
         } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = output->fd, .events = POLLOUT}, 1, -1);
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
         } else if (errno != EINTR) {
-            output->error = errno;
+            return errno;
         }
+    }
+    return 0;
+}
+
+bool output_drain(Output *output, size_t size) {
+    if (size > 0 && !output->error && output->sink) {
+        output->error = output->sink(output->context, output->bytes, size);
+    } else if (size > 0 && !output->error) {
+        progress_make_way();
+        output->error = write_all(output->fd, output->bytes, size);
     }
     output->size -= size;
     output->drained += size;

@@ -9,7 +9,12 @@
 /* Whole, aligned blocks let the system cache a file in large pieces, which are faster to map. */
 enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_ROOM = 16 << 10 };
 
+/* Takes bytes in place of a file. Returns 0 or an errno value. */
+typedef int Sink(void *context, const char *bytes, size_t size);
+
 typedef struct {
+    Sink *sink; /* may be null */
+    void *context;
     const char *path; /* null for standard output */
     int fd;
     int error;
@@ -24,6 +29,12 @@ bool output_open(Output *output, const char *path);
 
 /* The same, but an old file is emptied at once and not replaced at the end. */
 bool output_open_in_place(Output *output, const char *path);
+
+/* Such an output needs no closing. */
+void output_open_sink(Output *output, Sink *sink, void *context);
+
+/* Returns 0 or an errno value. */
+int write_all(int fd, const char *bytes, size_t size);
 
 /* Writes the first `size` bytes that are buffered. Returns false if any write has failed. */
 bool output_drain(Output *output, size_t size);

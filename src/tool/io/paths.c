@@ -1,6 +1,7 @@
 #include "tool/io/paths.h"
 
-#include <dirent.h>
+#include "tool/io/system.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,8 @@ char *join_text(const char *front, size_t length, const char *middle, const char
     const size_t size = length + strlen(middle) + strlen(back) + 1;
     char *const text = malloc(size);
     if (text) {
-        snprintf(text, size, "%.*s%s%s", (int)length, front, middle, back);
+        memcpy(text, front, length);
+        stpcpy(stpcpy(text + length, middle), back);
     }
     return text;
 }
@@ -62,18 +64,27 @@ static bool same_inode(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static bool add_entry(PathList *list, const char *path, int error, const struct stat *status) {
-    char *const copy = join_text(path, strlen(path), "", "");
-    if (!copy || !buffer_reserve(&list->entries, (list->count + 1) * sizeof(Entry))) {
-        free(copy);
+/* Takes over the entry's path, which is null if memory ran out. */
+static bool add_entry(PathList *list, Entry entry) {
+    if (!entry.path || !buffer_reserve(&list->entries, (list->count + 1) * sizeof(Entry))) {
+        free(entry.path);
         return false;
     }
-    ((Entry *)list->entries.data)[list->count++] = (Entry){copy, error, false};
-    if (status) {
-        list->total_bytes += (uint64_t)status->st_size;
-        list->total_unknown |= !S_ISREG(status->st_mode);
-    }
+    ((Entry *)list->entries.data)[list->count++] = entry;
     return true;
+}
+
+static char *copy_of(const char *path) {
+    return join_text(path, strlen(path), "", "");
+}
+
+static bool add_path(PathList *list, const char *path, int error) {
+    return add_entry(list, (Entry){copy_of(path), .error = error});
+}
+
+static bool names_an_input(const char *path) {
+    const size_t length = strlen(path);
+    return strcmp(path + length - MIN(length, 3), ".in") == 0;
 }
 
 /* The directories that a walk is inside. Links are followed, but never back into one of these. */
@@ -87,16 +98,15 @@ static bool walk(PathList *list, const char *path, const Ancestor *self);
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 static bool visit(PathList *list, const char *path, const Ancestor *parent) {
     Ancestor self = {.parent = parent};
-    const size_t length = strlen(path);
-    const bool is_input = strcmp(path + length - MIN(length, 3), ".in") == 0;
+    const bool is_input = names_an_input(path);
     if (stat(path, &self.status) != 0) {
         /* A link that leads nowhere hides nothing. Anything else might be a directory of tests. */
         const bool dangling = errno == ENOENT || errno == ELOOP;
-        return (dangling && !is_input) || add_entry(list, path, errno, NULL);
+        return (dangling && !is_input) || add_path(list, path, errno);
     }
     if (!S_ISDIR(self.status.st_mode)) {
         const int error = S_ISREG(self.status.st_mode) ? 0 : SPECIAL_FILE;
-        return !is_input || add_entry(list, path, error, &self.status);
+        return !is_input || add_path(list, path, error);
     }
     for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent) {
         if (same_inode(&ancestor->status, &self.status)) {
@@ -106,11 +116,11 @@ static bool visit(PathList *list, const char *path, const Ancestor *parent) {
     return walk(list, path, &self);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-static bool walk(PathList *list, const char *path, const Ancestor *self) {
+/* Regular files go to `list`, and whatever needs a closer look to `others`. */
+static bool read_directory(const char *path, PathList *list, PathList *others) {
     DIR *const directory = opendir(path);
     if (!directory) {
-        return add_entry(list, path, errno, NULL);
+        return add_path(list, path, errno);
     }
     const size_t length = strlen(path);
     bool has_memory = true;
@@ -118,17 +128,29 @@ static bool walk(PathList *list, const char *path, const Ancestor *self) {
         errno = 0;
         const struct dirent *const entry = readdir(directory);
         if (!entry) {
-            has_memory = errno == 0 || add_entry(list, path, errno, NULL);
+            has_memory = errno == 0 || add_path(list, path, errno);
             break;
         }
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            char *const child =
-                join_text(path, length, path[length - 1] == '/' ? "" : "/", entry->d_name);
-            has_memory = child && visit(list, child, self);
-            free(child);
+        const char *const name = entry->d_name;
+        const bool regular = system_is_regular(entry);
+        if (regular ? names_an_input(name) : strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            char *const child = join_text(path, length, path[length - 1] == '/' ? "" : "/", name);
+            has_memory = add_entry(regular ? list : others, (Entry){.path = child});
         }
     }
     closedir(directory);
+    return has_memory;
+}
+
+/* A directory is closed before those inside it are opened, so depth takes no descriptors. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool walk(PathList *list, const char *path, const Ancestor *self) {
+    PathList others = {0};
+    bool has_memory = read_directory(path, list, &others);
+    for (size_t i = 0; has_memory && i < others.count; i++) {
+        has_memory = visit(list, entry_at(&others, i)->path, self);
+    }
+    path_list_free(&others);
     return has_memory;
 }
 
@@ -139,19 +161,17 @@ static int compare_entries(const void *a, const void *b) {
 static bool add_argument(PathList *list, const char *path) {
     Ancestor root = {0};
     const bool exists = look_up(path, &root.status);
-    if (!exists || !S_ISDIR(root.status.st_mode) || strcmp(path, "-") == 0) {
-        if (!add_entry(list, path, 0, exists ? &root.status : NULL)) {
-            return false;
-        }
-        ((Entry *)list->entries.data)[list->count - 1].named = true;
-        return true;
+    const bool standard_input = strcmp(path, "-") == 0;
+    if (!exists || !S_ISDIR(root.status.st_mode) || standard_input) {
+        const bool streams = standard_input || (exists && !S_ISREG(root.status.st_mode));
+        return add_entry(list, (Entry){copy_of(path), .named = true, .streams = streams});
     }
     const size_t first = list->count;
     if (!walk(list, path, &root)) {
         return false;
     }
     if (list->count == first) {
-        return add_entry(list, path, NO_INPUTS, NULL);
+        return add_path(list, path, NO_INPUTS);
     }
     qsort((Entry *)list->entries.data + first, list->count - first, sizeof(Entry), compare_entries);
     return true;
@@ -165,6 +185,20 @@ bool list_paths(char *const *paths, size_t count, PathList *list) {
         }
     }
     return count > 0 || add_argument(list, "-");
+}
+
+uint64_t total_size(const PathList *list) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        struct stat status;
+        if (look_up(entry_at(list, i)->path, &status)) {
+            if (!S_ISREG(status.st_mode)) {
+                return 0;
+            }
+            total += (uint64_t)status.st_size;
+        }
+    }
+    return total;
 }
 
 void path_list_free(PathList *list) {

@@ -9,20 +9,22 @@ enum { NO_INPUTS = -1, SPECIAL_FILE = -2 };
 
 typedef struct {
     char *path;
-    int error;  /* 0, one of those, or why a directory could not be listed */
-    bool named; /* on the command line, and not found in a directory */
+    int error;    /* 0, one of those, or why a directory could not be listed */
+    bool named;   /* on the command line, and not found in a directory */
+    bool streams; /* standard input, a FIFO or a device, which may be opened only in its turn */
 } Entry;
 
 typedef struct {
     Buffer entries;
     size_t count;
-    uint64_t total_bytes;
-    bool total_unknown;
 } PathList;
 
 /* No paths stand for standard input, and a directory for the *.in files below it, in byte order.
  * Returns false if memory ran out. Free the list either way. */
 bool list_paths(char *const *paths, size_t count, PathList *list);
+
+/* The size of all the files, or 0 if one has none. It asks after each. */
+uint64_t total_size(const PathList *list);
 void path_list_free(PathList *list);
 
 ALWAYS_INLINE const Entry *entry_at(const PathList *list, size_t index) {

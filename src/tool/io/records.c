@@ -125,9 +125,8 @@ void print_file_record(Job *job, const char *status, const Failure *failure) {
         end_record(output, failure);
     } else {
         output_text(output, describe_path(job->file.path).text);
-        output_printf(output, ": %s\n", status);
-    }
-    if (job->terminal) {
-        output_flush(output);
+        output_text(output, ": ");
+        output_text(output, status);
+        output_text(output, "\n");
     }
 }

@@ -1,4 +1,4 @@
-/* The one loop over files. It keeps only their order, the output and the totals. */
+/* The one loop over files. Threads take a small file each, and a large one gets them all. */
 #ifndef TOOL_IO_RUN_H
 #define TOOL_IO_RUN_H
 
@@ -11,6 +11,9 @@ typedef struct {
     uint32_t solver_flags;
     AnswerUse answers;
     const char *passed; /* for a summary: what became of the files that did not fail; or null */
+    bool serial;        /* each job runs in its turn */
+    /* Prints the record of a job that staged a file. `failure` may be one of nothing. */
+    void (*report_staged)(Job *job, const Failure *failure);
 } Task;
 
 ExitCode run_files(const Options *options, const Task *task);

@@ -46,6 +46,32 @@ bool system_name_file(int fd, const char *path) {
     return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+void system_enlarge_pipe(int fd) {
+#ifdef F_SETPIPE_SZ
+    enum { PIPE_BYTES = 1 << 20 }; /* the most that Linux allows by default */
+    if (fcntl(fd, F_GETPIPE_SZ) < PIPE_BYTES) {
+        (void)fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
+    }
+#endif
+    (void)fd;
+}
+
+bool system_sync_file_system(int fd) {
+#ifdef __linux__
+    return syncfs(fd) == 0;
+#else
+    return (void)fd, false;
+#endif
+}
+
+bool system_is_regular(const struct dirent *entry) {
+#ifdef DT_REG
+    return entry->d_type == DT_REG;
+#else
+    return (void)entry, false;
+#endif
+}
+
 struct timespec system_modified(const struct stat *status) {
 #ifdef __APPLE__
     return status->st_mtimespec;
@@ -57,7 +83,7 @@ struct timespec system_modified(const struct stat *status) {
 void system_copy_acl(const char *path, int fd) {
 #ifdef __linux__
     static const char name[] = "system.posix_acl_access";
-    char list[64 << 10];
+    char list[16 << 10];
     const ssize_t size = getxattr(path, name, list, sizeof list);
     (void)(size > 0 ? fsetxattr(fd, name, list, (size_t)size, 0) : fremovexattr(fd, name));
 #else

@@ -2,6 +2,7 @@
 #ifndef TOOL_IO_SYSTEM_H
 #define TOOL_IO_SYSTEM_H
 
+#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/stat.h>
@@ -19,6 +20,15 @@ void system_share_one_heap(void);
  * Returns -1 where the system or the file system cannot. */
 int system_open_nameless(const char *directory);
 bool system_name_file(int fd, const char *path);
+
+/* Lets a pipe's writer run further ahead, if the system agrees. */
+void system_enlarge_pipe(int fd);
+
+/* Makes durable all that was written to the file system of `fd`. Returns false if it cannot. */
+bool system_sync_file_system(int fd);
+
+/* Returns false unless the listing itself says so. */
+bool system_is_regular(const struct dirent *entry);
 
 struct timespec system_modified(const struct stat *status);
 

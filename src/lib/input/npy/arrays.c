@@ -6,11 +6,11 @@ static void frame_fortran_array(Framer *framer, const Chunk *chunk, Items *items
     Grid grid = dense_grid(NULL, array->format, array->rows, array->cols);
     grid.row_stride = (int64_t)(array->grids * size);
     grid.col_stride = grid.row_stride * array->rows;
-    for (uint64_t index = 0; index < array->grids; index++) {
-        grid.data = chunk->bytes + index * size;
+    for (uint64_t index = 0; index < chunk->grid_count; index++) {
+        grid.data = chunk->bytes + (chunk->first_grid + index) * size;
         add_whole_grid(items, 0, grid);
     }
-    framer->grids += array->grids;
+    framer->grids += chunk->grid_count;
 }
 
 void frame_array(Framer *framer, const Chunk *chunk, Items *items) {

@@ -11,17 +11,18 @@ static void seek_cell(LineCursor *cursor, size_t cell, size_t end) {
     }
 }
 
-COLD static void refuse_header(LineCursor *cursor, size_t cell) {
+COLD static void refuse_header(LineCursor *cursor, const Chunk *chunk, size_t cell) {
     Framer *const framer = cursor->framer;
     Lexer lexer = lexer_for_line(cursor->lines, cursor->index);
     lexer_cells(&lexer, NULL, cell - cursor->cell);
     Fault fault;
     check_shape(framer->header.rows, framer->header.cols, line_number(cursor), lexer_column(&lexer),
                 &fault);
+    fault.column += cursor->index == 0 ? chunk->line_offset : 0;
     give_up(framer, cursor->items, framer->header.line, &fault);
 }
 
-static void take_header_number(LineCursor *cursor, size_t cell) {
+static void take_header_number(LineCursor *cursor, const Chunk *chunk, size_t cell) {
     Framer *const framer = cursor->framer;
     const int32_t value = cell_at(cursor->lines, cell);
     if (framer->state != IN_HEADER) {
@@ -33,21 +34,22 @@ static void take_header_number(LineCursor *cursor, size_t cell) {
     if (shape_is_valid(framer->header.rows, value)) {
         start_grid(framer, framer->header);
     } else {
-        refuse_header(cursor, cell);
+        refuse_header(cursor, chunk, cell);
     }
 }
 
-COLD static void refuse_line(LineCursor *cursor) {
+COLD static void refuse_line(LineCursor *cursor, const Chunk *chunk) {
     Framer *const framer = cursor->framer;
     Lexer lexer = lexer_for_line(cursor->lines, cursor->index);
     lexer_cells(&lexer, NULL, SIZE_MAX);
     Fault fault;
     lexer_explain(&lexer, line_number(cursor), &fault);
+    fault.column += cursor->index == 0 ? chunk->line_offset : 0;
     const bool open = framer->state == IN_GRID || framer->state == IN_HEADER;
     give_up(framer, cursor->items, open ? framer->header.line : fault.line, &fault);
 }
 
-void frame_tokens(LineCursor *cursor) {
+void frame_tokens(LineCursor *cursor, const Chunk *chunk) {
     Framer *const framer = cursor->framer;
     const Lines *const lines = cursor->lines;
     /* The numbers are good up to the first fault, even on that fault's own line. */
@@ -59,19 +61,20 @@ void frame_tokens(LineCursor *cursor) {
         faulty = line_table(lines)[line_count].shape & LINE_ODD;
     }
 
-    for (size_t cell = 0; cell < cell_count && framer->state != STOPPED;) {
+    for (size_t cell = chunk->line_offset > 0 ? SLICE_OVERLAP : 0;
+         cell < cell_count && framer->state != STOPPED;) {
         if (framer->state == IN_GRID) {
             const size_t end = cell + (size_t)MIN(cell_count - cell, framer->cells_left);
             add_cells(framer, cursor->items, cells_between(lines, cell, end, lines->has_wide));
             cell = end;
         } else {
             seek_cell(cursor, cell, line_count);
-            take_header_number(cursor, cell++);
+            take_header_number(cursor, chunk, cell++);
         }
     }
     if (faulty && framer->state != STOPPED) {
         seek_cell(cursor, SIZE_MAX, line_count);
-        refuse_line(cursor);
+        refuse_line(cursor, chunk);
     }
 }
 

@@ -7,7 +7,7 @@
 void frame_rows(LineCursor *cursor);
 void end_rows(LineCursor *cursor);
 
-void frame_tokens(LineCursor *cursor);
+void frame_tokens(LineCursor *cursor, const Chunk *chunk);
 void end_tokens(Framer *framer, Items *items);
 
 /* Takes what stands above a bare table's rows, and returns the offset of the rest of the chunk. */
