@@ -24,6 +24,8 @@ int main(int argc, char **argv) {
         ON(SYS_fadvise64, SECCOMP_RET_KILL_PROCESS),
         ON(SYS_sched_setaffinity, SECCOMP_RET_KILL_PROCESS),
         ON(SYS_io_uring_setup, SECCOMP_RET_KILL_PROCESS),
+        ON(SYS_tee, SECCOMP_RET_KILL_PROCESS),
+        ON(SYS_splice, SECCOMP_RET_KILL_PROCESS),
         ON(SYS_flock, SECCOMP_RET_KILL_PROCESS),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fcntl, 1, 0),
         RETURN(SECCOMP_RET_ALLOW),

@@ -43,9 +43,13 @@ static Slot *slot_of(const Pipeline *pipeline, uint64_t chunk) {
     return &pipeline->solver->slots[(chunk - pipeline->ring_start) % pipeline->ring_size];
 }
 
-/* Returns false if the run ends first. */
+/* Both return false if the run ends first. */
+static bool await_turn(Pipeline *pipeline, uint64_t number) {
+    return await(&pipeline->waiting, &pipeline->framed, number, pipeline->framed + 1 >= number);
+}
+
 static bool learn_form(Pipeline *pipeline, Slot *slot, uint64_t number, RowForm *form) {
-    if (!pipeline->knows_form && !await(&pipeline->waiting, &pipeline->framed, number, true)) {
+    if (!pipeline->knows_form && !await_turn(pipeline, number)) {
         return false;
     }
     if (pipeline->knows_form) {
@@ -64,6 +68,9 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     Lines *const lines = &worker->lines;
 
     items_clear(&slot->items);
+    if (slot->next_cut) {
+        (void)*(const volatile uint8_t *)slot->next_cut;
+    }
     slot->row_bytes = 0;
     if (chunk->format == FORMAT_TEXT) {
         RowForm form;
@@ -78,7 +85,7 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
         slot->row_bytes = chunk->array.cols * type_size(chunk->array.format.type);
     }
 
-    if (!await(&pipeline->waiting, &pipeline->framed, number, true)) {
+    if (!await_turn(pipeline, number)) {
         return;
     }
     frame_chunk(&pipeline->framer, chunk, lines, &slot->items);
@@ -173,6 +180,9 @@ static bool cut_next(Pipeline *pipeline, Lead *lead) {
                    &slot->chunk)) {
         return false;
     }
+    const Source *const source = &lead->cutter.source;
+    const uint64_t next_cut = source->pulled + (uint64_t)size * wanted - 1;
+    slot->next_cut = next_cut < source->size ? source->data + next_cut : NULL;
     slot->solved = 0;
     lead->cut_all = slot->chunk.last;
     if (in_ring == 0 && (lead->helpers == 0 || slot->chunk.size > largest_shared)) {

@@ -22,6 +22,9 @@ typedef struct {
 typedef struct {
     Buffer text;
     Chunk chunk;
+    /* Where in the caller's buffer this slot's next chunk will end, or null. Whoever scans this one
+     * reads that byte, so that the calling thread never waits for a file's page to be mapped. */
+    const uint8_t *next_cut;
     Items items;
     size_t row_bytes;        /* the bytes of an average line, or of a .npy row */
     bool gives_up;           /* its last item is an error that ends the run */

@@ -44,11 +44,9 @@ bool input_open(InputFile *file, const char *path, Expected expected, Output *pe
     file->size = file->regular ? (uint64_t)status.st_size : 0;
     file->id = id_of_status(&status);
     file->modified = system_modified(&status);
-    if (expected == ANY_FILE && S_ISFIFO(status.st_mode)) {
-        system_enlarge_pipe(file->fd);
-    }
+    file->is_pipe = S_ISFIFO(status.st_mode);
     const bool refused =
-        expected == ONLY_REGULAR ? !file->regular : expected == NO_FIFO && S_ISFIFO(status.st_mode);
+        expected == ONLY_REGULAR ? !file->regular : expected == NO_FIFO && file->is_pipe;
     return !refused || input_fail_with(file, NOT_REGULAR);
 }
 
@@ -83,6 +81,7 @@ void input_confirm(InputFile *file, tetro_status status) {
 }
 
 void input_close(InputFile *file) {
+    relay_close(&file->relay);
     if (file->mapping) {
         mapping_close(file->mapping);
     }
@@ -95,6 +94,14 @@ void input_close(InputFile *file) {
 
 static bool is_ready(const InputFile *file, int timeout) {
     return poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, timeout) > 0;
+}
+
+/* Only a pipe that has brought much is worth the trouble. */
+static ssize_t read_some(InputFile *file, void *buffer, size_t capacity) {
+    enum { MUCH = 1 << 20 };
+    return file->is_pipe && file->bytes_read >= MUCH
+               ? relay_read(&file->relay, file->fd, buffer, capacity)
+               : read(file->fd, buffer, capacity);
 }
 
 ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait) {
@@ -110,7 +117,7 @@ ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait)
         }
     }
     for (;;) {
-        const ssize_t size = read(file->fd, buffer, capacity);
+        const ssize_t size = read_some(file, buffer, capacity);
         if (size >= 0) {
             file->bytes_read += (uint64_t)size;
             return size > 0 || input_is_intact(file) ? size : TETRO_READ_ERROR;

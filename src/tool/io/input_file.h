@@ -6,6 +6,7 @@
 #include "tool/io/identity.h"
 #include "tool/io/mapping.h"
 #include "tool/io/output.h"
+#include "tool/io/pipes.h"
 
 #include <time.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     const char *path; /* "-" for standard input */
     int fd;
     bool regular;
+    bool is_pipe;
+    Relay relay;
     FileId id;
     uint64_t size; /* this and the next are a regular file's, when it was opened */
     struct timespec modified;

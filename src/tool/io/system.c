@@ -46,16 +46,6 @@ bool system_name_file(int fd, const char *path) {
     return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-void system_enlarge_pipe(int fd) {
-#ifdef F_SETPIPE_SZ
-    enum { PIPE_BYTES = 1 << 20 }; /* the most that Linux allows by default */
-    if (fcntl(fd, F_GETPIPE_SZ) < PIPE_BYTES) {
-        (void)fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
-    }
-#endif
-    (void)fd;
-}
-
 bool system_sync_file_system(int fd) {
 #ifdef __linux__
     return syncfs(fd) == 0;

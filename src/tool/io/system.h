@@ -21,9 +21,6 @@ void system_share_one_heap(void);
 int system_open_nameless(const char *directory);
 bool system_name_file(int fd, const char *path);
 
-/* Lets a pipe's writer run further ahead, if the system agrees. */
-void system_enlarge_pipe(int fd);
-
 /* Makes durable all that was written to the file system of `fd`. Returns false if it cannot. */
 bool system_sync_file_system(int fd);
 
