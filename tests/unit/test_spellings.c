@@ -242,7 +242,9 @@ TEST(scanner_agrees_with_the_lexer_on_soups_of_digits_and_separators) {
             size_t cell = 0;
             for (size_t index = 0; index < scanned[0].count; index++) {
                 const Line line = line_table(&scanned[0])[index];
-                CHECK(memcmp(&line, &line_table(&scanned[1])[index], sizeof line) == 0);
+                const Line other = line_table(&scanned[1])[index];
+                CHECK(line.end == other.end &&
+                      (line.shape | LINE_WIDE) == (other.shape | LINE_WIDE));
                 for (size_t end = cell + (line.shape & LINE_COUNT_MASK); cell < end; cell++) {
                     CHECK(cell_at(&scanned[0], cell) == cell_at(&scanned[1], cell));
                 }
@@ -251,13 +253,19 @@ TEST(scanner_agrees_with_the_lexer_on_soups_of_digits_and_separators) {
     }
 }
 
-/* The lexer's word-at-a-time loop, against its byte-at-a-time path. */
+/* The lexer's short cut, against its general path. */
 TEST(lexer_reads_cells_as_it_reads_numbers) {
     for (size_t round = 0; round < 20000; round++) {
         const char *const separator = PICK(" ", ",", "\t", ";");
         text_clear(&input);
         for (size_t i = 0; i < 30; i++) {
             const int64_t magnitude = draw(0, INT64_C(1) << draw(0, draw(0, 30) ? 31 : 60));
+            if (round % 5 == 0) {
+                text_printf(&input, "%.18e%s",
+                            (double)(draw(0, 1) ? magnitude : -magnitude) / (draw(0, 40) ? 1 : 4),
+                            separator);
+                continue;
+            }
             text_printf(&input, "%s%0*lld%s", draw(0, 1) ? "-" : "",
                         (int)draw(0, draw(0, 9) ? 1 : 18), (long long)magnitude, separator);
         }
@@ -269,10 +277,7 @@ TEST(lexer_reads_cells_as_it_reads_numbers) {
             lexer_start((Span){line, line + draw_size(0, input.size)}, (tetro_layout)(round % 3));
         Lexer plain = fast;
         int32_t cells[128];
-        const Routines *const routines =
-            routines_for((tetro_isa)draw(TETRO_ISA_SCALAR, TETRO_ISA_AVX512));
-        const CellStore store = {cells, routines ? routines : &scalar_routines, line + input.size};
-        lexer_cells(&fast, &store, COUNT_OF(cells));
+        lexer_cells(&fast, cells, COUNT_OF(cells));
         int64_t value = 0;
         size_t count = 0;
         for (; lexer_next(&plain, &value) && value == (int32_t)value; count++) {

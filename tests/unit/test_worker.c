@@ -116,10 +116,8 @@ static void fail_each_allocation(const Way *way) {
             if (solver) {
                 transcribe_with(solver, way, input.bytes, input.size, &actual);
             }
-        } else {
-            /* Only a helper that ran ahead of the final error may fail unnoticed. */
-            CHECK(!failed || way->options.threads > 1);
         }
+        /* A failure that was got round, as lanes are by tiles, must leave every answer right. */
         CHECK_TEXT(solver ? actual.bytes : expected.bytes, expected.bytes);
         tetro_solver_free(solver);
         if (!failed) {

@@ -14,23 +14,43 @@ ALWAYS_INLINE bool send(Delivery *delivery, tetro_event_kind kind) {
            stop(delivery, TETRO_CANCELLED);
 }
 
-ALWAYS_INLINE bool deliver_band(Delivery *delivery, const Item *item) {
-    const Placement *best = &item->best;
-    if (item->first_row > 0 && !placement_beats(best, &delivery->best)) {
-        best = &delivery->best;
+static bool deliver_grids(Delivery *delivery, const Items *items, const Item *item) {
+    const Engine *const engine = &delivery->solver->engine;
+    tetro_event *const event = &delivery->event;
+    const int64_t *const sums = (const int64_t *)items->sums.data + item->grids_before;
+    event->rows = item->grids.first.rows;
+    event->cols = item->grids.first.cols;
+    for (size_t index = 0; index < item->grids.count; index++, event->line += item->lines_apart) {
+        event->result.sum = sums[index];
+        if (engine->find_place) {
+            const Spot spot = ((const Spot *)items->spots.data)[item->grids_before + index];
+            const Placement best = placement_at(sums[index], spot);
+            event->result = placement_result(&best);
+        }
+        if (event->view) {
+            const Grid grid = stack_grid(&item->grids, index);
+            delivery->view = view_of_grid(&grid);
+        }
+        delivery->records++;
+        if (!send(delivery, TETRO_EVENT_RESULT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool deliver_band(Delivery *delivery, const Item *item) {
+    if (item->first_row == 0 || placement_beats(&item->best, &delivery->best)) {
+        delivery->best = item->best;
     }
     if (!item->ends_grid) {
-        delivery->best = *best;
         return true;
     }
     tetro_event *const event = &delivery->event;
     event->rows = item->first_row + band_rows(&item->band);
     event->cols = item->band.body.cols;
-    set_result(&delivery->solver->engine, best, &event->result);
-    if (delivery->solver->gives_views) {
-        delivery->view = view_of_grid(&item->band.body);
-        event->view = &delivery->view;
-    }
+    set_result(&delivery->solver->engine, &delivery->best, &event->result);
+    delivery->view = view_of_grid(&item->band.body);
     delivery->records++;
     return send(delivery, TETRO_EVENT_RESULT);
 }
@@ -61,7 +81,9 @@ bool deliver(Delivery *delivery, const Slot *slot) {
         const Item *const item = item_at(items, index);
         delivery->event.line = item->line;
         bool accepted = false;
-        if (LIKELY(item->kind == ITEM_BAND)) {
+        if (LIKELY(item->kind == ITEM_GRIDS)) {
+            accepted = deliver_grids(delivery, items, item);
+        } else if (item->kind == ITEM_BAND) {
             accepted = deliver_band(delivery, item);
         } else if (item->kind == ITEM_ANSWER) {
             delivery->event.answer = item->answer;

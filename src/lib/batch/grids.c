@@ -10,13 +10,13 @@ typedef struct {
     int64_t *sums; /* null unless it is a stack */
 } Grids;
 
+static Stack stack_from(const Grids *grids, size_t first, size_t end) {
+    const Stack all = {grid_of_view(grids->views), grids->stride, end};
+    return (Stack){stack_grid(&all, first), all.stride, end - first};
+}
+
 static Grid grid_at(const Grids *grids, size_t index) {
-    if (!grids->sums) {
-        return grid_of_view(&grids->views[index]);
-    }
-    Grid grid = grid_of_view(grids->views);
-    grid.data = (const uint8_t *)grid.data + (int64_t)index * grids->stride;
-    return grid;
+    return grids->sums ? stack_from(grids, index, index).first : grid_of_view(&grids->views[index]);
 }
 
 static Origin origin_of(const Grids *grids, size_t index) {
@@ -40,6 +40,11 @@ static Placement stored(const Grids *grids, size_t index) {
 /* Returns `end`, or the grid that failed. */
 static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grids *grids,
                                 size_t first, size_t end, Fault *fault) {
+    if (grids->sums) {
+        const Stack stack = stack_from(grids, first, end);
+        return first + solve_stack(engine, worker, &stack, origin_of(grids, first),
+                                   (Results){grids->sums + first, NULL}, fault);
+    }
     for (size_t index = first; index < end; index++) {
         const Band band = {NULL, grid_at(grids, index)};
         Placement best;
@@ -121,7 +126,9 @@ static size_t end_of_share(const Queue *queue, size_t first) {
     const uint64_t wanted = queue->solver->tuning.cells_per_job;
     const tetro_grid *const views = queue->grids->views;
     if (queue->grids->sums) {
-        return first + (size_t)MIN(wanted / cell_count(views), queue->end - first);
+        const Stack rest = stack_from(queue->grids, first, queue->end);
+        const uint64_t least = is_interleaved(&rest) && rest.count >= MOST_LANES ? MOST_LANES : 0;
+        return first + (size_t)MIN(MAX(wanted / cell_count(views), least), rest.count);
     }
     size_t end = first;
     for (uint64_t cells = 0; end < queue->end && (cells += cell_count(&views[end])) <= wanted;) {

@@ -234,6 +234,7 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *o
                             .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
                             .utf16_staging = &solver->utf16_staging}};
     Delivery delivery = {.solver = solver, .on_event = on_event, .context = context};
+    delivery.event.view = solver->gives_views ? &delivery.view : NULL;
     lead_run(&pipeline, &lead, &delivery);
 
     end_waiting(&pipeline.waiting);

@@ -1,70 +1,91 @@
 #include "lib/batch/solve_items.h"
 
-enum { LONGEST_RUN = 1024, SHORTEST_RUN = 16 };
+typedef struct {
+    const tetro_solver *solver;
+    Worker *worker;
+    Slot *slot;
+    Results results;
+} Solving;
 
-ALWAYS_INLINE bool is_scanned_grid(const Item *item) {
-    return item->kind == ITEM_BAND && item->ends_grid && item->first_row == 0 &&
-           !item->band.above && item->band.body.format.narrow;
+/* Ends the slot's items with an error, after `solved` of the item's grids. */
+COLD static void fail_item(const Solving *solving, const Item *item, size_t solved, Fault *fault) {
+    Items *const items = &solving->slot->items;
+    const uint64_t line = item->line + solved * item->lines_apart;
+    items->count = (size_t)(item - item_at(items, 0));
+    if (solved > 0) {
+        item_at(items, items->count++)->grids.count = solved;
+    }
+    note_giving_up(solving->solver->keep_going, fault);
+    items->out_of_memory = false; /* that was later in the chunk */
+    items_add_fault(items, ITEM_ERROR, line, fault);
+    solving->slot->gives_up = true;
 }
 
-/* The items from `first` on that are tiny grids of one shape, evenly spaced among the cells. */
-static TinyGrids find_tiny_run(const Item *first, size_t most) {
-    const Grid *const grid = &first->band.body;
-    TinyGrids run = {grid->data, (size_t)grid->rows, (size_t)grid->cols,
-                     (size_t)(grid->rows * grid->cols) + HEADER_CELLS, 1};
-    for (const Item *next = first + 1; run.count < most; run.count++, next++) {
-        /* Only a chunk's first band can continue a grid, so none of these has rows above. */
-        if (next->kind != ITEM_BAND || !next->ends_grid ||
-            next->band.body.data != run.cells + run.count * run.spacing ||
-            next->band.body.rows != run.rows || next->band.body.cols != run.cols) {
+static Origin origin_of(const Chunk *chunk, const Item *item) {
+    return (Origin){item->first_row, chunk->array.is_stack, chunk->first_grid + item->grids_before};
+}
+
+static void solve_item(const Solving *solving, Item *item) {
+    const Engine *const engine = &solving->solver->engine;
+    const Origin origin = origin_of(&solving->slot->chunk, item);
+    Fault fault;
+    if (item->kind == ITEM_GRIDS) {
+        const size_t solved =
+            solve_stack(engine, solving->worker, &item->grids, origin,
+                        results_from(solving->results, item->grids_before), &fault);
+        if (solved < item->grids.count) {
+            fail_item(solving, item, solved, &fault);
+        }
+    } else if (item->kind == ITEM_BAND &&
+               !solve_band(engine, solving->worker, &item->band, origin, &item->best, &fault)) {
+        fail_item(solving, item, 0, &fault);
+    }
+}
+
+/* Fills the group with the grids of items from `index` on, and returns the end of those items. A
+ * run that fills a group by itself is left to solve_item. Answers and notes do not part grids. */
+static size_t gather(const Items *items, size_t index, size_t lane_count, Group *group) {
+    group->count = 0;
+    for (; index < items->count; index++) {
+        const Item *const item = item_at(items, index);
+        if (item->kind == ITEM_BAND) {
             break;
         }
-    }
-    return run;
-}
-
-/* Returns how many items it solved, at least one. */
-static size_t solve_scanned_grids(const Engine *engine, Item *first, size_t most) {
-    const Grid *const grid = &first->band.body;
-    size_t count = 1;
-    if (!engine->find_place && grid->rows * grid->cols <= engine->routines->tiny_cells) {
-        const TinyGrids run = find_tiny_run(first, MIN(most, LONGEST_RUN));
-        count = run.count;
-        if (count >= SHORTEST_RUN) {
-            uint16_t sums[LONGEST_RUN];
-            engine->routines->tiny_sums(&run, sums);
-            for (size_t i = 0; i < count; i++) {
-                first[i].best.sum = sums[i];
-            }
-            return count;
+        if (item->kind != ITEM_GRIDS) {
+            continue;
+        }
+        const Stack *const run = &item->grids;
+        if (group->count + run->count > lane_count || !group_add(group, &run->first, lane_count)) {
+            break;
+        }
+        for (size_t i = 1; i < run->count; i++) {
+            const Grid grid = stack_grid(run, i);
+            group_add(group, &grid, lane_count);
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        solve_scanned_tile(engine, &first[i].band.body, &first[i].best);
-    }
-    return count;
+    return index;
 }
 
 void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) {
     const Engine *const engine = &solver->engine;
     Items *const items = &slot->items;
-    Fault fault;
+    if (!items_reserve_results(items, engine->find_place)) {
+        return;
+    }
+    const Solving solving = {solver, worker, slot, {items->sums.data, items->spots.data}};
+    const bool gathers = engine->kind == TETRO_ENGINE_SIMD && slot->chunk.format == FORMAT_TEXT;
+    Group group;
     for (size_t index = 0; index < items->count;) {
-        Item *const item = item_at(items, index);
-        if (is_scanned_grid(item) && engine->kind == TETRO_ENGINE_SIMD &&
-            item->band.body.rows <= TILE_ROWS) {
-            index += solve_scanned_grids(engine, item, items->count - index);
+        const Results results = results_from(solving.results, item_at(items, index)->grids_before);
+        const size_t end =
+            gathers ? gather(items, index, engine->routines->lane_count, &group) : index;
+        if (end > index &&
+            (group.count == 0 || solve_group(engine, &worker->scratch, &group, results))) {
+            index = end;
             continue;
         }
-        /* In an array, each of a chunk's items is a grid after the last. */
-        const Origin origin = {item->first_row, slot->chunk.array.is_stack,
-                               slot->chunk.first_grid + index++};
-        if (item->kind == ITEM_BAND &&
-            !solve_band(engine, worker, &item->band, origin, &item->best, &fault)) {
-            note_giving_up(solver->keep_going, &fault);
-            items->count = index;
-            items_set_fault(items, item, &fault);
-            slot->gives_up = true;
-        }
+        do {
+            solve_item(&solving, item_at(items, index++));
+        } while (index < MIN(end, items->count));
     }
 }

@@ -3,7 +3,8 @@
 
 #include "lib/batch/solver.h"
 
-/* Fills in the best placement of each band in the slot. One that fails becomes its last item. */
+/* Fills in the results of the slot's items. One that fails gives way to an error, which is then the
+ * last. */
 void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot);
 
 #endif

@@ -165,3 +165,20 @@ bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin o
     best->row += (uint32_t)origin.first_row;
     return status == TETRO_OK || explain_failure(status, band, origin, fault);
 }
+
+size_t solve_stack(const Engine *engine, Worker *worker, const Stack *stack, Origin origin,
+                   Results results, Fault *fault) {
+    size_t index = solve_stack_in_lanes(engine, &worker->scratch, stack, results);
+    for (origin.stack_index += index; index < stack->count; index++, origin.stack_index++) {
+        Placement best;
+        if (!solve_band(engine, worker, &(Band){NULL, stack_grid(stack, index)}, origin, &best,
+                        fault)) {
+            break;
+        }
+        results.sums[index] = best.sum;
+        if (engine->find_place) {
+            results.spots[index] = spot_of(&best);
+        }
+    }
+    return index;
+}

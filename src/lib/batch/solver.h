@@ -2,7 +2,7 @@
 #ifndef LIB_BATCH_SOLVER_H
 #define LIB_BATCH_SOLVER_H
 
-#include "lib/engine/engine.h"
+#include "lib/engine/lanes.h"
 #include "lib/input/framer.h"
 
 #include <pthread.h>
@@ -84,6 +84,10 @@ tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 /* Returns false with a fault on failure. */
 bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin origin,
                 Placement *best, Fault *fault);
+
+/* `origin` is the first grid's. Returns the count, or the index of the grid that failed. */
+size_t solve_stack(const Engine *engine, Worker *worker, const Stack *stack, Origin origin,
+                   Results results, Fault *fault);
 
 ALWAYS_INLINE void set_result(const Engine *engine, const Placement *placement,
                               tetro_result *result) {

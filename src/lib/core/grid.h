@@ -76,8 +76,8 @@ ALWAYS_INLINE const uint8_t *cell_address(const Grid *grid, uint64_t row, uint64
 /* A value that is no cell reads as some number outside int32_t. */
 int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col);
 
-/* Converts `count` cells of a row, from `col` on. Returns false if one is outside int32_t. */
-bool grid_read_row(const Grid *grid, uint64_t row, uint64_t col, size_t count, int32_t *cells);
+/* Returns false if a value is no cell. */
+bool grid_read_row(const Grid *grid, uint64_t row, int32_t *cells);
 
 /* Where a view lies in the array that it is part of, for messages. */
 typedef struct {
@@ -88,6 +88,19 @@ typedef struct {
 
 /* Returns false, naming the first, if a value is outside int32_t or not whole. */
 bool grid_check_cells(const Grid *grid, Origin origin, Fault *fault);
+
+/* Grids like `first`, each `stride` bytes after the last. */
+typedef struct {
+    Grid first;
+    int64_t stride;
+    size_t count;
+} Stack;
+
+ALWAYS_INLINE Grid stack_grid(const Stack *stack, size_t index) {
+    Grid grid = stack->first;
+    grid.data = (const uint8_t *)grid.data + (int64_t)index * stack->stride;
+    return grid;
+}
 
 /* Consecutive rows of one grid, stored in up to two places. */
 typedef struct {

@@ -31,17 +31,33 @@ typedef struct {
     uint32_t orientation;
 } Placement;
 
+/* A placement apart from its sum. */
+typedef struct {
+    uint32_t row;
+    uint32_t col;
+    uint32_t orientation;
+} Spot;
+
 /* Loses to every real placement. */
 #define NO_PLACEMENT ((Placement){.sum = INT64_MIN})
 
+ALWAYS_INLINE Spot spot_of(const Placement *placement) {
+    return (Spot){placement->row, placement->col, placement->orientation};
+}
+
+ALWAYS_INLINE Placement placement_at(int64_t sum, Spot spot) {
+    return (Placement){sum, spot.row, spot.col, spot.orientation};
+}
+
+ALWAYS_INLINE bool spot_precedes(Spot a, Spot b) {
+    if (a.row != b.row) {
+        return a.row < b.row;
+    }
+    return a.col != b.col ? a.col < b.col : a.orientation < b.orientation;
+}
+
 ALWAYS_INLINE bool placement_beats(const Placement *a, const Placement *b) {
-    if (a->sum != b->sum) {
-        return a->sum > b->sum;
-    }
-    if (a->row != b->row) {
-        return a->row < b->row;
-    }
-    return a->col != b->col ? a->col < b->col : a->orientation < b->orientation;
+    return a->sum != b->sum ? a->sum > b->sum : spot_precedes(spot_of(a), spot_of(b));
 }
 
 /* The cells must be a tetromino's, in row-major order. */

@@ -1,5 +1,6 @@
 #include "lib/engine/engine.h"
 
+#include "lib/engine/lanes.h"
 #include "lib/engine/reference.h"
 
 static tetro_status copy_plainly(Buffer *scratch, const Grid *grid, PlainGrid *plain) {
@@ -9,7 +10,7 @@ static tetro_status copy_plainly(Buffer *scratch, const Grid *grid, PlainGrid *p
     }
     int32_t *const cells = scratch->data;
     for (size_t row = 0; row < grid->rows; row++) {
-        if (!grid_read_row(grid, row, 0, (size_t)grid->cols, cells + row * grid->cols)) {
+        if (!grid_read_row(grid, row, cells + row * grid->cols)) {
             return TETRO_BAD_DATA;
         }
     }
@@ -46,6 +47,31 @@ static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const
     return TETRO_OK;
 }
 
+/* A strip of a narrow grid would leave most lanes idle. */
+static tetro_status solve_by_vectors(const Engine *engine, Buffer *scratch, const Band *band,
+                                     Placement *best) {
+    Band best_rows = {0};
+    uint64_t first_row = 0;
+    if (!find_best_rows(engine, scratch, &band->body, &best->sum, &best_rows.body, &first_row)) {
+        return solve_in_tiles(engine, scratch, band, best);
+    }
+    tetro_status status = TETRO_OK;
+    if (engine->find_place) {
+        status = solve_in_tiles(engine, scratch, &best_rows, best);
+        best->row += (uint32_t)(first_row + band_rows(band) - band->body.rows);
+    }
+    if (band->above && status == TETRO_OK) {
+        Band seam = *band;
+        seam.body.rows = OVERLAP;
+        Placement rival = NO_PLACEMENT;
+        status = solve_in_tiles(engine, scratch, &seam, &rival);
+        if (placement_beats(&rival, best)) {
+            *best = rival;
+        }
+    }
+    return status;
+}
+
 tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *band,
                           Placement *best) {
     *best = NO_PLACEMENT;
@@ -53,6 +79,6 @@ tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *ban
         return TETRO_OK;
     }
     return engine->kind == TETRO_ENGINE_SIMD
-               ? solve_in_tiles(engine, scratch, band, best)
+               ? solve_by_vectors(engine, scratch, band, best)
                : solve_by_reference(engine->kind, scratch, &band->body, best);
 }

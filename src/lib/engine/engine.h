@@ -30,21 +30,25 @@ tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);
 
-/* A short cut for a narrow grid of up to TILE_ROWS: for a small one, the general way costs
- * more than the kernel does. */
-ALWAYS_INLINE void solve_scanned_tile(const Engine *engine, const Grid *grid, Placement *best) {
-    const void *rows[TILE_ROWS];
-    const uint16_t *cells = grid->data;
-    for (size_t row = 0; row < grid->rows; row++, cells += grid->cols) {
-        rows[row] = cells;
+/* Steps to the next part along one side. The last is thus over OVERLAP long, or the whole side. */
+ALWAYS_INLINE bool advance(uint64_t *start, uint64_t part_length, uint64_t side) {
+    *start += part_length - OVERLAP;
+    return *start + OVERLAP < side;
+}
+
+ALWAYS_INLINE bool has_native_16_bit_rows(const Grid *grid) {
+    const int32_t type = grid->format.type;
+    return (type == TETRO_INT16 || type == TETRO_UINT16) && !grid->format.swapped &&
+           grid->col_stride == sizeof(uint16_t);
+}
+
+/* At least `size` bytes from the start of a cache line, or null if memory ran out. */
+ALWAYS_INLINE void *aligned_scratch(Buffer *scratch, size_t size) {
+    enum { ALIGNMENT = 64 };
+    if (!buffer_reserve(scratch, size + ALIGNMENT)) {
+        return NULL;
     }
-    const Tile tile = {.rows = rows, .row_count = (size_t)grid->rows, .cols = (size_t)grid->cols};
-    const Kernel *const kernel = &engine->routines->kernel16;
-    const uint64_t sum = kernel->best_sum(&tile);
-    if (engine->find_place) {
-        *best = kernel->locate(&tile, sum);
-    }
-    best->sum = (int64_t)sum;
+    return (uint8_t *)scratch->data + (ALIGNMENT - (uintptr_t)scratch->data % ALIGNMENT);
 }
 
 #endif

@@ -2,11 +2,13 @@
  * narrowest kernel that is exact for its cells. */
 #include "lib/engine/engine.h"
 
+#include <string.h>
+
 /* A stride that is no power of two spreads a strip's rows over the cache's sets. */
 enum { TILE_STRIDE = TILE_COLS + 32 };
 
 typedef struct {
-    uint16_t narrow[TILE_ROWS][TILE_STRIDE];
+    uint8_t rebased[TILE_ROWS * TILE_STRIDE * sizeof(uint64_t)];
     int32_t wide[TILE_ROWS][TILE_STRIDE];
 } TileMemory;
 
@@ -19,8 +21,11 @@ typedef struct {
 typedef struct {
     const Routines *routines;
     const Band *band;
+    bool transposed; /* so the band's rows are the grid's columns */
     TileMemory *memory;
-    bool tries_in_place; /* that unchecked cells will turn out to be narrow */
+    /* Whether 16-bit cells are taken as they are, with only the result to show if they were narrow.
+     */
+    bool tries_in_place;
     Corner corner;
     const Kernel *kernel;
     int32_t bias; /* subtracted from each cell */
@@ -28,122 +33,103 @@ typedef struct {
     const void *rows[TILE_ROWS];
 } Loader;
 
-/* Which part of the band holds the tile's row `index`, and as which of its own rows. */
-ALWAYS_INLINE const Grid *part_holding(const Loader *loader, size_t index, uint64_t *row) {
-    const Grid *const above = loader->band->above;
-    *row = loader->corner.row + index;
-    if (above) {
-        if (*row < above->rows) {
-            return above;
-        }
-        *row -= above->rows;
-    }
-    return &loader->band->body;
+/* The tile's rows among those of `part`, which starts at row `start` of the band. */
+ALWAYS_INLINE Grid rows_within(const Loader *loader, const Grid *part, uint64_t start) {
+    const uint64_t first = MAX(loader->corner.row, start);
+    const uint64_t end = MIN(loader->corner.row + loader->tile.row_count, start + part->rows);
+    Grid rows = *part;
+    rows.rows = end - MIN(first, end);
+    rows.cols = loader->tile.cols;
+    rows.data = rows.rows > 0 ? cell_address(part, first - start, loader->corner.col) : NULL;
+    return rows;
 }
 
-/* The kernel reads past both ends of a row. In a grid with no gaps, those bytes are other cells. */
-ALWAYS_INLINE bool readable_in_place(const Grid *grid, const uint8_t *cells, size_t count) {
-    const size_t before = (size_t)(cells - (const uint8_t *)grid->data) / sizeof(uint16_t);
-    const size_t slack = BUFFER_SLACK / sizeof(uint16_t);
-    return type_size(grid->format.type) == sizeof(uint16_t) &&
-           (uintptr_t)cells % sizeof(uint16_t) == 0 &&
-           grid->row_stride == (int64_t)(grid->cols * sizeof(uint16_t)) && before >= slack &&
-           before + count + slack <= grid->rows * grid->cols;
+/* The kernel reads past both ends of a row. In a Buffer that is allowed, and in a grid with no gaps
+ * those bytes are other cells. Any other row is copied. */
+ALWAYS_INLINE bool point_at_rows(Loader *loader, const Grid *part, const Grid *rows, size_t index) {
+    if (!part->format.narrow && !(loader->tries_in_place && has_native_16_bit_rows(part))) {
+        return false;
+    }
+    const size_t size = loader->tile.cols * sizeof(uint16_t);
+    const bool gapless = part->row_stride == (int64_t)(part->cols * sizeof(uint16_t));
+    const uint64_t total = gapless ? part->rows * (uint64_t)part->row_stride : 0;
+    for (size_t row = 0; row < rows->rows; row++) {
+        const uint8_t *const cells = cell_address(rows, row, 0);
+        const uint64_t before = (uint64_t)(cells - (const uint8_t *)part->data);
+        uint8_t *const copy =
+            loader->memory->rebased + (index + row) * TILE_STRIDE * sizeof(uint16_t);
+        const bool readable = part->format.narrow || (gapless && before >= BUFFER_SLACK &&
+                                                      before + size + BUFFER_SLACK <= total);
+        loader->rows[index + row] = readable ? cells : memcpy(copy, cells, size);
+    }
+    loader->tile.may_overflow |= !part->format.narrow;
+    return true;
 }
 
-/* The usual case: small cells that are not negative, side by side. */
-static bool load_narrow(Loader *loader) {
-    for (size_t index = 0; index < loader->tile.row_count; index++) {
-        uint64_t row = 0;
-        const Grid *const part = part_holding(loader, index, &row);
-        const uint8_t *const cells = cell_address(part, row, loader->corner.col);
-        if (part->format.narrow) {
-            loader->rows[index] = cells;
-            continue;
-        }
-        if (part->format.swapped || !is_integer_type(part->format.type) ||
-            part->col_stride != (int64_t)type_size(part->format.type)) {
-            return false;
-        }
-        if (loader->tries_in_place && readable_in_place(part, cells, loader->tile.cols)) {
-            loader->rows[index] = cells;
-            loader->tile.may_overflow = true;
-            continue;
-        }
-        uint16_t *const narrowed = loader->memory->narrow[index];
-        if (!loader->routines->narrow(cells, part->format.type, loader->tile.cols, narrowed)) {
-            return false;
-        }
-        loader->rows[index] = narrowed;
+/* The usual case: small 16-bit cells that are not negative. */
+static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
+    const Band *const band = loader->band;
+    if ((above->rows > 0 && !point_at_rows(loader, band->above, above, 0)) ||
+        !point_at_rows(loader, &band->body, body, (size_t)above->rows)) {
+        return false;
     }
-    loader->kernel = &loader->routines->kernel16;
+    loader->kernel =
+        loader->tile.may_overflow ? loader->routines->kernel_in_place : loader->routines->kernels;
     loader->bias = 0;
     return true;
 }
 
 /* Any cells. Subtracting the least makes them unsigned, and their span picks the lane width. */
-static bool load_rebased(Loader *loader) {
+static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     const Routines *const routines = loader->routines;
     TileMemory *const memory = loader->memory;
-    const size_t cols = loader->tile.cols;
-    Range range = {INT32_MAX, INT32_MIN};
+    Range range = NO_CELLS;
     loader->tile.may_overflow = loader->tries_in_place = false;
-    for (size_t index = 0; index < loader->tile.row_count; index++) {
-        uint64_t row = 0;
-        const Grid *const part = part_holding(loader, index, &row);
-        if (!grid_read_row(part, row, loader->corner.col, cols, memory->wide[index])) {
-            return false;
-        }
-        range = routines->widen_range(range, memory->wide[index], cols);
+    if ((above->rows > 0 &&
+         !routines->read_cells(above, (Pitched){memory->wide[0], TILE_STRIDE, 1}, &range)) ||
+        !routines->read_cells(body, (Pitched){memory->wide[above->rows], TILE_STRIDE, 1}, &range)) {
+        return false;
     }
-
-    const uint32_t span = (uint32_t)range.greatest - (uint32_t)range.least;
     loader->bias = range.least;
-    loader->kernel = span <= routines->kernel16.largest_cell   ? &routines->kernel16
-                     : span <= routines->kernel32.largest_cell ? &routines->kernel32
-                                                               : &scalar_routines.kernel32;
+    loader->kernel = kernel_for(routines, range);
     for (size_t index = 0; index < loader->tile.row_count; index++) {
-        int32_t *const cells = memory->wide[index];
-        if (loader->kernel == &routines->kernel16) {
-            routines->rebase16(cells, cols, range.least, memory->narrow[index]);
-            loader->rows[index] = memory->narrow[index];
-        } else {
-            routines->rebase32(cells, cols, range.least);
-            loader->rows[index] = cells;
-        }
+        uint8_t *const row = memory->rebased + index * TILE_STRIDE * loader->kernel->cell_size;
+        loader->kernel->rebase(memory->wide[index], loader->tile.cols, range.least, row);
+        loader->rows[index] = row;
     }
     return true;
 }
 
 /* Cells that no scanner has just written are likely in main memory. Where the tile is as wide as
  * the grid, the next one follows it there, and can arrive while this one is solved. */
-static void expect_next_rows(Loader *loader) {
+static void expect_next_rows(Loader *loader, const Grid *rows) {
     const Grid *const body = &loader->band->body;
     const int64_t row_bytes = (int64_t)(loader->tile.cols * type_size(body->format.type));
-    if (!(body->format.narrow) && body->row_stride >= row_bytes &&
-        body->row_stride < 2 * row_bytes) {
-        uint64_t row = 0;
-        const Grid *const part = part_holding(loader, loader->tile.row_count - 1, &row);
-        loader->tile.upcoming = cell_address(part, row, loader->corner.col);
+    if (!body->format.narrow && body->row_stride >= row_bytes && body->row_stride < 2 * row_bytes) {
+        loader->tile.upcoming = cell_address(rows, rows->rows - 1, 0);
         loader->tile.upcoming_size = loader->tile.row_count * (size_t)body->row_stride;
         /* A prefetch is dropped where a file is not mapped in yet. A read maps it. */
-        const uint64_t last = MIN(row + loader->tile.row_count, part->rows - 1);
-        (void)*(const volatile uint8_t *)cell_address(part, last, loader->corner.col);
+        const uint64_t left = band_rows(loader->band) - loader->corner.row - loader->tile.row_count;
+        (void)*(const volatile uint8_t *)cell_address(rows, rows->rows - 1 + MIN(left, TILE_ROWS),
+                                                      0);
     }
 }
 
-/* Returns false if a cell is outside int32_t. */
+/* Returns false if a value is no cell. */
 static bool load(Loader *loader, Corner corner) {
     loader->corner = corner;
     loader->tile = (Tile){.rows = loader->rows,
                           .row_count = (size_t)MIN(band_rows(loader->band) - corner.row, TILE_ROWS),
                           .cols = (size_t)MIN(loader->band->body.cols - corner.col, TILE_COLS)};
-    expect_next_rows(loader);
-    return load_narrow(loader) || load_rebased(loader);
+    const Band *const band = loader->band;
+    const Grid above = band->above ? rows_within(loader, band->above, 0) : (Grid){0};
+    const Grid body = rows_within(loader, &band->body, band_rows(band) - band->body.rows);
+    expect_next_rows(loader, &body);
+    return load_in_place(loader, &above, &body) || load_rebased(loader, &above, &body);
 }
 
-/* Returns false if a cell is outside int32_t. Hope ends for good at the first tile that belies it,
- * so while it lasts, any earlier tile may be loaded unchecked again. */
+/* Returns false if a value is no cell. The first tile whose cells turn out not to be narrow ends
+ * the trying for good, so until then any earlier tile may be loaded in place again. */
 static bool solve_tile(Loader *loader, Corner corner, int64_t *sum) {
     while (load(loader, corner)) {
         const uint64_t best = loader->kernel->best_sum(&loader->tile);
@@ -156,13 +142,33 @@ static bool solve_tile(Loader *loader, Corner corner, int64_t *sum) {
     return false;
 }
 
+static Grid transposed(Grid grid) {
+    return (Grid){grid.data, grid.cols, grid.rows, grid.col_stride, grid.row_stride, grid.format};
+}
+
+static Placement search_tiles(Loader *loader, bool find_place, bool *sound);
+
 /* The first placement with this sum, which must be the best of the tile at `corner`. */
+// NOLINTNEXTLINE(misc-no-recursion): once, as the inner search is not transposed
 static Placement locate(Loader *loader, Corner corner, int64_t sum) {
-    if (corner.row != loader->corner.row || corner.col != loader->corner.col) {
-        load(loader, corner);
+    Placement found;
+    if (loader->transposed) {
+        /* Ties go by the true rows, so this one tile is read the slow way round. */
+        Grid tile = loader->band->body;
+        tile.data = cell_address(&tile, corner.row, corner.col);
+        tile.rows = MIN(tile.rows - corner.row, TILE_ROWS);
+        tile.cols = MIN(tile.cols - corner.col, TILE_COLS);
+        bool sound = true;
+        Loader upright = {loader->routines, &(Band){NULL, transposed(tile)},
+                          .memory = loader->memory};
+        found = search_tiles(&upright, true, &sound);
+        corner = (Corner){corner.col, corner.row};
+    } else {
+        if (corner.row != loader->corner.row || corner.col != loader->corner.col) {
+            load(loader, corner);
+        }
+        found = loader->kernel->locate(&loader->tile, (uint64_t)(sum - 4 * (int64_t)loader->bias));
     }
-    const uint64_t rebased_sum = (uint64_t)(sum - 4 * (int64_t)loader->bias);
-    const Placement found = loader->kernel->locate(&loader->tile, rebased_sum);
     return (Placement){sum, found.row + (uint32_t)corner.row, found.col + (uint32_t)corner.col,
                        found.orientation};
 }
@@ -174,6 +180,7 @@ typedef struct {
     bool located;
 } Leader;
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static void locate_leader(Loader *loader, Leader *leader) {
     if (!leader->located) {
         leader->placement = locate(loader, leader->corner, leader->placement.sum);
@@ -181,9 +188,10 @@ static void locate_leader(Loader *loader, Leader *leader) {
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static void settle_tie(Loader *loader, Leader *leader, Corner rival_corner) {
     locate_leader(loader, leader);
-    if (rival_corner.row <= leader->placement.row) {
+    if ((loader->transposed ? rival_corner.col : rival_corner.row) <= leader->placement.row) {
         const Placement rival = locate(loader, rival_corner, leader->placement.sum);
         if (placement_beats(&rival, &leader->placement)) {
             leader->placement = rival;
@@ -191,43 +199,49 @@ static void settle_tie(Loader *loader, Leader *leader, Corner rival_corner) {
     }
 }
 
-/* Steps to the next tile along one side. The last is thus over OVERLAP long, or the whole side. */
-ALWAYS_INLINE bool advance(uint64_t *start, uint64_t tile_length, uint64_t side) {
-    *start += tile_length - OVERLAP;
-    return *start + OVERLAP < side;
-}
-
-tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
-                            Placement *best) {
-    if (!buffer_reserve(scratch, sizeof(TileMemory))) {
-        return TETRO_NO_MEMORY;
-    }
-    Loader loader; /* not zeroed: small grids would pay for the unused rows */
-    loader.routines = engine->routines;
-    loader.band = band;
-    loader.memory = scratch->data;
-    loader.tries_in_place = true;
-
+/* Clears `*sound` if a value is no cell. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static Placement search_tiles(Loader *loader, bool find_place, bool *sound) {
     Leader leader = {.placement = NO_PLACEMENT};
     Corner corner = {0, 0};
     do {
         corner.col = 0;
         do {
             int64_t sum = 0;
-            if (!solve_tile(&loader, corner, &sum)) {
-                return TETRO_BAD_DATA;
+            if (!solve_tile(loader, corner, &sum)) {
+                *sound = false;
+                return NO_PLACEMENT;
             }
             if (sum > leader.placement.sum) {
                 leader = (Leader){.placement = {.sum = sum}, .corner = corner};
-            } else if (sum == leader.placement.sum && engine->find_place) {
-                settle_tie(&loader, &leader, corner);
+            } else if (sum == leader.placement.sum && find_place) {
+                settle_tie(loader, &leader, corner);
             }
-        } while (advance(&corner.col, TILE_COLS, band->body.cols));
-    } while (advance(&corner.row, TILE_ROWS, band_rows(band)));
+        } while (advance(&corner.col, TILE_COLS, loader->band->body.cols));
+    } while (advance(&corner.row, TILE_ROWS, band_rows(loader->band)));
 
-    if (engine->find_place) {
-        locate_leader(&loader, &leader);
+    if (find_place) {
+        locate_leader(loader, &leader);
     }
-    *best = leader.placement;
-    return TETRO_OK;
+    return leader.placement;
+}
+
+tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
+                            Placement *best) {
+    /* A grid that is stored by columns is read as its transpose, which has the same best sum. */
+    const int64_t size = (int64_t)type_size(band->body.format.type);
+    const Band flipped = {NULL, transposed(band->body)};
+    Loader loader; /* not zeroed: small grids would pay for the unused rows */
+    loader.routines = engine->routines;
+    loader.transposed =
+        !band->above && band->body.row_stride == size && band->body.col_stride != size;
+    loader.band = loader.transposed ? &flipped : band;
+    loader.memory = aligned_scratch(scratch, sizeof(TileMemory));
+    loader.tries_in_place = true;
+    if (!loader.memory) {
+        return TETRO_NO_MEMORY;
+    }
+    bool sound = true;
+    *best = search_tiles(&loader, engine->find_place, &sound);
+    return sound ? TETRO_OK : TETRO_BAD_DATA;
 }

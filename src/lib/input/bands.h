@@ -32,14 +32,4 @@ ALWAYS_INLINE void bander_start_grid(Bander *bander, uint64_t line, uint32_t col
 /* Call it at most once for each grid and chunk. The cells must outlive the solving of `items`. */
 void bander_add(Bander *bander, Items *items, Cells cells, bool ends_grid);
 
-/* For a grid that lies all in one chunk. */
-ALWAYS_INLINE void add_whole_grid(Items *items, uint64_t line, Grid grid) {
-    Item *const item = items_add(items, ITEM_BAND, line);
-    if (item) {
-        item->ends_grid = true;
-        item->first_row = 0;
-        item->band = (Band){NULL, grid};
-    }
-}
-
 #endif

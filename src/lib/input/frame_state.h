@@ -95,8 +95,9 @@ ALWAYS_INLINE uint64_t line_number(const LineCursor *cursor) {
     return cursor->framer->lines_before + cursor->index + 1;
 }
 
+/* It is 0 for a blank line, however that was scanned. */
 ALWAYS_INLINE uint32_t line_shape(const LineCursor *cursor) {
-    return line_table(cursor->lines)[cursor->index].shape;
+    return line_table(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_WIDE;
 }
 
 /* The cells on the line, or -1 if it has a fault. */
@@ -125,9 +126,9 @@ ALWAYS_INLINE void start_grid(Framer *framer, Header header) {
 ALWAYS_INLINE void add_cells(Framer *framer, Items *items, Cells cells) {
     const Header *const header = &framer->header;
     if (cells.count == (uint64_t)(header->rows * header->cols)) {
-        add_whole_grid(
-            items, header->line,
-            dense_grid(cells.first, cells.format, (uint64_t)header->rows, (uint64_t)header->cols));
+        const Grid grid =
+            dense_grid(cells.first, cells.format, (uint64_t)header->rows, (uint64_t)header->cols);
+        items_add_grids(items, header->line, 0, (Stack){grid, 0, 1});
     } else {
         bander_add(&framer->bander, items, cells, cells.count == framer->cells_left);
     }

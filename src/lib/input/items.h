@@ -6,14 +6,24 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
-typedef enum { ITEM_BAND, ITEM_ERROR, ITEM_NOTE, ITEM_WARNING, ITEM_ANSWER } ItemKind;
+typedef enum {
+    ITEM_GRIDS, /* a run of whole grids of one shape */
+    ITEM_BAND,  /* some rows of a grid that other chunks have the rest of */
+    ITEM_ERROR,
+    ITEM_NOTE,
+    ITEM_WARNING,
+    ITEM_ANSWER
+} ItemKind;
 
 typedef struct {
     ItemKind kind;
-    bool ends_grid; /* of a band */
+    bool ends_grid; /* this and the next are a band's */
     uint32_t first_row;
+    uint32_t lines_apart; /* of a run's grids */
     uint64_t line;
+    size_t grids_before; /* that the chunk's earlier items hold or continue */
     union {
+        Stack grids;
         struct {
             Band band;
             Placement best; /* filled in by whoever solves the band */
@@ -26,6 +36,10 @@ typedef struct {
 typedef struct {
     Buffer items;
     size_t count;
+    /* The results of runs, from each one's `grids_before` on. */
+    size_t grid_count;
+    Buffer sums;  /* int64_t */
+    Buffer spots; /* Spot */
     Buffer faults;
     size_t fault_count;
     /* The rows that earlier chunks gave to this one's first band. */
@@ -53,13 +67,25 @@ ALWAYS_INLINE Item *items_add(Items *items, ItemKind kind, uint64_t line) {
     }
     Item *const item = item_at(items, items->count++);
     item->kind = kind;
+    item->first_row = item->lines_apart = 0;
     item->line = line;
+    item->grids_before = items->grid_count;
+    items->grid_count += kind == ITEM_BAND;
     return item;
+}
+
+ALWAYS_INLINE void items_add_grids(Items *items, uint64_t line, uint32_t lines_apart, Stack grids) {
+    Item *const item = items_add(items, ITEM_GRIDS, line);
+    if (item) {
+        item->lines_apart = lines_apart;
+        item->grids = grids;
+        items->grid_count += grids.count;
+    }
 }
 
 void items_add_fault(Items *items, ItemKind kind, uint64_t line, const Fault *fault);
 
-/* Makes an error of an item. Returns false if memory ran out. */
-bool items_set_fault(Items *items, Item *item, const Fault *fault);
+/* Returns false, with no item left, if memory ran out. */
+bool items_reserve_results(Items *items, bool with_spots);
 
 #endif

@@ -1,5 +1,7 @@
 #include "lib/judge/answers.h"
 
+#include "lib/simd/scan.h"
+
 #include <stdlib.h>
 
 void answers_start(tetro_answers *answers, Source source) {

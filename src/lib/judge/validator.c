@@ -188,10 +188,10 @@ static void pass_strict_rows(Validator *validator, Cursor *cursor) {
     const uint16_t *cells = validator->cells->data;
     Scan scan = {.text = cursor->at,
                  .size = (size_t)(cursor->end - cursor->at),
-                 .cells = validator->cells->data,
+                 .narrow = validator->cells->data,
                  .lines = lines,
                  .lines_limit = lines + COUNT_OF(lines) - LINES_PAST_LIMIT};
-    validator->routines->scan_lines(&scan, STRICT_DIALECT);
+    validator->routines->scanners[NARROW_SCANNER](&scan, STRICT_DIALECT);
     for (const Line *line = lines; line < scan.lines; line++) {
         const uint8_t *const end = scan.text + line->end;
         if (!is_strict_row(validator, cursor, end, cells, line->shape)) {
@@ -209,7 +209,7 @@ static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) 
     }
     Cursor cursor = {.at = chunk->bytes, .end = chunk->bytes + chunk->size, .fault = fault};
     while (cursor.at < cursor.end) {
-        if (validator->line > 0 && validator->routines->scan_lines) {
+        if (validator->line > 0 && validator->routines->scanners[NARROW_SCANNER]) {
             pass_strict_rows(validator, &cursor);
         }
         if (cursor.at < cursor.end && !check_line(validator, &cursor)) {

@@ -1,68 +1,81 @@
-/* Passes over a row of cells. They are plain loops, which the compiler vectorises for each set. */
+/* Passes over cells. They are plain loops, which the compiler vectorises for each set. */
 #ifndef LIB_SIMD_CELLS_TEMPLATE_H
 #define LIB_SIMD_CELLS_TEMPLATE_H
 
+#include "lib/core/cell.h"
 #include "lib/simd/routines.h"
+#include "lib/simd/vec.h"
 
-#include <string.h>
+/* Loops take runs of this many cells. A last run that overlaps the one before is faster than a
+ * remainder taken cell by cell. */
+enum { RUN = 16 };
 
-/* A negative cell has its top bit set, so one OR of all the cells tells whether they fit. */
-#define DEFINE_NARROW(bits)                                                                        \
-    ALWAYS_INLINE uint64_t narrow_run##bits(const uint8_t *restrict cells, size_t count,           \
-                                            uint16_t *restrict narrowed) {                         \
-        uint##bits##_t all_bits = 0;                                                               \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            uint##bits##_t cell;                                                                   \
-            memcpy(&cell, cells + i * sizeof cell, sizeof cell);                                   \
-            narrowed[i] = (uint16_t)cell;                                                          \
-            all_bits |= cell;                                                                      \
-        }                                                                                          \
-        return all_bits;                                                                           \
-    }                                                                                              \
-    ALWAYS_INLINE uint64_t narrow##bits(const uint8_t *cells, size_t count, uint16_t *narrowed) {  \
-        /* A last run that overlaps the others is faster than a remainder taken cell by cell. */   \
-        return count < RUN ? narrow_run##bits(cells, count, narrowed)                              \
-                           : narrow_run##bits(cells, count / RUN * RUN, narrowed) |                \
-                                 narrow_run##bits(cells + (count - RUN) * (bits) / 8, RUN,         \
-                                                  narrowed + count - RUN);                         \
-    }
-enum { RUN = 32 };
-DEFINE_NARROW(8)
-DEFINE_NARROW(16)
-DEFINE_NARROW(32)
-DEFINE_NARROW(64)
+/* ---- Any cells to 32 bits ---- */
 
-static bool narrow(const void *cells, int32_t type, size_t count, uint16_t *narrowed) {
-    switch (type_size(type)) {
-    case 1: return narrow8(cells, count, narrowed) <= (type == TETRO_INT8 ? INT8_MAX : UINT8_MAX);
-    case 2: return narrow16(cells, count, narrowed) <= NARROW_MAX;
-    case 4: return narrow32(cells, count, narrowed) <= NARROW_MAX;
-    default: return narrow64(cells, count, narrowed) <= NARROW_MAX;
-    }
-}
+typedef struct {
+    int32_t least, greatest;
+    uint32_t misfits;
+} Survey;
 
-static Range widen_range(Range range, const int32_t *cells, size_t count) {
-    int32_t least = range.least;
-    int32_t greatest = range.greatest;
+ALWAYS_INLINE void read_run(const uint8_t *restrict from, int64_t stride, CellFormat format,
+                            size_t count, int32_t *restrict cells, size_t pitch, Survey *survey) {
+    Survey seen = *survey;
     for (size_t i = 0; i < count; i++) {
-        least = MIN(least, cells[i]);
-        greatest = MAX(greatest, cells[i]);
+        const int32_t cell = read_cell(from + (int64_t)i * stride, format, &seen.misfits);
+        cells[i * pitch] = cell;
+        seen.least = MIN(seen.least, cell);
+        seen.greatest = MAX(seen.greatest, cell);
     }
-    return (Range){least, greatest};
+    *survey = seen;
 }
 
-static void rebase16(const int32_t *cells, size_t count, int32_t least, uint16_t *rebased) {
-    for (size_t i = 0; i < count; i++) {
-        rebased[i] = (uint16_t)((uint32_t)cells[i] - (uint32_t)least);
+ALWAYS_INLINE bool read_cells_of(const Grid *grid, CellFormat format, Pitched to, Range *range) {
+    const size_t size = type_size(format.type);
+    const size_t cols = (size_t)grid->cols;
+    const bool in_runs = grid->col_stride == (int64_t)size && to.col_pitch == 1 && cols >= RUN;
+    Survey survey = {range->least, range->greatest, 0};
+    for (size_t row = 0; row < grid->rows; row++) {
+        const uint8_t *const from = cell_address(grid, row, 0);
+        int32_t *const cells = to.cells + row * to.row_pitch;
+        if (!in_runs) {
+            read_run(from, grid->col_stride, format, cols, cells, to.col_pitch, &survey);
+            continue;
+        }
+        read_run(from, (int64_t)size, format, cols / RUN * RUN, cells, 1, &survey);
+        if (cols % RUN != 0) {
+            read_run(from + (cols - RUN) * size, (int64_t)size, format, RUN, cells + cols - RUN, 1,
+                     &survey);
+        }
+    }
+    *range = (Range){survey.least, survey.greatest};
+    return survey.misfits == 0;
+}
+
+/* A constant format gives each its own loops. */
+#define READ_AS(type)                                                                              \
+    case type:                                                                                     \
+        return grid->format.swapped && type_size(type) > 1                                         \
+                   ? read_cells_of(grid, (CellFormat){type, true, false}, to, range)               \
+                   : read_cells_of(grid, (CellFormat){type, false, false}, to, range)
+
+static bool read_cells(const Grid *grid, Pitched to, Range *range) {
+    switch (grid->format.type) {
+        READ_AS(TETRO_INT8);
+        READ_AS(TETRO_UINT8);
+        READ_AS(TETRO_INT16);
+        READ_AS(TETRO_UINT16);
+        READ_AS(TETRO_INT32);
+        READ_AS(TETRO_UINT32);
+        READ_AS(TETRO_INT64);
+        READ_AS(TETRO_UINT64);
+        READ_AS(TETRO_FLOAT32);
+        READ_AS(TETRO_FLOAT64);
+        READ_AS(TETRO_BOOL);
+    default: return false;
     }
 }
 
-static void rebase32(int32_t *cells, size_t count, int32_t least) {
-    uint32_t *const rebased = (uint32_t *)cells;
-    for (size_t i = 0; i < count; i++) {
-        rebased[i] -= (uint32_t)least;
-    }
-}
+/* ---- For the validator ---- */
 
 static size_t count_digits(const uint16_t *cells, size_t count, Range *range) {
     enum { CELLS_PER_SUM = 8192 }; /* so that the sum stays in 16-bit lanes */

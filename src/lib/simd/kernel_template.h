@@ -1,5 +1,20 @@
-/* The best sum in a tile, and then its place. A template, with the parameters of walk.h. */
+/* The best sum in a tile, and then its place. A template, with the parameters of walk_template.h.
+ */
 #include "lib/simd/walk_template.h"
+
+#include "lib/simd/lanes_template.h"
+
+static void NAME(rebase)(const int32_t *restrict cells, size_t count, int32_t least,
+                         void *rebased) {
+    Number *restrict const numbers = rebased;
+    for (size_t i = 0; i < (count + MOST_LANES - 1) / MOST_LANES * MOST_LANES; i++) {
+        const int32_t cell = MAX(cells[i], least);
+        /* x86 converts only signed integers to floats quickly. */
+        numbers[i] =
+            (Number)(sizeof(Number) > sizeof cell ? (Number)cell - (Number)least
+                                                  : (Number)((uint32_t)cell - (uint32_t)least));
+    }
+}
 
 /* With `counts_cells`, the cells themselves count too, so that one whose sums wrap round still
  * shows. */
@@ -134,6 +149,7 @@ static Placement NAME(locate)(const Tile *tile, uint64_t best_sum) {
 }
 
 #undef Cell
+#undef Number
 #undef LANES
 #undef LANE
 #undef NAME

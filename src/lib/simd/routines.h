@@ -6,34 +6,60 @@
 #include "lib/simd/scan.h"
 #include "lib/simd/tile.h"
 
+/* Cell (r, c) is at cells[r * row_pitch + c * col_pitch]. */
+typedef struct {
+    int32_t *cells;
+    size_t row_pitch;
+    size_t col_pitch;
+} Pitched;
+
+enum { KERNEL_COUNT = 3, CELLS_A_PART = 8 };
+
+/* Each takes what the one before does, and more, more slowly. */
+enum {
+    NARROW_SCANNER, /* unsigned numbers of up to four digits, as narrow cells */
+    SIGNED_SCANNER, /* up to seven digits, a minus, and a tail such as .0, as wide cells */
+    LONG_SCANNER,   /* up to fifteen digits, within 32 bits */
+    SCANNER_COUNT
+};
+
 typedef struct {
     tetro_isa isa;
-    Kernel kernel16;
-    Kernel kernel32;
+    Kernel kernels[KERNEL_COUNT]; /* for cells of 16, 32 and 64 bits */
+    /* For a caller's 16-bit array. Nearly every 64-byte load from one would cross a cache line, so
+     * AVX-512 borrows AVX2's. */
+    const Kernel *kernel_in_place;
+    size_t lane_count; /* the grids in a Lanes */
 
-    /* The best sum of each grid, for grids of at most `tiny_cells`. */
-    size_t tiny_cells;
-    void (*tiny_sums)(const TinyGrids *grids, uint16_t *sums);
+    /* Converts the grid, and widens `range` to hold it. Returns false if a value is no cell. */
+    bool (*read_cells)(const Grid *grid, Pitched to, Range *range);
 
-    /* Takes lines of unsigned numbers of up to four digits, and stops before any other line.
-     * It may also stop early at `lines_limit`. Null in plain C, which lexes all. */
-    void (*scan_lines)(Scan *scan, Dialect dialect);
+    /* The next three are null in plain C, which reads cell by cell and lexes every line. */
+    Scanner *scanners[SCANNER_COUNT];
 
-    /* Takes cells while they are an optional minus and digits, one separator apart. It may stop
-     * early near `readable_end` or the limit. */
-    void (*read_plain_cells)(PlainRun *run);
+    /* Puts `lane_count` dense 16-bit grids, of at least CELLS_A_PART cells, into lanes. Returns
+     * their largest cell. */
+    uint32_t (*interleave)(const void *const grids[MOST_LANES], size_t cells, uint16_t *lanes);
 
-    /* Copies adjacent cells in this machine's byte order. Returns false, leaving rubbish, unless
-     * all are within 0..NARROW_MAX. */
-    bool (*narrow)(const void *cells, int32_t type, size_t count, uint16_t *narrowed);
-    Range (*widen_range)(Range range, const int32_t *cells, size_t count);
-    /* Subtracts `least` from each cell. In 32 bits that is done in place, giving uint32_t. */
-    void (*rebase16)(const int32_t *cells, size_t count, int32_t least, uint16_t *rebased);
-    void (*rebase32)(int32_t *cells, size_t count, int32_t least);
+    /* Copies narrow cells as a grid of that shape, with zeros. It may write a vector past the end.
+     */
+    void (*pad_grid)(const uint16_t *cells, size_t rows, size_t cols, const Lanes *shape,
+                     uint16_t *padded);
 
     /* The digits that these cells of up to 9999 have without leading zeros, and their range. */
     size_t (*count_digits)(const uint16_t *cells, size_t count, Range *range);
 } Routines;
+
+/* The narrowest that is exact for cells of this range, once they are rebased. */
+ALWAYS_INLINE const Kernel *kernel_for(const Routines *routines, Range range) {
+    const Kernel *kernel = routines->kernels;
+    while ((uint32_t)range.greatest - (uint32_t)range.least > kernel->largest_cell) {
+        kernel++;
+    }
+    return kernel;
+}
+
+#define NO_CELLS ((Range){INT32_MAX, INT32_MIN})
 
 extern const Routines scalar_routines;
 extern const Routines sse4_routines;

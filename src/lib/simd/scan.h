@@ -1,4 +1,5 @@
-/* What the scanner takes and gives. */
+/* What the scanners take and give. They only vouch for lines: whatever they do not take goes to the
+ * lexer, which knows why. */
 #ifndef LIB_SIMD_SCAN_H
 #define LIB_SIMD_SCAN_H
 
@@ -8,8 +9,14 @@
 
 typedef struct {
     uint32_t end;   /* the offset of the line's terminator, or the size of the text */
-    uint32_t shape; /* the number of cells that it stored, and any flags that the caller adds */
+    uint32_t shape; /* the number of cells that it stored, and flags */
 } Line;
+
+enum {
+    LINE_COUNT_MASK = (1 << 28) - 1,
+    LINE_WIDE = 1 << 28, /* its cells are stored only in 32 bits */
+    LINE_ODD = 1 << 29   /* the lexer stopped at a fault; the cells before it are stored */
+};
 
 /* Where the line after the one that ends at `end` starts. CR LF is one terminator. */
 ALWAYS_INLINE size_t next_line_start(const uint8_t *text, size_t size, size_t end) {
@@ -23,8 +30,11 @@ enum { LINES_PAST_LIMIT = 64 };
 typedef struct {
     const uint8_t *text;
     size_t size;
-    size_t at;               /* always the start of a line */
-    uint16_t *cells;         /* the next free one, in a Buffer of size / 2 + 1 */
+    size_t at; /* always the start of a line */
+    /* A scanner fills one of these, which is a Buffer of size / 2 + 1 cells. */
+    uint16_t *narrow;
+    int32_t *wide;
+    size_t cell_count;
     Line *lines;             /* the next free one */
     const Line *lines_limit; /* with room for LINES_PAST_LIMIT after it */
 } Scan;
@@ -34,19 +44,11 @@ typedef struct {
     bool tab_is_blank;
 } Dialect;
 
-/* Lets by nothing but digits, spaces and line ends. */
+/* Lets by nothing but numbers, spaces and line ends. */
 #define STRICT_DIALECT ((Dialect){.delimiter = 0, .tab_is_blank = false})
 
-/* Part of a line, for read_plain_cells. */
-typedef struct {
-    const uint8_t *at; /* the start of a cell; afterwards, the end of the last one taken */
-    const uint8_t *end;
-    const uint8_t *readable_end;
-    uint8_t separator;
-    int32_t *cells;
-    size_t limit;
-    size_t count;      /* of the cells taken */
-    uint32_t all_bits; /* their OR */
-} PlainRun;
+/* Takes lines of one kind of number, and stops before any other. It may also stop early at
+ * `lines_limit`. */
+typedef void Scanner(Scan *scan, Dialect dialect);
 
 #endif

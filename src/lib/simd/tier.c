@@ -1,41 +1,56 @@
-/* One instruction set's routines. The Makefile compiles this file once for each set, with
- * -DTIER_name and that set's -m flags, which no other file gets. */
+/* One instruction set's routines. This file is compiled once for each set, with -DTIER_name and
+ * that set's -m flags, which no other file gets. */
 #include "lib/simd/cells_template.h"
 #include "lib/simd/routines.h"
 #include "lib/simd/vec.h"
-#include "lib/simd/words_template.h"
 
 #define Cell uint16_t
+#define Number uint16_t
 #define LANES U16_LANES
 #define LANE(name) u16_##name
 #define NAME(name) name##16
 #include "lib/simd/kernel_template.h"
 
 #define Cell uint32_t
+#define Number uint32_t
 #define LANES U32_LANES
 #define LANE(name) u32_##name
 #define NAME(name) name##32
 #include "lib/simd/kernel_template.h" // NOLINT(readability-duplicate-include)
 
-#include "lib/simd/tiny_template.h"
+#define Cell uint64_t
+#define Number WideNumber
+#define LANES WIDE_LANES
+#define LANE(name) wide_##name
+#define NAME(name) name##64
+#include "lib/simd/kernel_template.h" // NOLINT(readability-duplicate-include)
 
 #ifdef VEC_BYTES
+#include "lib/simd/interleave_template.h"
 #include "lib/simd/scan_template.h"
+#include "lib/simd/scan_wide_template.h"
 #endif
+
+#define KERNEL(bits, largest_cell)                                                                 \
+    {                                                                                              \
+        largest_cell, (bits) / 8, rebase##bits, best_sum##bits, locate##bits, lane_sums##bits,     \
+            lane_places##bits                                                                      \
+    }
 
 const Routines TIER_ROUTINES = {
     .isa = TIER_ISA,
-    .kernel16 = {NARROW_MAX, best_sum16, locate16},
-    .kernel32 = {U32_LARGEST_CELL, best_sum32, locate32},
-    .tiny_cells = U16_LANES,
-    .tiny_sums = tiny_sums,
-#ifdef VEC_BYTES
-    .scan_lines = scan_lines,
+    .kernels = {KERNEL(16, NARROW_MAX), KERNEL(32, UINT32_MAX / 4), KERNEL(64, UINT32_MAX)},
+#ifdef TIER_avx512
+    .kernel_in_place = &avx2_routines.kernels[0],
+#else
+    .kernel_in_place = &TIER_ROUTINES.kernels[0],
 #endif
-    .read_plain_cells = read_plain_cells,
-    .narrow = narrow,
-    .widen_range = widen_range,
-    .rebase16 = rebase16,
-    .rebase32 = rebase32,
+    .lane_count = U16_LANES,
+    .read_cells = read_cells,
     .count_digits = count_digits,
+#ifdef VEC_BYTES
+    .interleave = interleave,
+    .pad_grid = pad_grid,
+    .scanners = {scan_lines, scan_signed_lines, scan_long_lines},
+#endif
 };

@@ -2,17 +2,18 @@
  *
  * Every set gives:
  *   Vec                           a vector, whatever its lanes
- *   U16_LANES, U32_LANES
- *   U32_LARGEST_CELL              the largest cell of which four sum within a lane
- *   block_equal                   a bit for each byte of a 64-byte block that has a value
- *   vec_zero, vec_and
- *   u16_ and u32_: load, splat, add, max, equal (a mask), largest (across lanes), and
- *                  first_set (the first lane set in a mask, or the number of lanes)
+ *   U16_LANES, U32_LANES, WIDE_LANES
+ *   WideNumber                    a cell of 64 bits. Vectors hold doubles, which are exact for
+ * these sums, since few sets have a maximum of 64-bit integers. vec_zero, vec_and u16_, u32_ and
+ * wide_: load, store, splat, add, subtract, max, equal (a mask), largest (across lanes), and
+ * first_set (the first lane set in a mask, or the number of lanes)
  *
- * Sets that define VEC_BYTES also give what the scanner needs:
+ * Sets that define VEC_BYTES also give what the scanners and the transposition need:
  *   Mask                          what a test of each lane gives
- *   vec_load
- *   u8_equal, u8_between          tests
+ *   vec_load, vec_store, vec_or, vec_xor, vec_and_not (the first without the second)
+ *   vec_load_parts                128 bits from each of grids[0], grids[8] and so on, at an offset
+ *   u8_equal, u8_between, u8_outside   tests
+ *   u8_lanes                      a test's result as bytes that are all set or all clear
  *   u8_table, u8_in_table         a test: is the byte the entry that its low four bits select?
  *   block_bits                    one bit for each byte of a block's masks
  *   u8_digit_value                0 for anything below '0'
@@ -23,6 +24,12 @@
  *   compaction_keys               turns bits of bytes into the set's own way of naming their lanes
  *   u16_store_kept                stores side by side the lanes of a block's n-th vector that its
  *                                 keys name
+ *   u16_zip_low, u16_zip_high     interleave two vectors' halves, within each 128 bits
+ *   u32_min, u32_multiply
+ *   u32_four_digits               the value of each lane's bytes, the last digit lowest
+ *   u32_pack                      two vectors' lanes as 16 bits each, saturated, so that each
+ * 64-bit lane becomes a 32-bit one; u32_in_order undoes the set's order u32_eight_digits low half +
+ * 10000 * high half u64_reverse_bytes, u64_decrement
  */
 #ifndef LIB_SIMD_VEC_H
 #define LIB_SIMD_VEC_H
@@ -32,6 +39,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { BLOCK_BYTES = 64 };
 
@@ -58,6 +66,29 @@ enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES };
 
 ALWAYS_INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
     return BITS_WHERE(block, u8_equal, byte);
+}
+
+ALWAYS_INLINE Vec u32_not(Vec mask) {
+    return vec_xor(mask, u32_splat(UINT32_MAX));
+}
+
+/* Of no bits, some number up to 64. */
+ALWAYS_INLINE size_t lowest_bit(uint64_t bits) {
+#ifdef __BMI__
+    return (size_t)_tzcnt_u64(bits);
+#elif defined(__aarch64__)
+    return bits ? (size_t)__builtin_ctzll(bits) : 64; /* which is what its instructions give */
+#else
+    return (size_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+#endif
+}
+
+/* The empty asm keeps compilers from gathering words into vectors, which is slower than storing. */
+ALWAYS_INLINE uint64_t load_word(const uint8_t *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    __asm__("" : "+r"(word));
+    return word;
 }
 #endif
 

@@ -1,7 +1,8 @@
 /* The window kernel's formula: all 19 orientations, for a vector of columns, row after row.
  *
- * A template, included by kernel.h with:
- *   Cell, LANES   the type of a cell, and the cells in a vector
+ * A template, included by kernel_template.h with:
+ *   Cell, LANES   an integer as wide as a cell, and the cells in a vector
+ *   Number        the type that a cell's value has
  *   LANE(name)    vec.h's operation for that lane width
  *   NAME(name)    a name for this instance
  *

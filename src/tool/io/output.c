@@ -103,16 +103,22 @@ void output_printf(Output *output, const char *format, ...) {
     output->size += (size_t)MAX(MIN(size, OUTPUT_ROOM - 1), 0);
 }
 
+size_t json_plain_length(const char *text) {
+    const char *at = text;
+    while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
+        at++;
+    }
+    return (size_t)(at - text);
+}
+
 void output_json_string(Output *output, const char *text) {
     const uint8_t *at = (const uint8_t *)text;
     const uint8_t *const end = at + strlen(text);
     output_text(output, "\"");
     while (at < end) {
-        const uint8_t *const plain = at;
-        while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
-            at++;
-        }
-        output_bytes(output, plain, (size_t)(at - plain));
+        const size_t plain = json_plain_length((const char *)at);
+        output_bytes(output, at, plain);
+        at += plain;
         if (at == end) {
             break;
         }

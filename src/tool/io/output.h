@@ -74,6 +74,9 @@ void output_text(Output *output, const char *text);
 /* For up to OUTPUT_ROOM bytes. */
 PRINTF_LIKE(2) void output_printf(Output *output, const char *format, ...);
 
+/* Of the start of the text that JSON takes as it is. */
+size_t json_plain_length(const char *text);
+
 /* In double quotes. JSON is Unicode, so a byte that is not UTF-8 becomes U+FFFD. */
 void output_json_string(Output *output, const char *text);
 

@@ -5,18 +5,10 @@
 
 /* ---- JSON ---- */
 
-/* `before` is a short literal. */
-ALWAYS_INLINE void print_number(Output *output, const char *before, int64_t number) {
-    const size_t size = strlen(before);
-    char *const room = output_room(output);
-    memcpy(room, before, size); // NOLINT(bugprone-not-null-terminated-result)
-    output_advance(output, format_integer(room + size, number));
-}
-
 /* Positions count from 1, so 0 is one that does not apply. */
-ALWAYS_INLINE void print_position(Output *output, const char *key, uint64_t position) {
+static void print_position(Output *output, const char *key, uint64_t position) {
     if (position) {
-        print_number(output, key, (int64_t)position);
+        output_printf(output, "%s%" PRIu64, key, position);
     }
 }
 
@@ -33,22 +25,46 @@ static void end_record(Output *output, const Failure *failure) {
     output_text(output, "}\n");
 }
 
+#define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
+
+ALWAYS_INLINE char *put_index(char *at, uint64_t index) {
+    *at = (char)('0' + index);
+    return index < 10 ? at + 1 : format_integer(at, (int64_t)index);
+}
+
+/* With small grids this takes longer than solving, so it is written straight into the buffer. */
 void print_json_result(Job *job, const tetro_event *event) {
-    Output *const output = job->output;
     const tetro_result *const result = &event->result;
-    start_record(job);
-    print_position(output, ",\"grid\":", event->grid);
-    print_position(output, ",\"line\":", event->line);
-    print_number(output, ",\"rows\":", (int64_t)event->rows);
-    print_number(output, ",\"cols\":", (int64_t)event->cols);
-    print_number(output, ",\"sum\":", result->sum);
-    output_text(output, ",\"piece\":\"");
-    output_bytes(output, &result->piece, 1);
-    for (size_t i = 0; i < 4; i++) {
-        print_number(output, i == 0 ? "\",\"cells\":[[" : "],[", result->cells[i].row);
-        print_number(output, ",", result->cells[i].col);
+    const char *const path = job->file.path;
+    if (job->plain_name_size == 0) {
+        const size_t size = json_plain_length(path);
+        job->plain_name_size = path[size] == '\0' && size < OUTPUT_ROOM / 2 ? size : 0;
     }
-    output_text(output, "]]}\n");
+    if (job->plain_name_size == 0) {
+        start_record(job);
+    }
+    char *at = output_room(job->output);
+    if (job->plain_name_size > 0) {
+        at = PUT(at, "{\"file\":\"");
+        memcpy(at, path, job->plain_name_size);
+        at = PUT(at + job->plain_name_size, "\"");
+    }
+    at = format_integer(PUT(at, ",\"grid\":"), (int64_t)event->grid);
+    if (event->line) {
+        at = format_integer(PUT(at, ",\"line\":"), (int64_t)event->line);
+    }
+    at = put_index(PUT(at, ",\"rows\":"), event->rows);
+    at = put_index(PUT(at, ",\"cols\":"), event->cols);
+    at = format_integer(PUT(at, ",\"sum\":"), result->sum);
+    at = PUT(at, ",\"piece\":\"");
+    *at++ = result->piece;
+    at = PUT(at, "\",\"cells\":[[");
+    for (size_t i = 0; i < 4; i++) {
+        at = put_index(at, result->cells[i].row);
+        at = put_index(PUT(at, ","), result->cells[i].col);
+        at = i < 3 ? PUT(at, "],[") : PUT(at, "]]}\n");
+    }
+    output_advance(job->output, at);
 }
 
 /* ---- A record for each grid ---- */

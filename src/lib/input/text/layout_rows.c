@@ -62,7 +62,7 @@ ALWAYS_INLINE void take_rows(LineCursor *cursor) {
         if (LIKELY((shape & ~(uint32_t)LINE_WIDE) == cols)) {
             cell += cols;
             flags |= shape;
-        } else if (shape != 0) {
+        } else if ((shape & ~(uint32_t)LINE_WIDE) != 0) {
             break;
         }
     }
@@ -170,35 +170,51 @@ static void take_line_between_grids(LineCursor *cursor) {
     next_line(cursor);
 }
 
-/* A short cut for tiny grids, where framing is most of the work: takes grids for as long as they
- * are plain, whole and within the count. Returns false if it took none. */
+/* Whether a header and so many rows of this width start at `line`. */
+ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t rows, uint32_t cols) {
+    uint32_t differences = line[0].shape ^ HEADER_CELLS;
+    for (size_t row = 1; row <= rows; row++) {
+        differences |= line[row].shape ^ cols;
+    }
+    return (differences & ~(uint32_t)LINE_WIDE) == 0;
+}
+
+/* A short cut for small grids, where framing is much of the work: takes runs of grids for as long
+ * as they are plain, whole and within the count. Returns false if it took none. */
 static bool take_plain_grids(LineCursor *cursor) {
     Framer *const framer = cursor->framer;
-    const Line *const table = line_table(cursor->lines);
-    const size_t line_count = cursor->lines->count;
-    const uint16_t *const cells = cursor->lines->narrow.data;
+    const Lines *const lines = cursor->lines;
+    const Line *const table = line_table(lines);
     const uint64_t most = framer->rows.count_line ? framer->rows.count : UINT64_MAX;
+    const CellFormat format = lines->has_wide ? WIDE_CELLS : NARROW_CELLS;
     size_t index = cursor->index;
     size_t cell = cursor->cell;
     uint64_t grids = framer->grids;
-    for (; index < line_count && table[index].shape == HEADER_CELLS && grids < most; grids++) {
-        const uint32_t rows = cells[cell];
-        const uint32_t cols = cells[cell + 1];
-        if (rows * cols < 4 || index + rows >= line_count) {
+    while (index < lines->count && has_lines_of_grid(&table[index], 0, 0)) {
+        const int32_t rows = cell_at(lines, cell);
+        const int32_t cols = cell_at(lines, cell + 1);
+        if (!shape_is_valid(rows, cols)) {
             break;
         }
-        uint32_t differences = 0;
-        for (size_t row = 1; row <= rows; row++) {
-            differences |= table[index + row].shape ^ cols;
+        const size_t lines_apart = (size_t)rows + 1;
+        const size_t cells_apart = HEADER_CELLS + (size_t)rows * (size_t)cols;
+        const uint64_t line = framer->lines_before + index + 1;
+        Stack run = {dense_grid(cells_at(lines, cell + HEADER_CELLS, lines->has_wide), format,
+                                (uint64_t)rows, (uint64_t)cols),
+                     (int64_t)(cells_apart * type_size(format.type)), 0};
+        while (lines_apart <= lines->count - index && grids < most &&
+               cell_at(lines, cell) == rows && cell_at(lines, cell + 1) == cols &&
+               has_lines_of_grid(&table[index], (size_t)rows, (uint32_t)cols)) {
+            index += lines_apart;
+            cell += cells_apart;
+            grids++;
+            run.count++;
         }
-        if (differences) {
+        if (run.count == 0) {
             break;
         }
-        framer->header = (Header){framer->lines_before + index + 1, rows, cols};
-        add_whole_grid(cursor->items, framer->header.line,
-                       dense_grid(cells + cell + HEADER_CELLS, NARROW_CELLS, rows, cols));
-        index += 1 + rows;
-        cell += HEADER_CELLS + rows * cols;
+        framer->header = (Header){framer->lines_before + index + 1 - lines_apart, rows, cols};
+        items_add_grids(cursor->items, line, (uint32_t)lines_apart, run);
     }
     if (grids == framer->grids) {
         return false;

@@ -193,35 +193,82 @@ bool lexer_next(Lexer *lexer, int64_t *value) {
     return lexer->fault == LEX_OK;
 }
 
-/* Tries the word-at-a-time loop, if the next gap is one byte of the line's kind. */
-static uint32_t read_plain_run(Lexer *lexer, const CellStore *store, size_t limit) {
-    const uint8_t *gap = lexer->at;
-    while (lexer->count == 0 && gap < lexer->end && (is_digit(*gap) || *gap == '-')) {
-        gap++;
+/* ---- A short cut through plain cells ---- */
+
+/* A whole number as numpy.savetxt writes it, such as 4.660000000000000000e+02. */
+ALWAYS_INLINE bool read_saved_float(const uint8_t **cell, const uint8_t *end, uint64_t *value) {
+    static const uint32_t divisors[] = {1000000000, 100000000, 10000000, 1000000, 100000,
+                                        10000,      1000,      100,      10,      1};
+    enum { LENGTH = 24, ZEROS_AT = 11 };
+    const uint8_t *const at = *cell;
+    if (end - at < LENGTH || memcmp(at + ZEROS_AT, "000000000e+0", LENGTH - ZEROS_AT - 1) != 0) {
+        return false;
     }
-    const uint8_t separator = gap < lexer->end ? *gap : ' ';
-    const uint8_t kind = is_delimiter(lexer, separator) ? separator : ' ';
-    const bool separates = separator == kind || separator == '\t';
-    if (!separates || lexer->at == lexer->end || (lexer->separator && lexer->separator != kind)) {
-        return 0;
+    bool digits_only = is_digit(at[0]) && is_digit(at[LENGTH - 1]);
+    uint64_t digits = (uint8_t)(at[0] - '0');
+    for (size_t i = 2; i < ZEROS_AT; i++) {
+        digits_only &= is_digit(at[i]);
+        digits = digits * 10 + (uint8_t)(at[i] - '0');
     }
-    PlainRun run = {.at = lexer->at + (lexer->count > 0),
-                    .end = lexer->end,
-                    .readable_end = store->readable_end,
-                    .separator = separator,
-                    .cells = store->cells + lexer->count,
-                    .limit = limit - lexer->count};
-    store->routines->read_plain_cells(&run);
-    if (run.count > 0) {
-        lexer->at = run.at;
-        lexer->count += run.count;
-        lexer->separator = lexer->count > 1 ? kind : lexer->separator;
+    if (!digits_only) {
+        return false;
     }
-    return run.all_bits;
+    *value = digits / divisors[at[LENGTH - 1] - '0'];
+    *cell += LENGTH;
+    return digits % divisors[at[LENGTH - 1] - '0'] == 0;
 }
 
-uint32_t lexer_cells(Lexer *lexer, const CellStore *store, size_t limit) {
-    uint32_t all_bits = store ? read_plain_run(lexer, store, limit) : 0;
+ALWAYS_INLINE bool read_plain_cell(const uint8_t **cell, const uint8_t *end, int32_t *value) {
+    enum { MOST_DIGITS = 10 };
+    const uint32_t negative = *cell < end && **cell == '-';
+    const uint8_t *const start = *cell + negative;
+    const uint8_t *at = start;
+    uint64_t magnitude = 0;
+    for (; at < end && is_digit(*at); at++) {
+        magnitude = magnitude * 10 + (uint8_t)(*at - '0');
+    }
+    bool plain = at > start && at - start <= MOST_DIGITS;
+    if (at == start + 1 && at < end && *at == '.') {
+        at = start;
+        plain = read_saved_float(&at, end, &magnitude);
+    }
+    *cell = at;
+    *value = (int32_t)(((uint32_t)magnitude ^ -negative) + negative);
+    return plain && magnitude <= INT32_MAX;
+}
+
+/* The kind of separator that the byte is, as in Lexer, or 0. */
+ALWAYS_INLINE uint8_t separator_kind(const Lexer *lexer, uint8_t byte) {
+    if (is_delimiter(lexer, byte)) {
+        return byte;
+    }
+    return byte == ' ' || byte == '\t' ? ' ' : 0;
+}
+
+/* Takes cells while they are plain and one byte apart. lexer_next would take the same. */
+static uint32_t read_plain_run(Lexer *shared, int32_t *cells, size_t limit) {
+    Lexer lexer = *shared;
+    uint32_t all_bits = 0;
+    while (lexer.at < lexer.end && lexer.count < limit) {
+        const uint8_t kind = lexer.count > 0 ? separator_kind(&lexer, *lexer.at) : lexer.separator;
+        const uint8_t *at = lexer.at + (lexer.count > 0);
+        int32_t value = 0;
+        if ((lexer.count > 0 && (!kind || (lexer.separator && lexer.separator != kind))) ||
+            !read_plain_cell(&at, lexer.end, &value) ||
+            (at < lexer.end && !separator_kind(&lexer, *at))) {
+            break;
+        }
+        lexer.separator = kind;
+        lexer.at = at;
+        cells[lexer.count++] = value;
+        all_bits |= (uint32_t)value;
+    }
+    *shared = lexer;
+    return all_bits;
+}
+
+uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
+    uint32_t all_bits = cells ? read_plain_run(lexer, cells, limit) : 0;
     for (int64_t value = 0; lexer->at < lexer->end && lexer_next(lexer, &value);) {
         if (lexer->count > limit || value != (int32_t)value) {
             lexer->fault = lexer->count > limit ? LEX_TOO_MANY : LEX_OUT_OF_RANGE;
@@ -229,9 +276,9 @@ uint32_t lexer_cells(Lexer *lexer, const CellStore *store, size_t limit) {
             break;
         }
         all_bits |= (uint32_t)value;
-        if (store) {
-            store->cells[lexer->count - 1] = (int32_t)value;
-            all_bits |= read_plain_run(lexer, store, limit);
+        if (cells) {
+            cells[lexer->count - 1] = (int32_t)value;
+            all_bits |= read_plain_run(lexer, cells, limit);
         }
     }
     return all_bits;

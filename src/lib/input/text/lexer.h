@@ -2,8 +2,8 @@
 #ifndef LIB_INPUT_TEXT_LEXER_H
 #define LIB_INPUT_TEXT_LEXER_H
 
+#include "lib/core/fault.h"
 #include "lib/core/text.h"
-#include "lib/simd/routines.h"
 
 typedef enum {
     LEX_OK,
@@ -46,15 +46,10 @@ bool holds_no_cell(Lexer fresh);
 /* Returns false at the end of the line or at a fault. */
 bool lexer_next(Lexer *lexer, int64_t *value);
 
-typedef struct {
-    int32_t *cells; /* with room for all that the line can hold, or for the limit */
-    const Routines *routines;
-    const uint8_t *readable_end; /* of the text that the line is part of */
-} CellStore;
-
-/* Reads the line's cells up to a fault, into `store` if that is not null. A cell after the first
- * `limit` is a fault. Returns the OR of the cells; `lexer->count` is then their number. */
-uint32_t lexer_cells(Lexer *lexer, const CellStore *store, size_t limit);
+/* Reads the line's cells up to a fault. A cell after the first `limit` is a fault. `cells` is null,
+ * or has room for all that the line can hold, or for the limit. Returns the OR of the cells;
+ * `lexer->count` is then their number. */
+uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
 
 ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
     return (uint64_t)(lexer->mark - lexer->line) + 1;

@@ -22,12 +22,14 @@ static uint8_t likely_delimiter(const Lines *lines, const Scan *scan) {
         return lines->form.separator == ' ' ? 0 : lines->form.separator;
     }
     size_t at = scan->at;
-    const size_t end = MIN(at + 4, scan->size - 1);
-    while (at < end && is_digit(scan->text[at])) {
+    const size_t end = MIN(at + sizeof "-2147483648.000000", scan->size - 1);
+    while (at < end &&
+           (is_digit(scan->text[at]) || scan->text[at] == '-' || scan->text[at] == '.')) {
         at++;
     }
     const uint8_t byte = scan->text[at];
-    return byte == ',' || (byte == '\t' && tab_delimits(lines->form.layout)) ? byte : 0;
+    return byte == ',' || byte == ';' || (byte == '\t' && tab_delimits(lines->form.layout)) ? byte
+                                                                                            : 0;
 }
 
 /* Whether the line is surely no comment, and cells surely follow its labels. */
@@ -80,9 +82,10 @@ static size_t count_sound_cells(const Lexer *lexer) {
     return lexer->separator == ' ' ? lexer->count - 1 : 0;
 }
 
-static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t cell_limit) {
+static bool lex_line(Lines *lines, Scan *scan) {
+    const size_t cell_limit = lines->form.layout == TETRO_LAYOUT_TOKENS ? SIZE_MAX : TETRO_MAX_COLS;
     const size_t end = find_line_end(scan->text, scan->at, scan->size);
-    const size_t first = (size_t)(scan->cells - (uint16_t *)lines->narrow.data);
+    const size_t first = scan->cell_count;
     const bool labelled = lines->form.labels > 0;
     const Span line =
         labelled ? line_text(lines, lines->count) : (Span){scan->text + scan->at, scan->text + end};
@@ -92,11 +95,10 @@ static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t 
     }
     int32_t *const cells = (int32_t *)lines->wide.data + first;
     Lexer lexer = lexer_for_row(line, lines->form);
-    const CellStore store = {cells, routines, lines->text + lines->size};
-    const bool wide = lexer_cells(&lexer, &store, cell_limit) > NARROW_MAX;
+    const bool wide = lexer_cells(&lexer, cells, cell_limit) > NARROW_MAX;
     const size_t count = count_sound_cells(&lexer);
     for (size_t i = 0; !wide && i < count; i++) {
-        scan->cells[i] = (uint16_t)cells[i];
+        scan->narrow[first + i] = (uint16_t)cells[i];
     }
     const bool odd = lexer.fault != LEX_OK || (lexer.after_label && count == 0) ||
                      (lexer.only_delimiters && tab_delimits(lines->form.layout));
@@ -107,7 +109,7 @@ static bool lex_line(Lines *lines, const Routines *routines, Scan *scan, size_t 
     const uint32_t flags = (wide ? LINE_WIDE : 0U) | (odd ? LINE_ODD : 0U);
     *scan->lines++ = (Line){(uint32_t)end, (uint32_t)count | flags};
     lines->has_wide |= wide;
-    scan->cells += count;
+    scan->cell_count += count;
     scan->at = next_line_start(scan->text, scan->size, end);
     return true;
 }
@@ -131,6 +133,39 @@ static bool widen_narrow_lines(Lines *lines, size_t cell_count) {
     return true;
 }
 
+/* Which scanner to try first, and how seldom, follows from what the last lines needed. */
+typedef struct {
+    size_t first_scanner;
+    size_t lines_to_lex; /* before any is tried again */
+    size_t patience;     /* what that becomes if all fail once more */
+} Choice;
+
+/* Returns false if memory ran out. The scan has not moved if no scanner takes the line. */
+static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan, Choice *choice) {
+    /* Past this, room for the most cells that the text could hold would be too much to ask. */
+    enum { LARGEST_WIDE_TEXT = 32 << 20 };
+    const size_t end = scan->size <= LARGEST_WIDE_TEXT ? SCANNER_COUNT : NARROW_SCANNER + 1;
+    const Dialect dialect = {likely_delimiter(lines, scan), !tab_delimits(lines->form.layout)};
+    const size_t start = scan->at;
+    for (size_t index = choice->first_scanner; index < end; index++) {
+        if (index != NARROW_SCANNER &&
+            !buffer_reserve(&lines->wide, (scan->size / 2 + 1) * sizeof(int32_t))) {
+            return false;
+        }
+        scan->wide = lines->wide.data;
+        routines->scanners[index](scan, dialect);
+        if (scan->at > start) {
+            lines->has_wide |= index != NARROW_SCANNER;
+            *choice = (Choice){.first_scanner = index};
+            return true;
+        }
+    }
+    enum { MOST_PATIENCE = 32 };
+    choice->lines_to_lex = choice->patience;
+    choice->patience = MIN(2 * choice->patience + 1, MOST_PATIENCE);
+    return true;
+}
+
 bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8_t *text,
                size_t size) {
     lines->text = text;
@@ -142,31 +177,27 @@ bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8
     if (!buffer_reserve(&lines->narrow, (size / 2 + 1) * sizeof(uint16_t))) {
         return false;
     }
-    const size_t cell_limit = form.layout == TETRO_LAYOUT_TOKENS ? SIZE_MAX : TETRO_MAX_COLS;
-    Scan scan = {.text = text, .size = size, .cells = lines->narrow.data};
-    bool scanner_stopped_here = false;
-    uint8_t delimiter = 0;
+    Scan scan = {.text = text, .size = size, .narrow = lines->narrow.data};
     if (form.labels > 0 && !drop_labels(lines, &scan)) {
         return false;
     }
+    Choice choice = {.lines_to_lex = routines->scanners[0] ? 0 : SIZE_MAX};
     while (scan.at < scan.size) {
+        const size_t start = scan.at;
         if (!reserve_lines(lines, &scan)) {
             return false;
         }
-        const uint8_t guess = likely_delimiter(lines, &scan);
-        if (routines->scan_lines && guess != ';' && (!scanner_stopped_here || guess != delimiter)) {
-            delimiter = guess;
-            routines->scan_lines(&scan, (Dialect){delimiter, !tab_delimits(form.layout)});
-            scanner_stopped_here = true;
-        } else if (lex_line(lines, routines, &scan, cell_limit)) {
-            scanner_stopped_here = false;
-        } else {
+        if (choice.lines_to_lex > 0) {
+            choice.lines_to_lex--;
+        } else if (!try_scanners(lines, routines, &scan, &choice)) {
+            return false;
+        }
+        if (scan.at == start && !lex_line(lines, &scan)) {
             return false;
         }
         lines->count = (size_t)(scan.lines - line_table(lines));
     }
-    return !lines->has_wide ||
-           widen_narrow_lines(lines, (size_t)(scan.cells - (uint16_t *)lines->narrow.data));
+    return !lines->has_wide || widen_narrow_lines(lines, scan.cell_count);
 }
 
 void lines_free(Lines *lines) {

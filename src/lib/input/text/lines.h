@@ -7,13 +7,6 @@
 #include "lib/input/text/fields.h"
 #include "lib/simd/routines.h"
 
-/* Line.shape is a count of cells, and these flags. */
-enum {
-    LINE_COUNT_MASK = (1 << 28) - 1,
-    LINE_WIDE = 1 << 28, /* some cell is outside 0..NARROW_MAX */
-    LINE_ODD = 1 << 29   /* the lexer stopped at a fault; the cells before it are stored */
-};
-
 typedef struct {
     const uint8_t *text;
     size_t size;

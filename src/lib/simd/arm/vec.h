@@ -9,13 +9,13 @@
 #define TIER_ISA TETRO_ISA_NEON
 #define TIER_ROUTINES neon_routines
 #define VEC_BYTES 16
-#define U32_LARGEST_CELL (UINT32_MAX / 4)
 
 typedef simde_uint16x8_t Vec;
 typedef simde_uint8x16_t Bytes;
 typedef simde_uint32x4_t Words;
 typedef Vec Mask;
-enum { U16_LANES = 8, U32_LANES = 4 };
+enum { U16_LANES = 8, U32_LANES = 4, WIDE_LANES = 2 };
+typedef double WideNumber;
 
 // clang-format off
 ALWAYS_INLINE Bytes bytes_of(Vec a) { return simde_vreinterpretq_u8_u16(a); }
@@ -29,14 +29,23 @@ ALWAYS_INLINE void vec_store(void *bytes, Vec a) { simde_vst1q_u8(bytes, bytes_o
 ALWAYS_INLINE Vec vec_zero(void) { return simde_vdupq_n_u16(0); }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return simde_vandq_u16(a, b); }
 ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return simde_vbslq_u16(mask, set, clear); }
+ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return simde_vorrq_u16(a, b); }
+ALWAYS_INLINE Vec vec_xor(Vec a, Vec b) { return simde_veorq_u16(a, b); }
+ALWAYS_INLINE Vec vec_and_not(Vec a, Vec b) { return simde_vbicq_u16(a, b); }
+ALWAYS_INLINE Vec vec_load_parts(const void *const *grids, size_t offset) { return vec_load((const uint8_t *)grids[0] + offset); }
 
+ALWAYS_INLINE Vec u8_lanes(Mask mask) { return mask; }
 ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return from_bytes(simde_vceqq_u8(bytes_of(a), simde_vdupq_n_u8(value))); }
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return from_bytes(simde_vqsubq_u8(bytes_of(a), simde_vdupq_n_u8('0'))); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return vec_load(entries); }
 
-ALWAYS_INLINE Vec u16_load(const uint16_t *cells) { return simde_vld1q_u16(cells); }
+ALWAYS_INLINE Vec u16_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u16_splat(uint64_t value) { return simde_vdupq_n_u16((uint16_t)value); }
 ALWAYS_INLINE Vec u16_add(Vec a, Vec b) { return simde_vaddq_u16(a, b); }
+ALWAYS_INLINE void u16_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec u16_subtract(Vec a, Vec b) { return simde_vsubq_u16(a, b); }
+ALWAYS_INLINE Vec u16_zip_low(Vec a, Vec b) { return simde_vzip1q_u16(a, b); }
+ALWAYS_INLINE Vec u16_zip_high(Vec a, Vec b) { return simde_vzip2q_u16(a, b); }
 ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return simde_vmaxq_u16(a, b); }
 ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return simde_vminq_u16(a, b); }
 ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return simde_vceqq_u16(a, b); }
@@ -45,12 +54,30 @@ ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return s
 ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return simde_vshlq_n_u16(a, 8); }
 ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return simde_vcgtq_u16(a, u16_splat(0x2FFF)); }
 
-ALWAYS_INLINE Vec u32_load(const uint32_t *cells) { return from_words(simde_vld1q_u32(cells)); }
+ALWAYS_INLINE Vec u32_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return from_words(simde_vdupq_n_u32((uint32_t)value)); }
 ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return from_words(simde_vaddq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return from_words(simde_vmaxq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return from_words(simde_vceqq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE uint64_t u32_largest(Vec a) { return simde_vmaxvq_u32(words_of(a)); }
+ALWAYS_INLINE void u32_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec u32_subtract(Vec a, Vec b) { return from_words(simde_vsubq_u32(words_of(a), words_of(b))); }
+ALWAYS_INLINE Vec u32_min(Vec a, Vec b) { return from_words(simde_vminq_u32(words_of(a), words_of(b))); }
+ALWAYS_INLINE Vec u32_multiply(Vec a, Vec b) { return from_words(simde_vmulq_u32(words_of(a), words_of(b))); }
+ALWAYS_INLINE Vec u32_in_order(Vec a) { return a; }
+ALWAYS_INLINE Vec u64_reverse_bytes(Vec a) { return from_bytes(simde_vrev64q_u8(bytes_of(a))); }
+ALWAYS_INLINE Vec u64_decrement(Vec a) { return simde_vreinterpretq_u16_u64(simde_vsubq_u64(simde_vreinterpretq_u64_u16(a), simde_vdupq_n_u64(1))); }
+
+ALWAYS_INLINE simde_float64x2_t doubles_of(Vec a) { return simde_vreinterpretq_f64_u16(a); }
+ALWAYS_INLINE Vec from_doubles(simde_float64x2_t a) { return simde_vreinterpretq_u16_f64(a); }
+ALWAYS_INLINE Vec wide_load(const void *cells) { return vec_load(cells); }
+ALWAYS_INLINE void wide_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec wide_splat(uint64_t value) { return from_doubles(simde_vdupq_n_f64((double)value)); }
+ALWAYS_INLINE Vec wide_add(Vec a, Vec b) { return from_doubles(simde_vaddq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec wide_subtract(Vec a, Vec b) { return from_doubles(simde_vsubq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec wide_max(Vec a, Vec b) { return from_doubles(simde_vmaxq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return simde_vreinterpretq_u16_u64(simde_vceqq_u64(simde_vreinterpretq_u64_u16(a), simde_vreinterpretq_u64_u16(b))); }
+ALWAYS_INLINE uint64_t wide_largest(Vec a) { return (uint64_t)simde_vmaxvq_f64(doubles_of(a)); }
 // clang-format on
 
 ALWAYS_INLINE size_t u16_first_set(Vec mask) {
@@ -65,6 +92,31 @@ ALWAYS_INLINE size_t u32_first_set(Vec mask) {
 ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
     return from_bytes(simde_vcleq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
+}
+
+ALWAYS_INLINE Mask u8_outside(Vec a, uint8_t least, uint8_t greatest) {
+    const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
+    return from_bytes(simde_vcgtq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
+}
+
+ALWAYS_INLINE size_t wide_first_set(Vec mask) {
+    return u16_first_set(mask) / 4;
+}
+
+/* Each digit is weighted in place, and pairwise sums then widen. */
+ALWAYS_INLINE Vec u32_four_digits(Vec a) {
+    const Vec twos = simde_vpaddlq_u8(simde_vmulq_u8(bytes_of(a), bytes_of(u16_splat(0x0A01))));
+    return from_words(simde_vpaddlq_u16(simde_vmulq_u16(twos, u32_splat(100 << 16 | 1))));
+}
+
+ALWAYS_INLINE Vec u32_pack(Vec a, Vec b) {
+    return simde_vcombine_u16(simde_vqmovn_u32(words_of(a)), simde_vqmovn_u32(words_of(b)));
+}
+
+/* The high half already counts 65536 times, which is 55536 too many. */
+ALWAYS_INLINE Vec u32_eight_digits(Vec a) {
+    const Words high = simde_vshrq_n_u32(words_of(a), 16);
+    return from_words(simde_vmlsq_u32(words_of(a), high, simde_vdupq_n_u32(65536 - 10000)));
 }
 
 ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) {

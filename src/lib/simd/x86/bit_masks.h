@@ -1,4 +1,4 @@
-/* Part of vec_x86.h, for AVX-512: a vector is a whole block, a test gives a bit for each lane, and
+/* Part of x86/vec.h, for AVX-512: a vector is a whole block, a test gives a bit for each lane, and
  * one instruction compacts. Names that start with _ are the compiler's own intrinsics, for what
  * SIMDe 0.7.4 lacks: compares, masked multiplies and compresses of 16-bit lanes, pext and tzcnt. */
 #ifndef LIB_SIMD_X86_BIT_MASKS_H
@@ -14,6 +14,7 @@ typedef uint64_t Mask;
 // clang-format off
 ALWAYS_INLINE uint64_t block_bits(const Mask masks[1]) { return masks[0]; }
 
+ALWAYS_INLINE Vec u8_lanes(Mask mask) { return X86(movm_epi8)(mask); }
 ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return X86(cmpeq_epi8_mask)(a, u8_splat(value)); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return X86(broadcast_i32x4)(simde_mm_loadu_si128(entries)); }
 ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) { return X86(cmpeq_epi8_mask)(X86(shuffle_epi8)(table, a), a); }
@@ -24,12 +25,25 @@ ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return _mm512_cmpgt_epi16_mask(a, 
 ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(mask_blend_epi16)((uint32_t)mask, clear, set); }
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(maskz_set1_epi32)(X86(cmpeq_epi32_mask)(a, b), -1); }
+ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return X86(maskz_set1_epi64)(X86(cmpeq_epi64_mask)(a, b), -1); }
+ALWAYS_INLINE Vec u32_in_order(Vec a) { return X86(permutexvar_epi64)(X86(set_epi64)(7, 5, 3, 1, 6, 4, 2, 0), a); }
 ALWAYS_INLINE size_t u32_first_set(Vec mask) { return u16_first_set(mask) / 2; }
 // clang-format on
 
 ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     return X86(cmple_epu8_mask)(X86(sub_epi8)(a, u8_splat(least)),
                                 u8_splat((uint8_t)(greatest - least)));
+}
+
+ALWAYS_INLINE Mask u8_outside(Vec a, uint8_t least, uint8_t greatest) {
+    return ~u8_between(a, least, greatest);
+}
+
+ALWAYS_INLINE Vec vec_load_parts(const void *const *grids, size_t offset) {
+    Vec parts = X86(broadcast_i32x4)(load_part(grids[0], offset));
+    parts = X86(inserti32x4)(parts, load_part(grids[8], offset), 1);
+    parts = X86(inserti32x4)(parts, load_part(grids[16], offset), 2);
+    return X86(inserti32x4)(parts, load_part(grids[24], offset), 3);
 }
 
 ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) {

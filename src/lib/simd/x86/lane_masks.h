@@ -1,4 +1,4 @@
-/* Part of vec_x86.h, for SSE4 and AVX2: a test sets or clears whole lanes, and compacting takes a
+/* Part of x86/vec.h, for SSE4 and AVX2: a test sets or clears whole lanes, and compacting takes a
  * table of shuffles. */
 #ifndef LIB_SIMD_X86_LANE_MASKS_H
 #define LIB_SIMD_X86_LANE_MASKS_H
@@ -13,6 +13,7 @@ typedef Vec Mask;
 ALWAYS_INLINE uint64_t vec_bits(Vec mask) { return (uint32_t)X86(movemask_epi8)(mask); }
 ALWAYS_INLINE size_t vec_first_byte(Vec mask) { return (size_t)__builtin_ctzll(vec_bits(mask) | 1ULL << VEC_BYTES); }
 
+ALWAYS_INLINE Vec u8_lanes(Mask mask) { return mask; }
 ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return X86(cmpeq_epi8)(a, u8_splat(value)); }
 ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) { return X86(cmpeq_epi8)(X86(shuffle_epi8)(table, a), a); }
 
@@ -23,6 +24,7 @@ ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(blendv_
 ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return u16_add(sum, X86(mullo_epi16)(hundreds, vec_and(where, u16_splat(100)))); }
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(cmpeq_epi32)(a, b); }
+ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return X86(cmpeq_epi64)(a, b); }
 ALWAYS_INLINE size_t u32_first_set(Vec mask) { return vec_first_byte(mask) / 4; }
 // clang-format on
 
@@ -31,6 +33,12 @@ ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const uint8_t shift = (uint8_t)(INT8_MAX - greatest);
     return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)),
                            u8_splat((uint8_t)(least + shift - 1)));
+}
+
+ALWAYS_INLINE Mask u8_outside(Vec a, uint8_t least, uint8_t greatest) {
+    const uint8_t shift = (uint8_t)(INT8_MIN - least);
+    return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)),
+                           u8_splat((uint8_t)(greatest + shift)));
 }
 
 ALWAYS_INLINE uint64_t block_bits(const Mask masks[BLOCK_BYTES / VEC_BYTES]) {
@@ -54,6 +62,8 @@ ALWAYS_INLINE uint16_t *store_half(uint16_t *cells, Vec128 compacted, size_t off
 // clang-format off
 ALWAYS_INLINE Vec128 low_half(Vec a) { return simde_mm256_castsi256_si128(a); }
 ALWAYS_INLINE Vec128 high_half(Vec a) { return simde_mm256_extracti128_si256(a, 1); }
+ALWAYS_INLINE Vec u32_in_order(Vec a) { return simde_mm256_permute4x64_epi64(a, 0xD8); }
+ALWAYS_INLINE Vec vec_load_parts(const void *const *grids, size_t offset) { return simde_mm256_inserti128_si256(simde_mm256_castsi128_si256(load_part(grids[0], offset)), load_part(grids[8], offset), 1); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(entries)); }
 // clang-format on
 
@@ -69,6 +79,8 @@ ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys
 // clang-format off
 ALWAYS_INLINE Vec128 low_half(Vec a) { return a; }
 ALWAYS_INLINE Vec128 high_half(Vec a) { return a; }
+ALWAYS_INLINE Vec u32_in_order(Vec a) { return a; }
+ALWAYS_INLINE Vec vec_load_parts(const void *const *grids, size_t offset) { return load_part(grids[0], offset); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return vec_load(entries); }
 // clang-format on
 

@@ -9,6 +9,7 @@
 #define VEC_BYTES 64
 #define X86(operation) simde_mm512_##operation
 #define X86_WHOLE(operation) simde_mm512_##operation##_si512
+#define AS_DOUBLES X86(castsi512_pd)
 typedef simde__m512i Vec;
 #elif defined(TIER_avx2)
 #include <simde/x86/avx2.h>
@@ -17,6 +18,7 @@ typedef simde__m512i Vec;
 #define VEC_BYTES 32
 #define X86(operation) simde_mm256_##operation
 #define X86_WHOLE(operation) simde_mm256_##operation##_si256
+#define AS_DOUBLES X86(castsi256_pd)
 typedef simde__m256i Vec;
 #else
 #include <simde/x86/sse4.2.h>
@@ -25,35 +27,58 @@ typedef simde__m256i Vec;
 #define VEC_BYTES 16
 #define X86(operation) simde_mm_##operation
 #define X86_WHOLE(operation) simde_mm_##operation##_si128
+#define AS_DOUBLES X86(castsi128_pd)
 typedef simde__m128i Vec;
 #endif
 
-#define U32_LARGEST_CELL (UINT32_MAX / 4)
-
 typedef simde__m128i Vec128;
-enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4 };
+enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4, WIDE_LANES = VEC_BYTES / 8 };
+typedef double WideNumber;
 
 // clang-format off
 ALWAYS_INLINE Vec vec_load(const void *bytes) { return X86_WHOLE(loadu)(bytes); }
 ALWAYS_INLINE void vec_store(void *bytes, Vec a) { X86_WHOLE(storeu)(bytes, a); }
 ALWAYS_INLINE Vec vec_zero(void) { return X86_WHOLE(setzero)(); }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return X86_WHOLE(and)(a, b); }
+ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return X86_WHOLE(or)(a, b); }
+ALWAYS_INLINE Vec vec_xor(Vec a, Vec b) { return X86_WHOLE(xor)(a, b); }
+ALWAYS_INLINE Vec vec_and_not(Vec a, Vec b) { return X86_WHOLE(andnot)(b, a); }
+ALWAYS_INLINE Vec128 load_part(const void *bytes, size_t offset) { return simde_mm_loadu_si128((const uint8_t *)bytes + offset); }
 
 ALWAYS_INLINE Vec u8_splat(uint8_t value) { return X86(set1_epi8)((int8_t)value); }
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return X86(subs_epu8)(a, u8_splat('0')); }
 
-ALWAYS_INLINE Vec u16_load(const uint16_t *cells) { return vec_load(cells); }
+ALWAYS_INLINE Vec u16_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u16_splat(uint64_t value) { return X86(set1_epi16)((int16_t)value); }
 ALWAYS_INLINE Vec u16_add(Vec a, Vec b) { return X86(add_epi16)(a, b); }
+ALWAYS_INLINE void u16_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec u16_subtract(Vec a, Vec b) { return X86(sub_epi16)(a, b); }
+ALWAYS_INLINE Vec u16_zip_low(Vec a, Vec b) { return X86(unpacklo_epi16)(a, b); }
+ALWAYS_INLINE Vec u16_zip_high(Vec a, Vec b) { return X86(unpackhi_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return X86(max_epu16)(a, b); }
 ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return X86(min_epu16)(a, b); }
 ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return X86(slli_epi16)(a, 8); }
 ALWAYS_INLINE Vec u16_two_digits(Vec a) { return X86(maddubs_epi16)(a, u16_splat(0x010A)); }
 
-ALWAYS_INLINE Vec u32_load(const uint32_t *cells) { return vec_load(cells); }
+ALWAYS_INLINE Vec u32_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return X86(set1_epi32)((int32_t)value); }
 ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return X86(add_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return X86(max_epu32)(a, b); }
+ALWAYS_INLINE void u32_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec u32_subtract(Vec a, Vec b) { return X86(sub_epi32)(a, b); }
+ALWAYS_INLINE Vec u32_min(Vec a, Vec b) { return X86(min_epu32)(a, b); }
+ALWAYS_INLINE Vec u32_multiply(Vec a, Vec b) { return X86(mullo_epi32)(a, b); }
+ALWAYS_INLINE Vec u32_four_digits(Vec a) { return X86(madd_epi16)(X86(maddubs_epi16)(a, u16_splat(0x0A01)), u32_splat(100 << 16 | 1)); }
+ALWAYS_INLINE Vec u32_pack(Vec a, Vec b) { return X86(packs_epi32)(a, b); }
+ALWAYS_INLINE Vec u32_eight_digits(Vec a) { return X86(madd_epi16)(a, u32_splat(10000 << 16 | 1)); }
+ALWAYS_INLINE Vec u64_decrement(Vec a) { return X86(add_epi64)(a, u32_splat(UINT32_MAX)); }
+
+ALWAYS_INLINE Vec wide_load(const void *cells) { return vec_load(cells); }
+ALWAYS_INLINE void wide_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec wide_splat(uint64_t value) { return X86_WHOLE(castpd)(X86(set1_pd)((double)(int64_t)value)); }
+ALWAYS_INLINE Vec wide_add(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(add_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
+ALWAYS_INLINE Vec wide_subtract(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(sub_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
+ALWAYS_INLINE Vec wide_max(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(max_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
 // clang-format on
 
 /* The rest, and FOLD_TO_128, which applies an operation across a vector's 128-bit parts. */
@@ -62,6 +87,24 @@ ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return X86(max_epu32)(a, b); }
 #else
 #include "lib/simd/x86/lane_masks.h"
 #endif
+
+ALWAYS_INLINE Vec u64_reverse_bytes(Vec a) {
+    static const uint8_t order[16] = {7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8};
+    return X86(shuffle_epi8)(a, u8_table(order));
+}
+
+ALWAYS_INLINE size_t wide_first_set(Vec mask) {
+    return u32_first_set(mask) / 2;
+}
+
+ALWAYS_INLINE uint64_t wide_largest(Vec a) {
+    double lanes[WIDE_LANES];
+    vec_store(lanes, a);
+    for (size_t lane = 1; lane < WIDE_LANES; lane++) {
+        lanes[0] = MAX(lanes[0], lanes[lane]);
+    }
+    return (uint64_t)(int64_t)lanes[0];
+}
 
 /* x86 has a minimum across lanes, which on inverted lanes gives the maximum. */
 ALWAYS_INLINE uint64_t u16_largest(Vec a) {

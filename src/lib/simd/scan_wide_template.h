@@ -1,0 +1,198 @@
+/* The wide scanners: numbers with an optional minus, and an optional point with only zeros after
+ * it.
+ *
+ * Bits for the classes of bytes find whatever is out of place, and where each number's digits end.
+ * The eight bytes before each end are listed as a word, or two words for long numbers. A second
+ * pass turns vectors of words into cells. */
+#ifndef LIB_SIMD_SCAN_WIDE_TEMPLATE_H
+#define LIB_SIMD_SCAN_WIDE_TEMPLATE_H
+
+#include "lib/simd/blocks_template.h"
+
+/* ---- Words to cells ---- */
+
+typedef struct {
+    Vec fours;      /* the values of a word's last four digits, and of the four before */
+    Vec minus;      /* not zero if the byte before the digits is one */
+    Vec non_digits; /* zero if the digits may go on before the word */
+} Word;
+
+/* With the last byte lowest, subtracting 1 from the mask of non-digits sets just the number's
+ * digits, and clears the lowest bit of the byte before them. */
+ALWAYS_INLINE Word read_words(const uint64_t *words) {
+    const Vec bytes = u64_reverse_bytes(vec_load(words));
+    const Vec non_digits = u8_lanes(u8_outside(bytes, '0', '9'));
+    const Vec borrowed = u64_decrement(non_digits);
+    const Vec digits = vec_and(u8_digit_value(bytes), vec_and_not(borrowed, non_digits));
+    return (Word){u32_four_digits(digits), vec_and_not(u8_lanes(u8_equal(bytes, '-')), borrowed),
+                  non_digits};
+}
+
+/* In 32-bit lanes, in the order that u32_pack leaves. */
+typedef struct {
+    Vec value;
+    Vec positive; /* these two are masks */
+    Vec goes_on;
+} Digits;
+
+ALWAYS_INLINE Digits read_digits(const uint64_t *words) {
+    const Word front = read_words(words);
+    const Word back = read_words(words + U32_LANES / 2);
+    return (Digits){u32_eight_digits(u32_pack(front.fours, back.fours)),
+                    u32_equal(u32_pack(front.minus, back.minus), vec_zero()),
+                    u32_equal(u32_pack(front.non_digits, back.non_digits), vec_zero())};
+}
+
+/* Sets the lanes of `*refused` whose numbers are too long, or no cells. */
+ALWAYS_INLINE Vec read_numbers(const uint64_t *last, const uint64_t *earlier, Vec *refused) {
+    Digits number = read_digits(last);
+    *refused = number.goes_on;
+    if (earlier) {
+        enum { MOST_HUNDRED_MILLIONS = 22 }; /* so that a larger number still fits the lane */
+        const Digits front = read_digits(earlier);
+        const Vec millions = u32_min(front.value, u32_splat(MOST_HUNDRED_MILLIONS));
+        const Vec rest = vec_and(u32_multiply(millions, u32_splat(100000000)), number.goes_on);
+        number.value = u32_add(number.value, rest);
+        number.positive = vec_and(number.positive, vec_or(front.positive, u32_not(number.goes_on)));
+        const Vec largest = u32_add(u32_splat(UINT32_C(1) << 31), number.positive);
+        const Vec fits = u32_equal(u32_max(number.value, largest), largest);
+        *refused = vec_or(vec_and(number.goes_on, front.goes_on), u32_not(fits));
+    }
+    /* Where the mask is -1 this gives the value, and where it is 0 its negative. */
+    return u32_subtract(number.positive, vec_xor(number.value, number.positive));
+}
+
+/* Returns how many words it turned into cells before one that it refused. */
+ALWAYS_INLINE size_t convert_words(const uint64_t *last, const uint64_t *earlier, size_t count,
+                                   int32_t *cells) {
+    for (size_t at = 0; at < count; at += U32_LANES) {
+        Vec refused;
+        const Vec values = read_numbers(last + at, earlier ? earlier + at : NULL, &refused);
+        vec_store(cells + at, u32_in_order(values));
+        if (UNLIKELY(u32_first_set(refused) < U32_LANES)) {
+            return MIN(at + u32_first_set(u32_in_order(refused)), count);
+        }
+    }
+    return count;
+}
+
+/* ---- Blocks to words ---- */
+
+typedef struct {
+    uint64_t number, whole_digit, minus, tail, point;
+    SeparatorSpills separators;
+    size_t cell_count;
+} WideCarry;
+
+/* Returns the digits after a point, and marks as odd any tail that is not plainly nothing. Three
+ * zeros are odd too, since that point may separate thousands. */
+ALWAYS_INLINE uint64_t find_tails(const uint8_t *block, uint64_t digits, uint64_t points,
+                                  WideCarry *spills, uint64_t *odd) {
+    const uint64_t starts = points << 1 | spills->tail;
+    const uint64_t tails = digits & ~(digits + starts); /* the carry runs through each tail */
+    const uint64_t after_tail = tails << 1 | spills->tail;
+    spills->tail = (points | tails) >> 63;
+    *odd |= tails & ~block_equal(block, '0');
+    *odd |= after(points, 4, &spills->point) & after_tail & ~digits;
+    return tails;
+}
+
+ALWAYS_INLINE Block class_block(const uint8_t *bytes, Vec blank_bytes, uint8_t delimiter,
+                                WideCarry *spills) {
+    const uint64_t digits = BITS_WHERE(bytes, u8_between, '0', '9');
+    const uint64_t minuses = block_equal(bytes, '-');
+    const uint64_t blanks = BITS_WHERE(bytes, u8_in_table, blank_bytes);
+    const uint64_t delimiters = delimiter ? block_equal(bytes, delimiter) : 0;
+    Block block = {bytes, .strangers = ~(digits | minuses | blanks | delimiters)};
+    uint64_t whole_digits = digits;
+    uint64_t points = 0;
+    if (block.strangers | spills->tail | spills->point) {
+        points = block_equal(bytes, '.');
+        block.strangers &= ~points;
+        whole_digits &= ~find_tails(bytes, digits, points, spills, &block.odd);
+    }
+    const uint64_t numbers = digits | minuses | points;
+    const uint64_t after_number = after(numbers, 1, &spills->number);
+    const uint64_t after_whole_digit = after(whole_digits, 1, &spills->whole_digit);
+    block.number_ends = after_whole_digit & ~whole_digits;
+    block.odd |= (minuses & after_number) | (after(minuses, 1, &spills->minus) & ~digits) |
+                 (points & ~after_whole_digit);
+    if (delimiter) {
+        block.odd |=
+            misplaced_separators(numbers, after_number, blanks, delimiters, &spills->separators);
+    }
+    return block;
+}
+
+enum { WORDS_A_TURN = 4 };
+
+/* A fixed number at a time, so that the loop's length seldom changes. It may write past the end. */
+ALWAYS_INLINE size_t list_words(const uint8_t *block, uint64_t ends, uint64_t *last,
+                                uint64_t *earlier) {
+    const size_t count = (size_t)__builtin_popcountll(ends);
+    for (size_t at = 0; at < count; at += WORDS_A_TURN) {
+        UNROLL for (size_t i = at; i < at + WORDS_A_TURN; i++, ends &= ends - 1) {
+            const uint8_t *const end = block + lowest_bit(ends);
+            last[i] = load_word(end - sizeof *last);
+            if (earlier) {
+                earlier[i] = load_word(end - 2 * sizeof *last);
+            }
+        }
+    }
+    return count;
+}
+
+/* So many bytes have their words listed before any is converted. */
+enum { WIDE_STRETCH = 2048, MOST_WORDS = WIDE_STRETCH / 2 + WORDS_A_TURN + U32_LANES };
+
+ALWAYS_INLINE bool scan_wide_blocks(Scan *scan, WideCarry *carried, Stretch stretch,
+                                    Dialect dialect, uint64_t *last, uint64_t *earlier) {
+    const Vec blank_bytes = blank_table(dialect);
+    WideCarry carry = *carried;
+    size_t count = 0;
+    bool going = true;
+    for (size_t at = 0; going && at < stretch.size; at += BLOCK_BYTES) {
+        prefetch_ahead(stretch.bytes + at, PREFETCH_DISTANCE);
+        Block block = class_block(stretch.bytes + at, blank_bytes, dialect.delimiter, &carry);
+        block.offset = stretch.offset + at;
+        block.cells_before = carry.cell_count + count;
+        count += list_words(block.bytes, block.number_ends, last + count,
+                            earlier ? earlier + count : NULL);
+        going = LIKELY(!(block.strangers | block.odd)) || end_lines(scan, block, LINE_WIDE);
+    }
+    memset(last + count, 0, U32_LANES * sizeof *last);
+    if (earlier) {
+        memset(earlier + count, 0, U32_LANES * sizeof *last);
+    }
+    const size_t converted = convert_words(last, earlier, count, scan->wide + carry.cell_count);
+    carry.cell_count += converted;
+    /* The lines from that of a refused number on are taken back. */
+    while (scan->cell_count > carry.cell_count) {
+        scan->cell_count -= (--scan->lines)->shape & LINE_COUNT_MASK;
+    }
+    *carried = carry;
+    return going && converted == count;
+}
+
+NEVER_INLINE static bool scan_signed(Scan *scan, void *carry, Stretch stretch, Dialect dialect) {
+    _Alignas(VEC_BYTES) uint64_t last[MOST_WORDS];
+    return scan_wide_blocks(scan, carry, stretch, dialect, last, NULL);
+}
+
+NEVER_INLINE static bool scan_long(Scan *scan, void *carry, Stretch stretch, Dialect dialect) {
+    _Alignas(VEC_BYTES) uint64_t last[MOST_WORDS];
+    _Alignas(VEC_BYTES) uint64_t earlier[MOST_WORDS];
+    return scan_wide_blocks(scan, carry, stretch, dialect, last, earlier);
+}
+
+static void scan_signed_lines(Scan *scan, Dialect dialect) {
+    scan_stretches(scan, dialect, scan_signed, &(WideCarry){.cell_count = scan->cell_count},
+                   WIDE_STRETCH);
+}
+
+static void scan_long_lines(Scan *scan, Dialect dialect) {
+    scan_stretches(scan, dialect, scan_long, &(WideCarry){.cell_count = scan->cell_count},
+                   WIDE_STRETCH);
+}
+
+#endif
