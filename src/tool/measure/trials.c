@@ -107,18 +107,22 @@ static Trial run_sweep(void (*work)(void *, uint32_t), Sweep *sweep) {
 static int keep_sum(void *context, const tetro_event *event) {
     const Workload *const workload = context;
     if (event->kind == TETRO_EVENT_RESULT && event->grid <= workload->count) {
-        workload->results[event->grid - 1].sum = event->result.sum;
+        workload->found[event->grid - 1] = event->result.sum;
     }
     return 0;
 }
 
-static tetro_status solve(Work work, tetro_solver *solver, const Workload *workload) {
-    if (work == WORK_KERNEL) {
+static tetro_status solve(Method method, tetro_solver *solver, const Workload *workload) {
+    if (method == SOLVE_GRIDS) {
         return tetro_solve_grids(solver, workload->grids, workload->count, workload->results);
     }
-    if (work == WORK_BOTH) {
+    if (method == SOLVE_TEXT) {
         return tetro_solve_buffer(solver, workload->text, workload->text_size, keep_sum,
                                   (void *)workload);
+    }
+    if (method == SOLVE_STACK) {
+        const int64_t stride = workload->grids[0].row_stride * workload->side;
+        return tetro_solve_stack(solver, workload->grids, workload->count, stride, workload->found);
     }
     tetro_status status = TETRO_OK;
     for (size_t i = 0; i < workload->count && status == TETRO_OK; i++) {
@@ -127,17 +131,23 @@ static tetro_status solve(Work work, tetro_solver *solver, const Workload *workl
     return status;
 }
 
-Trial run_trial(Work work, tetro_solver *solver, const Workload *workload, bool first) {
-    if (work == WORK_MEMORY || work == WORK_SCANNER) {
-        return run_sweep(work == WORK_MEMORY ? read_memory : scan,
+Trial run_trial(Method method, tetro_solver *solver, const Workload *workload, bool first) {
+    if (method == READ_TEXT || method == SCAN_TEXT) {
+        return run_sweep(method == READ_TEXT ? read_memory : scan,
                          &(Sweep){.solver = solver, .workload = workload, .checking = first});
     }
-    memset(workload->results, 0, workload->count * sizeof(tetro_result));
+    const bool gives_results = method == SOLVE_GRIDS || method == SOLVE_EACH;
+    if (gives_results) {
+        memset(workload->results, 0, workload->count * sizeof(tetro_result));
+    } else {
+        memset(workload->found, 0, workload->count * sizeof(int64_t));
+    }
     const double start = seconds_now();
-    const tetro_status status = solve(work, solver, workload);
+    const tetro_status status = solve(method, solver, workload);
     Trial trial = {seconds_now() - start, true, status};
     for (size_t i = 0; i < workload->count; i++) {
-        trial.right &= workload->results[i].sum == workload->sums[i];
+        const int64_t sum = gives_results ? workload->results[i].sum : workload->found[i];
+        trial.right &= sum == workload->sums[i];
     }
     return trial;
 }

@@ -4,14 +4,16 @@
 
 #include "tool/measure/workload.h"
 
+#include <stdbool.h>
+
 typedef enum {
-    WORK_MEMORY,  /* reads the text and does nothing with it */
-    WORK_KERNEL,  /* tetro_solve_grids */
-    WORK_SCANNER, /* text to cells and lines */
-    WORK_BOTH,    /* tetro_solve_buffer */
-    WORK_CALL,    /* tetro_solve_grid, once for each grid */
-    WORK_COUNT
-} Work;
+    READ_TEXT,   /* and do nothing with it */
+    SCAN_TEXT,   /* to cells and lines */
+    SOLVE_TEXT,  /* tetro_solve_buffer */
+    SOLVE_GRIDS, /* tetro_solve_grids */
+    SOLVE_EACH,  /* tetro_solve_grid, once for each grid */
+    SOLVE_STACK  /* tetro_solve_stack */
+} Method;
 
 typedef struct {
     double seconds;
@@ -21,6 +23,6 @@ typedef struct {
 
 /* The scanner's cells can only be checked as they go by, so that is done in the `first` trial
  * alone, whose time is not to be used. */
-Trial run_trial(Work work, tetro_solver *solver, const Workload *workload, bool first);
+Trial run_trial(Method method, tetro_solver *solver, const Workload *workload, bool first);
 
 #endif

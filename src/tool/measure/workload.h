@@ -4,26 +4,33 @@
 
 #include "tetro.h"
 
-#include <stdbool.h>
+typedef enum {
+    LARGE_GRIDS,
+    TINY_GRIDS,
+    SIGNED_GRIDS,
+    LONG_GRIDS,
+    MIXED_GRIDS,
+    WORKLOAD_COUNT
+} WorkloadId;
 
 typedef struct {
-    uint32_t side;
+    uint32_t side; /* 0 if sides vary */
     size_t count;
-    int16_t *cells; /* all the grids', one after another */
-    tetro_grid *grids;
+    int16_t *cells;    /* all the grids', one after another */
+    tetro_grid *grids; /* this and `cells` are null unless the grids are the judge's, of one side */
     int64_t *sums;
     tetro_result *results; /* room for a run's */
+    int64_t *found;        /* room for a run's sums */
     char *text;
     size_t text_size;
     size_t *text_starts; /* of each grid, and then the end */
 } Workload;
 
-/* Square grids of uniform 1..1000. Returns false if memory ran out. Free it either way. */
-bool workload_make(Workload *workload, uint32_t side, size_t count);
-void workload_free(Workload *workload);
+/* Of each of its square grids, or 0 if sides vary. */
+uint32_t workload_side(WorkloadId id);
 
-static inline uint64_t workload_cells(const Workload *workload) {
-    return (uint64_t)workload->count * workload->side * workload->side;
-}
+/* Free it whatever this returns. */
+tetro_status workload_make(Workload *workload, WorkloadId id);
+void workload_free(Workload *workload);
 
 #endif
