@@ -1,6 +1,7 @@
 # make bench       whole processes against the targets. It takes about five minutes, needs Python 3
-#                  and 7 GB in BENCH_DATA while it runs, and rewrites the figures in docs/.
+#                  and 2 GB in BENCH_DATA while it runs, and rewrites the figures in docs/.
 #                  ONLY=WORD runs the races with WORD in their names, and writes nothing.
+#                  RELEASE=path/to/old/tetro makes that the yardstick, in place of this build.
 # make bench-arm   estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
 
 .PHONY: bench bench-arm
@@ -24,12 +25,25 @@ $(BUILD)/bench/kernel_race: $(BUILD)/obj/bench/kernel_race.o $(BUILD)/bench/base
 $(BUILD)/bench/timed: $(BUILD)/obj/bench/timed.o
 	$(call step,LINK) $(LINK) $^ -o $@
 
+$(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
+    $(call objects_of,src/tool/testing/generator.c src/tool/testing/suite.c) $(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK) $^ -ldl -o $@
+
+BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race timed
+
+ifneq ($(wildcard bench/serial_share.c),)
+BENCH_PROGRAMS += serial_share
+SERIAL_SHARE_WRAPS :=
+$(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)
+	$(call step,LINK) $(LINK) $(SERIAL_SHARE_WRAPS) $^ -o $@
+endif
+
 .PHONY: bench-programs
-bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,baseline scanf_solver kernel_race timed)
+bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
 
 bench: bench-programs
 	$(PYTHON) bench/run.py --build $(BUILD) --data $(BENCH_DATA) --compiler '$(CC)' \
-	    $(if $(ONLY),--only '$(ONLY)')
+	    $(if $(ONLY),--only '$(ONLY)') $(if $(RELEASE),--release '$(RELEASE)')
 
 bench-arm: | $(SIMDE)
 	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)

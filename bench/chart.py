@@ -3,15 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
 
-WIDTH, LABEL_WIDTH, LONGEST_BAR, ROW_HEIGHT, TOP = 720, 190, 430, 28, 48
+WIDTH, VALUE_WIDTH, CHARACTER_WIDTH, ROW_HEIGHT, TOP = 720, 100, 8, 28, 48
 
 
-def bar_chart(title: str, bars: Sequence[tuple[str, float]], unit: str) -> str:
-    """Bars whose label starts with "tetro" stand out."""
-    height = TOP + ROW_HEIGHT * len(bars) + 12
-    largest = max(value for _, value in bars)
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    stands_out: bool
+    tick: float | None = None
+
+
+def draw_bar(bar: Bar, left: int, top: int, scale: float, unit: str) -> list[str]:
+    length = max(round(bar.value * scale), 1)
+    tick = round((bar.tick or 0) * scale)
+    colour = "#1f6feb" if bar.stands_out else "#afb8c1"
+    lines = [
+        f'<text x="{left - 10}" y="{top + 15}" text-anchor="end">{escape(bar.label)}</text>',
+        f'<rect x="{left}" y="{top}" width="{length}" height="20" fill="{colour}"/>',
+        f'<text x="{left + max(length, tick) + 8}" y="{top + 15}">{bar.value:.2f}{unit}</text>',
+    ]
+    if bar.tick is not None:
+        lines.append(f'<rect x="{left + tick - 1}" y="{top - 2}" width="2" height="24"/>')
+    return lines
+
+
+def bar_chart(title: str, bars: Sequence[Bar], unit: str, legend: str = "") -> str:
+    bottom = TOP + ROW_HEIGHT * len(bars)
+    height = bottom + 12 + (ROW_HEIGHT if legend else 0)
+    left = 24 + CHARACTER_WIDTH * max(len(bar.label) for bar in bars)
+    scale = (WIDTH - left - VALUE_WIDTH) / max(max(bar.value, bar.tick or 0) for bar in bars)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" role="img"'
         ' font-family="sans-serif" font-size="14" fill="#1f2328">',
@@ -19,13 +43,8 @@ def bar_chart(title: str, bars: Sequence[tuple[str, float]], unit: str) -> str:
         f'<rect width="{WIDTH}" height="{height}" rx="6" fill="#ffffff"/>',
         f'<text x="16" y="28" font-weight="bold">{escape(title)}</text>',
     ]
-    for index, (label, value) in enumerate(sorted(bars, key=lambda bar: -bar[1])):
-        top = TOP + ROW_HEIGHT * index
-        length = max(round(value / largest * LONGEST_BAR), 1)
-        colour = "#1f6feb" if label.startswith("tetro") else "#afb8c1"
-        lines += [
-            f'<text x="{LABEL_WIDTH - 10}" y="{top + 15}" text-anchor="end">{escape(label)}</text>',
-            f'<rect x="{LABEL_WIDTH}" y="{top}" width="{length}" height="20" fill="{colour}"/>',
-            f'<text x="{LABEL_WIDTH + length + 8}" y="{top + 15}">{value:.2f} {unit}</text>',
-        ]
+    for index, bar in enumerate(bars):
+        lines += draw_bar(bar, left, TOP + ROW_HEIGHT * index, scale, unit)
+    if legend:
+        lines.append(f'<text x="{left}" y="{bottom + 20}" fill="#59636e">{escape(legend)}</text>')
     return "\n".join([*lines, "</svg>", ""])

@@ -1,52 +1,111 @@
-"""The benchmark's input files. Each is made when first wanted."""
+"""The benchmark's input files. Most repeat a few megabytes of random grids, which is quick."""
 
 from __future__ import annotations
 
-import subprocess
-from collections.abc import Iterator
+import random
+import struct
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 # The size of the writes decides how the system caches a file, and so what mapping it costs.
 # All inputs are written alike, and afresh: a file that is read back from disk is cached otherwise.
 BLOCK = 64 << 10
 
+# Large enough that starting a process is a small part of the time.
+FILE_BYTES = 100_000_000
+
+# Far more than a branch predictor can learn.
+SAMPLE_CELLS = 500_000
+
+JUDGE_CELLS = range(1, 1001)
+ARRAY_CODES = {"i2": "h", "u2": "H", "i4": "i", "f8": "d"}
+
 
 @dataclass(frozen=True)
-class Inputs:
-    tetro: Path
-    folder: Path
+class Grid:
+    cols: int
+    cells: Sequence[int]
 
-    def generated(self, rows: int, cols: int, count: int, *options: str) -> Path:
-        name = "".join([f"{count}x{rows}x{cols}", *options]).replace("--", "_")
-        path = self.folder / f"{name}.dat"
-        if not path.exists():
-            shape = [f"--rows={rows}", f"--cols={cols}", f"--count={count}"]
-            subprocess.run([self.tetro, "gen", *shape, *options, "-o", path], check=True)
-        return path
+    @property
+    def rows(self) -> int:
+        return len(self.cells) // self.cols
 
-    def respelled(self, source: Path, name: str, old: bytes, new: bytes) -> Path:
-        path = source.with_suffix(f".{name}")
-        if not path.exists():
-            write_in_blocks(path, source.read_bytes().replace(old, new))
-        return path
+    def lines(self, spell: Callable[[int], str] = str, separator: str = " ") -> list[str]:
+        words = list(map(spell, self.cells))
+        starts = range(0, len(words), self.cols)
+        return [separator.join(words[start : start + self.cols]) + "\n" for start in starts]
 
-    def one_file_a_grid(self, source: Path) -> Path:
-        folder = source.with_suffix(".files")
-        if not folder.exists():
-            folder.mkdir()
-            for number, grid in enumerate(grids_of(source)):
-                write_in_blocks(folder / f"{number:04}.in", grid)
-        return folder
+    def text(self, spell: Callable[[int], str] = str, separator: str = " ") -> str:
+        return "".join([f"{self.rows} {self.cols}\n", *self.lines(spell, separator)])
 
 
-def write_in_blocks(path: Path, data: bytes) -> None:
+def random_grids(rows: Sequence[int], cols: Sequence[int], cells: range) -> list[Grid]:
+    """At least SAMPLE_CELLS cells in all. Each grid picks its own sides."""
+    source = random.Random(1)
+    grids = []
+    total = 0
+    while total < SAMPLE_CELLS:
+        height, width = source.choice(rows), source.choice(cols)
+        grids.append(Grid(width, source.choices(cells, k=height * width)))
+        total += height * width
+    return grids
+
+
+def copies_to_fill(size: int) -> int:
+    return -(-FILE_BYTES // size)
+
+
+def write_in_blocks(path: Path, pieces: Iterable[bytes]) -> Path:
+    waiting = bytearray()
     with path.open("wb", buffering=0) as file:
-        for start in range(0, len(data), BLOCK):
-            file.write(data[start : start + BLOCK])
+        for piece in pieces:
+            waiting += piece
+            while len(waiting) >= BLOCK:
+                file.write(waiting[:BLOCK])
+                del waiting[:BLOCK]
+        file.write(waiting)
+    return path
 
 
-def grids_of(batch: Path) -> Iterator[bytes]:
+def write_text(path: Path, grids: Iterable[Grid]) -> Path:
+    return write_in_blocks(path, (grid.text().encode() for grid in grids))
+
+
+def packed(cells: Iterable[int], descr: str) -> bytes:
+    values = array(ARRAY_CODES[descr[1:]], cells)
+    if descr.startswith(">"):
+        values.byteswap()
+    return values.tobytes()
+
+
+def npy_header(descr: str, shape: tuple[int, ...], fortran: bool = False) -> bytes:
+    text = repr({"descr": descr, "fortran_order": fortran, "shape": shape})
+    text = text.ljust(128 - len("\x93NUMPY") - 5) + "\n"
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text.encode()
+
+
+def write_copies(path: Path, sample: bytes, copies: int, header: bytes = b"") -> Path:
+    return write_in_blocks(path, chain([header], repeat(sample, copies)))
+
+
+def texts_of_grids(batch: Path) -> Iterator[bytes]:
     with batch.open("rb") as file:
         for header in file:
             yield header + b"".join(file.readline() for _ in range(int(header.split()[0])))
+
+
+def write_tests(folder: Path, tests: Iterable[tuple[bytes, int]]) -> Path:
+    """Each is a grid's text and its answer."""
+    folder.mkdir()
+    for number, (text, answer) in enumerate(tests):
+        write_in_blocks(folder / f"{number:05}.in", [text])
+        (folder / f"{number:05}.ans").write_bytes(b"%d\n" % answer)
+    return folder
+
+
+def size_of(path: Path) -> int:
+    """A folder's is that of its inputs."""
+    return sum(file.stat().st_size for file in (path.glob("*.in") if path.is_dir() else [path]))

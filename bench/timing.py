@@ -1,4 +1,4 @@
-"""Times whole processes, interleaved, so that a slow spell of the machine falls on all alike."""
+"""Times whole processes as a b b a, so that slow spells and unequal CPUs fall on both alike."""
 
 from __future__ import annotations
 
@@ -6,68 +6,81 @@ import json
 import os
 import statistics
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+SECONDS_A_RACE = 1.5
+LEAST_FOURS = 5
 
 
 @dataclass(eq=False)
 class Runner:
-    """A command, with its measurements. `piped` is how many times `cat` sends it the input."""
+    """A command, with its measurements. `prepare` is called before each run, and is not timed."""
 
     command: Sequence[str | Path]
-    input: Path
-    reads_stdin: bool = False
-    piped: int = 0
-    seconds: list[float] = field(default_factory=list)
-    peak_mib: float = 0
-    size: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        files = self.input.iterdir() if self.input.is_dir() else [self.input]
-        self.size = sum(file.stat().st_size for file in files) * max(self.piped, 1)
+    size: int
+    stdin: Path | None = None
+    prepare: Callable[[], None] | None = None
+    seconds: list[float] = field(default_factory=list, init=False)
+    peak_mib: float = field(default=0, init=False)
 
     @property
     def median(self) -> float:
         return statistics.median(self.seconds)
 
+    @property
+    def gb_a_second(self) -> float:
+        return self.size / self.median / 1e9
+
+    def in_shell(self, script: str, *arguments: Path) -> Runner:
+        """The script finds its arguments, and then this command, in "$@"."""
+        return replace(self, command=["sh", "-c", script, "sh", *arguments, *self.command])
+
     def launch(self, prefix: Sequence[Path], stdout: int) -> subprocess.CompletedProcess[bytes]:
+        if self.prepare:
+            self.prepare()
         command = [*prefix, *self.command]
-        if self.piped:
-            feed: list[str | Path] = ["cat", *[self.input] * self.piped]
-            with subprocess.Popen(feed, stdout=subprocess.PIPE) as cat:
-                return subprocess.run(
-                    command, stdin=cat.stdout, stdout=stdout, stderr=subprocess.PIPE, check=True
-                )
-        with open(self.input if self.reads_stdin else os.devnull, "rb") as stdin:
-            command += [] if self.reads_stdin else [self.input]
+        with open(self.stdin or os.devnull, "rb") as stdin:
             return subprocess.run(
                 command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, check=True
             )
+
+    def last_figures(self, *prefix: Path) -> list[float]:
+        """Runs it, and reads the last line of its standard error."""
+        report = self.launch(prefix, subprocess.DEVNULL).stderr.splitlines()[-1]
+        return [float(word) for word in report.split()]
 
     def answers(self) -> list[int]:
         lines = self.launch([], subprocess.PIPE).stdout.splitlines()
         return [json.loads(line)["sum"] if line.startswith(b"{") else int(line) for line in lines]
 
 
-def race(timed: Path, rounds: int, *runners: Runner) -> None:
-    """The first round only warms the cache. Every other round runs backwards."""
-    for round_number in range(rounds + 1):
-        for runner in runners[:: -1 if round_number % 2 else 1]:
-            report = runner.launch([timed], subprocess.DEVNULL).stderr.splitlines()[-1]
-            seconds, peak_kib = report.split()
-            runner.peak_mib = max(runner.peak_mib, int(peak_kib) / 1024)
-            if round_number > 0:
-                runner.seconds.append(float(seconds))
+@dataclass(frozen=True)
+class Stopwatch:
+    timed: Path
 
+    def run(self, runner: Runner) -> float:
+        seconds, peak_kib = runner.last_figures(self.timed)
+        runner.peak_mib = max(runner.peak_mib, peak_kib / 1024)
+        runner.seconds.append(seconds)
+        return seconds
 
-def ratios(above: Runner, below: Runner, per_byte: bool = False) -> list[float]:
-    """Of their times, round by round."""
-    scale = below.size / above.size if per_byte else 1
-    return [a / b * scale for a, b in zip(above.seconds, below.seconds)]
+    def ratios(self, above: Runner, below: Runner, least: int = LEAST_FOURS) -> list[float]:
+        """Of their times, one for each four runs. Quick commands get more than `least`."""
+        deadline = time.monotonic() + SECONDS_A_RACE
+        ratios: list[float] = []
+        while len(ratios) < least or time.monotonic() < deadline:
+            first, second, third, fourth = map(self.run, (below, above, above, below))
+            ratios.append((second + third) / (first + fourth))
+        return ratios
+
+    def ratios_by_byte(self, above: Runner, below: Runner) -> list[float]:
+        return [ratio * below.size / above.size for ratio in self.ratios(above, below)]
 
 
 def check_agreement(expected: Sequence[int], *runners: Runner) -> None:
     for runner in runners:
-        if runner.answers() != list(expected):
-            raise SystemExit(f"wrong answers from {runner.command} on {runner.input}")
+        if not expected or runner.answers() != list(expected):
+            raise SystemExit(f"wrong answers from {' '.join(map(str, runner.command))}")
