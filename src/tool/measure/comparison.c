@@ -31,8 +31,9 @@ double speed_ratio(const Row *row, const Row *other) {
 }
 
 /* Quartiles show only the noise within a run. From one run to the next, memory lies elsewhere and
- * neighbours come and go, so there must also be a gap between the two runs' middle halves. */
+ * neighbours come and go, so there must also be a gap between the two runs' middle halves.
+ * Threads need a wider one, since what a shared host gives them varies more. */
 bool is_within_noise(const Row *row, const Row *other) {
-    const double least_gap = 1.1;
+    const double least_gap = row->threads == 1 ? 1.1 : 1.3;
     return row->q1 <= other->q3 * least_gap && other->q1 <= row->q3 * least_gap;
 }
