@@ -23,7 +23,7 @@ from inputs import (
 )
 from timing import check_agreement
 
-LARGE, TINY, MIXED = [500], [4], range(4, 11)
+LARGE, TINY, MIXED = (500,), (4,), range(4, 11)
 SIGNED, ALL_16_BITS, ALL_32_BITS = range(-1000, 1001), range(1 << 16), range(-(1 << 31), 1 << 31)
 
 # Writes an input, and returns it with its answers.
@@ -37,8 +37,8 @@ def answers_of(bench: Bench, grids: Sequence[Grid]) -> list[int]:
 
 @dataclass(frozen=True)
 class Text:
-    rows: Sequence[int] = range(500, 501)
-    cols: Sequence[int] = range(500, 501)
+    rows: Sequence[int] = LARGE
+    cols: Sequence[int] = LARGE
     cells: range = JUDGE_CELLS
     spelling: str = "{}"
     separator: str = " "

@@ -108,7 +108,8 @@ def memory_cap(bench: Bench) -> None:
         for _ in range(3):
             bench.watch.run(capped)
         figures = [capped.peak_mib]
-    except subprocess.CalledProcessError:
+    except subprocess.CalledProcessError as error:
+        sys.stderr.buffer.write(error.stderr)
         figures = []
     work = "one signed 1,400×50,000 grid, `-j64` under `ulimit -v 262144`"
     bench.pipelines.record(work, "resident MiB", figures, "≤ 64")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import os
+import re
 import statistics
 import subprocess
 import time
@@ -53,8 +53,9 @@ class Runner:
         return [float(word) for word in report.split()]
 
     def answers(self) -> list[int]:
-        lines = self.launch([], subprocess.PIPE).stdout.splitlines()
-        return [json.loads(line)["sum"] if line.startswith(b"{") else int(line) for line in lines]
+        output = self.launch([], subprocess.PIPE).stdout
+        is_json = output.startswith(b"{")
+        return list(map(int, re.findall(rb'"sum":(-?\d+)', output) if is_json else output.split()))
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,15 @@ static const char *const kind_names[] = {"a string", "a whole number", "a whole 
 
 typedef struct {
     const char *name;
+    void *value;
+    size_t size; /* of the value */
     Kind kind;
     bool required;
-    void *value;
-    size_t capacity; /* of a text */
     bool seen;
 } Key;
+
+#define KEY(name, kind, required, field)                                                           \
+    { name, &(field), sizeof(field), kind, required, false }
 
 static bool take_whole(Span *line, double greatest, uint64_t *whole) {
     double number = 0;
@@ -35,7 +38,7 @@ static bool take_value(Span *line, const Key *key) {
     uint64_t whole = 0;
     double *const figure = key->value;
     switch (key->kind) {
-    case TEXT: return json_take_string(line, key->value, key->capacity);
+    case TEXT: return json_take_string(line, key->value, key->size);
     case SIZE: return take_whole(line, 1e19, key->value);
     case COUNT: {
         const bool taken = take_whole(line, UINT32_MAX, &whole);
@@ -90,22 +93,22 @@ static bool take_object(Span *line, Key *keys, size_t count, Fault *fault) {
 static bool take_row(Span *line, Figures *figures, Fault *fault) {
     Row row = {0};
     Key keys[] = {
-        {"work", TEXT, true, row.work, .capacity = sizeof row.work},
-        {"rows", COUNT, true, .value = &row.rows},
-        {"cols", COUNT, true, .value = &row.cols},
-        {"isa", TEXT, true, row.isa, .capacity = sizeof row.isa},
-        {"threads", COUNT, true, .value = &row.threads},
-        {"unit", TEXT, true, row.unit, .capacity = sizeof row.unit},
-        {"median", FIGURE, true, .value = &row.median},
-        {"q1", FIGURE, true, .value = &row.q1},
-        {"q3", FIGURE, true, .value = &row.q3},
-        {"default", TRUTH, false, .value = &row.is_default},
-        {"version", TEXT, false, figures->version, .capacity = sizeof figures->version},
-        {"cpu", TEXT, false, figures->cpu, .capacity = sizeof figures->cpu},
-        {"compiler", TEXT, false, figures->compiler, .capacity = sizeof figures->compiler},
-        {"arch", TEXT, false, figures->arch, .capacity = sizeof figures->arch},
-        {"cpus", COUNT, false, .value = &figures->cpus},
-        {"bytes", SIZE, false, .value = &figures->bytes},
+        KEY("work", TEXT, true, row.work),
+        KEY("rows", COUNT, true, row.rows),
+        KEY("cols", COUNT, true, row.cols),
+        KEY("isa", TEXT, true, row.isa),
+        KEY("threads", COUNT, true, row.threads),
+        KEY("unit", TEXT, true, row.unit),
+        KEY("median", FIGURE, true, row.median),
+        KEY("q1", FIGURE, true, row.q1),
+        KEY("q3", FIGURE, true, row.q3),
+        KEY("default", TRUTH, false, row.is_default),
+        KEY("version", TEXT, false, figures->version),
+        KEY("cpu", TEXT, false, figures->cpu),
+        KEY("compiler", TEXT, false, figures->compiler),
+        KEY("arch", TEXT, false, figures->arch),
+        KEY("cpus", COUNT, false, figures->cpus),
+        KEY("bytes", SIZE, false, figures->bytes),
     };
     if (!take_object(line, keys, COUNT_OF(keys), fault)) {
         return false;
