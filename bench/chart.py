@@ -18,24 +18,28 @@ class Bar:
 
 
 def draw_bar(bar: Bar, left: int, top: int, scale: float, unit: str) -> list[str]:
+    room = WIDTH - left - VALUE_WIDTH
     length = max(round(bar.value * scale), 1)
+    value = f"{'… ' if length > room else ''}{bar.value:.2f}{unit}"
+    length = min(length, room)
     tick = round((bar.tick or 0) * scale)
     colour = "#1f6feb" if bar.stands_out else "#afb8c1"
     lines = [
         f'<text x="{left - 10}" y="{top + 15}" text-anchor="end">{escape(bar.label)}</text>',
         f'<rect x="{left}" y="{top}" width="{length}" height="20" fill="{colour}"/>',
-        f'<text x="{left + max(length, tick) + 8}" y="{top + 15}">{bar.value:.2f}{unit}</text>',
+        f'<text x="{left + max(length, tick) + 8}" y="{top + 15}">{value}</text>',
     ]
     if bar.tick is not None:
         lines.append(f'<rect x="{left + tick - 1}" y="{top - 2}" width="2" height="24"/>')
     return lines
 
 
-def bar_chart(title: str, bars: Sequence[Bar], unit: str, legend: str = "") -> str:
+def bar_chart(title: str, bars: Sequence[Bar], unit: str, longest: float, legend: str = "") -> str:
+    """A bar is cut short at `longest`."""
     bottom = TOP + ROW_HEIGHT * len(bars)
     height = bottom + 12 + (ROW_HEIGHT if legend else 0)
     left = 24 + CHARACTER_WIDTH * max(len(bar.label) for bar in bars)
-    scale = (WIDTH - left - VALUE_WIDTH) / max(max(bar.value, bar.tick or 0) for bar in bars)
+    scale = (WIDTH - left - VALUE_WIDTH) / longest
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" role="img"'
         ' font-family="sans-serif" font-size="14" fill="#1f2328">',

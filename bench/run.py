@@ -83,13 +83,16 @@ def serial_table(bench: Bench) -> str:
 def rivals_chart(bench: Bench) -> str:
     bars = [Bar(name, run.gb_a_second, name.startswith("tetro")) for name, run in bench.rivals]
     bars.sort(key=lambda bar: -bar.value)
-    return bar_chart("Text batches of 500×500 grids, from the page cache", bars, " GB/s")
+    title = "Text batches of 500×500 grids, from the page cache"
+    return bar_chart(title, bars, " GB/s", bars[0].value)
 
 
 def cells_chart(results: list[Result], yardstick: str) -> str:
     bars = [Bar(x.work.replace("`", ""), x.median, bool(x.target), x.bound) for x in results]
     title = f"Time a byte, where {yardstick} on the batch is 1 (shorter is better)"
-    return bar_chart(title, bars, "×", "A tick is the target. Grey bars have none.")
+    # One slow row with no target would otherwise squash all the rest.
+    longest = max(max(bar.value, bar.tick) for bar in bars if bar.tick)
+    return bar_chart(title, bars, "×", longest, "A tick is the target. Grey bars have none.")
 
 
 def run_races(bench: Bench, words: list[str]) -> None:
