@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Everything under docs/examples.
+# Everything under docs/examples, but for the Dask recipe, which tests/python has.
 
 test_c_on_grids_in_memory() {
     exits 0 in_memory
@@ -10,13 +10,6 @@ test_c_streaming() {
     { sample 1 && sample 2 | sed 3d && sample 3; } | exits 1 streaming
     is out "grid 1: 19" "grid 3: 7"
     has err "grid 2: line 11: row 4 has 2 cells, expected 5"
-}
-
-test_python_on_a_numpy_array() {
-    needs_plain_build
-    needs_python_with numpy
-    exits 0 "${python:?}" "$ROOT/docs/examples/numpy_grid.py" "$BUILT/libtetro.so"
-    is out "19 L [(2, 2), (2, 3), (2, 4), (3, 2)]" "19 L [(0, 2), (1, 2), (2, 2), (2, 3)]"
 }
 
 test_worker_over_pipes() {

@@ -1,0 +1,148 @@
+"""Races the Python package against its targets, and writes the figures into the documentation."""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import platform
+import statistics
+import subprocess
+import tempfile
+import time
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from inputs import Inputs
+from pages import publish, table
+from timing import Runner
+
+import tetro
+
+# It does its work, and gives the seconds that one piece of it took.
+Timer = Callable[[], float]
+
+
+def timer(statement: str, repeats: int, **names: object) -> Timer:
+    """timeit compiles the statement into its loop, so no call of ours is timed with it."""
+    loop = timeit.Timer(statement, globals={"tetro": tetro, **names})
+    return lambda: loop.timeit(repeats) / repeats
+
+
+def race(
+    work: str, measure: str, bound: float, ours: Timer, theirs: Timer, rounds: int
+) -> list[str]:
+    """Each round runs a b b a, so that a drift in the machine's speed falls on both alike."""
+    times = []
+    for _ in range(rounds + 1):
+        first, second, third, fourth = ours(), theirs(), theirs(), ours()
+        times.append(((first + fourth) / 2, (second + third) / 2))
+    del times[0]  # it only warmed the caches
+    low, median, high = statistics.quantiles([a / b for a, b in times], n=4)
+    seconds = statistics.median(a for a, _ in times)
+    took = f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.2f} µs"
+    verdict = f"≤ {bound}" + ("" if median <= bound else ", **missed**")
+    return [work, took, measure, f"{median:.2f}", f"{low:.2f}–{high:.2f}", verdict]
+
+
+def random_cells(*shape: int) -> Any:
+    return np.random.default_rng(14500).integers(1, 1000, shape, np.int16, endpoint=True)
+
+
+def require_equal(ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise SystemExit("the Python package gave a wrong answer")
+
+
+def sums_by_tool(tool: Path, folder: Path, cells: Any) -> list[int]:
+    np.save(folder / "cells.npy", cells)
+    return Runner([tool, "solve", "--engine=transform"], folder / "cells.npy").answers()
+
+
+def stack_of_tiny_grids(tool: Path, folder: Path) -> list[str]:
+    grids = random_cells(1_000_000, 4, 4)
+    require_equal(tetro.solve_stack(grids).tolist(), sums_by_tool(tool, folder, grids))
+    ours = timer("tetro.solve_stack(grids)", 1, grids=grids)
+    numpy = timer("grids.sum(axis=(1, 2))", 1, grids=grids)
+    work = "`solve_stack` on 1,000,000 × (4×4) `int16`"
+    return race(work, "time ÷ NumPy's `sum(axis=(1, 2))`", 1.0, ours, numpy, 21)
+
+
+class Grid(ctypes.Structure):
+    """Room for a tetro_grid, which the library itself fills in."""
+
+    _fields_ = [("words", ctypes.c_uint64 * 6)]
+
+
+def large_grid(build: Path) -> list[str]:
+    """One tetro_solve_grids on many views of the grid is a C loop, with none of ctypes' cost."""
+    grid, repeats, tetro_int16 = random_cells(500, 500), 100, 3
+    library = ctypes.CDLL(str(build / "libtetro.so"))
+    library.tetro_dense_grid.restype = Grid
+    sides = map(ctypes.c_uint64, grid.shape)
+    view = library.tetro_dense_grid(ctypes.c_void_p(grid.ctypes.data), tetro_int16, *sides)
+    results = np.zeros((repeats, 6), np.int64)  # a tetro_result each, with the sum first
+    solver = ctypes.c_void_p()
+    library.tetro_solver_new(None, ctypes.byref(solver))
+    views = (Grid * repeats)(*[view] * repeats)
+    arguments = solver, views, ctypes.c_size_t(repeats), ctypes.c_void_p(results.ctypes.data)
+    all_in_c = timer("solve(*arguments)", 1, solve=library.tetro_solve_grids, arguments=arguments)
+
+    ours = timer("tetro.solve(grid)", repeats, grid=grid)
+    work, measure = "`solve` on 500×500 `int16`", "time ÷ the C call's"
+    row = race(work, measure, 1.1, ours, lambda: all_in_c() / repeats, 201)
+    library.tetro_solver_free(solver)
+    require_equal([tetro.solve(grid)] * repeats, results[:, 0].tolist())
+    return row
+
+
+def tiny_grid(tool: Path, folder: Path) -> list[str]:
+    grid = random_cells(4, 4)
+    require_equal([tetro.solve(grid)], sums_by_tool(tool, folder, grid))
+    ours, numpy = timer("tetro.solve(grid)", 5000, grid=grid), timer("grid.sum()", 5000, grid=grid)
+    return race("`solve` on 4×4 `int16`", "time ÷ NumPy's `sum()`", 1.0, ours, numpy, 51)
+
+
+def headline_batch(tool: Path, folder: Path) -> list[str]:
+    batch = Inputs(tool, folder).generated(500, 500, 500)
+    runner = Runner([tool, "solve", "-j1"], batch)
+    require_equal([record.sum for record in tetro.solve_file(batch)], runner.answers())
+
+    def by_tool() -> float:
+        start = time.perf_counter()
+        runner.launch([], subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    ours = timer("list(tetro.solve_file(batch))", 1, batch=batch)
+    work = "`solve_file` on 500 × (500×500) text"
+    return race(work, "time ÷ the tool's, 1 thread", 1.5, ours, by_tool, 15)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--print-only", action="store_true", help="leave the documentation alone")
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    tool = build / "tetro"
+    arguments.data.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=arguments.data) as name:
+        folder = Path(name)
+        rows = [
+            stack_of_tiny_grids(tool, folder),
+            large_grid(build),
+            tiny_grid(tool, folder),
+            headline_batch(tool, folder),
+        ]
+    text = table(["work", "time", "measure", "median", "quartiles", "target"], rows)
+    text += f"\nPython {platform.python_version()}, NumPy {np.__version__}.\n"
+    print(text)
+    if not arguments.print_only:
+        publish("python", text)
+
+
+if __name__ == "__main__":
+    main()

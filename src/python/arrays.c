@@ -1,0 +1,260 @@
+/* Grids in memory. The library cannot be stopped inside a call, so long work is given to it in
+ * parts, and Python's signal handlers run between them. */
+#include "python/buffers.h"
+#include "python/calls.h"
+
+#include "lib/core/grid.h"
+#include "lib/core/placement.h"
+
+enum {
+    PART_CELLS = 8 << 20, /* for each thread: some milliseconds of work */
+    MOST_THREADS_A_PART = 16,
+    SHARED_ROWS = 3, /* between neighbouring bands, so that every piece lies within one */
+    FEWEST_BAND_ROWS = 32
+};
+
+/* ---- Solvers ---- */
+
+typedef struct {
+    tetro_options options;
+    tetro_solver *solver;
+    Unlocked unlocked;
+    bool in_stack;
+    /* After a failure. TETRO_CANCELLED means that an exception is set. */
+    Fault fault;
+    uint64_t bad_grid;
+} Call;
+
+/* Making a solver and its buffers takes longer than solving a small grid, so one of each kind is
+ * kept for one-thread calls. The GIL guards these, and a call takes its solver out. */
+static tetro_solver **spare_for(const tetro_options *options) {
+    static tetro_solver *for_sums;
+    static tetro_solver *for_places;
+    if (options->threads != 1) {
+        return NULL;
+    }
+    return options->flags & TETRO_FIND_PLACE ? &for_places : &for_sums;
+}
+
+/* On success the GIL is released until end_call. */
+static bool begin_call(Call *call, uint32_t threads, uint32_t flags, bool in_stack) {
+    call->options = (tetro_options){sizeof(tetro_options), .flags = flags, .threads = threads};
+    call->in_stack = in_stack;
+    tetro_solver **const spare = spare_for(&call->options);
+    if (spare && *spare) {
+        call->solver = *spare;
+        *spare = NULL;
+    } else {
+        const tetro_status status = tetro_solver_new(&call->options, &call->solver);
+        if (status != TETRO_OK) {
+            raise_failure(status, NULL);
+            return false;
+        }
+    }
+    call->unlocked = release_gil();
+    return true;
+}
+
+static bool end_call(Call *call, bool solved) {
+    retake_gil(&call->unlocked);
+    tetro_solver **const spare = spare_for(&call->options);
+    if (spare && !*spare) {
+        *spare = call->solver;
+    } else {
+        tetro_solver_free(call->solver);
+    }
+    if (!solved && call->fault.status != TETRO_CANCELLED) {
+        raise_fault(&call->fault, call->bad_grid + 1);
+    }
+    return solved;
+}
+
+/* ---- Without the GIL ---- */
+
+static uint64_t cells_in_a_part(const Call *call) {
+    return (uint64_t)PART_CELLS * MIN(tetro_solver_threads(call->solver), MOST_THREADS_A_PART);
+}
+
+static bool may_go_on(Call *call) {
+    return !was_interrupted(&call->unlocked) || fault_of(&call->fault, TETRO_CANCELLED);
+}
+
+/* A part may be of a valid shape where the whole is not. */
+static bool has_valid_shape(Call *call, const tetro_grid *grid) {
+    call->bad_grid = 0;
+    return check_shape((int64_t)grid->rows, (int64_t)grid->cols, 0, 0, &call->fault);
+}
+
+/* The library counts a bad cell's place within the part, so that is found again for the whole. */
+static bool fail_in(Call *call, tetro_status status, const tetro_grid *part, uint64_t grid,
+                    uint64_t first_row) {
+    fault_at(&call->fault, 0, 0, "%s", tetro_solver_error(call->solver)->message);
+    call->fault.status = status;
+    call->bad_grid = grid;
+    if (status == TETRO_BAD_DATA) {
+        const Grid cells = grid_of_view(part);
+        const Origin origin = {
+            .first_row = first_row, .in_stack = call->in_stack, .stack_index = grid};
+        grid_check_cells(&cells, origin, &call->fault);
+    }
+    return false;
+}
+
+/* Without TETRO_FIND_PLACE, the cells of neither mean anything. */
+static bool beats(const Call *call, const tetro_result *result, const tetro_result *leader) {
+    if (result->sum != leader->sum || !(call->options.flags & TETRO_FIND_PLACE)) {
+        return result->sum > leader->sum;
+    }
+    const Placement first = placement_from_cells(result->sum, result->cells);
+    const Placement second = placement_from_cells(leader->sum, leader->cells);
+    return placement_beats(&first, &second);
+}
+
+static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, tetro_result *best) {
+    const uint64_t most_rows = MAX(cells_in_a_part(call) / grid->cols, FEWEST_BAND_ROWS);
+    for (uint64_t top = 0;; top += most_rows - SHARED_ROWS) {
+        tetro_grid band = *grid;
+        band.data = (const char *)grid->data + (int64_t)top * grid->row_stride;
+        band.rows = MIN(most_rows, grid->rows - top);
+        tetro_result result;
+        const tetro_status status = tetro_solve_grid(call->solver, &band, &result);
+        if (status != TETRO_OK) {
+            return fail_in(call, status, &band, index, top);
+        }
+        for (size_t cell = 0; cell < COUNT_OF(result.cells); cell++) {
+            result.cells[cell].row += (uint32_t)top;
+        }
+        if (top == 0 || beats(call, &result, best)) {
+            *best = result;
+        }
+        if (top + band.rows == grid->rows) {
+            return true;
+        }
+        if (!may_go_on(call)) {
+            return false;
+        }
+    }
+}
+
+static tetro_grid grid_in(const Stack *stack, size_t index) {
+    tetro_grid grid = stack->first;
+    grid.data = (const char *)grid.data + (int64_t)index * stack->stride;
+    return grid;
+}
+
+static bool solve_run(Call *call, const Stack *stack, size_t start, size_t count, int64_t *sums) {
+    const tetro_grid first = grid_in(stack, start);
+    if (count == 1) {
+        tetro_result result = {0};
+        const bool solved = solve_in_bands(call, &first, start, &result);
+        sums[start] = result.sum;
+        return solved;
+    }
+    const tetro_status status =
+        tetro_solve_stack(call->solver, &first, count, stack->stride, sums + start);
+    if (status == TETRO_OK) {
+        return true;
+    }
+    const size_t index = start + (size_t)MAX(tetro_solver_error(call->solver)->grid, 1) - 1;
+    const tetro_grid bad = grid_in(stack, index);
+    return fail_in(call, status, &bad, index, 0);
+}
+
+static bool solve_in_runs(Call *call, const Stack *stack, int64_t *sums) {
+    if (stack->count == 0) {
+        return true;
+    }
+    if (!has_valid_shape(call, &stack->first)) {
+        return false;
+    }
+    const uint64_t grid_cells = stack->first.rows * stack->first.cols;
+    const size_t most = (size_t)MAX(cells_in_a_part(call) / grid_cells, 1);
+    for (size_t start = 0; start < stack->count; start += most) {
+        if ((start > 0 && !may_go_on(call)) ||
+            !solve_run(call, stack, start, MIN(most, stack->count - start), sums)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- The calls ---- */
+
+static PyObject *not_borrowed(Borrowing borrowing) {
+    return borrowing == STACK_UNFIT ? new_none() : NULL;
+}
+
+static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t flags) {
+    uint32_t threads = 1;
+    if (count != 2) {
+        return PyErr_Format(PyExc_TypeError, "expected 2 arguments, got %zd", count);
+    }
+    if (!convert_threads(args[1], &threads)) {
+        return NULL;
+    }
+    Stack stack;
+    const Borrowing borrowing = borrow_stack(args[0], 2, &stack);
+    if (borrowing != STACK_BORROWED) {
+        return not_borrowed(borrowing);
+    }
+    Call call;
+    tetro_result best = {0};
+    const bool solved = begin_call(&call, threads, flags, false) &&
+                        end_call(&call, has_valid_shape(&call, &stack.first) &&
+                                            solve_in_bands(&call, &stack.first, 0, &best));
+    PyBuffer_Release(&stack.buffer);
+    if (!solved) {
+        return NULL;
+    }
+    return flags & TETRO_FIND_PLACE
+               ? Py_BuildValue("(LNN)", (long long)best.sum, new_piece(&best), new_cells(&best))
+               : PyLong_FromLongLong(best.sum);
+}
+
+PyObject *core_solve(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    return solve_one(args, count, 0);
+}
+
+PyObject *core_locate(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    return solve_one(args, count, TETRO_FIND_PLACE);
+}
+
+static bool fill_sums(PyObject *sums, const Stack *stack, uint32_t threads) {
+    Py_buffer room;
+    if (PyObject_GetBuffer(sums, &room, PyBUF_WRITABLE) != 0) {
+        return false;
+    }
+    Call call;
+    bool solved = false;
+    if ((size_t)room.len / sizeof(int64_t) != stack->count) {
+        PyErr_SetString(PyExc_SystemError, "the array for the sums has the wrong size");
+    } else if (begin_call(&call, threads, 0, true)) {
+        solved = end_call(&call, solve_in_runs(&call, stack, room.buf));
+    }
+    PyBuffer_Release(&room);
+    return solved;
+}
+
+PyObject *core_solve_stack(PyObject *module, PyObject *args) {
+    (void)module;
+    PyObject *grids = NULL;
+    PyObject *make_sums = NULL;
+    uint32_t threads = 1;
+    if (!PyArg_ParseTuple(args, "OO&O", &grids, convert_threads, &threads, &make_sums)) {
+        return NULL;
+    }
+    Stack stack;
+    const Borrowing borrowing = borrow_stack(grids, 3, &stack);
+    if (borrowing != STACK_BORROWED) {
+        return not_borrowed(borrowing);
+    }
+    PyObject *sums = PyObject_CallFunction(make_sums, "n", (Py_ssize_t)stack.count);
+    if (sums && !fill_sums(sums, &stack, threads)) {
+        Py_DECREF(sums);
+        sums = NULL;
+    }
+    PyBuffer_Release(&stack.buffer);
+    return sums;
+}

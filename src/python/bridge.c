@@ -1,0 +1,115 @@
+#include "python/bridge.h"
+
+#include "lib/core/clock.h"
+
+int convert_threads(PyObject *given, void *threads) {
+    if (!PyIndex_Check(given)) {
+        PyErr_Format(PyExc_TypeError, "threads must be an integer, not %R", given);
+        return 0;
+    }
+    const Py_ssize_t count = PyNumber_AsSsize_t(given, NULL);
+    if (count < 0) {
+        if (!PyErr_Occurred()) {
+            PyErr_Format(PyExc_ValueError, "threads must be positive, or 0 for all CPUs, not %R",
+                         given);
+        }
+        return 0;
+    }
+    *(uint32_t *)threads = count == 0 ? TETRO_ALL_CPUS : (uint32_t)MIN(count, INT32_MAX);
+    return 1;
+}
+
+int convert_options(PyObject *given, void *options) {
+    tetro_options chosen = TETRO_OPTIONS_INIT;
+    int keep_going = 0;
+    long long skip_lines = 0;
+    long long skip_cols = 0;
+    if (!PyArg_ParseTuple(given, "ipLLO&", &chosen.layout, &keep_going, &skip_lines, &skip_cols,
+                          convert_threads, &chosen.threads)) {
+        return 0;
+    }
+    chosen.flags = (keep_going ? TETRO_KEEP_GOING : 0) | (skip_lines >= 0 ? TETRO_SKIP_LINES : 0) |
+                   (skip_cols >= 0 ? TETRO_SKIP_COLS : 0);
+    chosen.skip_lines = (uint32_t)MAX(skip_lines, 0);
+    chosen.skip_cols = (uint32_t)MAX(skip_cols, 0);
+    *(tetro_options *)options = chosen;
+    return 1;
+}
+
+PyObject *new_none(void) {
+    return Py_NewRef(Py_None);
+}
+
+PyObject *new_position(uint64_t position) {
+    return position ? PyLong_FromUnsignedLongLong(position) : new_none();
+}
+
+PyObject *new_message(const char *message) {
+    return PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
+}
+
+PyObject *new_piece(const tetro_result *result) {
+    return PyUnicode_FromOrdinal(result->piece);
+}
+
+PyObject *new_cells(const tetro_result *result) {
+    const tetro_cell *const cells = result->cells;
+    return Py_BuildValue("((II)(II)(II)(II))", cells[0].row, cells[0].col, cells[1].row,
+                         cells[1].col, cells[2].row, cells[2].col, cells[3].row, cells[3].col);
+}
+
+static PyObject *raise_data_error(const tetro_error *error) {
+    PyObject *const errors = PyImport_ImportModule("tetro._errors");
+    if (!errors) {
+        return NULL;
+    }
+    PyObject *const exception = PyObject_CallMethod(
+        errors, "data_error", "NNNN", new_message(error->message), new_position(error->grid),
+        new_position(error->line), new_position(error->column));
+    if (exception) {
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+        Py_DECREF(exception);
+    }
+    Py_DECREF(errors);
+    return NULL;
+}
+
+PyObject *raise_failure(tetro_status status, const tetro_error *error) {
+    const char *const message = error ? error->message : tetro_status_text(status);
+    if (status == TETRO_BAD_DATA && error) {
+        return raise_data_error(error);
+    }
+    if (status == TETRO_NO_MEMORY) {
+        return PyErr_NoMemory();
+    }
+    PyErr_SetString(status == TETRO_BAD_ARGUMENT ? PyExc_ValueError : PyExc_RuntimeError, message);
+    return NULL;
+}
+
+PyObject *raise_fault(const Fault *fault, uint64_t grid) {
+    return raise_failure(fault->status,
+                         &(tetro_error){grid, fault->line, fault->column, fault->message});
+}
+
+Unlocked release_gil(void) {
+    return (Unlocked){.thread = PyEval_SaveThread()};
+}
+
+void retake_gil(const Unlocked *unlocked) {
+    PyEval_RestoreThread(unlocked->thread);
+}
+
+bool was_interrupted(Unlocked *unlocked) {
+    const double now = seconds_now();
+    if (unlocked->checked_at == 0) {
+        unlocked->checked_at = now;
+    }
+    if ((now - unlocked->checked_at) * 1000 < SIGNAL_CHECK_MILLISECONDS) {
+        return false;
+    }
+    retake_gil(unlocked);
+    const bool raised = PyErr_CheckSignals() != 0;
+    *unlocked = release_gil();
+    unlocked->checked_at = seconds_now();
+    return raised;
+}

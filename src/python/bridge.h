@@ -1,0 +1,57 @@
+/* What the parts of tetro._core share. Include it first, as Python.h must precede libc. */
+#ifndef PYTHON_BRIDGE_H
+#define PYTHON_BRIDGE_H
+
+/* The stable ABI of Python 3.11, so that one build serves every later version. */
+#define Py_LIMITED_API 0x030B0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "lib/core/fault.h"
+#include "tetro.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* ---- Arguments ---- */
+
+/* Converters for PyArg_ParseTuple. The first fills a uint32_t, and the second a tetro_options from
+ * what tetro._options.for_batch returns. */
+int convert_threads(PyObject *given, void *threads);
+int convert_options(PyObject *given, void *options);
+
+/* ---- Results ---- */
+
+/* Py_RETURN_NONE will not do: from 3.12 its header takes no reference, which 3.11 needs. */
+PyObject *new_none(void);
+
+/* None for 0, which is a position that does not apply. */
+PyObject *new_position(uint64_t position);
+
+PyObject *new_message(const char *message);
+PyObject *new_piece(const tetro_result *result);
+PyObject *new_cells(const tetro_result *result);
+
+/* ---- Errors ---- */
+
+/* Each sets an exception and returns null. `error` may be null unless the data is bad. */
+PyObject *raise_failure(tetro_status status, const tetro_error *error);
+PyObject *raise_fault(const Fault *fault, uint64_t grid);
+
+/* ---- Work without the GIL ---- */
+
+enum { SIGNAL_CHECK_MILLISECONDS = 50 };
+
+typedef struct {
+    PyThreadState *thread;
+    double checked_at; /* 0 before the first check, so that short calls never read the clock */
+} Unlocked;
+
+Unlocked release_gil(void);
+void retake_gil(const Unlocked *unlocked);
+
+/* Runs Python's signal handlers, unless they ran a moment ago: taking the GIL may mean waiting for
+ * another thread. Returns true, with the exception set, if one raised. */
+bool was_interrupted(Unlocked *unlocked);
+
+#endif

@@ -1,0 +1,76 @@
+#include "python/buffers.h"
+
+/* Returns 0 for cells that the library cannot read. A letter's width depends on the format's
+ * prefix and on the exporter, so only `size` is trusted for that. */
+static int32_t cell_type(char letter, Py_ssize_t size) {
+    static const struct {
+        const char *letters;
+        int32_t by_size[9];
+    } kinds[] = {
+        {"bhilqn", {[1] = TETRO_INT8, [2] = TETRO_INT16, [4] = TETRO_INT32, [8] = TETRO_INT64}},
+        {"BHILQN", {[1] = TETRO_UINT8, [2] = TETRO_UINT16, [4] = TETRO_UINT32, [8] = TETRO_UINT64}},
+        {"fd", {[4] = TETRO_FLOAT32, [8] = TETRO_FLOAT64}},
+        {"?", {[1] = TETRO_BOOL}},
+    };
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        if (strchr(kinds[kind].letters, letter) && (size_t)size < COUNT_OF(kinds[kind].by_size)) {
+            return kinds[kind].by_size[size];
+        }
+    }
+    return 0;
+}
+
+static bool read_format(const Py_buffer *buffer, tetro_grid *grid) {
+    const char *format = buffer->format ? buffer->format : "B";
+    /* The library builds only on little-endian machines. */
+    if (*format == '>' || *format == '!') {
+        grid->flags |= TETRO_GRID_SWAPPED;
+    }
+    if (*format && strchr("@=<>!^", *format)) {
+        format++;
+    }
+    grid->type = format[0] && !format[1] ? cell_type(format[0], buffer->itemsize) : 0;
+    return grid->type != 0;
+}
+
+/* ctypes gives no strides, even when asked for them. Its arrays are dense. */
+static int64_t stride_of(const Py_buffer *buffer, int axis) {
+    if (buffer->strides) {
+        return buffer->strides[axis];
+    }
+    int64_t stride = buffer->itemsize;
+    for (int inner = axis + 1; inner < buffer->ndim; inner++) {
+        stride *= buffer->shape[inner];
+    }
+    return stride;
+}
+
+Borrowing borrow_stack(PyObject *object, int dimensions, Stack *stack) {
+    Py_buffer *const buffer = &stack->buffer;
+    if (!PyObject_CheckBuffer(object)) {
+        return STACK_UNFIT;
+    }
+    if (PyObject_GetBuffer(object, buffer, PyBUF_RECORDS_RO) != 0) {
+        /* NumPy raises ValueError for types that the protocol lacks, such as dates. */
+        if (!PyErr_ExceptionMatches(PyExc_ValueError) &&
+            !PyErr_ExceptionMatches(PyExc_BufferError)) {
+            return STACK_FAILED;
+        }
+        PyErr_Clear();
+        return STACK_UNFIT;
+    }
+    /* Strides come from the array itself, so an overlap is meant, as in a broadcast view. */
+    tetro_grid *const grid = &stack->first;
+    *grid = (tetro_grid){.data = buffer->buf, .flags = TETRO_GRID_OVERLAPPING};
+    if (buffer->ndim != dimensions || !buffer->shape || !read_format(buffer, grid)) {
+        PyBuffer_Release(buffer);
+        return STACK_UNFIT;
+    }
+    grid->rows = (uint64_t)buffer->shape[dimensions - 2];
+    grid->cols = (uint64_t)buffer->shape[dimensions - 1];
+    grid->row_stride = stride_of(buffer, dimensions - 2);
+    grid->col_stride = stride_of(buffer, dimensions - 1);
+    stack->count = dimensions == 3 ? (size_t)buffer->shape[0] : 1;
+    stack->stride = dimensions == 3 ? stride_of(buffer, 0) : 0;
+    return STACK_BORROWED;
+}

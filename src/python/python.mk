@@ -1,0 +1,44 @@
+# make python               the Python package, in build/python; put that in PYTHONPATH
+# make test-python          its tests, and the Dask recipe's. PYTEST='-k WORD' picks some.
+# make test-python-install  pip from git, an sdist and a wheel, in fresh virtual environments
+# make lint-python          clang-tidy on the extension; ruff and mypy on the package
+# make bench-python         its targets; with ONLY set, it writes nothing into docs/
+# Nothing here runs Python until one of these is asked for.
+
+.PHONY: python test-python test-python-install lint-python bench-python
+
+# A distribution's NumPy serves only the distribution's Python, which may not be first on the PATH.
+PACKAGE_PYTHON ?= $(shell for python in $(PYTHON) /usr/bin/python3; do \
+    $$python -c 'import numpy, pytest' 2>/dev/null && echo $$python && exit; done; echo $(PYTHON))
+PYTHON_HEADERS = $(shell $(PACKAGE_PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')
+PACKAGE := $(BUILD)/python
+WITH_PACKAGE = PYTHONPATH='$(abspath $(PACKAGE))' $(PACKAGE_PYTHON)
+
+# It is built as pip builds it for a user, so that tests and figures are of the real thing. The
+# library's objects stand for their sources, headers and flags.
+python: $(PACKAGE)/tetro/py.typed
+$(PACKAGE)/tetro/py.typed: $(LIBRARY_OBJECTS) pyproject.toml setup.py \
+    $(wildcard src/python/*.[ch] src/python/tetro/*.py*)
+	$(call step,PIP) rm -rf $(PACKAGE) build/wheel && \
+	    CC='$(CC)' CFLAGS='$(CFLAGS) $(WARNINGS) -isystem $(PYTHON_HEADERS)' \
+	    SIMDE_DIR='$(abspath $(SIMDE:%/simde/simde-common.h=%))' PIP_ROOT_USER_ACTION=ignore \
+	    $(PACKAGE_PYTHON) -m pip install --quiet --no-index --no-build-isolation --target $(PACKAGE) .
+
+test-python: python $(BUILD)/tetro
+	PATH='$(abspath $(BUILD))':"$$PATH" $(WITH_PACKAGE) -m pytest -q -p no:cacheprovider $(PYTEST) \
+	    tests/python
+
+test-python-install: | $(SIMDE)
+	@$(RUN_TESTS) tests/slow/pip.sh
+
+tidy/src/python/%: LANGUAGE += -isystem $(PYTHON_HEADERS)
+
+lint: lint-python
+lint-python: $(addprefix tidy/,$(wildcard src/python/*.c))
+	ruff check --quiet --no-cache setup.py src/python tests/python
+	ruff format --quiet --no-cache --check setup.py src/python tests/python
+	mypy --strict --cache-dir=$(BUILD)/mypy setup.py src/python/tetro
+
+bench-python: python all
+	$(WITH_PACKAGE) bench/python_package.py --build $(BUILD) --data $(BENCH_DATA) \
+	    $(if $(ONLY),--print-only)

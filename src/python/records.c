@@ -1,0 +1,226 @@
+/* A stream in a capsule, and its events as Python objects. tetro._batches drives it. */
+#include "python/calls.h"
+
+#include "python/stream.h"
+
+static const char CAPSULE_NAME[] = "tetro._core.Stream";
+
+enum { FILE_NAME, GRID, LINE, ROWS, COLS, SUM, PIECE, CELLS, ERROR, FIELD_COUNT };
+
+typedef struct {
+    Stream stream;
+    bool keep_going;
+    Py_buffer supplied; /* what `stream.bytes` points into */
+    PyObject *record_type;
+    PyObject *file_name;
+    PyObject *field_names; /* a tuple, in the order above */
+} Records;
+
+/* ---- Events as objects ---- */
+
+static PyObject *new_field(const Records *records, const KeptEvent *kept, int field) {
+    const tetro_event *const event = &kept->event;
+    switch (field) {
+    case FILE_NAME: return Py_NewRef(records->file_name);
+    case GRID: return new_position(event->grid);
+    case LINE: return new_position(event->line);
+    default: break;
+    }
+    if (event->kind == TETRO_EVENT_ERROR) {
+        return field == ERROR ? new_message(kept->fault.message) : new_none();
+    }
+    switch (field) {
+    case ROWS: return PyLong_FromUnsignedLongLong(event->rows);
+    case COLS: return PyLong_FromUnsignedLongLong(event->cols);
+    case SUM: return PyLong_FromLongLong(event->result.sum);
+    case PIECE: return new_piece(&event->result);
+    case CELLS: return new_cells(&event->result);
+    default: return new_none();
+    }
+}
+
+/* Fills the slots directly, since a frozen dataclass's __init__ takes far longer than a grid. */
+static PyObject *new_record(const Records *records, const KeptEvent *kept) {
+    PyObject *const record = PyType_GenericAlloc((PyTypeObject *)records->record_type, 0);
+    for (int field = 0; record && field < FIELD_COUNT; field++) {
+        PyObject *const name = PyTuple_GetItem(records->field_names, field);
+        PyObject *const value = name ? new_field(records, kept, field) : NULL;
+        const bool stored = value && PyObject_GenericSetAttr(record, name, value) == 0;
+        Py_XDECREF(value);
+        if (!stored) {
+            Py_DECREF(record);
+            return NULL;
+        }
+    }
+    return record;
+}
+
+static PyObject *new_remark(const KeptEvent *kept) {
+    const tetro_event *const event = &kept->event;
+    const bool is_error = event->kind == TETRO_EVENT_ERROR;
+    const char *const mild_kind = event->kind == TETRO_EVENT_NOTE ? "note" : "warning";
+    return Py_BuildValue("(sNNNN)", is_error ? "error" : mild_kind,
+                         new_message(kept->fault.message), new_position(is_error ? event->grid : 0),
+                         new_position(is_error ? kept->fault.line : event->line),
+                         new_position(kept->fault.column));
+}
+
+static PyObject *new_items(const Records *records) {
+    const Stream *const stream = &records->stream;
+    PyObject *const items = PyList_New((Py_ssize_t)stream->event_count);
+    for (size_t index = 0; items && index < stream->event_count; index++) {
+        const KeptEvent *const kept = &stream->events[index];
+        const bool is_record = kept->event.kind == TETRO_EVENT_RESULT ||
+                               (kept->event.kind == TETRO_EVENT_ERROR && records->keep_going);
+        PyObject *const item = is_record ? new_record(records, kept) : new_remark(kept);
+        if (!item || PyList_SetItem(items, (Py_ssize_t)index, item) != 0) {
+            Py_DECREF(items);
+            return NULL;
+        }
+    }
+    return items;
+}
+
+/* ---- Opening and closing ---- */
+
+static void close_records(Records *records) {
+    const Unlocked unlocked = release_gil();
+    stream_close(&records->stream);
+    retake_gil(&unlocked);
+    PyBuffer_Release(&records->supplied);
+}
+
+static void destroy(PyObject *capsule) {
+    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    close_records(records);
+    Py_XDECREF(records->record_type);
+    Py_XDECREF(records->file_name);
+    Py_XDECREF(records->field_names);
+    PyMem_Free(records);
+}
+
+PyObject *core_open_stream(PyObject *module, PyObject *args) {
+    (void)module;
+    tetro_options options = TETRO_OPTIONS_INIT;
+    int descriptor = -1;
+    unsigned long long offset = 0;
+    int may_block = 0;
+    PyObject *record_type = NULL;
+    PyObject *file_name = NULL;
+    if (!PyArg_ParseTuple(args, "O&iKpO!U", convert_options, &options, &descriptor, &offset,
+                          &may_block, &PyType_Type, &record_type, &file_name)) {
+        return NULL;
+    }
+    Records *const records = PyMem_Malloc(sizeof *records);
+    if (!records) {
+        return PyErr_NoMemory();
+    }
+    *records = (Records){
+        .stream = {.descriptor = descriptor, .offset = offset, .may_block = may_block},
+    };
+    PyObject *const capsule = PyCapsule_New(records, CAPSULE_NAME, destroy);
+    if (!capsule) {
+        PyMem_Free(records);
+        return NULL;
+    }
+    records->record_type = Py_NewRef(record_type);
+    records->file_name = Py_NewRef(file_name);
+    records->field_names = PyObject_GetAttrString(record_type, "__slots__");
+    options.flags |= TETRO_FIND_PLACE;
+    records->keep_going = options.flags & TETRO_KEEP_GOING;
+    const tetro_status status = tetro_solver_new(&options, &records->stream.solver);
+    if (status != TETRO_OK || !records->field_names) {
+        Py_DECREF(capsule);
+        return PyErr_Occurred() ? NULL : raise_failure(status, NULL);
+    }
+    return capsule;
+}
+
+PyObject *core_close_stream(PyObject *module, PyObject *capsule) {
+    (void)module;
+    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    if (!records) {
+        return NULL;
+    }
+    close_records(records);
+    return new_none();
+}
+
+/* ---- A turn ---- */
+
+static PyObject *raise_errno(int error_number, PyObject *file_name) {
+    errno = error_number;
+    return PyErr_SetFromErrnoWithFilenameObject(PyExc_OSError, file_name);
+}
+
+/* Bad data has had its event. Other failures come after the results that preceded them. */
+static PyObject *end_of(const Records *records) {
+    const Stream *const stream = &records->stream;
+    if (stream->read_error) {
+        return raise_errno(stream->read_error, records->file_name);
+    }
+    if (stream->status != TETRO_OK && stream->status != TETRO_BAD_DATA) {
+        return raise_failure(stream->status, tetro_solver_error(stream->solver));
+    }
+    return new_none();
+}
+
+static bool supply(Records *records, PyObject *bytes) {
+    PyBuffer_Release(&records->supplied);
+    if (PyObject_GetBuffer(bytes, &records->supplied, PyBUF_SIMPLE) != 0) {
+        return false;
+    }
+    records->stream.bytes = records->supplied.buf;
+    records->stream.bytes_left = (size_t)records->supplied.len;
+    return true;
+}
+
+static bool check_not_orphaned(const Stream *stream) {
+    if (stream_is_orphaned(stream)) {
+        PyErr_SetString(PyExc_RuntimeError, "this iterator was started before a fork; call "
+                                            "solve_file again in the child");
+        return false;
+    }
+    return true;
+}
+
+/* Returns false with an exception set. The stream is then fit only to be closed. */
+static bool take_turn(Stream *stream) {
+    Unlocked unlocked = release_gil();
+    const int error = stream_resume(stream);
+    while (!error && !stream_wait(stream, SIGNAL_CHECK_MILLISECONDS)) {
+        retake_gil(&unlocked);
+        if (PyErr_CheckSignals() != 0 || !check_not_orphaned(stream)) {
+            return false;
+        }
+        unlocked = release_gil();
+    }
+    retake_gil(&unlocked);
+    if (error) {
+        PyErr_Format(error == ENOMEM ? PyExc_MemoryError : PyExc_RuntimeError,
+                     "cannot start solve_file's thread: %s", strerror(error));
+    }
+    return !error;
+}
+
+PyObject *core_advance(PyObject *module, PyObject *args) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *bytes = NULL;
+    if (!PyArg_ParseTuple(args, "OO", &capsule, &bytes)) {
+        return NULL;
+    }
+    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    if (!records || !check_not_orphaned(&records->stream)) {
+        return NULL;
+    }
+    Stream *const stream = &records->stream;
+    if (stream->finished) {
+        return end_of(records);
+    }
+    if ((stream->wants_bytes && !supply(records, bytes)) || !take_turn(stream)) {
+        return NULL;
+    }
+    return Py_BuildValue("(NNK)", new_items(records), PyBool_FromLong(stream->wants_bytes),
+                         (unsigned long long)stream->offset);
+}

@@ -1,0 +1,181 @@
+#include "python/stream.h"
+
+#include "lib/core/clock.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Results wait no longer than about this for others to join them. */
+static const double LONGEST_TURN_SECONDS = 0.02;
+
+static void pass_turn(Stream *stream, bool to_thread) {
+    pthread_mutex_lock(&stream->lock);
+    stream->threads_turn = to_thread;
+    pthread_mutex_unlock(&stream->lock);
+    pthread_cond_signal(&stream->turn_changed);
+}
+
+/* ---- On the stream's thread ---- */
+
+/* Returns false if the stream was closed. */
+static bool yield_turn(Stream *stream) {
+    pass_turn(stream, false);
+    pthread_mutex_lock(&stream->lock);
+    while (!stream->threads_turn && !stream->cancelled) {
+        pthread_cond_wait(&stream->turn_changed, &stream->lock);
+    }
+    pthread_mutex_unlock(&stream->lock);
+    stream->turn_began = seconds_now();
+    return !stream->cancelled;
+}
+
+/* A mapping would save this copy, but a file that then shrank would kill Python with SIGBUS. */
+static ptrdiff_t read_file(void *context, void *buffer, size_t capacity, int may_wait) {
+    (void)may_wait;
+    Stream *const stream = context;
+    while (!stream->cancelled) {
+        const ssize_t size = pread(stream->descriptor, buffer, capacity, (off_t)stream->offset);
+        if (size >= 0) {
+            stream->offset += (uint64_t)size;
+            return size;
+        }
+        if (errno != EINTR) {
+            stream->read_error = errno;
+            break;
+        }
+    }
+    return TETRO_READ_ERROR;
+}
+
+static ptrdiff_t read_supplied(void *context, void *buffer, size_t capacity, int may_wait) {
+    Stream *const stream = context;
+    if (stream->bytes_left == 0) {
+        if (stream->may_block && !may_wait) {
+            return TETRO_READ_AGAIN;
+        }
+        stream->wants_bytes = true;
+        if (!yield_turn(stream)) {
+            return TETRO_READ_ERROR;
+        }
+    }
+    const size_t size = MIN(capacity, stream->bytes_left);
+    if (size > 0) {
+        memcpy(buffer, stream->bytes, size);
+        stream->bytes += size;
+        stream->bytes_left -= size;
+    }
+    return (ptrdiff_t)size;
+}
+
+static void keep(Stream *stream, const tetro_event *event) {
+    KeptEvent *const kept = &stream->events[stream->event_count++];
+    kept->event = *event;
+    kept->event.error = NULL;
+    if (event->kind != TETRO_EVENT_RESULT) {
+        fault_at(&kept->fault, event->error->line, event->error->column, "%s",
+                 event->error->message);
+    }
+}
+
+static int on_event(void *context, const tetro_event *event) {
+    Stream *const stream = context;
+    bool turn_is_over = false;
+    switch (event->kind) {
+    case TETRO_EVENT_RESULT:
+    case TETRO_EVENT_ERROR:
+    case TETRO_EVENT_NOTE:
+    case TETRO_EVENT_WARNING:
+        keep(stream, event);
+        turn_is_over = stream->event_count == EVENTS_A_TURN;
+        break;
+    case TETRO_EVENT_PROGRESS:
+        turn_is_over =
+            stream->event_count > 0 && seconds_now() - stream->turn_began > LONGEST_TURN_SECONDS;
+        break;
+    default: break;
+    }
+    return turn_is_over ? !yield_turn(stream) : stream->cancelled;
+}
+
+static void *run(void *context) {
+    Stream *const stream = context;
+    tetro_read_fn *const read_some = stream->descriptor >= 0 ? read_file : read_supplied;
+    stream->turn_began = seconds_now();
+    stream->status = tetro_solve_stream(stream->solver, read_some, stream, on_event, stream);
+    stream->finished = true;
+    pass_turn(stream, false);
+    return NULL;
+}
+
+/* ---- On the owner's thread ---- */
+
+static int start(Stream *stream) {
+    stream->events = stream->events ? stream->events : malloc(EVENTS_A_TURN * sizeof(KeptEvent));
+    if (!stream->events) {
+        return ENOMEM;
+    }
+    stream->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    stream->turn_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    stream->threads_turn = true;
+
+    /* The thread inherits this mask. A Ctrl-C that it took would not wake a blocked read. */
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const int error = pthread_create(&stream->thread, NULL, run, stream);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    stream->process = error ? 0 : getpid();
+    return error;
+}
+
+int stream_resume(Stream *stream) {
+    stream->event_count = 0;
+    stream->wants_bytes = false;
+    if (!stream->process) {
+        return start(stream);
+    }
+    pass_turn(stream, true);
+    return 0;
+}
+
+bool stream_wait(Stream *stream, long milliseconds) {
+    enum { BILLION = 1000000000 };
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_nsec += milliseconds * 1000000;
+    deadline.tv_sec += deadline.tv_nsec / BILLION;
+    deadline.tv_nsec %= BILLION;
+
+    pthread_mutex_lock(&stream->lock);
+    for (int error = 0; stream->threads_turn && !error;) {
+        error = pthread_cond_timedwait(&stream->turn_changed, &stream->lock, &deadline);
+    }
+    const bool over = !stream->threads_turn;
+    pthread_mutex_unlock(&stream->lock);
+    return over;
+}
+
+bool stream_is_orphaned(const Stream *stream) {
+    return stream->process && stream->process != getpid();
+}
+
+void stream_close(Stream *stream) {
+    /* The fork may have caught the lock and the solver in use, so they are left as they are. */
+    if (stream_is_orphaned(stream)) {
+        return;
+    }
+    if (stream->process) {
+        stream->cancelled = true;
+        pass_turn(stream, true);
+        pthread_join(stream->thread, NULL);
+        pthread_cond_destroy(&stream->turn_changed);
+        pthread_mutex_destroy(&stream->lock);
+    }
+    tetro_solver_free(stream->solver);
+    free(stream->events);
+    *stream = (Stream){.offset = stream->offset, .finished = true};
+}

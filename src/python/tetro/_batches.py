@@ -1,0 +1,87 @@
+"""Files of grids, as an iterator of records."""
+
+import os
+import warnings
+from collections.abc import Generator
+from contextlib import ExitStack
+from typing import cast
+
+from tetro import _core
+from tetro._errors import DataNote, DataWarning, data_error, describe
+from tetro._files import BinaryFile, Path, Reader
+from tetro._options import BatchOptions, Layout, for_batch
+from tetro._results import Record
+
+# Each read costs two switches between threads, so reads are large.
+_READ_SIZE = 1 << 20
+
+
+def _open(file: object, cleanup: ExitStack) -> Reader:
+    if isinstance(file, str | bytes | os.PathLike):
+        return Reader.of_path(file, cleanup)
+    if not hasattr(file, "read"):
+        raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
+    return Reader(file)
+
+
+def _records(file: object, options: BatchOptions) -> Generator[Record | None, None, None]:
+    """Yields None once the file is open. From then on, dropping it closes everything."""
+    with ExitStack() as cleanup:
+        reader = _open(file, cleanup)
+        is_direct = reader.descriptor >= 0
+        offset = reader.tell() if is_direct else 0
+        stream = _core.open_stream(
+            options, reader.descriptor, offset, reader.may_block, Record, reader.name
+        )
+        cleanup.callback(_core.close_stream, stream)
+        yield None
+
+        wants_bytes = False
+        while True:
+            # Before the turn too, so that a descriptor that was closed is not read.
+            reader.check_unchanged()
+            turn = _core.advance(stream, reader.read(_READ_SIZE) if wants_bytes else b"")
+            reader.check_unchanged()
+            if turn is None:
+                break
+            items, wants_bytes, offset = turn
+            for item in items:
+                if not isinstance(item, tuple):
+                    yield item
+                    continue
+                kind, cause, grid, line, column = item
+                if kind == "error":
+                    raise data_error(cause, grid, line, column, reader.name)
+                category = DataNote if kind == "note" else DataWarning
+                warnings.warn(
+                    describe(cause, None, line, None, reader.name), category, stacklevel=2
+                )
+        if is_direct:
+            reader.seek(offset)  # as reading would have left it
+
+
+def solve_file(
+    file: "str | bytes | Path | BinaryFile",
+    *,
+    layout: Layout = "rows",
+    keep_going: bool = False,
+    skip_lines: int | None = None,
+    skip_cols: int | None = None,
+    threads: int = 1,
+) -> Generator[Record, None, None]:
+    """A Record for each grid of a text or .npy file, in order and in flat memory.
+
+    `file` is a path, or a binary file, which is read from where it stands and left open. For bytes
+    in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete.
+
+    `layout` is "rows" (a line "ROWS COLS", then a row a line), "tokens" (line breaks anywhere) or
+    "bare" (one grid with no header, such as a CSV file). With "bare", `skip_lines` and `skip_cols`
+    replace the guesses at headings and at labels, even as 0. `threads=0` means all CPUs.
+
+    A bad grid raises DataError after the records before it, or with `keep_going` gives a record
+    with `error`. A regular file that changes while it is read raises OSError. Close or drop the
+    iterator to stop early.
+    """
+    records = _records(file, for_batch(layout, threads, keep_going, skip_lines, skip_cols))
+    next(records)
+    return cast("Generator[Record, None, None]", records)

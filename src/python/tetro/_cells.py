@@ -1,0 +1,177 @@
+"""Converts what the library cannot read where it lies, or says what is wrong with it."""
+
+import numbers
+import reprlib
+import struct
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from tetro._errors import DataError, data_error
+from tetro._options import INT32_MAX, INT32_MIN
+
+_PLAIN_TYPES = {int, bool}
+_MOST_DIMENSIONS = 32  # a list may hold itself
+
+# The grid, row and cell, each from 0, or the start of those.
+_Index = tuple[int, ...]
+
+
+def _place(index: _Index) -> str:
+    names = [f"{name} {at + 1}" for name, at in zip(("row", "cell"), index[1:], strict=False)]
+    return ", ".join(names) or "the grid"
+
+
+def _bad(index: _Index, problem: str) -> DataError:
+    return data_error(f"{_place(index)} {problem}", index[0] + 1)
+
+
+def _wrong_dimensions(dimensions: int, found: str) -> ValueError:
+    wanted = "a 2-D grid" if dimensions == 2 else "a 3-D stack of grids"
+    return ValueError(f"expected {wanted}, but got {found}")
+
+
+def _as_array(given: Any) -> Any:
+    """A NumPy array or a memoryview, or None if `given` is no kind of array."""
+    if isinstance(given, list | tuple | str | bytes | type):
+        return None
+    # A NumPy array's own __array__ would drop its mask. That of a table or a file may bring one.
+    if hasattr(given, "__array_finalize__"):
+        return given
+    if hasattr(given, "__array__"):
+        return given.__array__()
+    try:
+        return memoryview(given)
+    except TypeError:
+        return None
+
+
+def _is_sequence(given: object) -> bool:
+    return isinstance(given, Sequence) and not isinstance(given, str | bytes)
+
+
+def _checked(cells: Any, index: _Index) -> Any:
+    """The same array with no mask, if its type holds numbers and none is masked."""
+    if isinstance(cells, memoryview):
+        if cells.format.lstrip("@=<>!^") not in list("?bBhHiIlLqQnNefd"):
+            raise TypeError(f"cells must be numbers, but the buffer's format is {cells.format!r}")
+        return cells
+    if cells.dtype.kind not in "biufO":
+        raise TypeError(f"cells must be real numbers, but the array's dtype is {cells.dtype}")
+    mask: Any = getattr(cells, "mask", None)
+    if hasattr(mask, "any") and mask.any():
+        first, within = int(mask.argmax()), []
+        for size in reversed(cells.shape):
+            first, at = divmod(first, size)
+            within.append(at)
+        raise _bad((*index, *reversed(within)), "is masked; fill the masked cells first")
+    return cells.__array__()
+
+
+def _listed(cells: Any) -> Any:
+    if not isinstance(cells, memoryview):
+        return cells.tolist()
+    # A memoryview cannot list cells whose format names a byte order, as those of ctypes do.
+    layout = cells.format.replace("^", "@")
+    items: list[Any] = [cell for (cell,) in struct.iter_unpack(layout, cells.tobytes())]
+    shape = cells.shape or ()
+    for size in reversed(shape[1:]):
+        items = [items[start : start + size] for start in range(0, len(items), size or 1)]
+    return items if shape else items[0]
+
+
+def _whole(cell: Any, index: _Index) -> int:
+    if not isinstance(cell, int | float):
+        cells = _as_array(cell)
+        if _is_sequence(cell) or (cells is not None and cells.ndim > 0):
+            raise _bad(index, f"is a {type(cell).__name__}, not a number")
+        if cells is not None:
+            cell = _listed(_checked(cells, index))
+        # Decimal is a Number, but neither Real nor Complex.
+        is_complex = isinstance(cell, numbers.Complex) and not isinstance(cell, numbers.Real)
+        if is_complex or not isinstance(cell, numbers.Number):
+            raise TypeError(
+                f"cells must be real numbers, but {_place(index)} of grid {index[0] + 1} is "
+                f"{reprlib.repr(cell)}, of type {type(cell).__name__}"
+            )
+    number: Any = cell
+    is_nan = number != number
+    if not is_nan and not INT32_MIN <= number <= INT32_MAX:
+        raise _bad(index, "is out of the 32-bit range")
+    if is_nan or int(number) != number:
+        raise _bad(index, f"is not a whole number: {reprlib.repr(number)}")
+    return int(number)
+
+
+def _gather(given: Any, shape: Sequence[int], index: _Index, flat: "array[int]") -> None:
+    """Appends the cells of `given`, which stands at `index` and should have that shape."""
+    parts = ("cells", "rows", "grids")[len(shape) - 1]
+    cells = _as_array(given)
+    if cells is not None and cells.ndim == len(shape):
+        given = _listed(_checked(cells, index))
+    elif cells is not None:
+        raise _bad(index, f"is an array of shape {cells.shape}, expected {tuple(shape)}")
+    elif not _is_sequence(given):
+        raise _bad(index, f"is {reprlib.repr(given)}, not a sequence of {parts}")
+    items = list(given)
+    if len(items) != shape[0]:
+        raise _bad(index or (0,), f"has {len(items)} {parts}, expected {shape[0]}")
+    if len(shape) > 1:
+        for at, item in enumerate(items):
+            _gather(item, shape[1:], (*index, at), flat)
+        return
+    if _PLAIN_TYPES.issuperset(map(type, items)):
+        try:
+            flat.fromlist(items)
+            return
+        except OverflowError:
+            pass  # the slow way names the cell
+    flat.fromlist([_whole(cell, (*index, at)) for at, cell in enumerate(items)])
+
+
+def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
+    """Of nested sequences, by the first item at each depth."""
+    shape: tuple[int, ...] = ()
+    first = given
+    while len(shape) < _MOST_DIMENSIONS:
+        if (cells := _as_array(first)) is not None:
+            shape += tuple(cells.shape)
+            break
+        if not _is_sequence(first):
+            if len(shape) < dimensions and not (shape and isinstance(first, numbers.Number)):
+                found = f"a {type(given).__name__} of " if shape else ""
+                found += f"{type(first).__name__}: {reprlib.repr(given)}"
+                raise TypeError(f"expected an array or nested sequences of numbers, not {found}")
+            break
+        shape += (len(first),)
+        if len(first) == 0:
+            return shape + (0,) * (dimensions - len(shape))
+        first = first[0]
+    return shape
+
+
+def _packed(given: Any, shape: Sequence[int], index: _Index) -> memoryview:
+    if len(shape) == 3 and shape[0] == 0:
+        # A cast cannot have a side of 0, but a slice can.
+        return memoryview(bytes(4)).cast("B", [1, 2, 2])[:0]
+    flat = array("i")
+    _gather(given, shape, index, flat)
+    if not flat:
+        raise data_error(f"a {shape[-2]} by {shape[-1]} grid is too small", 1)
+    return memoryview(flat).cast("B").cast("i", list(shape))
+
+
+def converted(given: object, dimensions: int) -> object:
+    """A buffer with the same cells and so many dimensions, of a type that the library reads."""
+    index = (0,) if dimensions == 2 else ()
+    cells = _as_array(given)
+    shape = _shape_of(given, dimensions) if cells is None else tuple(cells.shape)
+    if len(shape) != dimensions:
+        raise _wrong_dimensions(dimensions, f"a {type(given).__name__} of shape {shape}")
+    if cells is None:
+        return _packed(given, shape, index)
+    cells = _checked(cells, index)
+    # A long double goes cell by cell, since a cast could round a fraction away.
+    if isinstance(cells, memoryview) or cells.dtype.char in "Og":
+        return _packed(cells, shape, index)
+    return cells.astype("float32") if cells.dtype.char == "e" else cells

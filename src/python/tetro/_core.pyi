@@ -1,0 +1,56 @@
+from collections.abc import Callable
+from typing import Literal, NewType, TypeAlias, TypeVar
+
+from tetro._options import BatchOptions
+from tetro._results import Cells, Record
+
+_Sums = TypeVar("_Sums")
+_Stream = NewType("_Stream", object)
+# The kind, message, grid, line and column.
+_Remark: TypeAlias = tuple[
+    Literal["error", "note", "warning"], str, int | None, int | None, int | None
+]
+_Input: TypeAlias = memoryview | Callable[[int], bytes]
+
+def version() -> str: ...
+
+# These three give None for an object whose cells the library cannot read where they lie.
+def solve(grid: object, threads: int, /) -> int | None: ...
+def locate(grid: object, threads: int, /) -> tuple[int, str, Cells] | None: ...
+def solve_stack(
+    grids: object, threads: int, make_sums: Callable[[int], _Sums], /
+) -> _Sums | None: ...
+
+# It reads a regular file's descriptor from that offset. With -1, it asks for bytes instead.
+def open_stream(
+    options: BatchOptions,
+    descriptor: int,
+    offset: int,
+    may_block: bool,
+    record_type: type[Record],
+    file_name: str,
+    /,
+) -> _Stream: ...
+
+# Gives what was found, whether the next call must bring bytes, and the descriptor's offset; or None
+# at the end. After an exception, only close_stream may follow.
+def advance(stream: _Stream, data: bytes, /) -> tuple[list[Record | _Remark], bool, int] | None: ...
+def close_stream(stream: _Stream, /) -> None: ...
+def validate(
+    data: _Input, sides: tuple[int, int], cells: tuple[int, int], crlf: bool, /
+) -> tuple[int, int]: ...
+
+# Gives the outcome, culprit, message, grid, line and column.
+def check(
+    input: _Input,
+    output: _Input,
+    answer: _Input | None,
+    options: BatchOptions,
+    rules: int,
+    discreet: bool,
+    spaces: bool,
+    floats: bool,
+    absolute_tolerance: float,
+    relative_tolerance: float,
+    /,
+) -> tuple[int, int, str, int | None, int | None, int | None]: ...

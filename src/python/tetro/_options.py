@@ -1,0 +1,62 @@
+"""Checks keywords, so that a mistake is named before any work starts."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+Layout: TypeAlias = Literal["rows", "tokens", "bare"]
+# The layout, keep_going, skip_lines, skip_cols and threads, for convert_options in bridge.c.
+BatchOptions: TypeAlias = tuple[int, bool, int, int, int]
+
+INT32_MIN, INT32_MAX = -(2**31), 2**31 - 1
+_NOT_GIVEN = -1
+
+
+def choice(name: str, given: object, choices: Sequence[str]) -> int:
+    """The index among `choices`, which are in the order of an enum of tetro.h."""
+    if given not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {given!r}")
+    return choices.index(given)
+
+
+def integer(name: str, given: Any, least: int, greatest: int) -> int:
+    try:
+        number = operator.index(given)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {given!r}") from None
+    if not least <= number <= greatest:
+        raise ValueError(f"{name} must be from {least} to {greatest}, not {number}")
+    return number
+
+
+def bounds(name: str, given: object, least: int) -> tuple[int, int]:
+    # A range is refused, since its end is not included.
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise TypeError(f"{name} must be a pair (least, greatest), not {given!r}")
+    low = integer(f"{name}[0]", given[0], least, INT32_MAX)
+    return low, integer(f"{name}[1]", given[1], low, INT32_MAX)
+
+
+def _skip(name: str, given: int | None, layout: Layout) -> int:
+    if given is None:
+        return _NOT_GIVEN
+    count = integer(name, given, 0, 2**32 - 1)
+    if layout != "bare":
+        raise ValueError(f'{name} needs layout="bare", not {layout!r}')
+    return count
+
+
+def for_batch(
+    layout: Layout,
+    threads: int,
+    keep_going: bool = False,
+    skip_lines: int | None = None,
+    skip_cols: int | None = None,
+) -> BatchOptions:
+    return (
+        choice("layout", layout, ("rows", "tokens", "bare")),
+        keep_going,
+        _skip("skip_lines", skip_lines, layout),
+        _skip("skip_cols", skip_cols, layout),
+        threads,
+    )
