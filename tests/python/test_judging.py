@@ -1,0 +1,127 @@
+import io
+import os
+import pickle
+
+import pytest
+from support import SUM, TEXT
+
+import tetro
+
+
+@pytest.fixture(params=["bytes", "bytearray", "strided", "text", "path", "file"])
+def given(request, tmp_path):
+    def as_path(data):
+        path = tmp_path / str(len(os.listdir(tmp_path)))
+        path.write_bytes(data)
+        return path
+
+    return {
+        "bytes": bytes,
+        "bytearray": bytearray,
+        "strided": lambda data: memoryview(data[::-1])[::-1],
+        "text": bytes.decode,
+        "path": as_path,
+        "file": io.BytesIO,
+    }[request.param]
+
+
+def test_validate(given):
+    assert tetro.validate(given(TEXT)) == (4, 5)
+    assert tetro.validate(given(b"1 4\r\n0 -1 0 0\r\n"), sides=(1, 4), cells=(-1, 0), crlf=True)
+    with pytest.raises(tetro.DataError) as caught:
+        tetro.validate(given(b"4 4\n1 1 1001 1\n"))
+    assert (caught.value.line, caught.value.column) == (2, 5)
+    with pytest.raises(tetro.DataError):
+        tetro.validate(given(b""))
+
+
+@pytest.mark.parametrize(
+    ("output", "answer", "options", "outcome", "culprit"),
+    [
+        (f"{SUM}\n", None, {}, "accepted", None),
+        (f" {SUM}", f"{SUM}\n", {}, "accepted", None),
+        (f"{SUM + 1}\n", None, {}, "wrong_answer", "output"),
+        ("", None, {}, "wrong_answer", "output"),
+        (f"{SUM}.0\n", None, {}, "wrong_format", "output"),
+        (f"{SUM}\n", "1\n", {}, "jury_fault", "answer"),
+        (f"{SUM}\n", None, {"layout": "bare"}, "jury_fault", "input"),
+        (f"{SUM}.0\n", None, {"rules": "kattis"}, "wrong_answer", "output"),
+        (f"{SUM}.0\n", None, {"rules": "kattis", "absolute_tolerance": 0}, "accepted", None),
+        (
+            f"{SUM}.4",
+            None,
+            {"rules": "kattis", "absolute_tolerance": 0.1},
+            "wrong_answer",
+            "output",
+        ),
+        (f"{SUM}.4", None, {"rules": "kattis", "relative_tolerance": 0.1}, "accepted", None),
+        (f" {SUM}\n", None, {"rules": "kattis", "exact_spaces": True}, "wrong_answer", "output"),
+    ],
+)
+def test_check(given, output, answer, options, outcome, culprit):
+    jury = answer and given(answer.encode())
+    verdict = tetro.check(given(TEXT), given(output.encode()), jury, **options)
+    assert (verdict.outcome, verdict.culprit) == (outcome, culprit)
+    assert bool(verdict) == (outcome == "accepted")
+    assert pickle.loads(pickle.dumps(verdict)) == verdict
+
+
+def test_a_discreet_message_hides_the_sum():
+    assert str(SUM) in tetro.check(TEXT, "1").message
+    assert str(SUM) not in tetro.check(TEXT, "1", discreet=True).message
+
+
+def test_output_that_names_a_file_is_not_opened(tmp_path):
+    (tmp_path / "answer").write_text(f"{SUM}\n")
+    assert not tetro.check(TEXT, str(tmp_path / "answer"))
+
+
+class Reading:
+    def __init__(self, read):
+        self.read = read
+
+
+def test_endless_input_gets_a_verdict():
+    assert not tetro.check(TEXT, Reading(lambda size: (b"1 " * size)[:size]))
+    with pytest.raises(tetro.DataError):
+        tetro.validate(Reading(lambda size: b"\n" * size))
+
+
+def test_an_exception_from_read_comes_out_as_itself():
+    failing = Reading(lambda size: 1 / 0)
+    for arguments in (failing, "1"), (TEXT, failing), (TEXT, "1", failing), (failing,) * 3:
+        with pytest.raises(ZeroDivisionError):
+            tetro.check(*arguments)
+    with pytest.raises(ZeroDivisionError):
+        tetro.validate(failing)
+
+
+def test_a_file_that_changes(tmp_path):
+    class Touching(io.FileIO):
+        def read(self, size):
+            os.utime(self.name, ns=(0, 1))
+            return super().read(size)
+
+    (tmp_path / "test").write_bytes(TEXT)
+    with Touching(tmp_path / "test") as file, pytest.raises(OSError, match="changed"):
+        tetro.validate(file)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: tetro.validate([[1]]), TypeError, "not list"),
+        (lambda: tetro.validate(io.StringIO()), TypeError, "text mode"),
+        (lambda: tetro.validate(Reading(lambda size: bytes(size + 1))), ValueError, "returned"),
+        (lambda: tetro.validate(TEXT, sides=range(4, 9)), TypeError, "range"),
+        (lambda: tetro.validate(TEXT, sides=(0, 9)), ValueError, "sides"),
+        (lambda: tetro.validate(TEXT, cells=(9, 1)), ValueError, "cells"),
+        (lambda: tetro.check(TEXT, SUM), TypeError, "output.*int"),
+        (lambda: tetro.check(TEXT, "", rules="cms"), ValueError, "'cms'"),
+        (lambda: tetro.check(TEXT, "", exact_spaces=True), ValueError, "kattis"),
+        (lambda: tetro.check(TEXT, "", rules="kattis", relative_tolerance=-1), ValueError, "-1"),
+    ],
+)
+def test_mistakes(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
