@@ -136,14 +136,14 @@ static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, t
     }
 }
 
-static tetro_grid grid_in(const Stack *stack, size_t index) {
-    tetro_grid grid = stack->first;
-    grid.data = (const char *)grid.data + (int64_t)index * stack->stride;
+static tetro_grid grid_in(const Array *array, size_t index) {
+    tetro_grid grid = array->first;
+    grid.data = (const char *)grid.data + (int64_t)index * array->stride;
     return grid;
 }
 
-static bool solve_run(Call *call, const Stack *stack, size_t start, size_t count, int64_t *sums) {
-    const tetro_grid first = grid_in(stack, start);
+static bool solve_run(Call *call, const Array *array, size_t start, size_t count, int64_t *sums) {
+    const tetro_grid first = grid_in(array, start);
     if (count == 1) {
         tetro_result result = {0};
         const bool solved = solve_in_bands(call, &first, start, &result);
@@ -151,27 +151,27 @@ static bool solve_run(Call *call, const Stack *stack, size_t start, size_t count
         return solved;
     }
     const tetro_status status =
-        tetro_solve_stack(call->solver, &first, count, stack->stride, sums + start);
+        tetro_solve_stack(call->solver, &first, count, array->stride, sums + start);
     if (status == TETRO_OK) {
         return true;
     }
     const size_t index = start + (size_t)MAX(tetro_solver_error(call->solver)->grid, 1) - 1;
-    const tetro_grid bad = grid_in(stack, index);
+    const tetro_grid bad = grid_in(array, index);
     return fail_in(call, status, &bad, index, 0);
 }
 
-static bool solve_in_runs(Call *call, const Stack *stack, int64_t *sums) {
-    if (stack->count == 0) {
+static bool solve_in_runs(Call *call, const Array *array, int64_t *sums) {
+    if (array->count == 0) {
         return true;
     }
-    if (!has_valid_shape(call, &stack->first)) {
+    if (!has_valid_shape(call, &array->first)) {
         return false;
     }
-    const uint64_t grid_cells = stack->first.rows * stack->first.cols;
+    const uint64_t grid_cells = array->first.rows * array->first.cols;
     const size_t most = (size_t)MAX(cells_in_a_part(call) / grid_cells, 1);
-    for (size_t start = 0; start < stack->count; start += most) {
+    for (size_t start = 0; start < array->count; start += most) {
         if ((start > 0 && !may_go_on(call)) ||
-            !solve_run(call, stack, start, MIN(most, stack->count - start), sums)) {
+            !solve_run(call, array, start, MIN(most, array->count - start), sums)) {
             return false;
         }
     }
@@ -181,7 +181,7 @@ static bool solve_in_runs(Call *call, const Stack *stack, int64_t *sums) {
 /* ---- The calls ---- */
 
 static PyObject *not_borrowed(Borrowing borrowing) {
-    return borrowing == STACK_UNFIT ? new_none() : NULL;
+    return borrowing == ARRAY_UNFIT ? new_none() : NULL;
 }
 
 static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t flags) {
@@ -192,17 +192,17 @@ static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t fla
     if (!convert_threads(args[1], &threads)) {
         return NULL;
     }
-    Stack stack;
-    const Borrowing borrowing = borrow_stack(args[0], 2, &stack);
-    if (borrowing != STACK_BORROWED) {
+    Array array;
+    const Borrowing borrowing = borrow_array(args[0], 2, &array);
+    if (borrowing != ARRAY_BORROWED) {
         return not_borrowed(borrowing);
     }
     Call call;
     tetro_result best = {0};
     const bool solved = begin_call(&call, threads, flags, false) &&
-                        end_call(&call, has_valid_shape(&call, &stack.first) &&
-                                            solve_in_bands(&call, &stack.first, 0, &best));
-    PyBuffer_Release(&stack.buffer);
+                        end_call(&call, has_valid_shape(&call, &array.first) &&
+                                            solve_in_bands(&call, &array.first, 0, &best));
+    PyBuffer_Release(&array.buffer);
     if (!solved) {
         return NULL;
     }
@@ -221,17 +221,17 @@ PyObject *core_locate(PyObject *module, PyObject *const *args, Py_ssize_t count)
     return solve_one(args, count, TETRO_FIND_PLACE);
 }
 
-static bool fill_sums(PyObject *sums, const Stack *stack, uint32_t threads) {
+static bool fill_sums(PyObject *sums, const Array *array, uint32_t threads) {
     Py_buffer room;
     if (PyObject_GetBuffer(sums, &room, PyBUF_WRITABLE) != 0) {
         return false;
     }
     Call call;
     bool solved = false;
-    if ((size_t)room.len / sizeof(int64_t) != stack->count) {
+    if ((size_t)room.len / sizeof(int64_t) != array->count) {
         PyErr_SetString(PyExc_SystemError, "the array for the sums has the wrong size");
     } else if (begin_call(&call, threads, 0, true)) {
-        solved = end_call(&call, solve_in_runs(&call, stack, room.buf));
+        solved = end_call(&call, solve_in_runs(&call, array, room.buf));
     }
     PyBuffer_Release(&room);
     return solved;
@@ -245,16 +245,16 @@ PyObject *core_solve_stack(PyObject *module, PyObject *args) {
     if (!PyArg_ParseTuple(args, "OO&O", &grids, convert_threads, &threads, &make_sums)) {
         return NULL;
     }
-    Stack stack;
-    const Borrowing borrowing = borrow_stack(grids, 3, &stack);
-    if (borrowing != STACK_BORROWED) {
+    Array array;
+    const Borrowing borrowing = borrow_array(grids, 3, &array);
+    if (borrowing != ARRAY_BORROWED) {
         return not_borrowed(borrowing);
     }
-    PyObject *sums = PyObject_CallFunction(make_sums, "n", (Py_ssize_t)stack.count);
-    if (sums && !fill_sums(sums, &stack, threads)) {
+    PyObject *sums = PyObject_CallFunction(make_sums, "n", (Py_ssize_t)array.count);
+    if (sums && !fill_sums(sums, &array, threads)) {
         Py_DECREF(sums);
         sums = NULL;
     }
-    PyBuffer_Release(&stack.buffer);
+    PyBuffer_Release(&array.buffer);
     return sums;
 }

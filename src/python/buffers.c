@@ -45,32 +45,32 @@ static int64_t stride_of(const Py_buffer *buffer, int axis) {
     return stride;
 }
 
-Borrowing borrow_stack(PyObject *object, int dimensions, Stack *stack) {
-    Py_buffer *const buffer = &stack->buffer;
+Borrowing borrow_array(PyObject *object, int dimensions, Array *array) {
+    Py_buffer *const buffer = &array->buffer;
     if (!PyObject_CheckBuffer(object)) {
-        return STACK_UNFIT;
+        return ARRAY_UNFIT;
     }
     if (PyObject_GetBuffer(object, buffer, PyBUF_RECORDS_RO) != 0) {
         /* NumPy raises ValueError for types that the protocol lacks, such as dates. */
         if (!PyErr_ExceptionMatches(PyExc_ValueError) &&
             !PyErr_ExceptionMatches(PyExc_BufferError)) {
-            return STACK_FAILED;
+            return ARRAY_FAILED;
         }
         PyErr_Clear();
-        return STACK_UNFIT;
+        return ARRAY_UNFIT;
     }
     /* Strides come from the array itself, so an overlap is meant, as in a broadcast view. */
-    tetro_grid *const grid = &stack->first;
+    tetro_grid *const grid = &array->first;
     *grid = (tetro_grid){.data = buffer->buf, .flags = TETRO_GRID_OVERLAPPING};
     if (buffer->ndim != dimensions || !buffer->shape || !read_format(buffer, grid)) {
         PyBuffer_Release(buffer);
-        return STACK_UNFIT;
+        return ARRAY_UNFIT;
     }
     grid->rows = (uint64_t)buffer->shape[dimensions - 2];
     grid->cols = (uint64_t)buffer->shape[dimensions - 1];
     grid->row_stride = stride_of(buffer, dimensions - 2);
     grid->col_stride = stride_of(buffer, dimensions - 1);
-    stack->count = dimensions == 3 ? (size_t)buffer->shape[0] : 1;
-    stack->stride = dimensions == 3 ? stride_of(buffer, 0) : 0;
-    return STACK_BORROWED;
+    array->count = dimensions == 3 ? (size_t)buffer->shape[0] : 1;
+    array->stride = dimensions == 3 ? stride_of(buffer, 0) : 0;
+    return ARRAY_BORROWED;
 }

@@ -4,21 +4,21 @@
 
 #include "python/bridge.h"
 
-/* A single grid is a stack of one. */
+/* The grids of a borrowed buffer. A 2-D array has one. */
 typedef struct {
     Py_buffer buffer;
     tetro_grid first;
     size_t count;
     int64_t stride;
-} Stack;
+} Array;
 
 typedef enum {
-    STACK_BORROWED, /* release `buffer` afterwards */
-    STACK_UNFIT,    /* it is for tetro._cells to convert or refuse */
-    STACK_FAILED    /* an exception is set */
+    ARRAY_BORROWED, /* release `buffer` afterwards */
+    ARRAY_UNFIT,    /* it is for tetro._cells to convert or refuse */
+    ARRAY_FAILED    /* an exception is set */
 } Borrowing;
 
 /* `dimensions` is 2 for a grid, and 3 for a stack. */
-Borrowing borrow_stack(PyObject *object, int dimensions, Stack *stack);
+Borrowing borrow_array(PyObject *object, int dimensions, Array *array);
 
 #endif

@@ -171,6 +171,8 @@ BAD_GRIDS = {
     "short row": ([[1, 2, 3], [4, 5]], "row 2 has 2 cells, expected 3"),
     "long row": ([[1, 2], [3, 4, 5], [6]], "row 2 has 3 cells, expected 2"),
     "number for a row": ([[1, 2, 3, 4], 5], "row 2 is 5, not a sequence"),
+    "number for the first row": ([5, [1, 2, 3, 4]], "ragged"),
+    "list for the first cell": ([[[1], 2], [3, 4]], "ragged"),
     "list for a cell": ([[1, 2], [3, [4]]], "row 2, cell 2 is a list"),
     "fraction": ([[1, 2], [2.5, 4]], "row 2, cell 1 is not a whole number: 2.5"),
     "tiny fraction": ([[1, 2, 3, 1 + Fraction(1, 10**30)]], "not a whole"),

@@ -113,6 +113,7 @@ def test_layouts_notes_and_warnings():
     ("file", "options", "error", "message"),
     [
         (io.StringIO("1 4"), {}, TypeError, "text mode"),
+        (TEXT, {}, TypeError, "BytesIO"),
         (7, {}, TypeError, "not int"),
         ("no such file", {}, FileNotFoundError, "no such file"),
         (".", {}, IsADirectoryError, "directory"),

@@ -17,6 +17,8 @@ _READ_SIZE = 1 << 20
 
 
 def _open(file: object, cleanup: ExitStack) -> Reader:
+    if isinstance(file, bytes) and (b"\n" in file or b"\0" in file) and not os.path.exists(file):
+        raise TypeError("bytes are taken as a path; for data in memory, pass io.BytesIO(data)")
     if isinstance(file, str | bytes | os.PathLike):
         return Reader.of_path(file, cleanup)
     if not hasattr(file, "read"):

@@ -26,11 +26,6 @@ def _bad(index: _Index, problem: str) -> DataError:
     return data_error(f"{_place(index)} {problem}", index[0] + 1)
 
 
-def _wrong_dimensions(dimensions: int, found: str) -> ValueError:
-    wanted = "a 2-D grid" if dimensions == 2 else "a 3-D stack of grids"
-    return ValueError(f"expected {wanted}, but got {found}")
-
-
 def _as_array(given: Any) -> Any:
     """A NumPy array or a memoryview, or None if `given` is no kind of array."""
     if isinstance(given, list | tuple | str | bytes | type):
@@ -150,6 +145,17 @@ def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
     return shape
 
 
+def _refuse_uneven_depth(given: Any) -> None:
+    """The shape is taken from first items, so one that is too deep or shallow gives a wrong one."""
+    for _ in range(_MOST_DIMENSIONS):
+        if not _is_sequence(given) or len(given) == 0:
+            return
+        has_numbers = any(isinstance(item, numbers.Number) for item in given)
+        if has_numbers and any(map(_is_sequence, given)):
+            raise data_error("the lists are ragged: one holds both numbers and lists", 1)
+        given = given[0]
+
+
 def _packed(given: Any, shape: Sequence[int], index: _Index) -> memoryview:
     if len(shape) == 3 and shape[0] == 0:
         # A cast cannot have a side of 0, but a slice can.
@@ -167,7 +173,10 @@ def converted(given: object, dimensions: int) -> object:
     cells = _as_array(given)
     shape = _shape_of(given, dimensions) if cells is None else tuple(cells.shape)
     if len(shape) != dimensions:
-        raise _wrong_dimensions(dimensions, f"a {type(given).__name__} of shape {shape}")
+        _refuse_uneven_depth(given)
+        wanted = "a 2-D grid" if dimensions == 2 else "a 3-D stack of grids"
+        found = f"{len(shape)}-D {type(given).__name__} of shape {shape}"
+        raise ValueError(f"expected {wanted}, but got a {found}")
     if cells is None:
         return _packed(given, shape, index)
     cells = _checked(cells, index)

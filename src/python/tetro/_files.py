@@ -53,6 +53,7 @@ class Reader:
         self.may_block = not on_disk and type(file) is not io.BytesIO
         # Only the standard classes are sure to give just what the descriptor holds.
         is_plain = type(raw) is io.FileIO and (file is raw or type(file) is io.BufferedReader)
+        is_plain = is_plain and "read" not in vars(file)
         self.descriptor: int = raw.fileno() if on_disk and is_plain and file.readable() else -1
 
     @classmethod
