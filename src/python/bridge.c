@@ -52,10 +52,33 @@ PyObject *new_piece(const tetro_result *result) {
     return PyUnicode_FromOrdinal(result->piece);
 }
 
+/* These tuples are most of a record's cost. So they are made without Py_BuildValue, and hidden from
+ * the garbage collector, as numbers can form no cycle. It takes over the items, even null ones. */
+static PyObject *new_untracked_tuple(PyObject *const *items, Py_ssize_t count) {
+    PyObject *tuple = PyTuple_New(count);
+    for (Py_ssize_t index = 0; index < count; index++) {
+        if (!tuple) {
+            Py_XDECREF(items[index]);
+        } else if (!items[index] || PyTuple_SetItem(tuple, index, items[index]) != 0) {
+            Py_DECREF(tuple);
+            tuple = NULL;
+        }
+    }
+    if (tuple) {
+        PyObject_GC_UnTrack(tuple);
+    }
+    return tuple;
+}
+
 PyObject *new_cells(const tetro_result *result) {
-    const tetro_cell *const cells = result->cells;
-    return Py_BuildValue("((II)(II)(II)(II))", cells[0].row, cells[0].col, cells[1].row,
-                         cells[1].col, cells[2].row, cells[2].col, cells[3].row, cells[3].col);
+    PyObject *pairs[COUNT_OF(result->cells)];
+    for (size_t index = 0; index < COUNT_OF(result->cells); index++) {
+        const tetro_cell cell = result->cells[index];
+        PyObject *const numbers[] = {PyLong_FromUnsignedLong(cell.row),
+                                     PyLong_FromUnsignedLong(cell.col)};
+        pairs[index] = new_untracked_tuple(numbers, 2);
+    }
+    return new_untracked_tuple(pairs, COUNT_OF(result->cells));
 }
 
 static PyObject *raise_data_error(const tetro_error *error) {

@@ -96,9 +96,10 @@ def test_bad_data_is_raised_after_the_records_before_it(path):
 
 def test_layouts_notes_and_warnings():
     assert sums(io.BytesIO(b"2 2 1\n2 3 4"), layout="tokens") == [10]
-    with pytest.warns(tetro.DataNote, match="label") as caught:
+    with pytest.warns(tetro.DataNote) as caught:
         assert sums(io.BytesIO(b",a,b\n70,1,2\n80,3,4\n"), layout="bare") == [10]
-    assert caught[0].filename == __file__
+    assert "label" in str(caught[-1].message)
+    assert caught[-1].filename == __file__
     counted = b"1,0\n2,0\n3,0\n4,1\n"
     with pytest.warns(tetro.DataWarning, match="skip_cols=1"):
         assert sums(io.BytesIO(counted), layout="bare") == [10]

@@ -1,6 +1,7 @@
 """Signals, threads, forks and memory."""
 
 import io
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -193,5 +194,5 @@ def test_no_leak_over_many_calls():
     kib, blocks, nones, references = map(int, printed.split())
     assert kib < 1024
     assert blocks < 500
-    assert abs(nones) < 500
+    assert abs(nones) < 500 or sys.version_info >= (3, 12)  # where None's count means nothing
     assert references == 0

@@ -5,12 +5,13 @@ import reprlib
 import struct
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from tetro._errors import DataError, data_error
 from tetro._options import INT32_MAX, INT32_MIN
 
-_PLAIN_TYPES = {int, bool}
+_PLAIN_TYPES = {int, bool, float}
 _MOST_DIMENSIONS = 32  # a list may hold itself
 
 # The grid, row and cell, each from 0, or the start of those.
@@ -98,30 +99,44 @@ def _whole(cell: Any, index: _Index) -> int:
     return int(number)
 
 
-def _gather(given: Any, shape: Sequence[int], index: _Index, flat: "array[int]") -> None:
+def _casts_exactly(cells: Any) -> bool:
+    if isinstance(cells, memoryview) or cells.dtype.kind not in "biu" or cells.size == 0:
+        return False
+    return int(cells.min()) >= INT32_MIN and int(cells.max()) <= INT32_MAX
+
+
+def _gather_row(cells: list[Any], index: _Index, flat: "array[int]") -> None:
+    # A bad cell spoils the quick way, and then the slow one names it.
+    if _PLAIN_TYPES.issuperset(types := set(map(type, cells))):
+        with suppress(OverflowError, ValueError):
+            integers = list(map(int, cells)) if float in types else cells
+            if integers is cells or integers == cells:
+                flat.fromlist(integers)
+                return
+    flat.fromlist([_whole(cell, (*index, at)) for at, cell in enumerate(cells)])
+
+
+def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]") -> None:
     """Appends the cells of `given`, which stands at `index` and should have that shape."""
     parts = ("cells", "rows", "grids")[len(shape) - 1]
-    cells = _as_array(given)
-    if cells is not None and cells.ndim == len(shape):
-        given = _listed(_checked(cells, index))
-    elif cells is not None:
-        raise _bad(index, f"is an array of shape {cells.shape}, expected {tuple(shape)}")
+    if (cells := _as_array(given)) is not None:
+        if tuple(cells.shape) != shape:
+            raise _bad(index, f"is an array of shape {cells.shape}, expected {shape}")
+        cells = _checked(cells, index)
+        if _casts_exactly(cells):
+            flat.frombytes(cells.astype(flat.typecode).tobytes())
+            return
+        given = _listed(cells)
     elif not _is_sequence(given):
-        raise _bad(index, f"is {reprlib.repr(given)}, not a sequence of {parts}")
+        raise _bad(index, f"is of type {type(given).__name__}, not a sequence of {parts}")
     items = list(given)
     if len(items) != shape[0]:
         raise _bad(index or (0,), f"has {len(items)} {parts}, expected {shape[0]}")
-    if len(shape) > 1:
-        for at, item in enumerate(items):
-            _gather(item, shape[1:], (*index, at), flat)
+    if len(shape) == 1:
+        _gather_row(items, index, flat)
         return
-    if _PLAIN_TYPES.issuperset(map(type, items)):
-        try:
-            flat.fromlist(items)
-            return
-        except OverflowError:
-            pass  # the slow way names the cell
-    flat.fromlist([_whole(cell, (*index, at)) for at, cell in enumerate(items)])
+    for at, item in enumerate(items):
+        _gather(item, shape[1:], (*index, at), flat)
 
 
 def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
@@ -156,7 +171,7 @@ def _refuse_uneven_depth(given: Any) -> None:
         given = given[0]
 
 
-def _packed(given: Any, shape: Sequence[int], index: _Index) -> memoryview:
+def _packed(given: Any, shape: tuple[int, ...], index: _Index) -> memoryview:
     if len(shape) == 3 and shape[0] == 0:
         # A cast cannot have a side of 0, but a slice can.
         return memoryview(bytes(4)).cast("B", [1, 2, 2])[:0]
