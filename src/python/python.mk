@@ -28,7 +28,7 @@ test-python: python $(BUILD)/tetro
 	PATH='$(abspath $(BUILD))':"$$PATH" $(WITH_PACKAGE) -m pytest -q -p no:cacheprovider $(PYTEST) \
 	    tests/python
 
-test-python-install: | $(SIMDE)
+test-python-install: $(SETTINGS) | $(SIMDE)
 	@$(RUN_TESTS) tests/slow/pip.sh
 
 tidy/src/python/%: LANGUAGE += -isystem $(PYTHON_HEADERS)
