@@ -4,6 +4,9 @@
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels PIP_NO_CACHE_DIR=1
 unset PYTHONPATH
 
+# One build has the default flags. For the others, only the packaging is in question.
+QUICK_FLAGS="-Og -g0"
+
 # Sets `python`, and copies what the package is built from into "source".
 prepare() {
     needs_python_with "numpy, build, ensurepip, wheel"
@@ -43,13 +46,13 @@ test_from_an_sdist_with_no_build_isolation() {
     "$python" -m build --sdist --no-isolation --outdir . source
     rm -rf source
     new_environment full --system-site-packages
-    full/bin/pip install -q --no-build-isolation tetro-*.tar.gz
+    CFLAGS=$QUICK_FLAGS full/bin/pip install -q --no-build-isolation tetro-*.tar.gz
     works full ndarray
 }
 
 test_from_a_wheel_that_was_built_from_the_sdist() {
     prepare
-    "$python" -m build --outdir . source
+    CFLAGS=$QUICK_FLAGS "$python" -m build --outdir . source
     rm -rf source
     new_environment bare
     new_environment full --system-site-packages
