@@ -5,6 +5,7 @@
 # make install    also uninstall; both honour PREFIX and DESTDIR
 # make dist       a source tarball
 # make bench      see bench/bench.mk
+# make python     see src/python/python.mk
 # make clean      keeps the SIMDe that was fetched
 # V=1 shows each command.
 
@@ -148,11 +149,11 @@ uninstall:
 dist:
 	rm -rf $(BUILD)/tetro-$(VERSION) && mkdir -p $(BUILD)/tetro-$(VERSION)
 	cp -R Makefile README.md include src tests bench docs .clang-format .clang-tidy .ruff.toml \
-	    $(BUILD)/tetro-$(VERSION)
+	    pyproject.toml setup.py MANIFEST.in $(BUILD)/tetro-$(VERSION)
 	tar -C $(BUILD) --exclude=__pycache__ -czf $(BUILD)/tetro-$(VERSION).tar.gz tetro-$(VERSION)
 	rm -rf $(BUILD)/tetro-$(VERSION)
 
 clean:
 	rm -rf $(filter-out build/simde,$(wildcard $(BUILD)/*))
 
-include tests/tests.mk bench/bench.mk
+include tests/tests.mk bench/bench.mk src/python/python.mk

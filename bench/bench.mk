@@ -29,14 +29,11 @@ $(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
     $(call objects_of,src/tool/testing/generator.c src/tool/testing/suite.c) $(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) $^ -ldl -o $@
 
-BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race timed
-
-ifneq ($(wildcard bench/serial_share.c),)
-BENCH_PROGRAMS += serial_share
-SERIAL_SHARE_WRAPS :=
+TIMED_CALLS := platform_cpu_count cut_chunk frame_chunk deliver list_paths turns_claim ticket_finish
 $(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(SERIAL_SHARE_WRAPS) $^ -o $@
-endif
+	$(call step,LINK) $(LINK) $(TIMED_CALLS:%=-Wl,--wrap=%) $^ -o $@
+
+BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race serial_share timed
 
 .PHONY: bench-programs
 bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
@@ -44,6 +41,7 @@ bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
 bench: bench-programs
 	$(PYTHON) bench/run.py --build $(BUILD) --data $(BENCH_DATA) --compiler '$(CC)' \
 	    $(if $(ONLY),--only '$(ONLY)') $(if $(RELEASE),--release '$(RELEASE)')
+	$(if $(ONLY),,$(MAKE) bench-python)
 
 bench-arm: | $(SIMDE)
 	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)
