@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from loops import Function, count
 from pages import publish, table
@@ -20,6 +21,7 @@ MCA = os.environ.get("LLVM_MCA", "llvm-mca-19")
 CORES = ("neoverse-n1", "neoverse-v2")
 COMPILERS = {"gcc": ["aarch64-linux-gnu-gcc"], "clang": ["clang", "--target=aarch64-linux-gnu"]}
 BYTES_A_CELL = sum(len(f"{cell} ") for cell in range(1, 1001)) / 1000
+BYTES_A_SIGNED_CELL = BYTES_A_CELL + 0.5
 LANES, BLOCK_BYTES, ITERATIONS = 8, 64, 1000
 
 
@@ -32,23 +34,36 @@ class Loop:
     cells: Callable[[Sequence[str]], float]  # that one turn of the loop handles
 
 
-# Both of tetro's loops prefetch once for each row or block, however the compiler unrolls them.
+def per(pattern: str, cells: float) -> Callable[[Sequence[str]], float]:
+    """So many cells for each such instruction, however the compiler unrolls the loop."""
+    return lambda loop: count(pattern, loop) * cells
+
+
+TIER = "src/lib/simd/tier.c"
 LOOPS = (
-    Loop("kernel", "src/lib/simd/tier.c", "walk_strips16", "^umax",
-         lambda loop: count("^prfm", loop) * LANES),
+    Loop("kernel", TIER, "walk_strips16", "^umax", per("^prfm", LANES)),
+    Loop("kernel, 32 bits", TIER, "walk_strips32", "^umax", per("^prfm", LANES / 2)),
+    Loop("kernel, 64 bits", TIER, "walk_strips64", "^fmax", per("^prfm", LANES / 4)),
     Loop("baseline's sums", "bench/baseline_sums.c", "baseline_sums", r"^smax .*\.8h",
          lambda loop: round(count("^smax ", loop) / 19) * LANES),
-    Loop("scanner", "src/lib/simd/tier.c", "scan_spaced", "^tbl",
-         lambda loop: count("^prfm", loop) * BLOCK_BYTES / BYTES_A_CELL),
+    Loop("grids into lanes", TIER, "interleave", "^zip", per("^umax", LANES)),
+    Loop("kernel in lanes", TIER, "walk_lanes16", "^umax", per("^ldr q|^ld1", LANES / 4)),
+    Loop("scanner", TIER, "scan_spaced", "^tbl", per("^prfm", BLOCK_BYTES / BYTES_A_CELL)),
+    Loop("signed scanner: classing", TIER, "scan_signed", "^prfm",
+         per("^prfm", BLOCK_BYTES / BYTES_A_SIGNED_CELL)),
+    Loop("signed scanner: listing", TIER, "scan_signed", "^clz", per("^clz", 1)),
+    Loop("signed scanner: converting", TIER, "scan_signed", "^rev64", per("^rev64", 2)),
+    Loop("long scanner: converting", TIER, "scan_long", "^rev64", per("^rev64", 1)),
     Loop("baseline's digit loop", "bench/baseline.c", "main", "^sub .*#48$",
          lambda loop: count("^ldrs?b", loop) / BYTES_A_CELL),
 )  # fmt: skip
 
 
-def compile_to_assembly(compiler: str, source: str, flags: Sequence[str]) -> str:
+@cache
+def compile_to_assembly(compiler: str, source: str, flags: tuple[str, ...]) -> str:
     if source.startswith("src/"):
         gcc_flags = os.environ["TIER_GCC_FLAGS"].split() if compiler == "gcc" else []
-        flags = [*flags, *gcc_flags, "-fPIC", "-fvisibility=hidden", "-DTIER_neon"]
+        flags = (*flags, *gcc_flags, "-fPIC", "-fvisibility=hidden", "-DTIER_neon")
     command = [*COMPILERS[compiler], *flags, "-O3", "-S", source, "-o", "-"]
     return subprocess.check_output(command, text=True)
 
@@ -63,7 +78,7 @@ def main() -> None:
     rows = []
     for loop in LOOPS:
         for compiler in COMPILERS if loop.source.startswith("src/") else ["gcc"]:
-            assembly = compile_to_assembly(compiler, loop.source, sys.argv[1:])
+            assembly = compile_to_assembly(compiler, loop.source, tuple(sys.argv[1:]))
             instructions = Function(assembly, loop.function).hot_loop(loop.marker)
             figures = [len(instructions), *(cycles(instructions, core) for core in CORES)]
             per_cell = [f"{figure / loop.cells(instructions):.2f}" for figure in figures]

@@ -1,8 +1,9 @@
 # make test            the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
 #                      UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
+#                      TETRO_TEST_EMULATED=1 gives every unit test the emulated tiers too.
 # make test-install    installs from the tarball and from a clone, and builds the examples on that
 # make test-packagers  the build with changed flags and -flto, for i686, and on musl
-# make test-mutants    breaks each term of the kernel in turn, and expects the tests to notice
+# make test-mutants    breaks each term of the kernel and each fast path, and expects tests to notice
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
 # make test-ssh        the many-machines recipes, against an sshd of its own on loopback
 # make fuzz            each fuzzer for FUZZ_SECONDS, or for FUZZ_RUNS inputs; needs clang
@@ -18,8 +19,17 @@ wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(nam
 RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
     SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
-$(BUILD)/unit: $(call objects_of,tests/unit/*.c) $(call objects_of,src/tool/testing/generator.c src/tool/testing/suite.c) $(LIBRARY_OBJECTS)
-	$(call step,LINK) $(LINK) $(call wrap) $^ -o $@
+# On x86-64 the unit tests also get NEON and AVX-512, as plain C by way of SIMDe.
+EMULATED_TIERS := $(if $(filter x86_64,$(ARCH)),neon avx512)
+EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
+EMULATION_avx512 := -include tests/unit/avx512_emulation.h -Davx2_routines=scalar_routines
+$(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
+	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi $(SIMDE_FLAGS) -DTIER_$* \
+	    -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
+
+$(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
+    $(call objects_of,tests/unit/*.c src/tool/testing/generator.c src/tool/testing/suite.c)
+	$(call step,LINK) $(LINK) $(call wrap,routines_for tetro_isa_available) $^ -o $@
 
 $(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)
 	$(call step,LINK) $(LINK) $(call wrap,read write fsync syncfs rename system_open_nameless \
@@ -70,8 +80,8 @@ fuzz-text fuzz-npy: fuzz-%: fuzzers
 
 # ---- Lint ----
 
-C_FILES = $(wildcard include/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] \
-    tests/*/*.[ch] bench/*.[ch] docs/examples/*.c)
+C_FILES = $(filter-out tests/abi/tetro-%.h,$(wildcard include/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] \
+    tests/*/*.[ch] bench/*.[ch] docs/examples/*.c))
 TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
 TIDIED := $(addprefix tidy/,$(filter-out $(TIER_SOURCE),$(filter %.c,$(C_FILES))))
 TIDIED_TIERS := $(TIERS:%=tidy-tier/%)

@@ -100,7 +100,7 @@ test_report_never_replaces_a_test() {
 test_feedback_never_replaces_a_test() {
     make_test
     ln input feedback/judgemessage.txt
-    exits 3 tetro check --protocol kattis input answer feedback <answer
+    exits 3 tetro check --protocol kattis input answer feedback < <(cat answer)
     sample 1 | cmp - input
 }
 

@@ -43,9 +43,7 @@ def main():
             print(best_sum(array), file=expected)
 
     ones = np.ones((4, 4), np.int64)
-    refused = [
-        ones.astype(dtype) for dtype in ("f2", complex, str, object, "i4,i4", "m8[s]")
-    ]
+    refused = [ones.astype(dtype) for dtype in ("f2", complex, str, object, "i4,i4", "m8[s]")]
     refused += [ones / 2, ones * np.nan, ones * 2.0**31]
     refused += [ones << 31, (ones << 31).astype("u4"), -(ones << 31) - 1]
     refused += [ones[0], ones[0, 0], ones[:1, :3], ones[:0], ones.reshape(1, 1, 4, 4)]

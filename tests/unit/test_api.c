@@ -101,8 +101,10 @@ TEST(api_checks_options) {
     CHECK(try_options(&(tetro_options){.isa = -1}) == TETRO_BAD_ARGUMENT);
     CHECK(try_options(&(tetro_options){.engine = 3}) == TETRO_BAD_ARGUMENT);
     CHECK(try_options(&(tetro_options){.layout = -1}) == TETRO_BAD_ARGUMENT);
-    const tetro_isa foreign = tetro_isa_available(TETRO_ISA_NEON) ? TETRO_ISA_AVX2 : TETRO_ISA_NEON;
-    CHECK(try_options(&(tetro_options){.isa = (int32_t)foreign}) == TETRO_UNSUPPORTED);
+    for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
+        CHECK(try_options(&(tetro_options){.isa = (int32_t)isa}) ==
+              (tetro_isa_available(isa) ? TETRO_OK : TETRO_UNSUPPORTED));
+    }
     CHECK(try_options(&(tetro_options){.isa = 99}) == TETRO_UNSUPPORTED);
     CHECK(tetro_solver_new(NULL, NULL) == TETRO_BAD_ARGUMENT);
 

@@ -253,6 +253,15 @@ TEST(scanner_agrees_with_the_lexer_on_soups_of_digits_and_separators) {
     }
 }
 
+TEST(lexer_short_cut_takes_plain_cells_and_no_others) {
+    static const uint8_t line[] = "7,-2147483647,4.660000000000000000e+02,+1";
+    Lexer lexer = lexer_start((Span){line, line + sizeof line - 1}, TETRO_LAYOUT_ROWS);
+    int32_t cells[4];
+    lexer_plain_run(&lexer, cells, COUNT_OF(cells));
+    CHECK(lexer.count == 3 && cells[0] == 7 && cells[1] == -INT32_MAX && cells[2] == 466);
+    CHECK_TEXT((const char *)lexer.at, ",+1");
+}
+
 /* The lexer's short cut, against its general path. */
 TEST(lexer_reads_cells_as_it_reads_numbers) {
     for (size_t round = 0; round < 20000; round++) {

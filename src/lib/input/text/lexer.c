@@ -245,8 +245,7 @@ ALWAYS_INLINE uint8_t separator_kind(const Lexer *lexer, uint8_t byte) {
     return byte == ' ' || byte == '\t' ? ' ' : 0;
 }
 
-/* Takes cells while they are plain and one byte apart. lexer_next would take the same. */
-static uint32_t read_plain_run(Lexer *shared, int32_t *cells, size_t limit) {
+uint32_t lexer_plain_run(Lexer *shared, int32_t *cells, size_t limit) {
     Lexer lexer = *shared;
     uint32_t all_bits = 0;
     while (lexer.at < lexer.end && lexer.count < limit) {
@@ -268,7 +267,7 @@ static uint32_t read_plain_run(Lexer *shared, int32_t *cells, size_t limit) {
 }
 
 uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
-    uint32_t all_bits = cells ? read_plain_run(lexer, cells, limit) : 0;
+    uint32_t all_bits = cells ? lexer_plain_run(lexer, cells, limit) : 0;
     for (int64_t value = 0; lexer->at < lexer->end && lexer_next(lexer, &value);) {
         if (lexer->count > limit || value != (int32_t)value) {
             lexer->fault = lexer->count > limit ? LEX_TOO_MANY : LEX_OUT_OF_RANGE;
@@ -278,7 +277,7 @@ uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit) {
         all_bits |= (uint32_t)value;
         if (cells) {
             cells[lexer->count - 1] = (int32_t)value;
-            all_bits |= read_plain_run(lexer, cells, limit);
+            all_bits |= lexer_plain_run(lexer, cells, limit);
         }
     }
     return all_bits;

@@ -51,6 +51,9 @@ bool lexer_next(Lexer *lexer, int64_t *value);
  * `lexer->count` is then their number. */
 uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
 
+/* Its short cut: takes cells while they are plain and one byte apart, as lexer_next would. */
+uint32_t lexer_plain_run(Lexer *shared, int32_t *cells, size_t limit);
+
 ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
     return (uint64_t)(lexer->mark - lexer->line) + 1;
 }

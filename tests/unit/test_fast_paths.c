@@ -1,0 +1,177 @@
+/* A fast path that is never taken gives right answers too. So these tests hand the library routines
+ * that note their use, and hold each kind of input to exactly the ones that it needs. */
+#include "support.h"
+
+#include "tiers.h"
+
+enum {
+    NARROW_SCAN = 1 << 0,
+    SIGNED_SCAN = 1 << 1,
+    LONG_SCAN = 1 << 2,
+    TILES_16 = 1 << 3,
+    TILES_32 = 1 << 4,
+    TILES_64 = 1 << 5,
+    LANES = 1 << 6,
+    INTERLEAVING = 1 << 7,
+    PADDING = 1 << 8,
+    READING_RUNS = 1 << 9,
+    READING_STRIDES = 1 << 10,
+    COUNTING_DIGITS = 1 << 11
+};
+
+static const Routines *real;
+static uint32_t used;
+
+#define SPY_ON_SCANNER(name, index, bit)                                                           \
+    static void name(Scan *scan, Dialect dialect) {                                                \
+        const size_t start = scan->at;                                                             \
+        real->scanners[index](scan, dialect);                                                      \
+        used |= scan->at - start > 100 ? (bit) : 0;                                                \
+    }
+SPY_ON_SCANNER(scan_narrow, NARROW_SCANNER, NARROW_SCAN)
+SPY_ON_SCANNER(scan_signed, SIGNED_SCANNER, SIGNED_SCAN)
+SPY_ON_SCANNER(scan_long, LONG_SCANNER, LONG_SCAN)
+
+#define SPY_ON_KERNEL(name, index, bit)                                                            \
+    static uint64_t name(const Tile *tile) {                                                       \
+        used |= (bit);                                                                             \
+        return real->kernels[index].best_sum(tile);                                                \
+    }
+SPY_ON_KERNEL(best_sum16, 0, TILES_16)
+SPY_ON_KERNEL(best_sum32, 1, TILES_32)
+SPY_ON_KERNEL(best_sum64, 2, TILES_64)
+
+static void lane_sums(const Lanes *lanes, int64_t sums[MOST_LANES]) {
+    used |= LANES;
+    real->kernels[0].lane_sums(lanes, sums);
+}
+
+static uint32_t interleave(const void *const grids[MOST_LANES], size_t cells, uint16_t *lanes) {
+    used |= INTERLEAVING;
+    return real->interleave(grids, cells, lanes);
+}
+
+static void pad_grid(const uint16_t *cells, size_t rows, size_t cols, const Lanes *shape,
+                     uint16_t *padded) {
+    used |= PADDING;
+    real->pad_grid(cells, rows, cols, shape, padded);
+}
+
+static bool read_cells(const Grid *grid, Pitched to, Range *range) {
+    used |=
+        grid->col_stride == (int64_t)type_size(grid->format.type) ? READING_RUNS : READING_STRIDES;
+    return real->read_cells(grid, to, range);
+}
+
+static size_t count_digits(const uint16_t *cells, size_t count, Range *range) {
+    used |= COUNTING_DIGITS;
+    return real->count_digits(cells, count, range);
+}
+
+/* Null where there is no vector tier. */
+static tetro_solver *spying_solver(void) {
+    static Routines spy;
+    real = routines_for(TETRO_ISA_AUTO);
+    if (real == &scalar_routines) {
+        return NULL;
+    }
+    spy = (Routines){real->isa,   {real->kernels[0], real->kernels[1], real->kernels[2]},
+                     spy.kernels, real->lane_count,
+                     read_cells,  {scan_narrow, scan_signed, scan_long},
+                     interleave,  pad_grid,
+                     count_digits};
+    spy.kernels[0].best_sum = best_sum16;
+    spy.kernels[1].best_sum = best_sum32;
+    spy.kernels[2].best_sum = best_sum64;
+    spy.kernels[0].lane_sums = lane_sums;
+    substitute_routines(&spy);
+    tetro_solver *const solver = solver_for(&(Way){.options = {.threads = 1}});
+    substitute_routines(NULL);
+    used = 0;
+    return solver;
+}
+
+static void expect_use(tetro_solver *solver, const char *input, uint32_t wanted) {
+    tetro_solver_free(solver);
+    CHECK_THAT(used == wanted, "%s used the routines %#x, not %#x", input, used, wanted);
+}
+
+TEST(fast_paths_are_taken_for_text) {
+    static const struct {
+        const char *name;
+        size_t sides[2];
+        Range cells;
+        char separator;
+        uint32_t uses;
+    } kinds[] = {
+        {"plain", {40, 40}, {1, 1000}, ' ', NARROW_SCAN | TILES_16},
+        {"commas", {40, 40}, {1, 1000}, ',', NARROW_SCAN | TILES_16},
+        {"semicolons", {40, 40}, {1, 1000}, ';', NARROW_SCAN | TILES_16},
+        {"signed", {40, 40}, {-1000, 1000}, ' ', SIGNED_SCAN | READING_RUNS | TILES_16},
+        {"five digits", {40, 40}, {0, 65535}, ' ', SIGNED_SCAN | READING_RUNS | TILES_32},
+        {"long", {40, 40}, {INT32_MIN, INT32_MAX}, ' ', LONG_SCAN | READING_RUNS | TILES_64},
+        {"small", {4, 4}, {1, 1000}, ' ', NARROW_SCAN | INTERLEAVING | LANES},
+        {"mixed", {4, 5}, {1, 1000}, ' ', NARROW_SCAN | PADDING | INTERLEAVING | LANES},
+    };
+    static Text input;
+    static Text transcript;
+    tetro_solver *solver = NULL;
+    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver()); index++) {
+        text_clear(&input);
+        for (size_t grid = 0; grid < (kinds[index].sides[0] > 4 ? 1 : MOST_LANES); grid++) {
+            const size_t side = kinds[index].sides[grid % 2];
+            write_grid(&input, random_grid(side, side, kinds[index].cells.least,
+                                           kinds[index].cells.greatest));
+        }
+        for (size_t at = 0; at < input.size; at++) {
+            input.bytes[at] =
+                (char)(input.bytes[at] == ' ' ? kinds[index].separator : input.bytes[at]);
+        }
+        CHECK(transcribe_with(solver, &(Way){0}, input.bytes, input.size, &transcript) == TETRO_OK);
+        expect_use(solver, kinds[index].name, kinds[index].uses);
+    }
+}
+
+TEST(fast_paths_are_taken_for_arrays) {
+    enum { COUNT = MOST_LANES, SIDE = 40 };
+    static const int16_t cells[COUNT * SIDE * SIDE];
+    static const struct {
+        const char *name;
+        uint64_t rows, cols;
+        int64_t row_step, col_step, grid_step;
+        size_t count;
+        uint32_t uses;
+    } kinds[] = {
+        {"in place", SIDE, SIDE, SIDE, 1, 0, 1, TILES_16},
+        {"by columns", SIDE, SIDE, 1, SIDE, 0, 1, TILES_16},
+        {"tall", 2000, 4, 4, 1, 0, 1, INTERLEAVING | LANES},
+        {"small", 4, 4, 4, 1, 16, COUNT, INTERLEAVING | LANES},
+        {"interleaved", SIDE, SIDE, COUNT, (int64_t)COUNT * SIDE, 1, COUNT, READING_RUNS | LANES},
+    };
+    tetro_solver *solver = NULL;
+    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver()); index++) {
+        const tetro_grid first = {cells,
+                                  kinds[index].rows,
+                                  kinds[index].cols,
+                                  2 * kinds[index].row_step,
+                                  2 * kinds[index].col_step,
+                                  TETRO_INT16,
+                                  0};
+        int64_t sums[COUNT];
+        CHECK(tetro_solve_stack(solver, &first, kinds[index].count, 2 * kinds[index].grid_step,
+                                sums) == TETRO_OK);
+        expect_use(solver, kinds[index].name, kinds[index].uses);
+    }
+}
+
+TEST(fast_paths_are_taken_by_the_validator) {
+    static Text test;
+    text_clear(&test);
+    write_grid(&test, random_grid(40, 40, 1, 1000));
+    tetro_solver *const solver = spying_solver();
+    if (solver) {
+        const tetro_input input = {.data = test.bytes, .size = test.size};
+        CHECK(tetro_validate(solver, &input, NULL, NULL) == TETRO_OK);
+        expect_use(solver, "a test", NARROW_SCAN | COUNTING_DIGITS);
+    }
+}

@@ -1,0 +1,240 @@
+/* Calls each routine of each tier beside a plain twin. The scanners have a file of their own. */
+#include "support.h"
+
+#include "lib/core/buffer.h"
+#include "tiers.h"
+
+enum { MARGIN = BUFFER_SLACK, MOST_SIDE = 70, RUBBISH = 0x41 };
+
+/* Cells that span what the kernel takes, with many ties in every other grid. */
+static TestGrid grid_for(const Kernel *kernel, size_t rows, size_t cols, int32_t *least) {
+    const int64_t span = draw(0, 1) ? kernel->largest_cell : 1;
+    *least = (int32_t)draw(INT32_MIN, INT32_MAX - span);
+    return random_grid(rows, cols, *least, (int32_t)(*least + span));
+}
+
+static void check_place(const Routines *tier, int64_t sum, Spot spot,
+                        const tetro_result *expected) {
+    const Placement best = placement_from_cells(expected->sum, expected->cells);
+    CHECK_THAT(sum == best.sum, "%s: the sum is wrong", tetro_isa_name(tier->isa));
+    CHECK_THAT(spot.row == best.row && spot.col == best.col && spot.orientation == best.orientation,
+               "%s: the place is wrong", tetro_isa_name(tier->isa));
+}
+
+static void check_tile(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {
+    static uint64_t memory[MOST_SIDE][MARGIN + MOST_SIDE];
+    int32_t least = 0;
+    const TestGrid grid = grid_for(kernel, rows, cols, &least);
+    const void *row_starts[MOST_SIDE];
+    memset(memory, RUBBISH, rows * sizeof *memory);
+    for (size_t row = 0; row < rows; row++) {
+        int32_t cells[MOST_SIDE + MOST_LANES];
+        memset(cells, RUBBISH, sizeof cells);
+        memcpy(cells, grid.cells + row * cols, cols * sizeof *cells);
+        kernel->rebase(cells, cols, least, &memory[row][MARGIN / 2]);
+        row_starts[row] = &memory[row][MARGIN / 2];
+    }
+    const Tile tile = {.rows = row_starts, .row_count = rows, .cols = cols};
+    const uint64_t sum = kernel->best_sum(&tile);
+    const Placement found = kernel->locate(&tile, sum);
+    const tetro_result expected = reference_result(grid);
+    check_place(tier, (int64_t)sum + 4 * (int64_t)least, spot_of(&found), &expected);
+}
+
+TEST(routines_rebase_sum_and_locate_in_tiles) {
+    FOR_EACH_TIER(tier) {
+        for (size_t cols = 1; cols <= MOST_SIDE; cols++) {
+            for (size_t width = 0; width <= KERNEL_COUNT; width++) {
+                check_tile(tier,
+                           width < KERNEL_COUNT ? &tier->kernels[width] : tier->kernel_in_place,
+                           draw_size((cols + 3) / cols, 9), cols);
+            }
+        }
+    }
+}
+
+static void check_lanes(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {
+    static int32_t cells[MOST_LANE_CELLS * MOST_LANES];
+    static uint64_t rebased[MOST_LANE_CELLS * MOST_LANES];
+    Lanes lanes = {.cells = rebased, .rows = rows, .cols = cols};
+    tetro_result expected[MOST_LANES];
+    int32_t leasts[MOST_LANES];
+    for (size_t lane = 0; lane < tier->lane_count; lane++) {
+        const size_t height = draw_size((cols + 3) / cols, rows);
+        const size_t width = draw_size((height + 3) / height, cols);
+        const TestGrid grid = grid_for(kernel, height, width, &leasts[lane]);
+        expected[lane] = reference_result(grid);
+        lanes.heights[lane] = (uint16_t)height;
+        lanes.widths[lane] = (uint16_t)width;
+        for (size_t at = 0; at < rows * cols; at++) {
+            const bool real = at / cols < height && at % cols < width;
+            const int64_t cell = real ? grid.cells[at / cols * width + at % cols] : leasts[lane];
+            cells[at * tier->lane_count + lane] = (int32_t)(cell - leasts[lane] + INT32_MIN);
+        }
+    }
+    kernel->rebase(cells, rows * cols * tier->lane_count, INT32_MIN, rebased);
+    int64_t sums[MOST_LANES];
+    Spot spots[MOST_LANES];
+    kernel->lane_sums(&lanes, sums);
+    kernel->lane_places(&lanes, sums, spots);
+    for (size_t lane = 0; lane < tier->lane_count; lane++) {
+        check_place(tier, sums[lane] + 4 * (int64_t)leasts[lane], spots[lane], &expected[lane]);
+    }
+}
+
+TEST(routines_sum_and_locate_in_lanes) {
+    static const size_t shapes[][2] = {{1, 4}, {4, 1}, {2, 2},  {2, 3},   {3, 2},  {4, 4},
+                                       {5, 9}, {9, 5}, {1, 40}, {256, 4}, {32, 32}};
+    FOR_EACH_TIER(tier) {
+        for (size_t index = 0; index < COUNT_OF(shapes) * KERNEL_COUNT; index++) {
+            const size_t *const shape = shapes[index / KERNEL_COUNT];
+            check_lanes(tier, &tier->kernels[index % KERNEL_COUNT], shape[0], shape[1]);
+        }
+    }
+}
+
+/* ---- Moving cells ---- */
+
+static void put_cell(uint8_t *at, CellFormat format, int64_t value) {
+    const size_t size = type_size(format.type);
+    const float single = (float)value;
+    const double wide = (double)value;
+    uint8_t bytes[sizeof value];
+    memcpy(bytes,
+           format.type == TETRO_FLOAT32   ? (const void *)&single
+           : format.type == TETRO_FLOAT64 ? (const void *)&wide
+                                          : &value,
+           size);
+    for (size_t i = 0; i < size; i++) {
+        at[i] = bytes[format.swapped ? size - 1 - i : i];
+    }
+}
+
+/* `misfit` is a value of the type that is no cell, or 0 if it has none. */
+static void check_reading(const Routines *tier, CellFormat format, Range values, int64_t misfit) {
+    enum { ROWS = 3, PITCH = 2 * MOST_SIDE };
+    static uint8_t bytes[sizeof(int64_t) * ROWS * PITCH];
+    static int32_t cells[ROWS * PITCH];
+    const size_t cols = draw_size(1, MOST_SIDE);
+    const size_t step = type_size(format.type) * (draw(0, 3) ? 1 : 2);
+    const TestGrid expected = random_grid(ROWS, cols, values.least, values.greatest);
+    expected.cells[draw_size(0, ROWS * cols - 1)] = draw(0, 1) ? values.least : values.greatest;
+    Range wanted = NO_CELLS;
+    for (size_t i = 0; i < ROWS * cols; i++) {
+        put_cell(bytes + i * step, format, expected.cells[i]);
+        wanted =
+            (Range){MIN(wanted.least, expected.cells[i]), MAX(wanted.greatest, expected.cells[i])};
+    }
+    const size_t size = (ROWS * cols - 1) * step + type_size(format.type);
+    Grid grid = {guarded_copy(bytes, size, draw(0, 1)),
+                 ROWS,
+                 cols,
+                 (int64_t)(cols * step),
+                 (int64_t)step,
+                 format};
+    const Pitched to = {cells, PITCH, draw(0, 3) ? 1 : 2};
+    Range range = NO_CELLS;
+    CHECK(tier->read_cells(&grid, to, &range));
+    CHECK(range.least == wanted.least && range.greatest == wanted.greatest);
+    for (size_t i = 0; i < ROWS * cols; i++) {
+        CHECK(cells[i / cols * PITCH + i % cols * to.col_pitch] == expected.cells[i]);
+    }
+    if (misfit != 0) {
+        put_cell(bytes + draw_size(0, ROWS * cols - 1) * step, format, misfit);
+        grid.data = bytes;
+        CHECK(!tier->read_cells(&grid, to, &range));
+    }
+}
+
+TEST(routines_read_cells_of_every_format) {
+    static const struct {
+        int32_t type;
+        Range values;
+        int64_t misfits[2];
+    } types[] = {
+        {TETRO_BOOL, {0, 1}, {0}},
+        {TETRO_INT8, {INT8_MIN, INT8_MAX}, {0}},
+        {TETRO_UINT8, {0, UINT8_MAX}, {0}},
+        {TETRO_INT16, {INT16_MIN, INT16_MAX}, {0}},
+        {TETRO_UINT16, {0, UINT16_MAX}, {0}},
+        {TETRO_INT32, {INT32_MIN, INT32_MAX}, {0}},
+        {TETRO_UINT32, {0, INT32_MAX}, {INT32_MAX + 1LL, UINT32_MAX}},
+        {TETRO_INT64, {INT32_MIN, INT32_MAX}, {INT32_MAX + 1LL, INT32_MIN - 1LL}},
+        {TETRO_UINT64, {0, INT32_MAX}, {INT32_MAX + 1LL, -1}},
+        {TETRO_FLOAT32, {-(1 << 24), 1 << 24}, {INT32_MAX + 1LL, INT64_MIN}},
+        {TETRO_FLOAT64, {INT32_MIN, INT32_MAX}, {INT32_MAX + 1LL, INT32_MIN - 1LL}},
+    };
+    FOR_EACH_TIER(tier) {
+        for (size_t round = 0; round < 60 * COUNT_OF(types); round++) {
+            const size_t index = round % COUNT_OF(types);
+            check_reading(tier, (CellFormat){.type = types[index].type, .swapped = draw(0, 1)},
+                          types[index].values, types[index].misfits[draw(0, 1)]);
+        }
+    }
+}
+
+static const uint16_t *random_shorts(size_t count, uint16_t greatest) {
+    static uint16_t cells[1 << 15];
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = (uint16_t)draw(0, greatest >> draw(0, 12));
+    }
+    return guarded_copy(cells, count * sizeof *cells, draw(0, 1));
+}
+
+TEST(routines_interleave_grids) {
+    static uint16_t lanes[MOST_SIDE * MOST_LANES];
+    FOR_EACH_TIER(tier) {
+        for (size_t size = CELLS_A_PART; size <= MOST_SIDE && tier != &scalar_routines; size++) {
+            const uint16_t *const cells = random_shorts(size * tier->lane_count, UINT16_MAX);
+            const void *grids[MOST_LANES];
+            for (size_t lane = 0; lane < tier->lane_count; lane++) {
+                grids[lane] = cells + lane * size;
+            }
+            const uint32_t found = tier->interleave(grids, size, lanes);
+            uint32_t largest = 0;
+            for (size_t i = 0; i < size * tier->lane_count; i++) {
+                CHECK(lanes[i % size * tier->lane_count + i / size] == cells[i]);
+                largest = MAX(largest, cells[i]);
+            }
+            CHECK(found == largest);
+        }
+    }
+}
+
+TEST(routines_pad_grids) {
+    static uint16_t padded[MOST_LANE_CELLS + MOST_LANES];
+    FOR_EACH_TIER(tier) {
+        for (size_t round = 0; round < 300 && tier != &scalar_routines; round++) {
+            const Lanes shape = {.rows = draw_size(1, 12), .cols = draw_size(1, MOST_SIDE)};
+            const size_t rows = draw_size(1, shape.rows);
+            const size_t cols = draw_size(1, shape.cols);
+            const uint16_t *const cells = random_shorts(rows * cols + MOST_LANES, NARROW_MAX);
+            memset(padded, RUBBISH, sizeof padded);
+            tier->pad_grid(cells, rows, cols, &shape, padded);
+            for (size_t i = 0; i < shape.rows * shape.cols; i++) {
+                const size_t row = i / shape.cols;
+                const size_t col = i % shape.cols;
+                CHECK(padded[i] == (row < rows && col < cols ? cells[row * cols + col] : 0));
+            }
+        }
+    }
+}
+
+TEST(routines_count_digits) {
+    FOR_EACH_TIER(tier) {
+        for (size_t count = 1; count < 1 << 15; count += count < MOST_SIDE ? 1 : count) {
+            const uint16_t *const cells = random_shorts(count, 9999);
+            Range wanted = NO_CELLS;
+            size_t digits = count;
+            for (size_t i = 0; i < count; i++) {
+                wanted = (Range){MIN(wanted.least, cells[i]), MAX(wanted.greatest, cells[i])};
+                for (uint32_t rest = cells[i]; rest >= 10; rest /= 10) {
+                    digits++;
+                }
+            }
+            Range range;
+            CHECK(tier->count_digits(cells, count, &range) == digits);
+            CHECK(range.least == wanted.least && range.greatest == wanted.greatest);
+        }
+    }
+}

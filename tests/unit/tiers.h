@@ -1,0 +1,17 @@
+/* Which routines the library gets. The linker's --wrap sends its choice here. */
+#ifndef TESTS_TIERS_H
+#define TESTS_TIERS_H
+
+#include "lib/simd/routines.h"
+
+/* Every tier that runs here, natively or emulated, and then null. On x86-64 that is all five. */
+const Routines *const *every_tier(void);
+
+#define FOR_EACH_TIER(tier)                                                                        \
+    for (const Routines *const *next_tier = every_tier(), *tier = *next_tier; tier;                \
+         tier = *++next_tier)
+
+/* New solvers get these routines whatever they ask for, until this is called with null. */
+void substitute_routines(const Routines *routines);
+
+#endif
