@@ -105,11 +105,13 @@ typedef enum tetro_layout {
 #define TETRO_KEEP_GOING 2U /* in a buffer or stream, go on after a bad grid */
 #define TETRO_SKIP_LINES 4U /* skip_lines is meant, even if it is 0 */
 #define TETRO_SKIP_COLS 8U  /* skip_cols is meant, even if it is 0 */
-/* In a buffer or stream, hold each grid whole, for tetro_event.view. It takes one thread. */
+/* In a buffer or stream, hold each grid whole, for tetro_event.view. Only one thread is then used.
+ * A view may have any type, strides and flags, and they may differ from one grid to the next. */
 #define TETRO_WHOLE_GRIDS 16U
 
 /* For tetro_options.threads: the CPUs that this process can use, which are those of its affinity,
- * capped by its control group's quota. No solver starts more threads than that, or than 64. */
+ * capped by its control group's quota. Whatever number is asked for, no solver uses more threads
+ * than that, or than 64. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
 
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */
@@ -122,7 +124,7 @@ typedef struct tetro_options {
     int32_t layout;   /* a tetro_layout, for text */
     /* Only with TETRO_LAYOUT_BARE: drop so many lines from the start of the input, and so many
      * cells from the start of each row, whatever they hold. The first replaces the guess at titles
-     * and headings, and the second that at labels. */
+     * and headings, and the second that at labels. A 0 does so only with its TETRO_SKIP_ flag. */
     uint32_t skip_lines;
     uint32_t skip_cols;
 } tetro_options;
@@ -207,9 +209,10 @@ TETRO_API tetro_status tetro_solve_grid(tetro_solver *solver, const tetro_grid *
 TETRO_API tetro_status tetro_solve_grids(tetro_solver *solver, const tetro_grid *grids,
                                          size_t count, tetro_result *results);
 
-/* Solves `count` grids like `first`, each `stride` bytes after the last, into sums[i]. This is the
- * fast way for small grids. The stride may be negative, or the least of the three as in Fortran
- * order; grids that share bytes need TETRO_GRID_OVERLAPPING. It fails as tetro_solve_grids does. */
+/* Solves `count` grids like `first`, each `stride` bytes after the one before, into sums[i]. This
+ * is the fast way for small grids; it finds no places. The stride may be negative, or smaller than
+ * the grid's own two, as in Fortran order. Grids that share bytes need TETRO_GRID_OVERLAPPING. It
+ * fails as tetro_solve_grids does. */
 TETRO_API tetro_status tetro_solve_stack(tetro_solver *solver, const tetro_grid *first,
                                          size_t count, int64_t stride, int64_t *sums);
 
@@ -299,7 +302,8 @@ typedef struct tetro_input {
 /* For tetro_limits.flags. */
 #define TETRO_LIMITS_CRLF 1U /* lines must end in CRLF, not LF */
 
-/* Both ends of each range are included. Start from TETRO_LIMITS_INIT, the judge's. May grow. */
+/* Both ends of each range are included. Start from TETRO_LIMITS_INIT, which has the limits of
+ * Baekjoon problem 14500: here zero is not a default. May grow. */
 typedef struct tetro_limits {
     uint32_t size; /* sizeof(tetro_limits) */
     uint32_t flags;
@@ -312,10 +316,11 @@ typedef struct tetro_limits {
 #define TETRO_LIMITS_INIT                                                                          \
     { sizeof(tetro_limits), 0, 4, 500, 1, 1000 }
 
-/* TETRO_OK if the input is one grid within the limits (null for the judge's), with single spaces, a
- * line end after each line, and nothing else. `shape` then has its rows and columns, unless it is
- * null. Otherwise TETRO_BAD_DATA, and tetro_solver_error has the place and the first broken rule.
- */
+/* TETRO_OK if the input is a line "ROWS COLS" and one grid within the limits, with single spaces, a
+ * line end after each line, no plus sign or leading zero, and nothing else. `shape` then has its
+ * rows and columns, unless it is null. Otherwise TETRO_BAD_DATA, and tetro_solver_error has the
+ * place and the first broken rule. Null limits mean TETRO_LIMITS_INIT. The solver's layout and
+ * flags play no part. */
 TETRO_API tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
                                       const tetro_limits *limits, uint64_t shape[2]);
 
@@ -333,8 +338,9 @@ typedef enum tetro_rules {
 typedef struct tetro_check_options {
     uint32_t size; /* sizeof(tetro_check_options) */
     uint32_t flags;
-    int32_t rules; /* a tetro_rules */
-    uint32_t reserved;
+    int32_t rules;     /* a tetro_rules */
+    uint32_t reserved; /* must be 0 */
+    /* Both are ignored without TETRO_CHECK_FLOATS. A negative one matches nothing. */
     double absolute_tolerance;
     double relative_tolerance;
 } tetro_check_options;
@@ -357,8 +363,8 @@ typedef enum tetro_role {
     TETRO_ROLE_ANSWER = 3
 } tetro_role;
 
-/* Positions are as in tetro_error, within the culprit. Owned by the solver, and valid until its
- * next call; may grow. */
+/* Positions are as in tetro_error, within the culprit; a fault in the output has no line or column.
+ * Owned by the solver, and valid until its next call; may grow. */
 typedef struct tetro_verdict {
     int32_t outcome; /* a tetro_outcome */
     int32_t culprit; /* a tetro_role */
@@ -369,7 +375,8 @@ typedef struct tetro_verdict {
 } tetro_verdict;
 
 /* Solves `input` as the solver's options say, and judges the contestant's `output` by that. The
- * jury's `answer` is held to it too, unless it is null. Null options mean the defaults.
+ * jury's `answer` is held to it too, unless it is null; it may have no labels such as "#1". Notes
+ * and warnings about the input are dropped. Null options mean the defaults.
  * TETRO_OK means that there is a verdict, whichever it is; otherwise *verdict is null. */
 TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *input,
                                    const tetro_input *output, const tetro_input *answer,
@@ -384,7 +391,7 @@ typedef struct tetro_answers tetro_answers;
 /* Owned by the reader, and valid until its next call; may grow. */
 typedef struct tetro_answer {
     int64_t value;
-    int64_t label; /* the grid's number as written, or -1 if there is none */
+    int64_t label; /* the grid's number, as written just before this value; else -1 */
     uint64_t line;
     uint64_t column;
 } tetro_answer;
