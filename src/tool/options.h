@@ -4,11 +4,23 @@
 
 #include "lib/core/grid.h"
 
-typedef enum { SOLVE, SHOW, VERIFY, VALIDATE, CHECK, GEN, BENCH, COMMAND_COUNT } CommandId;
+typedef enum {
+    SOLVE,
+    SHOW,
+    VERIFY,
+    VALIDATE,
+    CHECK,
+    GEN,
+    STRESS,
+    PACKAGE,
+    BENCH,
+    COMMAND_COUNT
+} CommandId;
 
 /* Each is in the order of its option's choices. */
 enum { FORMAT_PLAIN, FORMAT_JSONL };
 enum { PROTOCOL_PLAIN, PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_CMS };
+enum { JUDGE_KATTIS, JUDGE_DMOJ };
 
 /* An option's field has the type that its kind of value asks for. */
 typedef struct {
@@ -49,6 +61,11 @@ typedef struct {
     bool npy;
     uint64_t seed;
     const char *suite;
+
+    int64_t rounds;
+    double time_limit;
+    const char *save;
+    int32_t judge;
 } Options;
 
 /* Returns false, with the cause in `fault`, on a usage error. It reorders `argv`. */

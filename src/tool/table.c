@@ -37,9 +37,21 @@ const Command commands[COMMAND_COUNT] = {
         "cms 0, with the score on standard output. 3 is always the jury's fault."},
     [GEN] = {"gen", gen_command, "write seeded grids, or a judge's whole test set",
         "tetro gen --rows R --cols C [OPTION...]\n"
-        "       tetro gen --suite DIR [--seed S]\n\n"
+        "       tetro gen --suite DIR [--seed S] [--sides A..B] [--cells A..B]\n\n"
         "Writes grids. The same arguments give the same bytes, everywhere and always.\n",
         USUAL_EXITS},
+    [STRESS] = {"stress", stress_command, "find a small grid that a solution gets wrong, and say why",
+        "tetro stress [OPTION...] -- COMMAND [ARG...]\n\n"
+        "Runs a solution, with one grid on its standard input each time, until it fails. Then\n"
+        "shrinks that grid, and says what the runs showed. COMMAND is run directly, with no\n"
+        "shell and no sandbox: it can do whatever you can.\n",
+        "0 no failure was found, 1 one was, 2 usage, 3 COMMAND could not be started or the\n"
+        "system failed."},
+    [PACKAGE] = {"package", package_command, "write a whole problem for a Kattis-format judge or DMOJ",
+        "tetro package --judge kattis|dmoj [OPTION...] DIR\n\n"
+        "Writes a problem that the judge takes as it stands: statement, samples and tests, and\n"
+        "for Kattis also solutions and a validator. DIR must be new or empty.\n",
+        "0 all is well, 2 usage, 3 the system failed."},
     [BENCH] = {"bench", bench_command, "measure this machine",
         "tetro bench [OPTION...] [PATH...]\n\n"
         "Measures large, signed, long and small-grid work, for each instruction set that this\n"
@@ -50,6 +62,7 @@ const Command commands[COMMAND_COUNT] = {
 #define ON(command) (1U << (command))
 #define SOLVERS (ON(SOLVE) | ON(SHOW) | ON(VERIFY))
 #define READERS (SOLVERS | ON(VALIDATE))
+#define SUITE_USERS (ON(GEN) | ON(STRESS) | ON(PACKAGE))
 #define EVERY (~0U)
 #define INTO(kind_, field_) .kind = VALUE_##kind_, .field = offsetof(Options, field_)
 
@@ -62,8 +75,11 @@ const Option option_table[] = {
         INTO(CHOICE, protocol), PROTOCOL_TESTLIB},
     {"testset", 0, ON(VALIDATE) | ON(CHECK), "T", NULL, .kind = VALUE_IGNORED},
     {"group", 0, ON(VALIDATE) | ON(CHECK), "G", NULL, .kind = VALUE_IGNORED},
-    {"sides", 0, ON(VALIDATE), "A..B", "the limits of rows and columns (4..500)", INTO(RANGE, sides), 1},
-    {"cells", 0, ON(VALIDATE), "A..B", "the limits of a cell (1..1000)", INTO(RANGE, cells), INT32_MIN},
+    {"judge", 0, ON(PACKAGE), "kattis|dmoj", "whose format to write", INTO(CHOICE, judge)},
+    {"sides", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE), "A..B", "the limits of rows and columns (4..500)",
+        INTO(RANGE, sides), 1},
+    {"cells", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE), "A..B", "the limits of a cell (1..1000)",
+        INTO(RANGE, cells), INT32_MIN},
     {"crlf", 0, ON(VALIDATE), NULL, "lines must end in CRLF, not LF", INTO(NONE, crlf)},
 
     {"rows", 0, ON(GEN), "R", "the height of each grid", INTO(INTEGER, rows), 1, TETRO_MAX_ROWS},
@@ -74,13 +90,20 @@ const Option option_table[] = {
     {"family", 0, ON(GEN), "F", "one of those below (uniform)", INTO(FAMILY, family)},
     {"npy", 0, ON(GEN), NULL, "as a NumPy array, not text", INTO(NONE, npy)},
     {"suite", 0, ON(GEN), "DIR", "a judge's test set, as NAME.in and NAME.ans", INTO(PATH, suite)},
-    {"seed", 0, ON(GEN), "S", "what the random cells follow from (1)", INTO(SEED, seed)},
+    {"sides", 0, ON(GEN), "A..B", "the suite's limits of rows and columns (4..500)", INTO(RANGE, sides), 1},
+    {"cells", 0, ON(GEN), "A..B", "its limits of a cell (1..1000)", INTO(RANGE, cells), INT32_MIN},
+    {"seed", 0, SUITE_USERS, "S", "what the random cells follow from (1)", INTO(SEED, seed)},
+
+    {"rounds", 0, ON(STRESS), "N", "small random grids to try after the suite (1000)",
+        INTO(INTEGER, rounds), 0, INT64_MAX},
+    {"time-limit", 0, ON(STRESS), "SECONDS", "for one run (10)", INTO(SECONDS, time_limit), 0, 86400},
+    {"save", 0, ON(STRESS), "FILE", "write the failing grid there, and its .ans beside it", INTO(PATH, save)},
 
     {"seconds", 0, ON(BENCH), "N", "how long to measure (10)", INTO(SECONDS, seconds), 0, 86400},
     {"compare", 0, ON(BENCH), "FILE", "set this run beside one saved with --format jsonl",
         INTO(PATH, compare)},
 
-    {"format", 0, (READERS & ~ON(SHOW)) | ON(BENCH), "plain|jsonl",
+    {"format", 0, (READERS & ~ON(SHOW)) | ON(STRESS) | ON(BENCH), "plain|jsonl",
         "plain text, or one JSON object a line", INTO(CHOICE, format)},
     {"output", 'o', READERS | ON(GEN) | ON(BENCH), "FILE", "write there, atomically", INTO(PATH, output)},
     {"keep-going", 'k', ON(SOLVE) | ON(SHOW), NULL,
@@ -94,7 +117,9 @@ const Option option_table[] = {
         INTO(INTEGER, skip_lines), 0, UINT32_MAX},
     {"skip-cols", 0, SOLVERS | ON(CHECK) | ON(BENCH), "N", "with bare: drop N cells a row, and guess no labels",
         INTO(INTEGER, skip_cols), 0, UINT32_MAX},
-    {"threads", 'j', EVERY, "N", "at most so many; 0, the default, is every usable CPU",
+    {"threads", 'j', ON(STRESS), "N", "runs at once; 0, the default, is one for each usable CPU",
+        INTO(INTEGER, threads), 0, INT32_MAX},
+    {"threads", 'j', EVERY & ~ON(STRESS), "N", "at most so many; 0, the default, is every usable CPU",
         INTO(INTEGER, threads), 0, INT32_MAX},
     {"isa", 0, EVERY, "NAME", "auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA",
         INTO(ISA, solver.isa)},
@@ -117,4 +142,6 @@ const Options default_options = {.solver = TETRO_OPTIONS_INIT,
                                  .count = 1,
                                  .min = 1,
                                  .max = 1000,
-                                 .seed = 1};
+                                 .seed = 1,
+                                 .rounds = 1000,
+                                 .time_limit = 10};

@@ -10,6 +10,8 @@ int verify_command(const Options *options);
 int validate_command(const Options *options);
 int check_command(const Options *options);
 int gen_command(const Options *options);
+int stress_command(const Options *options);
+int package_command(const Options *options);
 int bench_command(const Options *options);
 
 int help_command(const Options *options);

@@ -1,32 +1,15 @@
 #include "tool/commands/commands.h"
 #include "tool/io/output.h"
-#include "tool/io/paths.h"
 #include "tool/io/progress.h"
-#include "tool/testing/suite.h"
+#include "tool/testing/test_files.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Grids ---- */
-
-static void write_header(Output *output, const Recipe *recipe) {
-    output_printf(output, "%" PRIu32 " %" PRIu32 "\n", recipe->rows, recipe->cols);
-}
-
-static void write_text_row(Output *output, const int32_t *cells, size_t cols) {
-    enum { CELLS_AT_ONCE = (OUTPUT_ROOM - INTEGER_TEXT_MAX) / CELL_TEXT_MAX };
-    for (size_t col = 0; col < cols; col += CELLS_AT_ONCE) {
-        const size_t count = MIN(cols - col, CELLS_AT_ONCE);
-        char *const end = format_row(output_room(output), cells + col, count);
-        end[-1] = col + count < cols ? ' ' : '\n';
-        output_advance(output, end);
-    }
-}
 
 static size_t npy_cell_size(const Recipe *recipe) {
     return recipe->cells.least >= INT16_MIN && recipe->cells.greatest <= INT16_MAX ? 2 : 4;
@@ -76,7 +59,7 @@ static int write_grids(const Options *options, const Recipe *recipe) {
     for (uint64_t index = 0; index < count && !output.error; index++) {
         Generator generator = generator_start(recipe, &random, options->seed - 1 + index);
         if (!options->npy) {
-            write_header(&output, recipe);
+            output_grid_header(&output, recipe->rows, recipe->cols);
         }
         for (uint32_t row = 0; row < recipe->rows && !output.error; row++) {
             const uint64_t drained = output.drained;
@@ -84,7 +67,7 @@ static int write_grids(const Options *options, const Recipe *recipe) {
             if (options->npy) {
                 write_npy_row(&output, cells, recipe);
             } else {
-                write_text_row(&output, cells, recipe->cols);
+                output_grid_row(&output, cells, recipe->cols);
             }
             if (output.drained != drained) {
                 progress_update(output.drained, index);
@@ -98,73 +81,24 @@ static int write_grids(const Options *options, const Recipe *recipe) {
 
 /* ---- The suite ---- */
 
-static ExitCode make_directories(const char *path) {
-    char prefix[PATH_CAPACITY];
-    const size_t length = strlen(path);
-    for (size_t end = 1; end <= length; end++) {
-        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
-        if ((end == length || path[end] == '/') && mkdir(prefix, 0777) != 0 && errno != EEXIST) {
-            const Failure failure = failure_from_errno(path, "make the directory", errno);
-            return complain(&failure);
-        }
-    }
-    return EXIT_OK;
-}
-
-/* Writes the grid if `cells` is given, and otherwise the sum. */
-static ExitCode write_test_file(const char *directory, const SuiteTest *test, const int32_t *cells,
-                                int64_t sum) {
-    char name[sizeof test->name + 8];
-    snprintf(name, sizeof name, "%s.%s", test->name, cells ? "in" : "ans");
-    char *const path = join_text(directory, strlen(directory), "/", name);
-    if (!path) {
-        return complain_of_status(TETRO_NO_MEMORY);
-    }
-    Output output;
-    output_open(&output, path);
-    if (cells) {
-        write_header(&output, &test->recipe);
-        for (size_t row = 0; row < test->recipe.rows; row++) {
-            write_text_row(&output, cells + row * test->recipe.cols, test->recipe.cols);
-        }
-    } else {
-        output_sum(&output, sum);
-    }
-    const ExitCode exit_code = output_close(&output, true);
-    free(path);
-    return exit_code;
-}
-
-static ExitCode write_test(const char *directory, const SuiteTest *test, tetro_solver *solver,
-                           int32_t *cells) {
-    suite_test_cells(test, cells);
-    const tetro_grid grid =
-        tetro_dense_grid(cells, TETRO_INT32, test->recipe.rows, test->recipe.cols);
-    tetro_result result;
-    const tetro_status status = tetro_solve_grid(solver, &grid, &result);
-    if (status != TETRO_OK) {
-        return complain_of_status(status);
-    }
-    const ExitCode exit_code = write_test_file(directory, test, cells, 0);
-    return exit_code == EXIT_OK ? write_test_file(directory, test, NULL, result.sum) : exit_code;
-}
-
 static int write_suite(const Options *options) {
-    int32_t *const cells = malloc(sizeof *cells * SUITE_LARGEST_SIDE * SUITE_LARGEST_SIDE);
-    tetro_solver *solver = NULL;
-    const tetro_status status =
-        cells ? tetro_solver_new(&options->solver, &solver) : TETRO_NO_MEMORY;
-    ExitCode exit_code =
-        status == TETRO_OK ? make_directories(options->suite) : complain_of_status(status);
-    size_t count = 0;
-    for (SuiteTest test; exit_code == EXIT_OK && suite_test(count, options->seed, &test); count++) {
-        exit_code = write_test(options->suite, &test, solver, cells);
+    const Limits limits = {options->sides, options->cells};
+    Fault fault;
+    if (!limits_allow_traps(limits, &fault)) {
+        return usage_error(options, fault.message);
+    }
+    TestMaker maker;
+    ExitCode exit_code = test_maker_open(&maker, limits, options->seed, &options->solver);
+    if (exit_code == EXIT_OK) {
+        exit_code = make_directories(options->suite);
+    }
+    for (size_t i = 0; i < maker.suite.count && exit_code == EXIT_OK; i++) {
+        exit_code = write_test(&maker, options->suite, &maker.suite.tests[i]);
     }
     if (exit_code == EXIT_OK && !options->quiet) {
-        say("wrote %zu tests to %s", count, describe_path(options->suite).text);
+        say("wrote %zu tests to %s", maker.suite.count, describe_path(options->suite).text);
     }
-    tetro_solver_free(solver);
-    free(cells);
+    test_maker_close(&maker);
     return exit_code;
 }
 
@@ -187,8 +121,14 @@ int gen_command(const Options *options) {
         return usage_error(options, "gen takes no path; to write a file, use -o");
     }
     if (options->suite) {
-        return describes_grids(options) ? usage_error(options, "--suite goes only with --seed")
-                                        : write_suite(options);
+        return describes_grids(options)
+                   ? usage_error(options, "--suite goes only with --seed, --sides and --cells")
+                   : write_suite(options);
+    }
+    if (was_given(options, "sides") || was_given(options, "cells")) {
+        return usage_error(
+            options,
+            "--sides and --cells need --suite; grids take --rows, --cols, --min and --max");
     }
     if (recipe->rows == 0 || recipe->cols == 0) {
         return usage_error(options, "gen needs --rows and --cols, or --suite");

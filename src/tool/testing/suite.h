@@ -2,21 +2,39 @@
 #ifndef TOOL_TESTING_SUITE_H
 #define TOOL_TESTING_SUITE_H
 
-#include "tool/testing/generator.h"
+#include "tool/testing/traps.h"
 
-enum { SUITE_LARGEST_SIDE = 500 };
+/* No test has more cells than a square of this side. */
+enum { SUITE_LARGEST_SIDE = 5000, SUITE_MOST_TESTS = 264 };
 
 typedef struct {
     char name[48];
     Recipe recipe;
+    Trap trap; /* in place of the recipe's family, unless it is TRAP_NONE */
     uint64_t variant;
     Random random; /* from the seed and the name, so that adding a test changes no other */
 } SuiteTest;
 
-/* Returns false past the last test. */
-bool suite_test(size_t index, uint64_t seed, SuiteTest *test);
+typedef struct {
+    Limits limits;
+    uint64_t seed;
+    SuiteTest tests[SUITE_MOST_TESTS];
+    size_t count;
+    size_t most_cells; /* of any test */
+} Suite;
 
-/* Fills in the test's cells, row-major. */
-void suite_test_cells(const SuiteTest *test, int32_t *cells);
+/* Both return false, and say what is needed. The first is enough for valid tests, and the second
+ * for every trap to work. */
+bool limits_allow_tests(Limits limits, Fault *fault);
+bool limits_allow_traps(Limits limits, Fault *fault);
+
+/* The limits must allow tests. */
+void suite_plan(Suite *suite, Limits limits, uint64_t seed);
+
+void suite_test_board(const SuiteTest *test, Board *board);
+
+/* Fills a board of any shape with one of an endless series of grids: every family and trap, in the
+ * whole range and in narrow ones. */
+void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index);
 
 #endif

@@ -1,0 +1,251 @@
+#include "tool/commands/commands.h"
+#include "tool/testing/embedded.h"
+#include "tool/testing/staging.h"
+#include "tool/testing/test_files.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SAMPLE_COUNT = 2 };
+
+#define SAMPLE_FOLDER "data/sample"
+#define SECRET_FOLDER "data/secret"
+
+typedef struct {
+    char from[24];
+    char to[48];
+} Replacement;
+
+typedef struct {
+    TestMaker maker;
+    SuiteTest samples[SAMPLE_COUNT];
+    Replacement replacements[9];
+    size_t replacement_count;
+    Staging staging;
+    char path[PATH_CAPACITY + 128]; /* of what is being written */
+    ExitCode exit_code;             /* after a failure, nothing more is written */
+} Package;
+
+/* ---- What depends on the options ---- */
+
+/* Small grids of small numbers, which a reader can add up. */
+static void plan_samples(Package *package, Limits limits, uint64_t seed) {
+    const Range starts = {limits.cells.least, limits.cells.greatest - 8};
+    const int32_t least = nearest_within(starts, limits.cells.least < 0 ? -4 : 1);
+    const uint32_t side = (uint32_t)MAX(limits.sides.least, 4);
+    for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {
+        SuiteTest *const sample = &package->samples[i];
+        *sample = (SuiteTest){.recipe = {FAMILY_UNIFORM, side, side + 1 + i, {least, least + 8}},
+                              .trap = TRAP_NEAR_MISS,
+                              .variant = i == 0 ? 11 : 4,
+                              .random = {seed + i}};
+        snprintf(sample->name, sizeof sample->name, "%" PRIu32, i + 1);
+    }
+}
+
+/* Statements have @NAME@. The validator must compile as it is, so it has the judge's limit. */
+static void replace_limit(Package *package, const char *name, int32_t usual, int32_t value) {
+    Replacement *const pair = &package->replacements[package->replacement_count];
+    snprintf(pair[0].from, sizeof pair[0].from, "@%s@", name);
+    snprintf(pair[0].to, sizeof pair[0].to, "%" PRId32, value);
+    snprintf(pair[1].from, sizeof pair[1].from, "%s (%" PRId32 ")", name, usual);
+    snprintf(pair[1].to, sizeof pair[1].to, "%s (%" PRId32 ")", name, value);
+    package->replacement_count += 2;
+}
+
+/* The same options give the same problem, and so the same identifier. */
+static void replace_uuid(Package *package, Limits limits, uint64_t seed) {
+    const int32_t bounds[] = {limits.sides.least, limits.sides.greatest, limits.cells.least,
+                              limits.cells.greatest};
+    Random random = {seed};
+    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        random.state = random_next(&random) ^ (uint32_t)bounds[i];
+    }
+    Replacement *const uuid = &package->replacements[package->replacement_count++];
+    *uuid = (Replacement){"@UUID@", "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"};
+    for (char *digit = uuid->to; (digit = strchr(digit, 'x'));) {
+        *digit = "0123456789abcdef"[random_below(&random, 16)];
+    }
+}
+
+static void plan(Package *package, Limits limits, uint64_t seed) {
+    const Limits usual = JUDGE_LIMITS;
+    plan_samples(package, limits, seed);
+    replace_limit(package, "MIN_SIDE", usual.sides.least, limits.sides.least);
+    replace_limit(package, "MAX_SIDE", usual.sides.greatest, limits.sides.greatest);
+    replace_limit(package, "MIN_CELL", usual.cells.least, limits.cells.least);
+    replace_limit(package, "MAX_CELL", usual.cells.greatest, limits.cells.greatest);
+    replace_uuid(package, limits, seed);
+}
+
+/* ---- Files ---- */
+
+static bool goes_on(const Package *package) {
+    return package->exit_code == EXIT_OK && !staging_is_interrupted(&package->staging);
+}
+
+/* Makes the folder, and leaves its path in the package. */
+static bool enter(Package *package, const char *folder) {
+    if (goes_on(package)) {
+        snprintf(package->path, sizeof package->path, "%s/%s", package->staging.path, folder);
+        package->exit_code = make_directories(package->path);
+    }
+    return goes_on(package);
+}
+
+static void output_replaced(Output *output, const Package *package, const char *text) {
+    while (*text) {
+        const Replacement *found = NULL;
+        for (size_t i = 0; i < package->replacement_count; i++) {
+            const Replacement *const candidate = &package->replacements[i];
+            if (strncmp(text, candidate->from, strlen(candidate->from)) == 0) {
+                found = candidate;
+            }
+        }
+        output_bytes(output, found ? found->to : text, found ? strlen(found->to) : 1);
+        text += found ? strlen(found->from) : 1;
+    }
+}
+
+typedef void Ending(Package *package, Output *output);
+
+/* The embedded file of that name, and then whatever `ending` adds. */
+static void write_file(Package *package, const char *folder, const char *name, Ending *ending) {
+    if (!enter(package, folder)) {
+        return;
+    }
+    snprintf(package->path, sizeof package->path, "%s/%s/%s", package->staging.path, folder, name);
+    Output output;
+    output_open(&output, package->path);
+    for (const EmbeddedFile *file = embedded_files; file->name; file++) {
+        if (strcmp(file->name, name) == 0) {
+            output_replaced(&output, package, file->text);
+        }
+    }
+    if (ending) {
+        ending(package, &output);
+    }
+    const ExitCode closing = output_close(&output, true);
+    package->exit_code = MAX(package->exit_code, closing);
+}
+
+static void write_tests(Package *package, const char *folder, const SuiteTest *tests,
+                        size_t count) {
+    enter(package, folder);
+    for (size_t i = 0; i < count && goes_on(package); i++) {
+        package->exit_code = write_test(&package->maker, package->path, &tests[i]);
+    }
+}
+
+/* ---- The judges ---- */
+
+static void write_kattis_files(Package *package) {
+    static const char *const files[][2] = {
+        {"problem_statement", "problem.en.tex"},
+        {"input_validators/validate", "validate.c"},
+        {"submissions/accepted", "all_orientations.c"},
+        {"submissions/wrong_answer", "paths_only.c"},
+        {"submissions/wrong_answer", "best_of_window.c"},
+        {"submissions/wrong_answer", "greedy.c"},
+        {".", "problem.yaml"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        write_file(package, files[i][0], files[i][1], NULL);
+    }
+}
+
+/* DMOJ does not show the sample files, so they are part of the statement. */
+static void quote_samples(Package *package, Output *output) {
+    TestMaker *const maker = &package->maker;
+    for (size_t i = 0; i < SAMPLE_COUNT && package->exit_code == EXIT_OK; i++) {
+        tetro_result result = {0};
+        suite_test_board(&package->samples[i], &maker->board);
+        package->exit_code = solve_board(maker->solver, &maker->board, &result);
+        output_printf(output, "\n## Sample Input %zu\n\n```\n", i + 1);
+        output_board(output, &maker->board);
+        output_printf(output, "```\n\n## Sample Output %zu\n\n```\n%" PRId64 "\n```\n", i + 1,
+                      result.sum);
+    }
+}
+
+static void list_batch(Output *output, int points, const char *folder, const SuiteTest *tests,
+                       size_t count) {
+    output_printf(output, "- points: %d\n  batched:\n", points);
+    for (size_t i = 0; i < count; i++) {
+        output_printf(output, "  - {in: %s/%s.in, out: %s/%s.ans}\n", folder, tests[i].name, folder,
+                      tests[i].name);
+    }
+}
+
+static void list_cases(Package *package, Output *output) {
+    const Suite *const suite = &package->maker.suite;
+    list_batch(output, 0, SAMPLE_FOLDER, package->samples, SAMPLE_COUNT);
+    list_batch(output, 100, SECRET_FOLDER, suite->tests, suite->count);
+}
+
+static void write_contents(Package *package, int32_t judge) {
+    const Suite *const suite = &package->maker.suite;
+    write_tests(package, SAMPLE_FOLDER, package->samples, SAMPLE_COUNT);
+    write_tests(package, SECRET_FOLDER, suite->tests, suite->count);
+    if (judge == JUDGE_KATTIS) {
+        write_kattis_files(package);
+    } else {
+        write_file(package, ".", "statement.md", quote_samples);
+        write_file(package, ".", "init.yml", list_cases);
+    }
+}
+
+/* Kattis takes the folder's name for the problem's. */
+static void warn_of_name(const char *path) {
+    const char *const name = path + directory_length(path);
+    if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789")] && strcmp(name, ".") != 0) {
+        say("warning: Kattis wants only a-z and 0-9 in the folder's name; rename %s",
+            describe_path(name).text);
+    }
+}
+
+static ExitCode write_package(Package *package, const Options *options) {
+    const char *const target = options->paths[0];
+    const ExitCode opening = staging_open(&package->staging, target);
+    if (opening != EXIT_OK) {
+        return opening;
+    }
+    write_contents(package, options->judge);
+    const ExitCode closing = staging_close(&package->staging, package->exit_code == EXIT_OK);
+    const ExitCode exit_code = MAX(package->exit_code, closing);
+    if (exit_code == EXIT_OK && !options->quiet) {
+        say("wrote a problem with %zu tests to %s", package->maker.suite.count + SAMPLE_COUNT,
+            describe_path(target).text);
+    }
+    if (exit_code == EXIT_OK && options->judge == JUDGE_KATTIS) {
+        warn_of_name(package->staging.target);
+    }
+    return exit_code;
+}
+
+int package_command(const Options *options) {
+    const Limits limits = {options->sides, options->cells};
+    Fault fault;
+    if (!was_given(options, "judge")) {
+        return usage_error(options, "package needs --judge kattis or --judge dmoj");
+    }
+    if (options->path_count != 1 || !options->paths[0][0]) {
+        return usage_error(options, "package needs one folder to write");
+    }
+    if (!limits_allow_traps(limits, &fault)) {
+        return usage_error(options, fault.message);
+    }
+    if (is_occupied(options->paths[0])) {
+        say("%s: this exists, and is not an empty folder", describe_path(options->paths[0]).text);
+        return EXIT_USAGE;
+    }
+    Package package = {0};
+    plan(&package, limits, options->seed);
+    ExitCode exit_code = test_maker_open(&package.maker, limits, options->seed, &options->solver);
+    if (exit_code == EXIT_OK) {
+        exit_code = write_package(&package, options);
+    }
+    test_maker_close(&package.maker);
+    return exit_code;
+}

@@ -1,0 +1,4 @@
+name: Best Tetromino
+uuid: @UUID@
+source: After Baekjoon Online Judge, problem 14500
+validation: default

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What `tetro stress` must find for each solver of tests/tools/mistakes.c.
+
+# The mistake, the most cells, and words that the report must have.
+findings() {
+    cat <<'CASES'
+no-t|16|never finds T1, T2, T3, T4:
+no-l3|16|never finds L3:
+no-last-column|16|only at the last column.
+no-l3-at-top|16|only at the first row.
+inner-starts|16|lower than the best
+swapped-sides|20|gets all right at 4x4
+shorter-side|20|gets all right at 4x4
+leftovers|20|Its answer is
+leftovers-clockwise|20|Its answer is
+greedy|16|lower than the best
+revisits|16|counts that cell
+diagonals|16|not joined
+wraps-rows|16|wrapped from the end of one row
+wraps-top|16|wrapped round the top edge
+wraps-left|16|wrapped round the left edge
+wraps-t|16|piece T
+wraps-l3-at-top|16|piece L3 wrapped round the top edge
+window|16|not joined
+window-upright|16|not joined
+near-largest|20|does not hold the largest cell
+near-ten-largest|20|lower than the best
+bound-one-short|16|lower than the best
+bound-of-lesser-cells|16|lower than the best
+rereads-l3|16|Its answer is
+four-largest|16|higher than any placement
+CASES
+}
+
+# check_findings SEED: the counter-example is valid, small and true, and nothing false is said
+check_findings() {
+    local name most words rows cols expected
+    diff <(findings | cut -d '|' -f 1) <("$BUILT/mistaken")
+    while IFS='|' read -r name most words; do
+        echo "$name, seed $1"
+        exits 1 tetro stress --seed "$1" --save found.in -- "$BUILT/mistaken" "$name"
+        read -r rows cols <found.in
+        [ $((rows * cols)) -le "$most" ]
+        tetro validate -q found.in >/dev/null
+        expected=$(tetro solve --engine dfs found.in)
+        is found.ans "$expected"
+        [ "$("$BUILT/mistaken" "$name" <found.in)" != "$expected" ]
+        has out "$words"
+        [[ $words = never* ]] || has_no out "never finds"
+        case $name in
+        wraps-*) has_no out "not joined" ;;
+        leftovers* | swapped-sides) ;;
+        *) has_no out wrapped ;;
+        esac
+        case $name in
+        revisits | rereads-l3 | four-largest | leftovers*) ;;
+        *) has_no out "counts that cell" ;;
+        esac
+    done < <(findings)
+}

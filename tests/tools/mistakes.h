@@ -1,0 +1,51 @@
+/* Solvers that are wrong on purpose, each in one way. */
+#ifndef TESTS_MISTAKES_H
+#define TESTS_MISTAKES_H
+
+#include "lib/core/placement.h"
+
+typedef struct {
+    int64_t rows;
+    int64_t cols;
+    const int32_t *cells;
+} Puzzle;
+
+enum { TOP = 1, BOTTOM = 2, LEFT = 4, RIGHT = 8, EVERYWHERE = 16 };
+
+/* All zero is a right solver. Each solver reads only some of these. */
+typedef struct {
+    uint32_t spared;     /* a bit for each orientation that the next four leave alone */
+    uint32_t dropped_at; /* a piece that touches these edges is not tried */
+    uint32_t wraps_at;   /* one step over these edges leads to the opposite one */
+    bool rows_wrap;
+    bool rereads; /* the third cell is read in place of the fourth */
+    bool inner_starts_only;
+    bool starts_at_zero;
+    int64_t array_side; /* if not 0, cells beyond it are lost */
+    int64_t radius;     /* if not 0, a piece must start so near one of the largest cells */
+    size_t peaks;       /* how many of them, besides the largest */
+    bool clockwise;
+    bool greedy; /* takes only the best cell next to the piece */
+    bool revisits;
+    bool diagonals;
+    int64_t bound_slack; /* what a bound lacks, in all */
+    int64_t cell_slack;  /* and for each cell still to come */
+    uint32_t window;     /* 1 + the two cells of six that may be left out, or 0 for any */
+    bool upright;
+} Faults;
+
+typedef int64_t Solver(Puzzle puzzle, const Faults *faults);
+
+Solver solve_by_table, solve_by_growing, solve_by_windows;
+
+typedef struct {
+    const char *name;
+    const char *test; /* part of the name of the tests that are built for it */
+    Solver *solve;
+    Faults faults;
+} Mistake;
+
+/* It ends with one that has no name. */
+extern const Mistake mistakes[];
+
+#endif
