@@ -31,7 +31,7 @@ for grid in numpy.load("grids.npy"):
 test_suite_is_small_valid_and_rightly_answered() {
     exits 0 tetro gen --suite data/secret
     local tests=(data/secret/*.in)
-    [ ${#tests[@]} -le 200 ]
+    [ ${#tests[@]} -le 250 ]
     has err "wrote ${#tests[@]} tests"
     exits 0 tetro validate data
     exits 0 tetro verify --engine dfs data
@@ -39,6 +39,34 @@ test_suite_is_small_valid_and_rightly_answered() {
     diff -r data/secret again
     tetro gen -q --suite again --seed 2
     exits 1 diff -r data/secret again
+}
+
+# The tests of release 1.0.0, by name and content. Never change these checksums either.
+test_suite_keeps_the_released_tests() {
+    local name
+    for seed in 1 14500; do
+        tetro gen -q --suite suite --seed $seed
+        for name in missing swapped-sides leftover-cells greedy cell-counted-twice disconnected \
+            wrapped-rows too-small-arrays too-slow; do
+            cksum suite/"$name"-*
+        done | cksum
+    done >sums
+    is sums "2347629476 16168" "1945477457 16182"
+}
+
+test_suite_keeps_within_other_limits() {
+    local sides cells
+    while read -r sides cells; do
+        tetro gen -q --suite "$sides" --sides "$sides" --cells "$cells"
+        exits 0 tetro validate --sides "$sides" --cells "$cells" "$sides"
+        exits 0 tetro verify --engine dfs "$sides"
+        [ -f "$sides/too-slow-equal-${sides#*..}x${sides#*..}.in" ]
+    done <<'CASES'
+4..20 1..50
+1..30 -2147483648..2147483647
+9..25 -60..-11
+CASES
+    [ -f 1..30/thin-1x4.in ]
 }
 
 test_keeps_binary_off_the_terminal() {

@@ -69,6 +69,18 @@ gen --rows 4|needs --rows and --cols
 gen --rows 1 --cols 3|needs 4 cells
 gen --rows 4 --cols 4 --min 1001|--min is above --max
 gen --suite d --rows 4|only with --seed
+gen --rows 4 --cols 4 --cells 1..9|need --suite
+gen --suite d --sides 4..19|to allow 4..20
+gen --suite d --sides 10..20|to allow 10..26
+gen --suite d --cells 1..49|at least 50 values
+stress|needs a command
+stress --time-limit 0 -- true|a number of seconds
+stress --sides 1..1 -- true|allows no grid
+stress --save a.ans -- true|its .ans beside it
+package d|needs --judge
+package --judge cms d|kattis or dmoj
+package --judge dmoj|needs one folder
+package --judge dmoj --cells 1..9 d|too tight
 bench file|takes no path
 CASES
 }

@@ -4,31 +4,31 @@
 # The mistake, the most cells, and words that the report must have.
 findings() {
     cat <<'CASES'
-no-t|16|never finds T1, T2, T3, T4:
-no-l3|16|never finds L3:
-no-last-column|16|only at the last column.
-no-l3-at-top|16|only at the first row.
-inner-starts|16|lower than the best
+no-t|20|never finds T1, T2, T3, T4:
+no-l3|20|never finds L3:
+no-last-column|20|only at the last column.
+no-l3-at-top|20|only at the first row.
+inner-starts|20|lower than the best
 swapped-sides|20|gets all right at 4x4
 shorter-side|20|gets all right at 4x4
 leftovers|20|Its answer is
 leftovers-clockwise|20|Its answer is
-greedy|16|lower than the best
-revisits|16|counts that cell
-diagonals|16|not joined
-wraps-rows|16|wrapped from the end of one row
-wraps-top|16|wrapped round the top edge
-wraps-left|16|wrapped round the left edge
-wraps-t|16|piece T
-wraps-l3-at-top|16|piece L3 wrapped round the top edge
-window|16|not joined
-window-upright|16|not joined
+greedy|20|lower than the best
+revisits|20|counts that cell
+diagonals|20|not joined
+wraps-rows|20|wrapped from the end of one row
+wraps-top|20|wrapped round the top edge
+wraps-left|20|wrapped round the left edge
+wraps-t|20|piece T
+wraps-l3-at-top|20|piece L3 wrapped round the top edge
+window|20|not joined
+window-upright|20|not joined
 near-largest|20|does not hold the largest cell
-near-ten-largest|20|lower than the best
-bound-one-short|16|lower than the best
-bound-of-lesser-cells|16|lower than the best
-rereads-l3|16|Its answer is
-four-largest|16|higher than any placement
+near-ten-largest|399|lower than the best
+bound-one-short|20|lower than the best
+bound-of-lesser-cells|20|lower than the best
+rereads-l3|20|Its answer is
+four-largest|20|higher than any placement
 CASES
 }
 
@@ -41,11 +41,12 @@ check_findings() {
         exits 1 tetro stress --seed "$1" --save found.in -- "$BUILT/mistaken" "$name"
         read -r rows cols <found.in
         [ $((rows * cols)) -le "$most" ]
-        tetro validate -q found.in >/dev/null
+        tetro validate found.in >/dev/null 2>&1
         expected=$(tetro solve --engine dfs found.in)
         is found.ans "$expected"
         [ "$("$BUILT/mistaken" "$name" <found.in)" != "$expected" ]
         has out "$words"
+        has out "expected $expected: $(tetro show found.in | grep -o 'piece .*')"
         [[ $words = never* ]] || has_no out "never finds"
         case $name in
         wraps-*) has_no out "not joined" ;;

@@ -206,8 +206,10 @@ int stress_command(const Options *options) {
     if (exit_code != EXIT_OK) {
         return exit_code;
     }
+    tetro_options solver_options = options->solver;
+    solver_options.flags |= TETRO_FIND_PLACE;
     TestMaker maker;
-    exit_code = test_maker_open(&maker, limits, options->seed, &options->solver);
+    exit_code = test_maker_open(&maker, limits, options->seed, &solver_options);
     if (exit_code == EXIT_OK) {
         exit_code = stress(options, &maker, answer_path);
     }

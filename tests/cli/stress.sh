@@ -1,0 +1,172 @@
+# shellcheck shell=bash disable=SC2016
+# shellcheck source=tests/tools/findings.sh
+. "$ROOT/tests/tools/findings.sh"
+
+PLAINEST='"input":"4 4\n1 1 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1\n","expected":4'
+
+# An emulator takes too long to start a program thousands of times.
+needs_native_build() {
+    [ -z "$RUNNER" ] || skip "needs a native build"
+}
+
+# reports CODE ARGUMENT...: leaves the JSON in "out", less the count of runs
+reports() {
+    exits "$1" tetro stress --format jsonl "${@:2}"
+    sed -i 's/"runs":[1-9][0-9]*,//' out
+}
+
+# The file lists process numbers.
+all_gone() {
+    local pid
+    [ -s "$1" ]
+    while read -r pid; do
+        if kill -0 "$pid" 2>/dev/null && ! grep -qs '^State:.Z' "/proc/$pid/status"; then
+            fail "process $pid is left"
+        fi
+    done <"$1"
+}
+
+test_finds_shrinks_and_explains_each_mistake() {
+    needs_native_build
+    check_findings 1
+}
+
+test_clears_a_right_solver() {
+    needs_native_build
+    exits 0 tetro stress --format jsonl --sides 4..30 --rounds 50 --save found.in -- \
+        "$BUILT/mistaken" right
+    is out '{"verdict":"ok","runs":300}'
+    is err
+    [ ! -e found.in ]
+}
+
+test_finding_is_the_same_for_any_number_of_jobs() {
+    needs_native_build
+    reports 1 -j 1 -- "$BUILT/mistaken" no-t
+    has out '"expected":7,"got":"6","missing":["T1","T2","T3","T4"]}'
+    mv out one
+    reports 1 -j 7 -- "$BUILT/mistaken" no-t
+    cmp one out
+}
+
+test_every_grid_is_within_the_limits() {
+    needs_plain_build
+    local limits=(--sides 2..5 --cells -3..2)
+    exits 1 tetro stress "${limits[@]}" -- sh -c \
+        'tetro validate "$@" </dev/stdin >>verdicts; exec "$BUILT/mistaken" starts-at-zero' \
+        sh "${limits[@]}"
+    has out "on this 2x2 grid"
+    has out "every placement here is below 0"
+    sort -u verdicts >distinct
+    is distinct "-: ok"
+}
+
+test_large_failure_stays_large() {
+    needs_native_build
+    exits 1 tetro stress --save found.in -- "$BUILT/mistaken" small-arrays
+    has out "cropped"
+    head -n 1 found.in | grep -qxE '4 500|500 4'
+}
+
+test_output_is_compared_as_by_kattis() {
+    local text code
+    while IFS='|' read -r text code; do
+        exits "$code" tetro stress --sides 2..2 --cells 1..1 --rounds 0 -- printf "$text"
+    done <<'CASES'
+\n \t4\r\n\f|0
++4|1
+04|1
+4.0|1
+4 4|1
+\n|1
+CASES
+}
+
+test_wrong_everywhere_is_no_missing_orientation() {
+    needs_native_build
+    reports 1 -- echo 3
+    is out '{"verdict":"wrong",'"$PLAINEST"',"got":"3","missing":[]}'
+}
+
+test_crash_has_its_cause_and_stays_text() {
+    local noisy='printf " 4\n"; printf "\033[2J\"\377\0oops\n" >&2; '
+    reports 1 -- sh -c "$noisy exit 7"
+    is out '{"verdict":"crash",'"$PLAINEST"',"got":"4","missing":[],"exit":7,"stderr":"\u001b[2J\"\ufffd\ufffdoops"}'
+    reports 1 -- sh -c 'kill -PIPE $$'
+    has out '"signal":13,"stderr":""}'
+    exits 1 tetro stress -- sh -c "$noisy kill -SEGV \$\$"
+    has out "signal 11"
+    has out oops
+    has_no out $'\033'
+}
+
+test_hang_is_killed_with_its_children() {
+    reports 1 -j 1 --time-limit 0.3 -- sh -c 'sleep 600 & echo $! >>pids; exec <&- >&- 2>&-; wait'
+    is out '{"verdict":"timeout",'"$PLAINEST"',"got":"","missing":[]}'
+    [ "$(wc -l <pids)" -le 10 ]
+    all_gone pids
+}
+
+test_shrinking_a_hang_has_a_budget() {
+    needs_native_build
+    reports 1 -j 1 --time-limit 0.2 -- sh -c 'read -r rows cols </dev/stdin
+        if [ "$cols" -gt 8 ]; then echo >>hangs; exec sleep 600; fi
+        exec "$BUILT/mistaken" right'
+    has out '"verdict":"timeout"'
+    [ "$(wc -l <hangs)" -le 10 ]
+}
+
+test_children_of_a_finished_run_are_not_awaited() {
+    reports 1 -- sh -c 'sleep 600 & echo $! >>pids; echo no'
+    has out '"verdict":"wrong"'
+    all_gone pids
+}
+
+test_endless_output_is_wrong() {
+    reports 1 -- yes 4
+    has out '{"verdict":"wrong",'"$PLAINEST"',"got":"4\u000a4'
+    [ "$(wc -c <out)" -lt 2000 ]
+    exits 1 tetro stress -- cat /dev/zero
+    has out "was stopped"
+}
+
+test_flaky_failure_is_not_shrunk() {
+    reports 1 -j 1 -- sh -c 'mkdir once 2>/dev/null || exec tetro'
+    has out '"got":"","missing":[],"flaky":true}'
+    has_no out "$PLAINEST"
+}
+
+test_ending_signal_leaves_no_process() {
+    local status=0
+    # Without job control, a command in the background ignores SIGINT.
+    set -m
+    tetro stress -j 1 -- sh -c 'trap "" INT TERM; sleep 600 & printf "%s\n" $$ $! >pids; wait' &
+    wait_until test -s pids
+    kill -INT $!
+    wait $! || status=$?
+    [ $status = 130 ]
+    all_gone pids
+}
+
+test_command_that_cannot_start() {
+    needs_native_build
+    exits 3 tetro stress -- ./absent
+    has err "./absent: cannot start it"
+    is out
+}
+
+test_saving_spares_the_solution() {
+    echo 'echo 0' >solution.sh
+    exits 2 tetro stress --save ./solution.sh -- sh solution.sh
+    is solution.sh 'echo 0'
+    exits 3 tetro stress --save absent/found.in -- touch ran
+    [ ! -e ran ]
+}
+
+test_progress_only_on_a_terminal() {
+    needs script
+    exits 1 on_terminal "tetro stress -- false"
+    has out "testing on 1250 grids"
+    exits 1 on_terminal "tetro stress -q -- false"
+    has_no out "testing on"
+}
