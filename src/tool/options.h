@@ -51,6 +51,7 @@ typedef struct {
     Range sides;
     Range cells;
     bool crlf;
+    int32_t judge;
 
     int64_t rows;
     int64_t cols;
@@ -65,7 +66,6 @@ typedef struct {
     int64_t rounds;
     double time_limit;
     const char *save;
-    int32_t judge;
 } Options;
 
 /* Returns false, with the cause in `fault`, on a usage error. It reorders `argv`. */

@@ -33,8 +33,17 @@ test_examples_of_errors_and_limits() {
     done <examples
 }
 
+test_stress_transcript() {
+    needs_plain_build
+    needs cc
+    block docs/judging.md console 1 >transcript
+    sed -n 's/^\$ //p' transcript >commands
+    exits 1 sh -e commands
+    grep -v '^\$ ' transcript | diff - out
+}
+
 test_wrappers_for_judges() {
-    local name number=1
+    local name number=2
     for name in testlib-checker testlib-validator kattis-checker kattis-validator cms-checker; do
         block docs/judging.md sh $((number += 1)) >$name
         chmod +x $name

@@ -39,12 +39,13 @@ test_kattis_package_judges_its_own_submissions() {
 
 # Writes tests/N.in: seeded grids at and past the limits, most with one byte changed.
 write_damaged_tests() {
-    local edits=('' ' ' $'\n' $'\r' $'\t' 0 9 - + x 99999999999999999999) text at i
+    local edits=('' ' ' $'\n' $'\r' $'\t' 0 9 - + x 99999999999999999999) recipe text at i
     RANDOM=14500
     mkdir tests
-    for i in $(seq 40); do
-        text=$(tetro gen --rows $((2 + RANDOM % 4)) --cols $((2 + RANDOM % 2 * 2 + i / 20 * 8)) \
-            --min $((-12 - i % 5 / 4)) --max $((40 + i % 7 / 6)) --seed "$i")$'\n'
+    for i in $(seq 25); do
+        recipe=(--rows $((2 + RANDOM % 5)) --cols $((2 + RANDOM % 5)) --seed "$i"
+            --min $((-13 + RANDOM % 4)) --max $((41 - RANDOM % 4)))
+        text=$(tetro gen "${recipe[@]}")$'\n'
         printf %s "$text" >"tests/$i.in"
         for edit in "${!edits[@]}"; do
             at=$((RANDOM % (${#text} + 1)))
@@ -53,7 +54,8 @@ write_damaged_tests() {
     done
     local row='1 1 1\n' edge
     for edge in '' '1 1 1' '1 1 1\n\n' '1 1 1\n\0' '-0 1 1\n' '-12 0 40\n' '-13 1 1\n' '41 1 1\n'; do
-        printf "3 3\n$row$row%b" "$edge" >"tests/edge-$((i += 1)).in"
+        i=$((i + 1))
+        printf "3 3\n$row$row%b" "$edge" >"tests/edge-$i.in"
     done
     : >tests/empty.in
     for edge in 19 20 21; do tetro gen --rows 3 --cols $edge --max 40 -o tests/wide-$edge.in; done

@@ -10,16 +10,16 @@ test_help_for_each_command() {
     commands | grep -qx validate
     for command in $(commands); do
         has overview "  $command "
-        exits 0 tetro $command --help
-        has out "usage: tetro $command"
+        exits 0 tetro "$command" --help
+        has out "usage: tetro "$command""
         is err
-        tetro help $command | cmp - out
+        tetro help "$command" | cmp - out
     done
 }
 
 test_manual_page_has_every_option_in_the_help() {
     for command in $(commands); do
-        tetro $command --help
+        tetro "$command" --help
     done | grep -o -- '--[a-z][a-z-]*' | sort -u >options
     sed 's/\\-/-/g' "$ROOT/docs/tetro.1" >manual
     while read -r option; do grep -qE -- "$option([^a-z-]|\$)" manual || fail "no $option"; done <options

@@ -46,6 +46,7 @@ check_findings() {
         is found.ans "$expected"
         [ "$("$BUILT/mistaken" "$name" <found.in)" != "$expected" ]
         has out "$words"
+        has_no out flaky
         has out "expected $expected: $(tetro show found.in | grep -o 'piece .*')"
         [[ $words = never* ]] || has_no out "never finds"
         case $name in

@@ -222,12 +222,13 @@ bool runner_find(Runner *runner, const Series *series, Run *run, Board *board) {
             finish(&runner->slots[i]);
         }
     }
-    if (found && run) {
-        *run = found->run;
-    }
     if (found && board) {
         series->make(series->context, found->index, scratch);
         board_copy(board, scratch);
+    }
+    /* Only now, since making the grid again may read what this replaces. */
+    if (found && run) {
+        *run = found->run;
     }
     return found;
 }

@@ -155,7 +155,7 @@ static Range values_of(const Board *board) {
     return values;
 }
 
-enum { RESCALINGS = 64 };
+enum { RESCALINGS = 64, EASING_STEPS = 31 };
 
 /* Spreads the values over 2, 3, 5, 9... levels, in their order, just above the plain value or just
  * below it. */
@@ -178,6 +178,20 @@ static bool rescale(const void *context, uint64_t index, Board *board) {
         const uint64_t height = (uint64_t)((int64_t)board->cells[i] - values.least);
         const uint64_t level = (height * (uint64_t)new_span + (uint64_t)span / 2) / (uint64_t)span;
         board->cells[i] = (int32_t)(least + (int64_t)level);
+    }
+    return true;
+}
+
+/* Cells far from the plain value all take one step towards it, which keeps their differences. */
+static bool ease_together(const void *context, uint64_t index, Board *board) {
+    const Shrinker *const shrinker = context;
+    const int64_t step = INT64_C(1) << (EASING_STEPS - 1 - index);
+    board_copy(board, shrinker->from);
+    for (size_t i = 0; i < board_size(board); i++) {
+        const int64_t distance = (int64_t)board->cells[i] - shrinker->plain;
+        if (llabs(distance) > step) {
+            board->cells[i] = (int32_t)(board->cells[i] - (distance > 0 ? step : -step));
+        }
     }
     return true;
 }
@@ -273,7 +287,8 @@ static void shrink_in_place(Shrinker *shrinker) {
         changed |= try_all(shrinker, flatten,
                            readable ? stretch_count(board_size(board)) : LARGE_STRETCHES);
         if (!changed && readable) {
-            changed = try_all(shrinker, ease_cell, 2 * board_size(board));
+            changed = try_all(shrinker, ease_together, EASING_STEPS);
+            changed |= try_all(shrinker, ease_cell, 2 * board_size(board));
         }
     }
 }
