@@ -2,6 +2,15 @@
 # shellcheck source=tests/tools/findings.sh
 . "$ROOT/tests/tools/findings.sh"
 
+# check_seeds FIRST LAST
+check_seeds() {
+    mkdir "from-$1"
+    cd "from-$1" || exit
+    for seed in $(seq "$1" "$2"); do check_findings "$seed"; done
+}
+
 test_finds_each_mistake_with_each_seed() {
-    for seed in $(seq 20); do check_findings "$seed"; done
+    check_seeds 1 10 &
+    check_seeds 11 20
+    wait $!
 }

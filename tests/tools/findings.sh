@@ -10,7 +10,7 @@ no-last-column|20|only at the last column.
 no-l3-at-top|20|only at the first row.
 inner-starts|20|lower than the best
 swapped-sides|20|gets all right at 4x4
-shorter-side|20|gets all right at 4x4
+shorter-side|20|lower than the best
 leftovers|20|Its answer is
 leftovers-clockwise|20|Its answer is
 greedy|20|lower than the best
@@ -27,6 +27,7 @@ near-largest|20|does not hold the largest cell
 near-ten-largest|399|lower than the best
 bound-one-short|20|lower than the best
 bound-of-lesser-cells|20|lower than the best
+bound-by-ends|20|lower than the best
 rereads-l3|20|Its answer is
 four-largest|20|higher than any placement
 CASES

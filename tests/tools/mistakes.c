@@ -216,6 +216,24 @@ int64_t solve_by_windows(Puzzle puzzle, const Faults *faults) {
     return best;
 }
 
+/* Gives up on a piece if neither its first cell nor its last is above a quarter of the best. */
+static int64_t bound_by_the_ends(Puzzle puzzle, const Faults *faults) {
+    int64_t best = NOTHING;
+    for (int64_t i = 0; i < puzzle.rows * puzzle.cols * ORIENTATION_COUNT; i++) {
+        const size_t index = (size_t)(i % ORIENTATION_COUNT);
+        const int64_t row = i / ORIENTATION_COUNT / puzzle.cols;
+        const int64_t col = i / ORIENTATION_COUNT % puzzle.cols;
+        const int64_t sum = try_piece(puzzle, faults, index, row, col);
+        const Orientation *const piece = &orientations[index];
+        if (sum > best &&
+            (4 * (int64_t)cell(puzzle, row, col) > best ||
+             4 * (int64_t)cell(puzzle, row + piece->rows[3], col + piece->cols[3]) > best)) {
+            best = sum;
+        }
+    }
+    return best;
+}
+
 static int64_t assume_four_largest(Puzzle puzzle, const Faults *faults) {
     (void)faults;
     return 4 * largest_cell(puzzle);
@@ -249,6 +267,7 @@ const Mistake mistakes[] = {
     {"near-ten-largest", "far-from-largest", search_near_peaks, {.radius = 2, .peaks = 9}},
     {"bound-one-short", "tight-bound", solve_by_growing, {.bound_slack = 1}},
     {"bound-of-lesser-cells", "tight-bound", solve_by_growing, {.cell_slack = 1}},
+    {"bound-by-ends", "near-miss", bound_by_the_ends, {0}},
     {"rereads-l3", "near-miss-L3", solve_by_table, {ALL_BUT_L3, .rereads = true}},
     {"four-largest", "near-miss", assume_four_largest, {0}},
     {0},

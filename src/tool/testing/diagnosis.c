@@ -11,7 +11,9 @@
  */
 enum { STOPS = 5, PLACES = STOPS * STOPS };
 
-typedef enum { HIGH_ON_LOW, JUST_ABOVE, UNEQUAL, STYLE_COUNT } Style;
+/* The piece's values. A bad bound can lose a piece with some and not others, and then the
+ * orientation is not missing. Each of the four cells has a turn as the weak one. */
+typedef enum { HIGH_ON_LOW, JUST_ABOVE, UNEQUAL, ONE_WEAK, STYLE_COUNT = ONE_WEAK + 4 } Style;
 
 enum { FIRST_ROW = 1, LAST_ROW = 2, FIRST_COLUMN = 4, LAST_COLUMN = 8, EDGE_SETS = 16 };
 
@@ -35,12 +37,12 @@ static int64_t stop_along(uint32_t side, uint32_t length, uint64_t stop) {
     return room * (int64_t)stop / (STOPS - 1);
 }
 
-/* The first PLACES are on a square where even a bar can keep off the edges. The rest are in other
- * styles, and then on the smallest square. Squares keep swapped sides out of it. */
-enum { SWEEP_ALL = 2 * STYLE_COUNT * PLACES };
+/* The first PLACES are on a square where even a bar can keep off the edges. The rest are on the
+ * smallest square, in each style. Squares keep swapped sides out of it. */
+enum { SWEEP_ALL = (1 + STYLE_COUNT) * PLACES };
 
 static bool locate(const Sweep *sweep, uint64_t index, Board *board, Site *site) {
-    const int64_t side = index < SWEEP_ALL / 2 ? 6 : 4;
+    const int64_t side = index < PLACES ? 6 : 4;
     board_set_shape(board, sweep->limits.sides, side, side);
     *site = (Site){sweep->piece,
                    stop_along(board->rows, box_height(sweep->piece), index % PLACES / STOPS),
@@ -54,18 +56,21 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
     const Style style = (Style)(index / PLACES % STYLE_COUNT);
     Site site;
     Quad quad;
+    const int32_t rise = style == UNEQUAL ? 4 : 1;
     if (!locate(sweep, index, board, &site) || !site_cells(board, site, &quad) ||
-        range_span(cells) < (style == UNEQUAL ? 4 : 1)) {
+        range_span(cells) < rise) {
         return false;
     }
+    const bool is_steep = style == HIGH_ON_LOW || style >= ONE_WEAK;
     const int32_t low =
-        style == HIGH_ON_LOW
-            ? cells.least
-            : nearest_within((Range){cells.least, cells.greatest - (style == UNEQUAL ? 4 : 1)}, 1);
+        is_steep ? cells.least : nearest_within((Range){cells.least, cells.greatest - rise}, 1);
     board_fill(board, low);
-    quad_fill(board, &quad, style == HIGH_ON_LOW ? cells.greatest : low + 1);
+    quad_fill(board, &quad, is_steep ? cells.greatest : low + 1);
     for (size_t i = 0; style == UNEQUAL && i < 4; i++) {
         board->cells[quad.at[i]] += (int32_t)((i + index) % 4);
+    }
+    if (style >= ONE_WEAK) {
+        board->cells[quad.at[style - ONE_WEAK]] = low + 1;
     }
     return true;
 }
@@ -221,10 +226,12 @@ static void diagnose_surroundings(Runner *runner, Finding *finding, Board *spare
     }
     board_fill(spare, cells.least);
     quad_fill(spare, &winner, cells.greatest);
-    if (is_right_on(runner, spare)) {
-        add_reason(finding, "With the winner's cells equal and far above the rest, the answer is "
-                            "right.");
+    Run run;
+    if (range_span(cells) == 0 || !runner_run(runner, spare, &run) || !run.answered) {
+        return;
     }
+    add_reason(finding, "With the winner's cells equal and all others the least, the answer is %s.",
+               run.verdict == VERDICT_OK ? "right" : "still wrong");
 }
 
 /* ---- Random grids ---- */

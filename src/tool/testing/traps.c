@@ -1,5 +1,7 @@
 #include "tool/testing/traps.h"
 
+#include <stdlib.h>
+
 /* Values are heights above the range's least, so that a trap works in any range. */
 typedef struct {
     Board *board;
@@ -34,6 +36,21 @@ static void plant_shuffled(const Canvas *canvas, const Quad *quad, int32_t value
         values[pick] = values[left - 1];
         values[left - 1] = value;
         canvas->board->cells[quad->at[left - 1]] = value;
+    }
+}
+
+/* The ends get the lowest values, so a search that starts at an end sees the least promise. */
+static void plant_with_low_ends(Board *board, const Orientation *piece, const Quad *quad,
+                                const int32_t ascending[4]) {
+    size_t low = 0;
+    size_t high = 3;
+    for (size_t i = 0; i < 4; i++) {
+        size_t neighbours = 0;
+        for (size_t j = 0; j < 4; j++) {
+            neighbours +=
+                abs(piece->rows[i] - piece->rows[j]) + abs(piece->cols[i] - piece->cols[j]) == 1;
+        }
+        board->cells[quad->at[i]] = ascending[neighbours == 1 ? low++ : high--];
     }
 }
 
@@ -84,7 +101,7 @@ static void hold_down(const Canvas *canvas, const Kept *kept, int64_t ceiling) {
 
 /* The near misses have the winner's orientation and lie in opposite corners, so one comes first
  * whether a search goes by rows, by columns or by orientations, forwards or backwards. */
-static void lay_near_misses(const Canvas *canvas, const Orientation *piece) {
+static void lay_near_misses(const Canvas *canvas, const Orientation *piece, bool low_ends) {
     Board *const board = canvas->board;
     const int64_t span = canvas->span;
     int32_t values[4] = {canvas->cells.greatest, canvas->cells.greatest, canvas->cells.greatest,
@@ -98,7 +115,11 @@ static void lay_near_misses(const Canvas *canvas, const Orientation *piece) {
     if (!on_diagonal(board, piece, 1, &kept.quads[0])) {
         return;
     }
-    plant_shuffled(canvas, &kept.quads[0], values);
+    if (low_ends) {
+        plant_with_low_ends(board, piece, &kept.quads[0], values);
+    } else {
+        plant_shuffled(canvas, &kept.quads[0], values);
+    }
     const bool roomy = board->rows >= near_miss_side(box_height(piece)) &&
                        board->cols >= near_miss_side(box_width(piece));
     for (int64_t halves = 0; roomy && halves <= 2; halves += 2) {
@@ -256,7 +277,7 @@ void lay_trap(Board *board, Trap trap, Range cells, Random *random, uint64_t var
     /* Decoys differ in height from grid to grid, so that each has an answer of its own. */
     const int64_t top = random_between(random, canvas.span - canvas.span / 4, canvas.span);
     switch (trap) {
-    case TRAP_NEAR_MISS: lay_near_misses(&canvas, piece); break;
+    case TRAP_NEAR_MISS: lay_near_misses(&canvas, piece, variant % 3 == 0); break;
     case TRAP_LONE_PEAK: lay_lone_peak(&canvas, piece, corner); break;
     case TRAP_MANY_PEAKS: lay_many_peaks(&canvas, piece, corner); break;
     case TRAP_TOP_BOTTOM:
