@@ -62,9 +62,8 @@ static bool repeats(Runner *runner, const Finding *finding) {
 
 /* Finding a hang, repeating it and shrinking it take about ten time limits in all. */
 static Budget shrinking_budget(const Runner *runner, const Run *run) {
-    enum { RUNS = 6000, TIMEOUTS = 6, TIME_LIMITS = 7, SECONDS_IF_NO_HANG = 120 };
-    return (Budget){RUNS, TIMEOUTS,
-                    run->out_of_time ? TIME_LIMITS * runner->time_limit : SECONDS_IF_NO_HANG};
+    return (Budget){
+        .runs = 6000, .timeouts = 6, .seconds = run->out_of_time ? 7 * runner->time_limit : 120};
 }
 
 static void investigate(Runner *runner, Finding *finding, Board *spare) {

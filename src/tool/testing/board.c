@@ -42,7 +42,7 @@ bool site_cells(const Board *board, Site site, Quad *quad) {
 bool wrapped_site_cells(const Board *board, Site site, bool row_ends, Quad *quad) {
     const Orientation *const piece = site.piece;
     if (MAX(site.top, 0) + box_height(piece) > board->rows ||
-        MAX(site.left, 0) + box_width(piece) > board->cols || (row_ends && site.top < 1)) {
+        MAX(site.left, 0) + box_width(piece) > board->cols) {
         return false;
     }
     for (size_t i = 0; i < 4; i++) {
@@ -50,6 +50,9 @@ bool wrapped_site_cells(const Board *board, Site site, bool row_ends, Quad *quad
         int64_t col = site.left + piece->cols[i] - piece->leftmost;
         row += row < 0 ? board->rows : 0;
         col += col < 0 && !row_ends ? board->cols : 0;
+        if (row * board->cols + col < 0) {
+            return false;
+        }
         quad->at[i] = (size_t)(row * board->cols + col);
     }
     return true;

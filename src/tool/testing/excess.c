@@ -62,18 +62,16 @@ static const Suspect *find_culprit(Runner *runner, Lineup *lineup) {
 
 /* ---- A piece that wraps round ---- */
 
-static void line_up_wrapped(Lineup *lineup) {
+static void line_up_wrapped(Lineup *lineup, bool row_ends) {
     const Board *const board = lineup->board;
     for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
         const Orientation *const piece = named_orientation(index);
         for (int64_t top = 1 - (int64_t)box_height(piece); top < board->rows; top++) {
             const int64_t end = top < 0 ? board->cols : 0;
             for (int64_t left = 1 - (int64_t)box_width(piece); left < end; left++) {
-                for (int32_t row_ends = 0; row_ends <= (top >= 0); row_ends++) {
-                    Suspect suspect = {.site = {piece, top, left}, .row_ends = row_ends};
-                    if (wrapped_site_cells(board, suspect.site, row_ends, &suspect.quad)) {
-                        consider(lineup, suspect);
-                    }
+                Suspect suspect = {.site = {piece, top, left}, .row_ends = row_ends && top >= 0};
+                if (wrapped_site_cells(board, suspect.site, suspect.row_ends, &suspect.quad)) {
+                    consider(lineup, suspect);
                 }
             }
         }
@@ -84,6 +82,23 @@ static bool adds_up(Runner *runner, Board *board, const Quad *quad, Range cells)
     Run run;
     mark(board, quad, cells);
     return runner_run(runner, board, &run) && gives_marked_sum(&run, cells);
+}
+
+/* Cells at both ends of rows are often one piece if the sides are joined, and another if each row
+ * runs into the next. So this counts the pieces that the program adds up in one of those ways. */
+static size_t count_wrapped(Runner *runner, bool row_ends, Board *spare) {
+    const Limits limits = runner->maker->suite.limits;
+    size_t count = 0;
+    board_set_shape(spare, limits.sides, 5, 6);
+    for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
+        const Orientation *const piece = &orientations[index];
+        for (int64_t left = 1 - (int64_t)box_width(piece); left < 0; left++) {
+            Quad quad;
+            count += wrapped_site_cells(spare, (Site){piece, 1, left}, row_ends, &quad) &&
+                     adds_up(runner, spare, &quad, limits.cells);
+        }
+    }
+    return count;
 }
 
 /* On a small board, cells at opposite edges are also near each other. So the program must add them
@@ -127,8 +142,9 @@ static const char *name_seam(const Suspect *suspect) {
 }
 
 static bool blame_wrapping(Runner *runner, Finding *finding, Lineup *lineup, Board *spare) {
-    enum { MOST_TRIED = 4 };
-    line_up_wrapped(lineup);
+    enum { MOST_TRIED = 8 };
+    const size_t by_sides = count_wrapped(runner, false, spare);
+    line_up_wrapped(lineup, count_wrapped(runner, true, spare) > by_sides);
     for (size_t tried = 0; tried < MOST_TRIED; tried++) {
         const Suspect *const culprit = find_culprit(runner, lineup);
         if (!culprit) {
