@@ -11,7 +11,7 @@ test_help_for_each_command() {
     for command in $(commands); do
         has overview "  $command "
         exits 0 tetro "$command" --help
-        has out "usage: tetro "$command""
+        has out "usage: tetro $command"
         is err
         tetro help "$command" | cmp - out
     done
