@@ -10,16 +10,16 @@ test_help_for_each_command() {
     commands | grep -qx validate
     for command in $(commands); do
         has overview "  $command "
-        exits 0 tetro $command --help
+        exits 0 tetro "$command" --help
         has out "usage: tetro $command"
         is err
-        tetro help $command | cmp - out
+        tetro help "$command" | cmp - out
     done
 }
 
 test_manual_page_has_every_option_in_the_help() {
     for command in $(commands); do
-        tetro $command --help
+        tetro "$command" --help
     done | grep -o -- '--[a-z][a-z-]*' | sort -u >options
     sed 's/\\-/-/g' "$ROOT/docs/tetro.1" >manual
     while read -r option; do grep -qE -- "$option([^a-z-]|\$)" manual || fail "no $option"; done <options
@@ -69,6 +69,18 @@ gen --rows 4|needs --rows and --cols
 gen --rows 1 --cols 3|needs 4 cells
 gen --rows 4 --cols 4 --min 1001|--min is above --max
 gen --suite d --rows 4|only with --seed
+gen --rows 4 --cols 4 --cells 1..9|need --suite
+gen --suite d --sides 4..19|to allow 4..20
+gen --suite d --sides 10..20|to allow 10..26
+gen --suite d --cells 1..49|at least 50 values
+stress|needs a command
+stress --time-limit 0 -- true|a number of seconds
+stress --sides 1..1 -- true|allows no grid
+stress --save a.ans -- true|its .ans beside it
+package d|needs --judge
+package --judge cms d|kattis or dmoj
+package --judge dmoj|needs one folder
+package --judge dmoj --cells 1..9 d|too tight
 bench file|takes no path
 CASES
 }
