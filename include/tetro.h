@@ -340,7 +340,8 @@ typedef struct tetro_check_options {
     uint32_t flags;
     int32_t rules;     /* a tetro_rules */
     uint32_t reserved; /* must be 0 */
-    /* Both are ignored without TETRO_CHECK_FLOATS. A negative one matches nothing. */
+    /* Neither may be positive without TETRO_CHECK_FLOATS. With it, one may be negative, and then
+     * matches nothing. */
     double absolute_tolerance;
     double relative_tolerance;
 } tetro_check_options;

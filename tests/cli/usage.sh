@@ -81,7 +81,6 @@ package d|needs --judge
 package --judge cms d|kattis or dmoj
 package --judge dmoj|needs one folder
 package --judge dmoj --cells 1..9 d|too tight
-bench file|takes no path
 CASES
 }
 

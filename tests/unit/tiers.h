@@ -8,8 +8,8 @@
 const Routines *const *every_tier(void);
 
 #define FOR_EACH_TIER(tier)                                                                        \
-    for (const Routines *const *next_tier = every_tier(), *tier = *next_tier; tier;                \
-         tier = *++next_tier)
+    for (const Routines *const *next_tier = every_tier(), *(tier) = *next_tier; (tier);            \
+         (tier) = *++next_tier)
 
 /* New solvers get these routines whatever they ask for, until this is called with null. */
 void substitute_routines(const Routines *routines);

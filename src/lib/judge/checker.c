@@ -4,6 +4,7 @@
 #include "lib/judge/answers.h"
 #include "lib/judge/words.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -251,8 +252,15 @@ static bool read_options(const tetro_check_options *given, tetro_check_options *
     }
     const uint32_t allowed =
         TETRO_CHECK_DISCREET | (options->rules == TETRO_RULES_KATTIS ? kattis_flags : 0);
+    /* Each comparison is false of a NaN. */
+    const double absolute = options->absolute_tolerance;
+    const double relative = options->relative_tolerance;
+    const bool tolerances_fit =
+        options->flags & TETRO_CHECK_FLOATS
+            ? (absolute >= 0 && relative >= -DBL_MAX) || (absolute < 0 && relative >= 0)
+            : absolute <= 0 && relative <= 0;
     return (uint32_t)options->rules <= TETRO_RULES_KATTIS && !(options->flags & ~allowed) &&
-           options->reserved == 0;
+           options->reserved == 0 && tolerances_fit;
 }
 
 tetro_status tetro_check(tetro_solver *solver, const tetro_input *input, const tetro_input *output,

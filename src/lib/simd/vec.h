@@ -3,10 +3,12 @@
  * Every set gives:
  *   Vec                           a vector, whatever its lanes
  *   U16_LANES, U32_LANES, WIDE_LANES
- *   WideNumber                    a cell of 64 bits. Vectors hold doubles, which are exact for
- * these sums, since few sets have a maximum of 64-bit integers. vec_zero, vec_and u16_, u32_ and
- * wide_: load, store, splat, add, subtract, max, equal (a mask), largest (across lanes), and
- * first_set (the first lane set in a mask, or the number of lanes)
+ *   WideNumber                    a cell of 64 bits. Few sets have a maximum of such integers, so
+ *                                 vectors hold doubles, which are exact for these sums.
+ *   vec_zero, vec_and
+ *   u16_, u32_ and wide_:         load, store, splat, add, subtract, max, equal (a mask), largest
+ *                                 (across lanes), and first_set (the first lane set in a mask, or
+ *                                 the number of lanes)
  *
  * Sets that define VEC_BYTES also give what the scanners and the transposition need:
  *   Mask                          what a test of each lane gives
@@ -28,8 +30,10 @@
  *   u32_min, u32_multiply
  *   u32_four_digits               the value of each lane's bytes, the last digit lowest
  *   u32_pack                      two vectors' lanes as 16 bits each, saturated, so that each
- * 64-bit lane becomes a 32-bit one; u32_in_order undoes the set's order u32_eight_digits low half +
- * 10000 * high half u64_reverse_bytes, u64_decrement
+ *                                 64-bit lane becomes a 32-bit one
+ *   u32_in_order                  undoes the order in which u32_pack leaves them
+ *   u32_eight_digits              low half + 10000 * high half
+ *   u64_reverse_bytes, u64_decrement
  */
 #ifndef LIB_SIMD_VEC_H
 #define LIB_SIMD_VEC_H

@@ -76,7 +76,7 @@ static ExitCode refuse_pair(const PathList *inputs, const Use *earlier, const Us
 
 static ExitCode refuse_updates(const PathList *inputs) {
     const size_t count = 2 * inputs->count;
-    Use *const uses = malloc(count * sizeof *uses);
+    Use *const uses = malloc(MAX(count, 1) * sizeof *uses);
     if (!uses) {
         return complain_of_status(TETRO_NO_MEMORY);
     }

@@ -25,8 +25,7 @@ bool name_sibling(char sibling[PATH_CAPACITY], const char *path, const char *ext
     if (stem + strlen(extension) >= PATH_CAPACITY) {
         return false;
     }
-    memcpy(sibling, path, stem);
-    memcpy(sibling + stem, extension, strlen(extension) + 1);
+    snprintf(sibling, PATH_CAPACITY, "%.*s%s", (int)stem, path, extension);
     return true;
 }
 

@@ -10,7 +10,7 @@ $(BUILD)/obj/embedded.o: $(BUILD)/embedded.c $(SETTINGS)
 TOOL_OBJECTS += $(BUILD)/obj/embedded.o
 
 # What suite.c needs, wherever that is linked.
-$(BUILD)/unit $(BUILD)/bench/kernel_race: \
+$(BUILD)/unit $(BUILD)/bench/kernel_race $(BUILD)/bench/stack_race: \
     $(call objects_of,src/tool/testing/board.c src/tool/testing/traps.c)
 
 $(BUILD)/unit: $(BUILD)/obj/tests/tools/mistakes.o

@@ -50,7 +50,7 @@ typedef enum {
 
 /* Takes lines until the stage is AMONG_ROWS. Notes and warnings go to `items`, unless that is null.
  * A refusal sets `fault`, which may be about an earlier line. */
-LineRole preamble_take_line(Preamble *preamble, Span line, uint64_t number, Items *items,
+LineRole preamble_take_line(Preamble *preamble, Span whole, uint64_t number, Items *items,
                             Fault *fault);
 
 /* For input that ends above the rows: why some line is no row, or null if all could be titles. */
