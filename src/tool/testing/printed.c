@@ -43,11 +43,13 @@ bool printed_number(const Printed *printed, int64_t *number) {
     return strcmp(plain, printed->first_word) == 0;
 }
 
+bool printed_is_more_than_a_sum(const Printed *printed) {
+    return printed->words > 1 || printed->first_word_size == sizeof printed->first_word - 1;
+}
+
 /* Blanks round an answer are right up to the checker's limit. Output that is wrong already has a
  * lower one, which still lets a program print its notes and then crash. */
 bool printed_is_endless(const Printed *printed) {
     enum { MOST_BYTES = 64 << 20, MOST_WRONG_BYTES = 256 << 10 };
-    const bool wrong =
-        printed->words > 1 || strlen(printed->first_word) == sizeof printed->first_word - 1;
-    return printed->total > (wrong ? MOST_WRONG_BYTES : MOST_BYTES);
+    return printed->total > (printed_is_more_than_a_sum(printed) ? MOST_WRONG_BYTES : MOST_BYTES);
 }

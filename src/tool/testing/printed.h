@@ -25,6 +25,9 @@ void printed_trim(Printed *printed, size_t most);
 /* Whether the first word is an integer, written as the judge would write it. */
 bool printed_number(const Printed *printed, int64_t *number);
 
+/* A second word, or a first that is longer than any sum. */
+bool printed_is_more_than_a_sum(const Printed *printed);
+
 /* Whether there is so much that the program is to be stopped. */
 bool printed_is_endless(const Printed *printed);
 

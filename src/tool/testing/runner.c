@@ -132,7 +132,7 @@ static void stop_if_unruly(const Runner *runner, Slot *slot, double now) {
     Run *const run = &slot->run;
     run->out_of_time = now - slot->start_time >= runner->time_limit;
     /* One that is still printing at the limit, with more than an answer out, is endless too. */
-    run->endless = run->out_of_time && run->output.words > 1 &&
+    run->endless = run->out_of_time && printed_is_more_than_a_sum(&run->output) &&
                    now - slot->output_time < runner->time_limit / 4;
     if (run->out_of_time || printed_is_endless(&run->output)) {
         finish(slot);
