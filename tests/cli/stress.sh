@@ -61,13 +61,6 @@ test_every_grid_is_within_the_limits() {
     is distinct "-: ok"
 }
 
-test_large_failure_stays_large() {
-    needs_native_build
-    exits 1 tetro stress --save found.in -- "$BUILT/mistaken" small-arrays
-    has out "cropped"
-    head -n 1 found.in | grep -qxE '4 500|500 4'
-}
-
 test_output_is_compared_as_by_kattis() {
     local text code
     while IFS='|' read -r text code; do

@@ -14,3 +14,9 @@ test_finds_each_mistake_with_each_seed() {
     check_seeds 11 20
     wait $!
 }
+
+test_large_failure_stays_large() {
+    exits 1 tetro stress --save found.in -- "$BUILT/mistaken" small-arrays
+    has out "cropped"
+    head -n 1 found.in | grep -qxE '4 500|500 4'
+}
