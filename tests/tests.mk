@@ -5,6 +5,7 @@
 # make test-packagers  the build with changed flags and -flto, for i686, and on musl
 # make test-mutants    breaks each term of the kernel and each fast path, and expects tests to notice
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
+# make test-stress     `tetro stress` against each faulty solver, with twenty seeds
 # make test-ssh        the many-machines recipes, against an sshd of its own on loopback
 # make fuzz            each fuzzer for FUZZ_SECONDS, or for FUZZ_RUNS inputs; needs clang
 # make lint            the order of includes, clang-format, clang-tidy, shellcheck, ruff and mypy
