@@ -114,6 +114,9 @@ tetro_status tetro_answers_new(const tetro_input *input, tetro_answers **answers
 }
 
 tetro_status tetro_answers_next(tetro_answers *answers, const tetro_answer **answer) {
+    if (answer) {
+        *answer = NULL;
+    }
     if (!answers || !answer) {
         return TETRO_BAD_ARGUMENT;
     }

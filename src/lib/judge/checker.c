@@ -149,7 +149,9 @@ static bool take_jury_answer(Checker *checker, int64_t *value) {
         Lexer lexer = lexer_start((Span){text, text + word.size}, TETRO_LAYOUT_ROWS);
         found = (lexer_next(&lexer, value) && lexer.at == lexer.end) ||
                 fault_at(&jury->fault, 0, 0, "%s is not a number", quote(text, word.size).text);
-    } else if (checker->jury_words.source.failure != TETRO_OK) {
+    }
+    /* A word that a failed read cut short says nothing about the jury. */
+    if (checker->jury_words.source.failure != TETRO_OK) {
         fault_of(&jury->fault, checker->jury_words.source.failure);
     }
     if (jury->fault.status != TETRO_OK) {
