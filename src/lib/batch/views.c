@@ -26,12 +26,16 @@ static void order_by_step(Axis *first, Axis *second) {
 /* Catches strides that were forgotten, or given in cells, which would give a wrong sum. Each axis
  * must step over all that those with smaller steps span. */
 static bool cells_lie_apart(const tetro_grid *grid, uint64_t count, int64_t stride) {
+    const int64_t size = (int64_t)type_size(grid->type);
+    if (count == 1 && grid->col_stride == size && grid->row_stride >= size * (int64_t)grid->cols) {
+        return true; /* the usual case; sorting would cost a small grid a tenth of its time */
+    }
     Axis axes[] = {axis_of(grid->col_stride, grid->cols), axis_of(grid->row_stride, grid->rows),
                    axis_of(stride, count)};
     order_by_step(&axes[0], &axes[1]);
     order_by_step(&axes[1], &axes[2]);
     order_by_step(&axes[0], &axes[1]);
-    uint64_t span = type_size(grid->type);
+    uint64_t span = (uint64_t)size;
     for (const Axis *axis = axes; axis < axes + COUNT_OF(axes); axis++) {
         if (axis->count > 1 && axis->step < span) {
             return false;

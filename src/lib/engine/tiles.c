@@ -9,7 +9,7 @@ enum { TILE_STRIDE = TILE_COLS + 32 };
 
 typedef struct {
     uint8_t rebased[TILE_ROWS * TILE_STRIDE * sizeof(uint64_t)];
-    int32_t wide[TILE_ROWS][TILE_STRIDE];
+    int32_t wide[TILE_ROWS * TILE_STRIDE];
 } TileMemory;
 
 typedef struct {
@@ -79,22 +79,42 @@ static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
     return true;
 }
 
+/* Rows with no gaps between them, in the grid or in their copy, are read as one long row. */
+ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched to, Range *range) {
+    Grid joined = *rows;
+    if (to.row_pitch == rows->cols && rows->row_stride == (int64_t)rows->cols * rows->col_stride) {
+        joined.cols *= joined.rows;
+        joined.rows = 1;
+    }
+    return routines->read_cells(&joined, to, range);
+}
+
 /* Any cells. Subtracting the least makes them unsigned, and their span picks the lane width. */
 static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     const Routines *const routines = loader->routines;
     TileMemory *const memory = loader->memory;
     Range range = NO_CELLS;
     loader->tile.may_overflow = loader->tries_in_place = false;
+    /* Short rows are packed, since a loop over each would cost more than its cells. */
+    const size_t cols = loader->tile.cols;
+    const size_t pitch = cols < MOST_LANES ? cols : TILE_STRIDE;
+    const Pitched to_body = {memory->wide + above->rows * pitch, pitch, 1};
     if ((above->rows > 0 &&
-         !routines->read_cells(above, (Pitched){memory->wide[0], TILE_STRIDE, 1}, &range)) ||
-        !routines->read_cells(body, (Pitched){memory->wide[above->rows], TILE_STRIDE, 1}, &range)) {
+         !read_rows(routines, above, (Pitched){memory->wide, pitch, 1}, &range)) ||
+        !read_rows(routines, body, to_body, &range)) {
         return false;
     }
+    const Kernel *const kernel = kernel_for(routines, range);
     loader->bias = range.least;
-    loader->kernel = kernel_for(routines, range);
+    loader->kernel = kernel;
+    if (pitch == cols) {
+        kernel->rebase(memory->wide, loader->tile.row_count * cols, range.least, memory->rebased);
+    }
     for (size_t index = 0; index < loader->tile.row_count; index++) {
-        uint8_t *const row = memory->rebased + index * TILE_STRIDE * loader->kernel->cell_size;
-        loader->kernel->rebase(memory->wide[index], loader->tile.cols, range.least, row);
+        uint8_t *const row = memory->rebased + index * pitch * kernel->cell_size;
+        if (pitch != cols) {
+            kernel->rebase(memory->wide + index * pitch, cols, range.least, row);
+        }
         loader->rows[index] = row;
     }
     return true;
