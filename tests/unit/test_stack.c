@@ -205,6 +205,11 @@ static void check_calls(const Array *array, tetro_solver *solver, size_t good, c
     tetro_result results[MOST_GRIDS];
     CHECK(tetro_solve_grids(solver, views, count, results) == status);
     CHECK(tetro_solver_error(solver)->grid == culprit);
+    if (good > 0) {
+        tetro_result alone;
+        CHECK(tetro_solve_grid(solver, &views[good - 1], &alone) == TETRO_OK);
+        check_result(array, solver, "grid", good - 1, alone);
+    }
     for (size_t i = 0; i < good; i++) {
         check_result(array, solver, "grids", i, results[i]);
         results[i].sum = sums[i];
@@ -357,6 +362,36 @@ TEST(stack_stops_at_the_first_value_that_is_no_cell) {
             check_every_solver(&array, bad, expected.bytes);
         }
     }
+}
+
+/* Views share the lanes only if they differ in nothing but their data. */
+TEST(stack_of_views_ends_at_one_that_differs) {
+    enum { COUNT = 20, ODD = 5 };
+    const int32_t *const cells = random_grid(COUNT, 50, INT32_MIN, INT32_MAX).cells;
+    static const tetro_grid odd_ones[] = {
+        {NULL, 5, 4, 16, 2, TETRO_INT16, 0},  {NULL, 4, 5, 16, 2, TETRO_INT16, 0},
+        {NULL, 4, 4, 8, 2, TETRO_INT16, 0},   {NULL, 4, 4, 16, 4, TETRO_INT16, 0},
+        {NULL, 4, 4, 16, 2, TETRO_UINT16, 0}, {NULL, 4, 4, 16, 2, TETRO_INT16, TETRO_GRID_SWAPPED}};
+    tetro_solver *const solver = solver_for(&(Way){0});
+    tetro_solver *const plain = solver_for(&(Way){.options = {.engine = TETRO_ENGINE_DFS}});
+    for (size_t odd = 0; odd < COUNT_OF(odd_ones); odd++) {
+        tetro_grid views[COUNT];
+        for (size_t i = 0; i < COUNT; i++) {
+            views[i] = i % ODD == ODD - 1 ? odd_ones[odd]
+                                          : (tetro_grid){NULL, 4, 4, 16, 2, TETRO_INT16, 0};
+            views[i].data = cells + i * 50;
+        }
+        tetro_result found[COUNT];
+        tetro_result right[COUNT];
+        CHECK(tetro_solve_grids(solver, views, COUNT, found) == TETRO_OK);
+        CHECK(tetro_solve_grids(plain, views, COUNT, right) == TETRO_OK);
+        for (size_t i = 0; i < COUNT; i++) {
+            CHECK_THAT(found[i].sum == right[i].sum && found[i].piece == 0, "case %zu, grid %zu",
+                       odd, i);
+        }
+    }
+    tetro_solver_free(solver);
+    tetro_solver_free(plain);
 }
 
 TEST(stack_checks_its_arguments) {

@@ -10,6 +10,10 @@ typedef struct {
     int64_t *sums; /* null unless it is a stack */
 } Grids;
 
+static uint64_t cell_count(const tetro_grid *grid) {
+    return grid->rows * grid->cols;
+}
+
 static Stack stack_from(const Grids *grids, size_t first, size_t end) {
     const Stack all = {grid_of_view(grids->views), grids->stride, end};
     return (Stack){stack_grid(&all, first), all.stride, end - first};
@@ -37,6 +41,43 @@ static Placement stored(const Grids *grids, size_t index) {
                : placement_from_cells(grids->results[index].sum, grids->results[index].cells);
 }
 
+static bool are_alike(const tetro_grid *a, const tetro_grid *b) {
+    return a->rows == b->rows && a->cols == b->cols && a->row_stride == b->row_stride &&
+           a->col_stride == b->col_stride && a->type == b->type && a->flags == b->flags;
+}
+
+/* How many views from the first could share the lanes. */
+static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t count) {
+    if (engine->kind != TETRO_ENGINE_SIMD || cell_count(views) > MOST_LANE_CELLS) {
+        return 1;
+    }
+    size_t alike = 1;
+    while (alike < MIN(count, engine->routines->lane_count) && are_alike(views, &views[alike])) {
+        alike++;
+    }
+    return alike;
+}
+
+/* Returns false as solve_group does. */
+static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *views, size_t count,
+                        tetro_result *results) {
+    const Grid first = grid_of_view(views);
+    Group group = group_like(&first);
+    for (; group.count < count; group.count++) {
+        group.data[group.count] = views[group.count].data;
+    }
+    int64_t sums[MOST_LANES];
+    Spot spots[MOST_LANES];
+    if (!solve_group(engine, &worker->scratch, &group, (Results){sums, spots})) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Placement best = placement_at(sums[i], engine->find_place ? spots[i] : (Spot){0});
+        set_result(engine, &best, &results[i]);
+    }
+    return true;
+}
+
 /* Returns `end`, or the grid that failed. */
 static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grids *grids,
                                 size_t first, size_t end, Fault *fault) {
@@ -45,13 +86,21 @@ static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grid
         return first + solve_stack(engine, worker, &stack, origin_of(grids, first),
                                    (Results){grids->sums + first, NULL}, fault);
     }
-    for (size_t index = first; index < end; index++) {
-        const Band band = {NULL, grid_at(grids, index)};
-        Placement best;
-        if (!solve_band(engine, worker, &band, origin_of(grids, index), &best, fault)) {
-            return index;
+    for (size_t index = first; index < end;) {
+        const size_t alike = count_alike(engine, &grids->views[index], end - index);
+        if (alike > 1 &&
+            solve_alike(engine, worker, &grids->views[index], alike, &grids->results[index])) {
+            index += alike;
+            continue;
         }
-        store(engine, grids, index, &best);
+        for (const size_t last = index + alike - 1; index <= last; index++) {
+            const Band band = {NULL, grid_of_view(&grids->views[index])};
+            Placement best;
+            if (!solve_band(engine, worker, &band, origin_of(grids, index), &best, fault)) {
+                return index;
+            }
+            set_result(engine, &best, &grids->results[index]);
+        }
     }
     return end;
 }
@@ -77,10 +126,6 @@ typedef struct {
     Grid part;
     tetro_cell corner;
 } Share;
-
-static uint64_t cell_count(const tetro_grid *grid) {
-    return grid->rows * grid->cols;
-}
 
 /* Cuts across the longer side, which has the fewest cells to overlap. The grid's result starts as
  * one that every part beats, and solve_part raises it. */

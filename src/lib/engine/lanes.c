@@ -143,7 +143,7 @@ bool solve_group(const Engine *engine, Buffer *scratch, Group *group, Results re
     return true;
 }
 
-static Group group_like(const Grid *grid) {
+Group group_like(const Grid *grid) {
     Group group = {.first = *grid};
     give_one_shape(&group.lanes, grid->rows, grid->cols);
     return group;

@@ -31,6 +31,9 @@ typedef struct {
     Lanes lanes; /* of the largest height and the largest width */
 } Group;
 
+/* An empty group for grids that differ from this one only in their `data`. */
+Group group_like(const Grid *grid);
+
 /* Returns false if the group has no room for this dense grid. */
 ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) {
     Lanes *const lanes = &group->lanes;
