@@ -12,7 +12,7 @@
 
 PINNED(tetro_options, skip_lines, 24);
 PINNED(tetro_options, skip_cols, 28);
-PINNED(tetro_event, view, 104 + POINTER);
+PINNED(tetro_event, view, offsetof(tetro_event, error) + POINTER);
 PINNED(tetro_input, data, 0);
 PINNED(tetro_input, size, POINTER);
 PINNED(tetro_input, read, 2 * POINTER);

@@ -9,7 +9,7 @@ enum { MOST_GRIDS = 100 };
 
 typedef struct {
     const char *name; /* as in .npy */
-    tetro_type type;
+    int32_t type;     /* a tetro_type */
     int32_t least;
     int32_t greatest;
 } Type;
@@ -184,14 +184,14 @@ static void check_calls(const Array *array, tetro_solver *solver, size_t good, c
     const uint32_t flags =
         (array->swapped ? TETRO_GRID_SWAPPED : 0) |
         (strides[GRID] && strides[ROW] && strides[COL] ? 0 : TETRO_GRID_OVERLAPPING);
-    tetro_grid views[MOST_GRIDS];
+    tetro_grid views[MOST_GRIDS] = {0};
     for (size_t i = 0; i < count; i++) {
         views[i] = (tetro_grid){data + array->origin + (int64_t)i * strides[GRID],
                                 array->sides[ROW],
                                 array->sides[COL],
                                 strides[ROW],
                                 strides[COL],
-                                (int32_t)array->type->type,
+                                array->type->type,
                                 flags};
     }
     const tetro_status status = good < count ? TETRO_BAD_DATA : TETRO_OK;
@@ -277,6 +277,15 @@ TEST(stack_of_every_type_and_fill) {
     }
 }
 
+/* Native 16-bit cells are taken as they lie, and only then found to be too large or negative. */
+TEST(stack_of_16_bit_cells_in_every_fill) {
+    for (const Fill *fill = fills; fill < fills + COUNT_OF(fills); fill++) {
+        for (size_t type = I2; type <= U2; type++) {
+            check_array((Array){{33, 4, 4}, &types[type], false, fill, .order = &orders[C_ORDER]});
+        }
+    }
+}
+
 TEST(stack_of_every_count_round_the_lanes) {
     for (size_t count = 1; count <= 2 * MOST_LANES + 2; count++) {
         for (size_t order = C_ORDER; order <= FORTRAN_ORDER; order++) {
@@ -323,6 +332,26 @@ TEST(stack_settles_ties_across_windows_and_tiles) {
                                 &fills[fill],
                                 .order = &orders[cases[i].order]});
         }
+    }
+}
+
+/* At some height, a lane's part holds all of the O, but not the I that ties and comes first. */
+TEST(stack_settles_ties_across_the_parts_of_a_tall_grid) {
+    enum { ROWS = 200, COLS = 4, O1 = 5, I2_UPRIGHT = 18 };
+    FOR_EACH_ISA(isa) {
+        tetro_solver *const solver =
+            solver_for(&(Way){.options = {.flags = TETRO_FIND_PLACE, .isa = (int32_t)isa}});
+        for (size_t top = 0; top + 4 <= ROWS; top++) {
+            const TestGrid grid = random_grid(ROWS, COLS, 0, 0);
+            plant_piece(grid, &orientations[I2_UPRIGHT], top, 0, 1);
+            plant_piece(grid, &orientations[O1], top + 1, 2, 1);
+            const tetro_grid view = tetro_dense_grid(grid.cells, TETRO_INT32, ROWS, COLS);
+            tetro_result result;
+            CHECK(tetro_solve_grid(solver, &view, &result) == TETRO_OK);
+            CHECK_THAT(result.sum == 4 && result.piece == 'I' && result.cells[0].row == top,
+                       "%s, from row %zu", tetro_isa_name(isa), top);
+        }
+        tetro_solver_free(solver);
     }
 }
 
