@@ -86,13 +86,13 @@ $(LIBRARY_OBJECTS): NO_LTO := -fno-lto
 
 # Rewritten only when the compiler or a flag changes, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
-$(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(TIER_COMMON) $(LDFLAGS) \
+$(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(TIER_COMMON) $(LDFLAGS) $(EMULATE) \
     $(foreach tier,$(TIERS),$(TIER_FLAGS_$(tier)))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D) && printf '%s\n' "$$SETTINGS_TEXT" | cmp -s - $@ || printf '%s\n' "$$SETTINGS_TEXT" >$@
 
 $(BUILD)/obj/%.o: %.c $(SETTINGS)
-	$(call step,CC) $(COMPILE) $(NO_LTO) -c $< -o $@
+	$(call step,CC) $(COMPILE) $(NO_LTO) $(DEFINES) -c $< -o $@
 
 $(TIER_OBJECTS): $(BUILD)/obj/tier-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
 	$(call step,CC) $(COMPILE) $(NO_LTO) $(TIER_COMMON) -DTIER_$* $(TIER_FLAGS_$*) -c $< -o $@

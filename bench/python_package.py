@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from inputs import Inputs
 from pages import publish, table
 from timing import Runner
 
@@ -57,8 +56,9 @@ def require_equal(ours: object, theirs: object) -> None:
 
 
 def sums_by_tool(tool: Path, folder: Path, cells: Any) -> list[int]:
-    np.save(folder / "cells.npy", cells)
-    return Runner([tool, "solve", "--engine=transform"], folder / "cells.npy").answers()
+    path = folder / "cells.npy"
+    np.save(path, cells)
+    return Runner([tool, "solve", "--engine=transform", path], cells.nbytes).answers()
 
 
 def stack_of_tiny_grids(tool: Path, folder: Path) -> list[str]:
@@ -106,8 +106,9 @@ def tiny_grid(tool: Path, folder: Path) -> list[str]:
 
 
 def headline_batch(tool: Path, folder: Path) -> list[str]:
-    batch = Inputs(tool, folder).generated(500, 500, 500)
-    runner = Runner([tool, "solve", "-j1"], batch)
+    batch = folder / "batch"
+    subprocess.check_call([tool, "gen", "--rows=500", "--cols=500", "--count=500", "-o", batch])
+    runner = Runner([tool, "solve", "-j1", batch], batch.stat().st_size)
     require_equal([record.sum for record in tetro.solve_file(batch)], runner.answers())
 
     def by_tool() -> float:

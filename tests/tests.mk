@@ -20,8 +20,11 @@ wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(nam
 RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
     SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
-# On x86-64 the unit tests also get NEON and AVX-512, as plain C by way of SIMDe.
-EMULATED_TIERS := $(if $(filter x86_64,$(ARCH)),neon avx512)
+# On x86-64 the unit tests also get NEON and AVX-512, as plain C by way of SIMDe. They are slow to
+# compile, so EMULATE= leaves them out.
+EMULATE ?= $(filter x86_64,$(ARCH))
+EMULATED_TIERS := $(if $(EMULATE),neon avx512)
+$(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(if $(EMULATE),-DEMULATES_TIERS)
 EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
 EMULATION_avx512 := -include tests/unit/avx512_emulation.h -Davx2_routines=scalar_routines
 $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)

@@ -10,7 +10,7 @@ test_unreadable_files() {
     exits 3 sh -c 'tetro <&-'
     make_batch
     cat <input | { FAULT=read FAULT_AT=2500000 exits 3 faulty && cat >/dev/null; }
-    has err "cannot read: Input/output error"
+    grep -qE "cannot read: (Input/output|I/O) error" err # glibc's words, or musl's
     [ -s out ]
     starts out expected
 }

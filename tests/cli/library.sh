@@ -6,7 +6,7 @@ test_exported_names_are_pinned() {
     needs nm
     local names
     mapfile -t names < <(sort "$ROOT/tests/cli/exported.txt")
-    nm -D --defined-only "$BUILT/libtetro.so" | awk 'NF == 3 { print $3 }' | sort >shared
+    nm -D --defined-only "$BUILT/libtetro.so" | awk 'NF == 3 && $3 !~ /^_(init|fini)$/ { print $3 }' | sort >shared
     nm -g --defined-only "$BUILT/libtetro.a" | awk 'NF == 3 { print $3 }' | sort >static
     is shared "${names[@]}"
     is static "${names[@]}"

@@ -4,6 +4,7 @@
 install_and_use() {
     needs pkg-config
     local prefix="$PWD/my prefix" flags
+    export CFLAGS=-O0 # only the installing is in question
     make -s -j 2 -C source install static PREFIX="$prefix"
     make -s -C source install DESTDIR="$PWD/stage" PREFIX=/opt/t
     (cd stage/opt/t && find . ! -type d | sort) >staged

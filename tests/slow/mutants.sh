@@ -11,10 +11,10 @@ build_copy() {
 # rebuild [TIER]
 rebuild() {
     local kept=() object
-    for object in build/obj/{tier,emulated}-*.o; do
+    for object in build/obj/tier-*.o; do
         if [ "$object" = "build/obj/tier-${1:-}.o" ]; then rm "$object"; else kept+=("--old-file=$object"); fi
     done
-    make -s -j 2 "${kept[@]}" build/unit CFLAGS=-O0 \
+    make -s -j 2 "${kept[@]}" build/unit CFLAGS=-O0 EMULATE= \
         CPPFLAGS="'-DFIRST(a,b)=(a)' '-DSECOND(a,b)=(b)' -w"
 }
 

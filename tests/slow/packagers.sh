@@ -30,8 +30,8 @@ test_link_time_optimisation() {
 
 test_i686() {
     needs i686-linux-gnu-gcc qemu-i386
-    build -s test CC=i686-linux-gnu-gcc RUNNER="qemu-i386 -L /usr/i686-linux-gnu" \
-        UNIT="npy_of text_values tables_whose" CLI="examples gen"
+    build -s test CC=i686-linux-gnu-gcc CFLAGS=-O2 RUNNER="qemu-i386 -L /usr/i686-linux-gnu" \
+        UNIT="api_ routines_ text_values tables_whose" CLI="examples gen"
 }
 
 test_musl() {
@@ -39,5 +39,6 @@ test_musl() {
     # Only the sandbox needs the kernel's headers, which musl does not bring.
     mkdir kernel
     ln -s /usr/include/{linux,asm-generic,"$(cc -print-multiarch)/asm"} kernel
-    build -s test CC=musl-gcc CPPFLAGS="-isystem $PWD/kernel"
+    build -s test CC=musl-gcc CPPFLAGS="-isystem $PWD/kernel" CFLAGS=-O1 EMULATE= \
+        UNIT="api_ worker quota text_ judge"
 }

@@ -1,7 +1,8 @@
 /* What the header promises: layouts, arguments, arrays of grids. */
 #include "support.h"
 
-#define PINNED(type, field, offset) CHECK(offsetof(type, field) == (offset))
+/* The offsets are those of 64-bit systems. */
+#define PINNED(type, field, offset) CHECK(sizeof(void *) < 8 || offsetof(type, field) == (offset))
 
 /* Programs that are already compiled rely on every number here. */
 TEST(api_layouts_and_values_are_pinned) {
@@ -36,8 +37,7 @@ TEST(api_layouts_and_values_are_pinned) {
     PINNED(tetro_event, answer, 88);
     PINNED(tetro_event, offset, 96);
     PINNED(tetro_event, error, 104);
-    CHECK(sizeof(tetro_grid) == 48);
-    CHECK(sizeof(tetro_result) == 48);
+    CHECK(sizeof(void *) < 8 || (sizeof(tetro_grid) == 48 && sizeof(tetro_result) == 48));
 
     static const int64_t values[][2] = {{TETRO_OK, 0},
                                         {TETRO_BAD_DATA, 1},

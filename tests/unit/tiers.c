@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const Routines *emulated(tetro_isa isa) {
-#ifdef __x86_64__
+#ifdef EMULATES_TIERS
     extern const Routines emulated_neon_routines;
     extern const Routines emulated_avx512_routines;
     return isa == TETRO_ISA_NEON     ? &emulated_neon_routines

@@ -4,7 +4,7 @@
 
 #include "lib/simd/routines.h"
 
-/* Every tier that runs here, natively or emulated, and then null. On x86-64 that is all five. */
+/* Every tier that runs here, natively or emulated, and then null.  */
 const Routines *const *every_tier(void);
 
 #define FOR_EACH_TIER(tier)                                                                        \

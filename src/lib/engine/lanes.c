@@ -12,7 +12,7 @@ typedef struct {
 
 /* Both ways take about as long for a vector of cells. A tile's set-up costs as much as ten rows. */
 static bool lanes_pay(const Routines *routines, size_t count, uint64_t rows, uint64_t cols) {
-    const uint64_t strips = (cols + routines->lane_count - 1) / routines->lane_count;
+    const uint64_t strips = (cols - 1) / MAX(routines->lane_count, 1) + 1;
     return count > 1 && count * (rows + 10) * strips >= rows * cols;
 }
 
@@ -264,7 +264,7 @@ bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int
     const Engine summing = {engine->kind, engine->routines, .find_place = false};
     *sum = INT64_MIN;
     for (uint64_t part = 0; part < groups * lane_count; part += lane_count) {
-        int64_t sums[MOST_LANES];
+        int64_t sums[MOST_LANES] = {0};
         for (size_t lane = 0; lane < lane_count; lane++) {
             group.data[lane] = cell_address(grid, MIN((part + lane) * step, starts - step), 0);
         }

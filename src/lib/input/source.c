@@ -53,7 +53,7 @@ static Pull read_into(Source *source, uint8_t *room, size_t wanted, bool may_wai
         }
         count = (size_t)result;
     } else {
-        count = MIN(wanted, source->size - source->pulled);
+        count = (size_t)MIN(wanted, source->size - source->pulled);
         memcpy(room, source->data + source->pulled, count);
     }
     source->ended = count == 0;
@@ -86,7 +86,7 @@ Pull source_pull(Source *source, size_t wanted, bool may_wait) {
         return pull_utf16(source, wanted, may_wait);
     }
     if (window_lies_in_data(source)) {
-        const size_t count = MIN(wanted, source->size - source->pulled);
+        const size_t count = (size_t)MIN(wanted, source->size - source->pulled);
         source->ended = count < wanted;
         source->pulled += count;
         source->window_size += count;
