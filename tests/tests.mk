@@ -49,8 +49,9 @@ EXAMPLES := $(BUILD)/in_memory $(BUILD)/streaming
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 	$(call step,LINK) $(LINK) $^ -o $@
 
+# qemu keeps memory for every thread that has ever run, so there each test gets only a few.
 test-unit: $(BUILD)/unit
-	$(RUNNER) $(BUILD)/unit $(UNIT)
+	$(if $(RUNNER),TETRO_TEST_THREADS=100) $(RUNNER) $(BUILD)/unit $(UNIT)
 
 test-cli: all $(BUILD)/faulty $(BUILD)/sandbox $(EXAMPLES)
 	@$(RUN_TESTS) $(or $(CLI:%=tests/cli/%.sh),$(sort $(wildcard tests/cli/*.sh)))
@@ -102,6 +103,9 @@ lint-scripts:
 	ruff check --quiet --no-cache bench docs tests
 	ruff format --quiet --no-cache --check bench docs tests
 	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples
+
+# A test's loops have endless paths, so the analyser follows fewer of them there.
+tidy/tests/%: TIDY += $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=20000)
 
 $(TIDIED): tidy/%:
 	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS)

@@ -106,6 +106,8 @@ static bool has_any(const char *name, char *const *words) {
 int main(int argc, char **argv) {
     const char *const seed_text = getenv("TETRO_TEST_SEED");
     const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 14500;
+    const char *const threads_text = getenv("TETRO_TEST_THREADS");
+    const uint64_t threads = threads_text ? strtoull(threads_text, NULL, 10) : UINT64_MAX;
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("seed %" PRIu64 "; instruction sets:", seed);
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
@@ -121,7 +123,7 @@ int main(int argc, char **argv) {
         }
         numbers = (Random){seed};
         fail_allocation(0);
-        limit_threads(UINT64_MAX);
+        limit_threads(threads);
         if (passes(tests[i].run)) {
             passed++;
         } else {

@@ -33,7 +33,7 @@ const void *guarded_copy(const void *bytes, size_t size, bool guard_after);
 void fail_allocation(uint64_t number);
 uint64_t allocations(void);
 
-/* Lets only so many more threads start. Tests begin with no limit. */
+/* Lets only so many more threads start. Tests begin with TETRO_TEST_THREADS, or no limit. */
 void limit_threads(uint64_t count);
 uint64_t threads_started(void);
 

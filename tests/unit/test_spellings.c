@@ -171,7 +171,10 @@ TEST(spellings_of_a_bare_grid_give_the_clean_result) {
             }
         }
         text_printf(&expected, "end: no error\n");
-        CHECK_TEXT(solve_saved(&writer, 0, true), expected.bytes);
+        /* By chance, the first row may look like headings. */
+        const char *const actual = solve_saved(&writer, 0, true);
+        const char *const doubt = strstr(actual, "the first row alone is quoted");
+        CHECK_TEXT(doubt ? strchr(doubt, '\n') + 1 : actual, expected.bytes);
     }
 }
 
