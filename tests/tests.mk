@@ -28,8 +28,8 @@ $(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(if $(EMULATE),-DEMULATES_TIERS)
 EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
 EMULATION_avx512 := -include tests/unit/avx512_emulation.h -Davx2_routines=scalar_routines
 $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
-	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi $(SIMDE_FLAGS) -DTIER_$* \
-	    -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
+	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi -Wno-pass-failed \
+	    $(SIMDE_FLAGS) -DTIER_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
 
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
     $(call objects_of,tests/unit/*.c src/tool/testing/generator.c src/tool/testing/suite.c)

@@ -4,8 +4,18 @@
 
 #include <signal.h>
 
-/* Default stacks of 8 MiB would soon use up a sandbox's address space. */
+/* Default stacks of 8 MiB would soon use up a sandbox's address space. ThreadSanitizer keeps
+ * about 1 MiB of its own in each. */
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define UNDER_THREAD_SANITIZER
+#endif
+#endif
+#if defined(__SANITIZE_THREAD__) || defined(UNDER_THREAD_SANITIZER)
+enum { STACK_BYTES = 2 << 20 };
+#else
 enum { STACK_BYTES = 512 << 10 };
+#endif
 
 bool thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     pthread_attr_t attributes;

@@ -346,6 +346,7 @@ static Cut cut_any(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) 
 
 bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, size_t largest, Chunk *chunk) {
     const bool alone = largest == CUT_ALONE;
+    chunk->bytes = (const uint8_t *)""; /* C allows no arithmetic on null, even adding 0 */
     chunk->size = 0;
     chunk->last = chunk->line_goes_on = false;
     chunk->line_offset = 0;
