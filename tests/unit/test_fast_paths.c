@@ -69,7 +69,7 @@ static size_t count_digits(const uint16_t *cells, size_t count, Range *range) {
 }
 
 /* Null where there is no vector tier. */
-static tetro_solver *spying_solver(void) {
+static tetro_solver *spying_solver(tetro_layout layout) {
     static Routines spy;
     real = routines_for(TETRO_ISA_AUTO);
     if (real == &scalar_routines) {
@@ -85,7 +85,8 @@ static tetro_solver *spying_solver(void) {
     spy.kernels[2].best_sum = best_sum64;
     spy.kernels[0].lane_sums = lane_sums;
     substitute_routines(&spy);
-    tetro_solver *const solver = solver_for(&(Way){.options = {.threads = 1}});
+    tetro_solver *const solver =
+        solver_for(&(Way){.options = {.threads = 1, .layout = (int32_t)layout}});
     substitute_routines(NULL);
     used = 0;
     return solver;
@@ -116,7 +117,8 @@ TEST(fast_paths_are_taken_for_text) {
     static Text input;
     static Text transcript;
     tetro_solver *solver = NULL;
-    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver()); index++) {
+    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver(TETRO_LAYOUT_ROWS));
+         index++) {
         text_clear(&input);
         for (size_t grid = 0; grid < (kinds[index].sides[0] > 4 ? 1 : MOST_LANES); grid++) {
             const size_t side = kinds[index].sides[grid % 2];
@@ -130,6 +132,40 @@ TEST(fast_paths_are_taken_for_text) {
         CHECK(transcribe_with(solver, &(Way){0}, input.bytes, input.size, &transcript) == TETRO_OK);
         expect_use(solver, kinds[index].name, kinds[index].uses);
     }
+}
+
+TEST(fast_paths_are_taken_for_labelled_rows) {
+    static Text table;
+    static Text transcript;
+    text_clear(&table);
+    text_printf(&table, ",a,b\n");
+    for (size_t row = 0; row < 20; row++) {
+        text_printf(&table, "row %zu,1000,2000\n", row);
+    }
+    tetro_solver *const solver = spying_solver(TETRO_LAYOUT_BARE);
+    if (solver) {
+        CHECK(transcribe_with(solver, &(Way){0}, table.bytes, table.size, &transcript) == TETRO_OK);
+        expect_use(solver, "a table", NARROW_SCAN | TILES_16);
+    }
+}
+
+static int stop_at_once(void *context, const tetro_event *event) {
+    (void)context;
+    return event->kind == TETRO_EVENT_RESULT;
+}
+
+TEST(fast_paths_frame_a_run_of_grids_as_one_item) {
+    static Text batch;
+    text_clear(&batch);
+    for (size_t grid = 0; grid < 100; grid++) {
+        write_grid(&batch, random_grid(4, 4, 1, 1000));
+    }
+    tetro_solver *const solver = solver_for(&(Way){.options = {.threads = 1}});
+    CHECK(tetro_solve_buffer(solver, batch.bytes, batch.size, stop_at_once, NULL) ==
+          TETRO_CANCELLED);
+    const size_t items = solver->slots[0].items.count;
+    tetro_solver_free(solver);
+    CHECK_THAT(items == 1, "%zu items", items);
 }
 
 TEST(fast_paths_are_taken_for_arrays) {
@@ -149,7 +185,8 @@ TEST(fast_paths_are_taken_for_arrays) {
         {"interleaved", SIDE, SIDE, COUNT, (int64_t)COUNT * SIDE, 1, COUNT, READING_RUNS | LANES},
     };
     tetro_solver *solver = NULL;
-    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver()); index++) {
+    for (size_t index = 0; index < COUNT_OF(kinds) && (solver = spying_solver(TETRO_LAYOUT_ROWS));
+         index++) {
         const tetro_grid first = {cells,
                                   kinds[index].rows,
                                   kinds[index].cols,
@@ -168,7 +205,7 @@ TEST(fast_paths_are_taken_by_the_validator) {
     static Text test;
     text_clear(&test);
     write_grid(&test, random_grid(40, 40, 1, 1000));
-    tetro_solver *const solver = spying_solver();
+    tetro_solver *const solver = spying_solver(TETRO_LAYOUT_ROWS);
     if (solver) {
         const tetro_input input = {.data = test.bytes, .size = test.size};
         CHECK(tetro_validate(solver, &input, NULL, NULL) == TETRO_OK);

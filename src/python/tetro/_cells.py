@@ -131,6 +131,7 @@ def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]
         raise _bad(index, f"is of type {type(given).__name__}, not a sequence of {parts}")
     items = list(given)
     if len(items) != shape[0]:
+        parts = parts.removesuffix("s") if len(items) == 1 else parts
         raise _bad(index or (0,), f"has {len(items)} {parts}, expected {shape[0]}")
     if len(shape) == 1:
         _gather_row(items, index, flat)
