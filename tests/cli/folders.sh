@@ -151,7 +151,7 @@ test_a_long_pipe_is_relayed_and_a_large_file_is_mapped() {
     exits 0 strace -f -o calls -e trace=splice "$BUILT/tetro" < <(cat input)
     cmp out expected
     has calls "splice(0,"
-    exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" input
+    exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" solve input
     cmp out expected
     has calls "mmap(NULL, $(wc -c <input), PROT_READ, MAP_SHARED"
 }
