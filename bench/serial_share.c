@@ -1,5 +1,5 @@
-/* Linked into the tool, to time the steps that only one thread at a time can take. At exit it prints
- * their seconds, and the seconds of all the work, on standard error.
+/* Linked into the tool, to time the steps that only one thread at a time can take. At exit it
+ * prints their seconds, and the seconds of all the work, on standard error.
  *
  * It runs everything on one thread, so nothing waits and the clock's time is work. For one file the
  * serial steps are cutting, framing and delivering. Several files are solved side by side, so there

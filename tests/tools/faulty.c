@@ -52,7 +52,8 @@ static int fail_with(int error) {
 static void change_input(int opened) {
     struct stat input;
     struct stat status;
-    if (stat("input", &input) != 0 || fstat(opened, &status) != 0 || input.st_ino != status.st_ino) {
+    if (stat("input", &input) != 0 || fstat(opened, &status) != 0 ||
+        input.st_ino != status.st_ino) {
         return;
     }
     if (fires("shrink", true) && truncate("input", (off_t)fault_at()) != 0) {

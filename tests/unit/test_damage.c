@@ -99,3 +99,11 @@ TEST(damage_to_one_row_costs_exactly_one_record) {
                    expected.bytes, input.bytes);
     }
 }
+
+TEST(damage_and_then_a_cell_out_of_range_give_no_answer) {
+    static const char input[] = "3 4\n1 2 3 4\n2 4\n1 3000000000 1 1\n5 5 5 5\n1 4\n1 2 3 4\n";
+    const char *const transcript =
+        solve_every_split(TETRO_LAYOUT_ROWS, TETRO_KEEP_GOING, BYTES(input));
+    CHECK(!strstr(transcript, "2x4"));
+    CHECK_CONTAINS(transcript, "@6 1x4 = 10");
+}

@@ -328,7 +328,8 @@ TEST(text_as_tokens_on_one_long_line) {
             text_printf(&input, " 2 2 1 -2 3 4");
         }
         text_printf(&input, "%s", endings[i][0]);
-        const char *const transcript = solve_every_way(TETRO_LAYOUT_TOKENS, 0, input.bytes, input.size);
+        const char *const transcript =
+            solve_every_way(TETRO_LAYOUT_TOKENS, 0, input.bytes, input.size);
         CHECK_CONTAINS(transcript, "\n200@1 2x2 = 6\n");
         CHECK_CONTAINS(transcript, endings[i][1]);
         solve_every_split(TETRO_LAYOUT_TOKENS, 0, input.bytes + 2574, input.size - 2574);
