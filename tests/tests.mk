@@ -87,7 +87,10 @@ fuzz-text fuzz-npy: fuzz-%: fuzzers
 
 C_FILES = $(filter-out tests/abi/tetro-%.h,$(wildcard include/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] \
     tests/*/*.[ch] bench/*.[ch] docs/examples/*.c))
-TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+# The analyser's own limit, 225000 steps a function, takes several minutes more.
+TIDY_STEPS ?= 20000
+TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config \
+    -Xclang max-nodes=$(TIDY_STEPS))
 TIDIED := $(addprefix tidy/,$(filter-out $(TIER_SOURCE),$(filter %.c,$(C_FILES))))
 TIDIED_TIERS := $(TIERS:%=tidy-tier/%)
 .PHONY: $(TIDIED) $(TIDIED_TIERS) tidy-tiers
@@ -103,9 +106,6 @@ lint-scripts:
 	ruff check --quiet --no-cache bench docs tests
 	ruff format --quiet --no-cache --check bench docs tests
 	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples
-
-# A test's loops have endless paths, so the analyser follows fewer of them there.
-tidy/tests/%: TIDY += $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=20000)
 
 $(TIDIED): tidy/%:
 	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS)
