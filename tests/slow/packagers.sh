@@ -31,9 +31,9 @@ test_link_time_optimisation() {
 test_i686() {
     needs i686-linux-gnu-gcc qemu-i386
     # With the host's own 32-bit C library under the cross loader, starting a thread hangs.
-    local root=/usr/i686-linux-gnu
+    local libc=/usr/i686-linux-gnu
     build -s test CC=i686-linux-gnu-gcc CFLAGS=-O2 \
-        RUNNER="qemu-i386 -L $root -E LD_LIBRARY_PATH=$root/lib" \
+        RUNNER="qemu-i386 -L $libc -E LD_LIBRARY_PATH=$libc/lib" \
         UNIT="api_ routines_ text_values tables_whose" CLI="examples gen"
 }
 
