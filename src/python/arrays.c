@@ -71,8 +71,14 @@ static bool end_call(Call *call, bool solved) {
 
 /* ---- Without the GIL ---- */
 
-static uint64_t cells_in_a_part(const Call *call) {
-    return (uint64_t)PART_CELLS * MIN(tetro_solver_threads(call->solver), MOST_THREADS_A_PART);
+/* How many of `count` rows or grids, each of so many cells, make a part. Counting the threads reads
+ * files, so work that is one part anyway is spared that. */
+static uint64_t length_of_a_part(const Call *call, uint64_t count, uint64_t cells) {
+    if (count <= PART_CELLS / cells) {
+        return count;
+    }
+    const uint32_t threads = tetro_solver_threads(call->solver);
+    return (uint64_t)PART_CELLS * MIN(threads, MOST_THREADS_A_PART) / cells;
 }
 
 static bool may_go_on(Call *call) {
@@ -111,7 +117,8 @@ static bool beats(const Call *call, const tetro_result *result, const tetro_resu
 }
 
 static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, tetro_result *best) {
-    const uint64_t most_rows = MAX(cells_in_a_part(call) / grid->cols, FEWEST_BAND_ROWS);
+    const uint64_t fitting = length_of_a_part(call, grid->rows, grid->cols);
+    const uint64_t most_rows = MAX(fitting, FEWEST_BAND_ROWS);
     for (uint64_t top = 0;; top += most_rows - SHARED_ROWS) {
         tetro_grid band = *grid;
         band.data = (const char *)grid->data + (int64_t)top * grid->row_stride;
@@ -168,7 +175,8 @@ static bool solve_in_runs(Call *call, const Array *array, int64_t *sums) {
         return false;
     }
     const uint64_t grid_cells = array->first.rows * array->first.cols;
-    const size_t most = (size_t)MAX(cells_in_a_part(call) / grid_cells, 1);
+    const uint64_t fitting = length_of_a_part(call, array->count, grid_cells);
+    const size_t most = (size_t)MAX(fitting, 1);
     for (size_t start = 0; start < array->count; start += most) {
         if ((start > 0 && !may_go_on(call)) ||
             !solve_run(call, array, start, MIN(most, array->count - start), sums)) {
