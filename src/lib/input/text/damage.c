@@ -156,9 +156,8 @@ void pass_over(LineCursor *cursor) {
         }
         const Numbers numbers = numbers_on_line(cursor);
         if (damage->candidate.line) {
-            /* A number past 32 bits may stand in a header, but its line lacks cells as a row. */
-            const int64_t width = line_shape(cursor) & LINE_ODD ? -1 : (int64_t)numbers.count;
-            const Verdict verdict = weigh(damage, width, may_stand_between_grids(cursor, numbers));
+            const Verdict verdict =
+                weigh(damage, row_width(cursor), may_stand_between_grids(cursor, numbers));
             if (verdict == STARTS_A_GRID) {
                 accept_candidate(cursor, &first_row);
                 return;
