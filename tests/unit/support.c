@@ -13,16 +13,8 @@ TestGrid random_grid(size_t rows, size_t cols, int32_t least, int32_t greatest) 
     return (TestGrid){rows, cols, cells};
 }
 
-size_t piece_height(const Orientation *piece) {
-    return (size_t)piece->rows[3] + 1;
-}
-
-size_t piece_width(const Orientation *piece) {
-    return (size_t)(piece->rightmost - piece->leftmost) + 1;
-}
-
 void plant_piece(TestGrid grid, const Orientation *piece, size_t top, size_t left, int32_t value) {
-    CHECK(top + piece_height(piece) <= grid.rows && left + piece_width(piece) <= grid.cols);
+    CHECK(top + box_height(piece) <= grid.rows && left + box_width(piece) <= grid.cols);
     for (size_t i = 0; i < 4; i++) {
         const size_t col = left + (size_t)(piece->cols[i] - piece->leftmost);
         grid.cells[(top + (size_t)piece->rows[i]) * grid.cols + col] = value;

@@ -23,8 +23,6 @@ typedef struct {
 TestGrid random_grid(size_t rows, size_t cols, int32_t least, int32_t greatest);
 
 void plant_piece(TestGrid grid, const Orientation *piece, size_t top, size_t left, int32_t value);
-size_t piece_height(const Orientation *piece);
-size_t piece_width(const Orientation *piece);
 
 /* What both reference engines say, in sum and in place. They must agree. */
 tetro_result reference_result(TestGrid grid);

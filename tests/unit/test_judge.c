@@ -346,7 +346,7 @@ TEST(judge_answer_reader_checks_its_arguments) {
 static tetro_result best_by_trial(TestGrid grid, uint32_t orientation) {
     const Orientation *const piece = &orientations[orientation];
     tetro_result best = {0};
-    for (uint32_t row = 0; row + piece_height(piece) <= grid.rows; row++) {
+    for (uint32_t row = 0; row + box_height(piece) <= grid.rows; row++) {
         for (uint32_t col = (uint32_t)-piece->leftmost;
              col + (uint32_t)piece->rightmost < grid.cols; col++) {
             tetro_result tried = placement_result(&(Placement){0, row, col, orientation});

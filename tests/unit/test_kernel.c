@@ -137,8 +137,8 @@ TEST(kernel_finds_each_orientation_at_each_border) {
             for (size_t spot = 0; spot < 9; spot++) {
                 const TestGrid grid = random_grid(draw_size(6, 8), draw_size(6, 72), range->least,
                                                   range->greatest - 1);
-                const size_t top = (grid.rows - piece_height(piece)) * (spot / 3) / 2;
-                const size_t left = (grid.cols - piece_width(piece)) * (spot % 3) / 2;
+                const size_t top = (grid.rows - box_height(piece)) * (spot / 3) / 2;
+                const size_t left = (grid.cols - box_width(piece)) * (spot % 3) / 2;
                 plant_piece(grid, piece, top, left, range->greatest);
                 const tetro_result result = check_grid(grid);
                 CHECK(result.sum == 4 * (int64_t)range->greatest && result.cells[0].row == top);

@@ -55,13 +55,12 @@ const uint8_t orientations_by_name[ORIENTATION_COUNT] = {0,  18, 5, 2, 10, 12, 1
                                                          11, 1,  8, 9, 17, 3,  6,  13, 16};
 
 const char *tetro_orientation_name(int index) {
-    return index >= 0 && index < ORIENTATION_COUNT ? orientations[orientations_by_name[index]].name
-                                                   : NULL;
+    return index >= 0 && index < ORIENTATION_COUNT ? named_orientation((size_t)index)->name : NULL;
 }
 
 int tetro_orientation_of(const tetro_result *result) {
     for (int index = 0; result && index < ORIENTATION_COUNT; index++) {
-        if (has_shape(result->cells, &orientations[orientations_by_name[index]])) {
+        if (has_shape(result->cells, named_orientation((size_t)index))) {
             return index;
         }
     }

@@ -24,6 +24,19 @@ extern const Orientation orientations[ORIENTATION_COUNT];
 /* For each index of the API, the index in that table. */
 extern const uint8_t orientations_by_name[ORIENTATION_COUNT];
 
+ALWAYS_INLINE uint32_t box_height(const Orientation *piece) {
+    return (uint32_t)piece->rows[3] + 1;
+}
+
+ALWAYS_INLINE uint32_t box_width(const Orientation *piece) {
+    return (uint32_t)(piece->rightmost - piece->leftmost) + 1;
+}
+
+/* By the index that tetro_orientation_name takes. */
+ALWAYS_INLINE const Orientation *named_orientation(size_t index) {
+    return &orientations[orientations_by_name[index]];
+}
+
 typedef struct {
     int64_t sum;
     uint32_t row; /* of the first cell */

@@ -11,6 +11,20 @@ bool spells_in_any_case(Span text, const char *word) {
     return at == span_size(text) && !word[at];
 }
 
+size_t utf8_encode(uint32_t code_point, uint8_t *utf8) {
+    static const uint8_t lead_of_length[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    const size_t length = code_point < 0x80      ? 1
+                          : code_point < 0x800   ? 2
+                          : code_point < 0x10000 ? 3
+                                                 : 4;
+    for (size_t i = length - 1; i > 0; i--) {
+        utf8[i] = (uint8_t)(0x80 | (code_point & 0x3F));
+        code_point >>= 6;
+    }
+    utf8[0] = (uint8_t)(lead_of_length[length] | code_point);
+    return length;
+}
+
 size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point) {
     static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t lead = bytes[0];

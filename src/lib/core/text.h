@@ -34,6 +34,9 @@ ALWAYS_INLINE const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* Writes one to four bytes, and returns how many. */
+size_t utf8_encode(uint32_t code_point, uint8_t *utf8);
+
 /* The length of the UTF-8 character that starts `bytes`, or 0 if there is no valid one. */
 size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
 

@@ -23,7 +23,7 @@ tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
     PlainGrid plain;
     const tetro_status status = copy_plainly(scratch, grid, &plain);
     for (size_t index = 0; index < ORIENTATION_COUNT && status == TETRO_OK; index++) {
-        const Orientation *const piece = &orientations[orientations_by_name[index]];
+        const Orientation *const piece = named_orientation(index);
         Shape shape;
         for (size_t i = 0; i < 4; i++) {
             shape.points[i] = (Point){piece->rows[i], piece->cols[i]};

@@ -132,7 +132,7 @@ static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_resu
         return;
     }
     for (size_t index = 0; index < TETRO_ORIENTATIONS; index++) {
-        draw_orientation(job, &orientations[orientations_by_name[index]], &results[index], winner);
+        draw_orientation(job, named_orientation(index), &results[index], winner);
     }
 }
 

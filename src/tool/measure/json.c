@@ -80,17 +80,6 @@ static bool take_escape(Span *line, uint32_t *code_point) {
     return true;
 }
 
-static size_t encode_utf8(uint32_t code_point, uint8_t bytes[4]) {
-    static const uint8_t lead_of_length[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    const size_t length = 1U + (code_point > 0x7F) + (code_point > 0x7FF) + (code_point > 0xFFFF);
-    for (size_t i = length - 1; i > 0; i--) {
-        bytes[i] = (uint8_t)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    bytes[0] = (uint8_t)(lead_of_length[length] | code_point);
-    return length;
-}
-
 bool json_take_string(Span *line, char *text, size_t capacity) {
     if (!json_take(line, "\"")) {
         return false;
@@ -107,7 +96,7 @@ bool json_take_string(Span *line, char *text, size_t capacity) {
         if (bytes[0] != '\\') {
             line->start++;
         } else if (take_escape(line, &code_point)) {
-            length = encode_utf8(code_point, bytes);
+            length = utf8_encode(code_point, bytes);
         } else {
             return false;
         }

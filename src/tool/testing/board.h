@@ -35,19 +35,6 @@ ALWAYS_INLINE size_t board_size(const Board *board) {
     return (size_t)board->rows * board->cols;
 }
 
-ALWAYS_INLINE uint32_t box_height(const Orientation *piece) {
-    return (uint32_t)piece->rows[3] + 1;
-}
-
-ALWAYS_INLINE uint32_t box_width(const Orientation *piece) {
-    return (uint32_t)(piece->rightmost - piece->leftmost) + 1;
-}
-
-/* By the index that tetro_orientation_name takes. */
-ALWAYS_INLINE const Orientation *named_orientation(size_t index) {
-    return &orientations[orientations_by_name[index]];
-}
-
 ALWAYS_INLINE int64_t range_span(Range range) {
     return (int64_t)range.greatest - range.least;
 }

@@ -3,6 +3,7 @@
 
 #include "lib/core/clock.h"
 #include "lib/core/text.h"
+#include "tool/io/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -116,17 +117,6 @@ static int open_scratch_file(void) {
     return fd;
 }
 
-static bool write_text(int fd, const char *text, const char *end) {
-    while (text < end) {
-        const ssize_t written = write(fd, text, (size_t)(end - text));
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        text += MAX(written, 0);
-    }
-    return true;
-}
-
 /* Input is a file, as on most judges: a program may map it, or never read it. */
 static bool write_input(int fd, const Board *board) {
     enum { BLOCK = 32 << 10 };
@@ -138,14 +128,14 @@ static bool write_input(int fd, const Board *board) {
             end = format_integer(end, *cell++);
             *end++ = col < board->cols ? ' ' : '\n';
             if (end - text >= BLOCK) {
-                if (!write_text(fd, text, end)) {
+                if (write_all(fd, text, (size_t)(end - text)) != 0) {
                     return false;
                 }
                 end = text;
             }
         }
     }
-    return write_text(fd, text, end) && lseek(fd, 0, SEEK_SET) == 0;
+    return write_all(fd, text, (size_t)(end - text)) == 0 && lseek(fd, 0, SEEK_SET) == 0;
 }
 
 static int spawn(pid_t *pid, char *const *command, const int standard_streams[3]) {

@@ -1,23 +1,11 @@
 #include "lib/input/text/utf16.h"
 
+#include "lib/core/text.h"
+
 #include <string.h>
 
 static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
     return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static size_t encode_utf8(uint32_t code_point, uint8_t *utf8) {
-    static const uint8_t lead_of_length[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    const size_t length = code_point < 0x80      ? 1
-                          : code_point < 0x800   ? 2
-                          : code_point < 0x10000 ? 3
-                                                 : 4;
-    for (size_t i = length - 1; i > 0; i--) {
-        utf8[i] = (uint8_t)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    utf8[0] = (uint8_t)(lead_of_length[length] | code_point);
-    return length;
 }
 
 /* Converts four units at once if they are all ASCII, as nearly all of a batch is. */
@@ -57,7 +45,7 @@ Transcoded utf16_to_utf8(const uint8_t *utf16, size_t size, bool big_endian, uin
         }
         at += 2;
         const bool unpaired = code_point - HIGH_SURROGATE < 2 * SURROGATES;
-        written += encode_utf8(unpaired ? 0xFFFD : code_point, utf8 + written);
+        written += utf8_encode(unpaired ? 0xFFFD : code_point, utf8 + written);
     }
     return (Transcoded){at, written};
 }
