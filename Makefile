@@ -78,7 +78,7 @@ TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)
 LIBRARY_OBJECTS := $(TIER_OBJECTS) \
     $(call objects_of,$(LIBRARY_FOLDERS:%=src/lib/%/*.c) $(LIBRARY_FOLDERS:%=src/lib/%/*/*.c))
 TOOL_OBJECTS := $(call objects_of,src/tool/*.c src/tool/*/*.c) $(LIBRARY_OBJECTS)
-include src/tool/testing/testing.mk
+include src/tool/package/package.mk
 
 # objcopy can hide names only in machine code, so the library is never compiled for link-time
 # optimisation. Its hot paths lie within single files anyway.

@@ -4,7 +4,7 @@
 #include "baseline_sums.h"
 #include "lib/core/clock.h"
 #include "lib/engine/engine.h"
-#include "tool/testing/generator.h"
+#include "tool/gen/generator.h"
 
 #include <stdio.h>
 

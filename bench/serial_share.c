@@ -8,7 +8,7 @@
 #include "lib/batch/delivery.h"
 #include "lib/core/clock.h"
 #include "tool/io/paths.h"
-#include "tool/io/turns.h"
+#include "tool/jobs/turns.h"
 
 #include <stdio.h>
 

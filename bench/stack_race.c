@@ -3,7 +3,7 @@
  * which is the shared LIBRARY's if one is named, and for this build's tetro_solve_stack. */
 #include "lib/core/clock.h"
 #include "tetro.h"
-#include "tool/testing/generator.h"
+#include "tool/gen/generator.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -32,7 +32,7 @@ $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(S
 	    $(SIMDE_FLAGS) -DTIER_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
 
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
-    $(call objects_of,tests/unit/*.c src/tool/testing/generator.c src/tool/testing/suite.c)
+    $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
 	$(call step,LINK) $(LINK) $(call wrap,routines_for tetro_isa_available) $^ -o $@
 
 $(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)

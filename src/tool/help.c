@@ -1,7 +1,7 @@
 #include "tool/commands/commands.h"
+#include "tool/gen/generator.h"
 #include "tool/io/output.h"
 #include "tool/table.h"
-#include "tool/testing/generator.h"
 
 #include <stdio.h>
 #include <string.h>

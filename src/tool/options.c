@@ -1,6 +1,6 @@
 #include "lib/core/text.h"
+#include "tool/gen/generator.h"
 #include "tool/table.h"
-#include "tool/testing/generator.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -45,7 +45,7 @@ test_lint_holds_includes_to_their_order() {
     cp -R "$ROOT/src" .
     exits 0 "${layers[@]}"
     for case in 'tool/io "lib/batch/solver.h"' 'lib/core "lib/simd/routines.h"' \
-        'lib/input/text "lib/batch/solver.h"' 'tool <lib/simd/scan.h>' 'tool "../lib/simd/scan.h"'; do
+        'lib/input/lines "lib/batch/solver.h"' 'tool <lib/simd/scan.h>' 'tool "../lib/simd/scan.h"'; do
         echo "#include ${case#* }" >"src/${case% *}/stray.c"
         exits 1 "${layers[@]}"
         has out stray.c

@@ -1,5 +1,5 @@
+#include "lib/input/npy.h"
 #include "compare.h"
-#include "lib/input/npy/header.h"
 
 #include <stdlib.h>
 #include <string.h>

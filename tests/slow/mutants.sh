@@ -67,13 +67,13 @@ switched_off() {
 test_each_fast_path_that_is_switched_off_is_noticed() {
     build_copy
     exits 0 build/unit fast_paths scanners_take_all lexer_short_cut
-    switched_off input/text/lexer.c 'while (lexer.at < lexer.end &&' 'while (0 &&'
-    switched_off input/text/lexer.c 'end - at < LENGTH' 1
-    switched_off input/text/lines.c 'routines->scanners[0] ? 0' '0 ? 0'
-    switched_off input/text/lines.c '<= LARGEST_WIDE_TEXT' '== 0'
-    switched_off input/text/lines.c "byte == ';' ||" ''
-    switched_off input/text/lines.c 'is_plain_labelled_row(line, cells)' 0
-    switched_off input/text/layout_rows.c '!take_plain_grids(cursor)' 1
+    switched_off input/lines/lexer.c 'while (lexer.at < lexer.end &&' 'while (0 &&'
+    switched_off input/lines/lexer.c 'end - at < LENGTH' 1
+    switched_off input/lines/lines.c 'routines->scanners[0] ? 0' '0 ? 0'
+    switched_off input/lines/lines.c '<= LARGEST_WIDE_TEXT' '== 0'
+    switched_off input/lines/lines.c "byte == ';' ||" ''
+    switched_off input/lines/lines.c 'is_plain_labelled_row(line, cells)' 0
+    switched_off input/layouts/layout_rows.c '!take_plain_grids(cursor)' 1
     switched_off engine/tiles.c 'load_in_place(loader, &above, &body) ||' ''
     switched_off engine/tiles.c 'tries_in_place = true' 'tries_in_place = false'
     switched_off engine/tiles.c 'band->body.row_stride == size' 0

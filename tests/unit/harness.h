@@ -2,7 +2,7 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
-#include "tool/testing/generator.h"
+#include "tool/gen/generator.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "../tools/mistakes.h"
-#include "tool/testing/suite.h"
+#include "tool/gen/suite.h"
 
 enum { SMALL = 399, SEEDS = 20 };
 

@@ -2,7 +2,7 @@
 #ifndef LIB_INPUT_CUTTER_H
 #define LIB_INPUT_CUTTER_H
 
-#include "lib/input/npy/header.h"
+#include "lib/input/npy.h"
 #include "lib/input/source.h"
 
 typedef enum { FORMAT_UNKNOWN, FORMAT_TEXT, FORMAT_NPY } Format;

@@ -4,8 +4,8 @@
 
 #include "lib/input/bands.h"
 #include "lib/input/cutter.h"
-#include "lib/input/text/hints.h"
-#include "lib/input/text/lines.h"
+#include "lib/input/layouts/hints.h"
+#include "lib/input/lines/lines.h"
 
 typedef enum {
     BEFORE_GRIDS,

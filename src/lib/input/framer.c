@@ -1,8 +1,8 @@
 #include "lib/input/framer.h"
 
-#include "lib/input/npy/arrays.h"
-#include "lib/input/text/damage.h"
-#include "lib/input/text/layouts.h"
+#include "lib/input/layouts/arrays.h"
+#include "lib/input/layouts/damage.h"
+#include "lib/input/layouts/layouts.h"
 
 RowForm frame_preamble(Framer *framer, Chunk *chunk, Items *items) {
     if (framer->layout != TETRO_LAYOUT_BARE) {

@@ -1,6 +1,6 @@
 #include "lib/input/source.h"
 
-#include "lib/input/text/utf16.h"
+#include "lib/input/lines/utf16.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define LIB_JUDGE_ANSWERS_H
 
 #include "lib/input/cutter.h"
-#include "lib/input/text/lexer.h"
+#include "lib/input/lines/lexer.h"
 
 struct tetro_answers {
     Cutter cutter;

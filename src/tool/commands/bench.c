@@ -1,10 +1,10 @@
+#include "tool/bench/comparison.h"
+#include "tool/bench/report.h"
+#include "tool/bench/rounds.h"
+#include "tool/bench/saved_run.h"
 #include "tool/commands/commands.h"
 #include "tool/io/clashes.h"
 #include "tool/io/identity.h"
-#include "tool/measure/comparison.h"
-#include "tool/measure/report.h"
-#include "tool/measure/rounds.h"
-#include "tool/measure/saved_run.h"
 
 #include <inttypes.h>
 

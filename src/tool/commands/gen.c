@@ -1,7 +1,7 @@
 #include "tool/commands/commands.h"
+#include "tool/gen/test_files.h"
 #include "tool/io/output.h"
 #include "tool/io/progress.h"
-#include "tool/testing/test_files.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "tool/commands/commands.h"
-#include "tool/testing/embedded.h"
-#include "tool/testing/staging.h"
-#include "tool/testing/test_files.h"
+#include "tool/gen/staging.h"
+#include "tool/gen/test_files.h"
+#include "tool/package/embedded.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "lib/core/placement.h"
 #include "tool/commands/commands.h"
-#include "tool/io/records.h"
-#include "tool/io/run.h"
+#include "tool/jobs/records.h"
+#include "tool/jobs/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tool/commands/commands.h"
-#include "tool/io/records.h"
-#include "tool/io/run.h"
+#include "tool/jobs/records.h"
+#include "tool/jobs/run.h"
 
 static void print_sum(Job *job, const tetro_event *event) {
     output_sum(job->output, event->result.sum);

@@ -1,7 +1,7 @@
 #include "tool/commands/commands.h"
 #include "tool/io/identity.h"
 #include "tool/io/paths.h"
-#include "tool/testing/finding.h"
+#include "tool/stress/finding.h"
 
 #include <inttypes.h>
 #include <stdio.h>

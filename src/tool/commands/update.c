@@ -1,7 +1,7 @@
 #include "tool/commands/update.h"
 
 #include "tool/io/identity.h"
-#include "tool/io/records.h"
+#include "tool/jobs/records.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_COMMANDS_UPDATE_H
 #define TOOL_COMMANDS_UPDATE_H
 
-#include "tool/io/run.h"
+#include "tool/jobs/run.h"
 
 extern const Task update_task;
 

@@ -1,7 +1,7 @@
 #include "tool/commands/commands.h"
 #include "tool/commands/update.h"
-#include "tool/io/records.h"
-#include "tool/io/run.h"
+#include "tool/jobs/records.h"
+#include "tool/jobs/run.h"
 
 #include <errno.h>
 #include <inttypes.h>

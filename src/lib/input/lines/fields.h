@@ -1,0 +1,45 @@
+/* A line of a table as fields of any text, such as headings and labels. The lexer reads only
+ * numbers. */
+#ifndef LIB_INPUT_LINES_FIELDS_H
+#define LIB_INPUT_LINES_FIELDS_H
+
+#include "lib/input/lines/lexer.h"
+
+/* What may stand between a table's fields, from the least likely to occur inside one to the most.
+ * A space stands for any run of blanks. */
+#define SEPARATORS "\t;, "
+enum { SEPARATOR_COUNT = 4, BLANK_SEPARATOR = 3 };
+
+/* What a line holds, if it is split at one separator. Empty fields at its end do not count. */
+typedef struct {
+    size_t count;
+    size_t leading_empty;
+    size_t filled;
+    size_t quoted; /* this and the next three are among the filled ones */
+    size_t numbers;
+    size_t bare_numbers; /* with no quotes */
+    size_t missing;      /* marks such as NA */
+    bool first_quoted;
+    bool first_missing;
+    bool trailing_empty;
+    bool counts_up; /* the filled ones are exactly 0, 1, 2 and so on */
+} Fields;
+
+Fields split_fields(Span line, uint8_t separator);
+
+/* Where the field after the first `count` starts, or the line's end if there is none. */
+const uint8_t *skip_fields(Span line, uint8_t separator, size_t count);
+
+/* How each row of a text is spelt. */
+typedef struct {
+    tetro_layout layout;
+    uint32_t labels;   /* the fields to drop from the start of each row */
+    uint8_t separator; /* this and the next have meaning only with labels */
+    size_t width;      /* the cells that follow the labels, or 0 if that is not known yet */
+} RowForm;
+
+/* A fresh lexer, past any labels. A blank line has none. Nor has a comment, unless it reads as a
+ * whole row: a label may start with "# ". */
+Lexer lexer_for_row(Span line, RowForm form);
+
+#endif

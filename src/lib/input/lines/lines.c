@@ -1,0 +1,225 @@
+#include "lib/input/lines/lines.h"
+
+#include "lib/core/text.h"
+#include "lib/input/cutter.h"
+
+#include <string.h>
+
+static bool reserve_lines(Lines *lines, Scan *scan) {
+    enum { SPARE_LINES = 4 * LINES_PAST_LIMIT };
+    if (!buffer_reserve(&lines->lines, (lines->count + SPARE_LINES) * sizeof(Line))) {
+        return false;
+    }
+    Line *const table = lines->lines.data;
+    scan->lines = table + lines->count;
+    scan->lines_limit = table + lines->lines.capacity / sizeof(Line) - LINES_PAST_LIMIT;
+    return true;
+}
+
+/* A guess from what follows the line's first number. A wrong one only costs time. */
+static uint8_t likely_delimiter(const Lines *lines, const Scan *scan) {
+    if (lines->form.labels > 0) {
+        return lines->form.separator == ' ' ? 0 : lines->form.separator;
+    }
+    size_t at = scan->at;
+    const size_t end = MIN(at + sizeof "-2147483648.000000", scan->size - 1);
+    while (at < end &&
+           (is_digit(scan->text[at]) || scan->text[at] == '-' || scan->text[at] == '.')) {
+        at++;
+    }
+    const uint8_t byte = scan->text[at];
+    return byte == ',' || byte == ';' || (byte == '\t' && tab_delimits(lines->form.layout)) ? byte
+                                                                                            : 0;
+}
+
+/* Whether the line is surely no comment, and cells surely follow its labels. */
+static bool is_plain_labelled_row(Span line, const uint8_t *cells) {
+    const uint8_t *const number = cells + (cells < line.end && *cells == ' ');
+    return number < line.end && (is_digit(*number) || *number == '-') &&
+           (*line.start == '"' ||
+            (*line.start >= '0' && *line.start != ';' && *line.start < 0x80) ||
+            !holds_no_cell(lexer_start(line, TETRO_LAYOUT_BARE)));
+}
+
+/* Copies each line without its labels. One that needs the lexer becomes a byte that stops the
+ * scanner. */
+static bool drop_labels(Lines *lines, Scan *scan) {
+    if (!buffer_reserve(&lines->unlabelled, lines->size + 1)) {
+        return false;
+    }
+    const uint8_t *const text = lines->text;
+    const bool has_returns = memchr(text, '\r', lines->size);
+    uint8_t *copy = lines->unlabelled.data;
+    for (size_t at = 0, count = 0; at < lines->size; count++) {
+        const uint8_t *const lf = has_returns ? NULL : memchr(text + at, '\n', lines->size - at);
+        const size_t end = lf ? (size_t)(lf - text) : find_line_end(text, at, lines->size);
+        if (!buffer_reserve(&lines->ends, (count + 1) * sizeof(uint32_t))) {
+            return false;
+        }
+        ((uint32_t *)lines->ends.data)[count] = (uint32_t)end;
+        const Span line = {text + at, text + end};
+        const uint8_t *const cells = skip_fields(line, lines->form.separator, lines->form.labels);
+        if (is_plain_labelled_row(line, cells)) {
+            memcpy(copy, cells, (size_t)(line.end - cells));
+            copy += line.end - cells;
+        } else if (end > at) {
+            *copy++ = '?';
+        }
+        *copy++ = '\n';
+        at = next_line_start(text, lines->size, end);
+    }
+    scan->text = lines->unlabelled.data;
+    scan->size = (size_t)(copy - scan->text);
+    return true;
+}
+
+/* With mixed separators, cells before the fault may be parts of numbers: only the last in
+ * "5 6 1,000", but any in "1,000,000 5". */
+static size_t count_sound_cells(const Lexer *lexer) {
+    if (lexer->fault != LEX_MIXED_SEPARATORS) {
+        return lexer->count;
+    }
+    return lexer->separator == ' ' ? lexer->count - 1 : 0;
+}
+
+static bool lex_line(Lines *lines, Scan *scan) {
+    const size_t cell_limit = lines->form.layout == TETRO_LAYOUT_TOKENS ? SIZE_MAX : TETRO_MAX_COLS;
+    const size_t end = find_line_end(scan->text, scan->at, scan->size);
+    const size_t first = scan->cell_count;
+    const bool labelled = lines->form.labels > 0;
+    const Span line =
+        labelled ? line_text(lines, lines->count) : (Span){scan->text + scan->at, scan->text + end};
+    const size_t most_cells = MIN(span_size(line) / 2 + 1, cell_limit);
+    if (!buffer_reserve(&lines->wide, (first + most_cells) * sizeof(int32_t))) {
+        return false;
+    }
+    int32_t *const cells = (int32_t *)lines->wide.data + first;
+    Lexer lexer = lexer_for_row(line, lines->form);
+    const bool wide = lexer_cells(&lexer, cells, cell_limit) > NARROW_MAX;
+    const size_t count = count_sound_cells(&lexer);
+    for (size_t i = 0; !wide && i < count; i++) {
+        scan->narrow[first + i] = (uint16_t)cells[i];
+    }
+    const bool odd = lexer.fault != LEX_OK || (lexer.after_label && count == 0) ||
+                     (lexer.only_delimiters && tab_delimits(lines->form.layout));
+    if (lexer.after_label && !lines->commented_row &&
+        holds_no_cell(lexer_start(line, lines->form.layout))) {
+        lines->commented_row = lines->count + 1;
+    }
+    const uint32_t flags = (wide ? LINE_WIDE : 0U) | (odd ? LINE_ODD : 0U);
+    *scan->lines++ = (Line){(uint32_t)end, (uint32_t)count | flags};
+    lines->has_wide |= wide;
+    scan->cell_count += count;
+    scan->at = next_line_start(scan->text, scan->size, end);
+    return true;
+}
+
+/* Copies the narrow lines among the wide ones, so that any run of lines has one type. */
+static bool widen_narrow_lines(Lines *lines, size_t cell_count) {
+    if (!buffer_reserve(&lines->wide, cell_count * sizeof(int32_t))) {
+        return false;
+    }
+    const uint16_t *narrow = lines->narrow.data;
+    int32_t *wide = lines->wide.data;
+    for (size_t index = 0; index < lines->count; index++) {
+        const uint32_t shape = line_table(lines)[index].shape;
+        const size_t count = shape & LINE_COUNT_MASK;
+        for (size_t i = 0; !(shape & LINE_WIDE) && i < count; i++) {
+            wide[i] = narrow[i];
+        }
+        narrow += count;
+        wide += count;
+    }
+    return true;
+}
+
+/* Which scanner to try first, and how seldom, follows from what the last lines needed. */
+typedef struct {
+    size_t first_scanner;
+    size_t lines_to_lex; /* before any is tried again */
+    size_t patience;     /* what that becomes if all fail once more */
+} Choice;
+
+/* Returns false if memory ran out. The scan has not moved if no scanner takes the line. */
+static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan, Choice *choice) {
+    /* Past this, room for the most cells that the text could hold would be too much to ask. */
+    enum { LARGEST_WIDE_TEXT = 32 << 20 };
+    const size_t end = scan->size <= LARGEST_WIDE_TEXT ? SCANNER_COUNT : NARROW_SCANNER + 1;
+    const Dialect dialect = {likely_delimiter(lines, scan), !tab_delimits(lines->form.layout)};
+    const size_t start = scan->at;
+    for (size_t index = choice->first_scanner; index < end; index++) {
+        if (index != NARROW_SCANNER &&
+            !buffer_reserve(&lines->wide, (scan->size / 2 + 1) * sizeof(int32_t))) {
+            return false;
+        }
+        scan->wide = lines->wide.data;
+        routines->scanners[index](scan, dialect);
+        if (scan->at > start) {
+            lines->has_wide |= index != NARROW_SCANNER;
+            *choice = (Choice){.first_scanner = index};
+            return true;
+        }
+    }
+    enum { MOST_PATIENCE = 32 };
+    choice->lines_to_lex = choice->patience;
+    choice->patience = MIN(2 * choice->patience + 1, MOST_PATIENCE);
+    return true;
+}
+
+bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8_t *text,
+               size_t size) {
+    lines->text = text;
+    lines->size = size;
+    lines->form = form;
+    lines->commented_row = 0;
+    lines->count = 0;
+    lines->has_wide = false;
+    if (!buffer_reserve(&lines->narrow, (size / 2 + 1) * sizeof(uint16_t))) {
+        return false;
+    }
+    Scan scan = {.text = text, .size = size, .narrow = lines->narrow.data};
+    if (form.labels > 0 && !drop_labels(lines, &scan)) {
+        return false;
+    }
+    Choice choice = {.lines_to_lex = routines->scanners[0] ? 0 : SIZE_MAX};
+    while (scan.at < scan.size) {
+        const size_t start = scan.at;
+        if (!reserve_lines(lines, &scan)) {
+            return false;
+        }
+        if (choice.lines_to_lex > 0) {
+            choice.lines_to_lex--;
+        } else if (!try_scanners(lines, routines, &scan, &choice)) {
+            return false;
+        }
+        if (scan.at == start && !lex_line(lines, &scan)) {
+            return false;
+        }
+        lines->count = (size_t)(scan.lines - line_table(lines));
+    }
+    return !lines->has_wide || widen_narrow_lines(lines, scan.cell_count);
+}
+
+void lines_free(Lines *lines) {
+    buffer_free(&lines->narrow);
+    buffer_free(&lines->wide);
+    buffer_free(&lines->lines);
+    buffer_free(&lines->unlabelled);
+    buffer_free(&lines->ends);
+}
+
+static size_t line_end(const Lines *lines, size_t index) {
+    return lines->form.labels > 0 ? ((const uint32_t *)lines->ends.data)[index]
+                                  : line_table(lines)[index].end;
+}
+
+Span line_text(const Lines *lines, size_t index) {
+    const size_t end = line_end(lines, index);
+    const size_t start =
+        index == 0 ? 0 : next_line_start(lines->text, end, line_end(lines, index - 1));
+    return (Span){lines->text + start, lines->text + end};
+}
+
+Lexer lexer_for_line(const Lines *lines, size_t index) {
+    return lexer_for_row(line_text(lines, index), lines->form);
+}

@@ -1,0 +1,199 @@
+#include "lib/input/npy.h"
+
+#include "lib/core/text.h"
+
+#include <string.h>
+
+enum { VERSION_END = NPY_MAGIC_SIZE + 2, LARGEST_DICTIONARY = 65535 };
+
+/* Version 1 gives the dictionary's length in two bytes, and later ones in four. */
+static size_t dictionary_start(const uint8_t *header) {
+    return VERSION_END + (header[NPY_MAGIC_SIZE] == 1 ? 2 : 4);
+}
+
+bool npy_header_size(const uint8_t *header, size_t size, size_t *needed, Fault *fault) {
+    if (memcmp(header, NPY_MAGIC, MIN(size, NPY_MAGIC_SIZE)) != 0) {
+        return fault_at(fault, 0, 0, "the bytes after the last .npy array are not another array");
+    }
+    *needed = VERSION_END;
+    if (size < *needed) {
+        return true;
+    }
+    const uint8_t major = header[NPY_MAGIC_SIZE];
+    const uint8_t minor = header[NPY_MAGIC_SIZE + 1];
+    if (major < 1 || major > 3 || minor != 0) {
+        return fault_at(fault, 0, 0, ".npy version %d.%d is unknown; 1.0 to 3.0 are read", major,
+                        minor);
+    }
+    *needed = dictionary_start(header);
+    if (size < *needed) {
+        return true;
+    }
+    uint32_t length = 0;
+    memcpy(&length, header + VERSION_END, *needed - VERSION_END);
+    *needed += length;
+    return length <= LARGEST_DICTIONARY ||
+           fault_at(fault, 0, 0, "the .npy header is longer than the limit of %d bytes",
+                    LARGEST_DICTIONARY);
+}
+
+/* The part of a Python literal that is still to be read. */
+typedef struct {
+    const uint8_t *at;
+    const uint8_t *end;
+} Literal;
+
+static bool take(Literal *literal, const char *word) {
+    while (literal->at < literal->end && (*literal->at == ' ' || *literal->at == '\n')) {
+        literal->at++;
+    }
+    const size_t length = strlen(word);
+    if ((size_t)(literal->end - literal->at) < length || memcmp(literal->at, word, length) != 0) {
+        return false;
+    }
+    literal->at += length;
+    return true;
+}
+
+static bool take_string(Literal *literal, Literal *contents) {
+    if (!take(literal, "'") && !take(literal, "\"")) {
+        return false;
+    }
+    const uint8_t *const close =
+        memchr(literal->at, literal->at[-1], (size_t)(literal->end - literal->at));
+    if (!close) {
+        return false;
+    }
+    *contents = (Literal){literal->at, close};
+    literal->at = close + 1;
+    return true;
+}
+
+static bool equals(Literal string, const char *word) {
+    const size_t length = strlen(word);
+    return (size_t)(string.end - string.at) == length && memcmp(string.at, word, length) == 0;
+}
+
+typedef struct {
+    Literal descr;
+    bool has_order;
+    bool fortran_order;
+    bool has_shape;
+    size_t dimensions;
+    int64_t shape[3];
+} Dictionary;
+
+static bool take_shape(Literal *literal, Dictionary *dictionary) {
+    bool more = take(literal, "(");
+    while (more && !take(literal, ")")) {
+        const uint8_t *const start = literal->at;
+        int64_t length = 0;
+        for (; literal->at < literal->end && is_digit(*literal->at); literal->at++) {
+            length = MIN(length, INT64_MAX / 100) * 10 + (*literal->at - '0');
+        }
+        if (literal->at == start) {
+            return false;
+        }
+        dictionary->shape[MIN(dictionary->dimensions, 2)] = length;
+        dictionary->dimensions++;
+        take(literal, "L"); /* as Python 2 wrote long integers */
+        if (!take(literal, ",")) {
+            return take(literal, ")");
+        }
+    }
+    return more;
+}
+
+static bool take_entry(Literal *literal, Dictionary *dictionary) {
+    Literal key;
+    if (!take_string(literal, &key) || !take(literal, ":")) {
+        return false;
+    }
+    if (equals(key, "descr") && !dictionary->descr.at) {
+        dictionary->descr = *literal; /* stays if this is a list of fields, to be quoted */
+        return take_string(literal, &dictionary->descr);
+    }
+    if (equals(key, "fortran_order") && !dictionary->has_order) {
+        dictionary->has_order = true;
+        dictionary->fortran_order = take(literal, "True");
+        return dictionary->fortran_order || take(literal, "False");
+    }
+    if (equals(key, "shape") && !dictionary->has_shape) {
+        dictionary->has_shape = true;
+        return take_shape(literal, dictionary);
+    }
+    return false;
+}
+
+static bool take_dictionary(Literal literal, Dictionary *dictionary) {
+    bool more = take(&literal, "{");
+    while (more && !take(&literal, "}")) {
+        if (!take_entry(&literal, dictionary)) {
+            return false;
+        }
+        if (!take(&literal, ",")) {
+            more = take(&literal, "}");
+            break;
+        }
+    }
+    take(&literal, "");
+    return more && literal.at == literal.end && dictionary->descr.at && dictionary->has_order &&
+           dictionary->has_shape;
+}
+
+/* A type such as "<i2": byte order, kind and size. With no byte order, it is this machine's. */
+static bool parse_type(Literal descr, CellFormat *format) {
+    static const struct {
+        const char *name;
+        tetro_type type;
+    } types[] = {{"i1", TETRO_INT8},    {"u1", TETRO_UINT8},  {"i2", TETRO_INT16},
+                 {"u2", TETRO_UINT16},  {"i4", TETRO_INT32},  {"u4", TETRO_UINT32},
+                 {"i8", TETRO_INT64},   {"u8", TETRO_UINT64}, {"f4", TETRO_FLOAT32},
+                 {"f8", TETRO_FLOAT64}, {"b1", TETRO_BOOL},   {"?", TETRO_BOOL}};
+    const bool swapped = take(&descr, ">");
+    (void)(swapped || take(&descr, "<") || take(&descr, "=") || take(&descr, "|"));
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (equals(descr, types[i].name)) {
+            *format = (CellFormat){(int32_t)types[i].type, swapped, false};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault *fault) {
+    Dictionary dictionary = {0};
+    const Literal text = {header + dictionary_start(header), header + size};
+    const bool well_formed = take_dictionary(text, &dictionary);
+    const Literal descr = dictionary.descr;
+    if (descr.at && !parse_type(descr, &array->format)) {
+        return fault_at(
+            fault, 0, 0,
+            "the .npy type %s is not read; save integers, bools, or floats of 4 or 8 bytes",
+            quote(descr.at, (size_t)(descr.end - descr.at)).text);
+    }
+    if (!well_formed) {
+        return fault_at(fault, 0, 0, "the .npy header %s is malformed",
+                        quote(text.at, (size_t)(text.end - text.at)).text);
+    }
+    if (dictionary.dimensions != 2 && dictionary.dimensions != 3) {
+        return fault_at(fault, 0, 0,
+                        "the .npy array has %zu dimension%s; a grid has 2, and a stack of grids 3",
+                        dictionary.dimensions, plural(dictionary.dimensions));
+    }
+    const int64_t *const sides = dictionary.shape + (dictionary.dimensions - 2);
+    if (!check_shape(sides[0], sides[1], 0, 0, fault)) {
+        return false;
+    }
+    array->fortran_order = dictionary.fortran_order;
+    array->is_stack = dictionary.dimensions == 3;
+    array->grids = dictionary.dimensions == 3 ? (uint64_t)dictionary.shape[0] : 1;
+    array->rows = (uint32_t)sides[0];
+    array->cols = (uint32_t)sides[1];
+    const uint64_t grid_size = (uint64_t)(sides[0] * sides[1]) * type_size(array->format.type);
+    if (array->grids > INT64_MAX / grid_size) {
+        return fault_at(fault, 0, 0, "the .npy header names more data than a file can hold");
+    }
+    array->data_size = array->grids * grid_size;
+    return true;
+}

@@ -1,0 +1,69 @@
+/* A grid that is being built or changed, and sets of four cells on it. */
+#ifndef TOOL_GEN_BOARD_H
+#define TOOL_GEN_BOARD_H
+
+#include "tool/gen/generator.h"
+
+/* What a problem allows. */
+typedef struct {
+    Range sides;
+    Range cells;
+} Limits;
+
+#define JUDGE_LIMITS ((Limits){{4, 500}, JUDGE_CELLS})
+
+/* The cells are row-major. Whoever owns them provides room for every shape that is set. */
+typedef struct {
+    uint32_t rows;
+    uint32_t cols;
+    int32_t *cells;
+} Board;
+
+/* Indices into a board's cells. */
+typedef struct {
+    size_t at[4];
+} Quad;
+
+/* An orientation, by the top left corner of the box round it. */
+typedef struct {
+    const Orientation *piece;
+    int64_t top;
+    int64_t left;
+} Site;
+
+ALWAYS_INLINE size_t board_size(const Board *board) {
+    return (size_t)board->rows * board->cols;
+}
+
+ALWAYS_INLINE int64_t range_span(Range range) {
+    return (int64_t)range.greatest - range.least;
+}
+
+ALWAYS_INLINE int32_t nearest_within(Range range, int64_t value) {
+    return (int32_t)MAX(MIN(value, range.greatest), range.least);
+}
+
+/* Both ends are included. */
+int64_t random_between(Random *random, int64_t least, int64_t greatest);
+
+void board_fill(Board *board, int32_t value);
+void board_copy(Board *to, const Board *from);
+void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant);
+
+/* The board's shape, or the least that is allowed and has four cells. */
+void board_set_shape(Board *board, Range sides, int64_t rows, int64_t cols);
+
+/* Returns false unless the piece lies wholly on the board. */
+bool site_cells(const Board *board, Site site, Quad *quad);
+
+/* For a site that starts above the board or left of it: row -1 is the last row, and column -1 the
+ * last column. With `row_ends` it is the last column of the row before, as in a flat array.
+ * Returns false if the piece does not fit even so. */
+bool wrapped_site_cells(const Board *board, Site site, bool row_ends, Quad *quad);
+
+Quad result_cells(const Board *board, const tetro_result *result);
+bool quad_has(const Quad *quad, size_t index);
+int64_t quad_sum(const Board *board, const Quad *quad);
+void quad_fill(Board *board, const Quad *quad, int32_t value);
+
+#endif

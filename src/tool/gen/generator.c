@@ -1,0 +1,193 @@
+#include "tool/gen/generator.h"
+
+#include "lib/core/text.h"
+
+const char *const family_names[FAMILY_COUNT + 1] = {"uniform", "equal",    "rising", "orientation",
+                                                    "border",  "far-end",  "dashes", "greedy",
+                                                    "peak",    "diagonal", "wrap"};
+
+const char *const family_summaries[FAMILY_COUNT] = {
+    "every cell drawn evenly from the range",
+    "every cell the maximum: nothing can be pruned",
+    "cells rise from the minimum to the maximum: the best so far keeps changing",
+    "one orientation is the only winner; 19 grids in a row have them all",
+    "the same in each corner, on each edge and inside; 171 grids have them all",
+    "the only winner is at the far end of the longer side: catches swapped sides",
+    "dashes of three high cells: catches cells left over from rotating the board",
+    "a bar that is high at its ends and low between: catches greedy growth",
+    "one high cell: catches counting a cell twice",
+    "four high cells that touch at corners: catches disconnected shapes",
+    "high cells end one row and start the next: catches rows that wrap round",
+};
+
+/* SplitMix64, by Steele, Lea and Flood. */
+uint64_t random_next(Random *random) {
+    uint64_t mixed = random->state += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    return mixed ^ mixed >> 31;
+}
+
+uint64_t random_below(Random *random, uint64_t bound) {
+    return random_next(random) % bound;
+}
+
+static int32_t tenths_up(Range range, int64_t tenths) {
+    return (int32_t)(range.least + ((int64_t)range.greatest - range.least) * tenths / 10);
+}
+
+/* A cell outside the grid is never reached, so small grids get what fits. */
+static void plant(Generator *generator, uint32_t row, uint32_t col, int32_t value) {
+    generator->planted[generator->planted_count++] = (Planted){row, col, value};
+}
+
+typedef enum { AT_START, IN_MIDDLE, AT_END, ANYWHERE } Position;
+
+/* Where something `length` long starts along a side. The middle keeps off both ends if it can. */
+static uint32_t place_along(Generator *generator, uint32_t side, uint32_t length, Position where) {
+    const uint32_t room = side > length ? side - length : 0;
+    switch (where) {
+    case AT_START: return 0;
+    case AT_END: return room;
+    case IN_MIDDLE: return room < 2 ? 0 : 1 + (uint32_t)random_below(generator->random, room - 1);
+    default: return (uint32_t)random_below(generator->random, (uint64_t)room + 1);
+    }
+}
+
+/* Four cells of the maximum among lower ones are the only winner. An orientation that does not fit
+ * gives way to the next. */
+static void plant_winner(Generator *generator, uint64_t variant, Position down, Position across) {
+    const Recipe *const recipe = &generator->recipe;
+    for (uint64_t index = variant % ORIENTATION_COUNT; generator->planted_count == 0; index++) {
+        const Orientation *const piece = &orientations[index % ORIENTATION_COUNT];
+        const uint32_t height = (uint32_t)piece->rows[3] + 1;
+        const uint32_t width = (uint32_t)(piece->rightmost - piece->leftmost) + 1;
+        if (height > recipe->rows || width > recipe->cols) {
+            continue;
+        }
+        const uint32_t top = place_along(generator, recipe->rows, height, down);
+        const uint32_t left = place_along(generator, recipe->cols, width, across);
+        for (size_t i = 0; i < 4; i++) {
+            plant(generator, top + (uint32_t)piece->rows[i],
+                  left + (uint32_t)(piece->cols[i] - piece->leftmost), recipe->cells.greatest);
+        }
+    }
+    generator->background.greatest = tenths_up(recipe->cells, 9);
+}
+
+/* Only a bar joins cells three apart in a line. Its ends are worth 20 tenths; one end and three
+ * decoys, which a greedy search prefers to the middle, at most 19. */
+static void plant_low_bridge(Generator *generator, uint64_t variant) {
+    const Recipe *const recipe = &generator->recipe;
+    const bool upright = recipe->cols < 4 || (recipe->rows >= 4 && variant % 2 == 1);
+    const uint32_t top = place_along(generator, recipe->rows, upright ? 4 : 1, ANYWHERE);
+    const uint32_t left = place_along(generator, recipe->cols, upright ? 1 : 4, ANYWHERE);
+    for (uint32_t i = 0; i < 4; i++) {
+        plant(generator, top + (upright ? i : 0), left + (upright ? 0 : i),
+              i == 0 || i == 3 ? recipe->cells.greatest : recipe->cells.least);
+    }
+    generator->background = (Range){tenths_up(recipe->cells, 1), tenths_up(recipe->cells, 3)};
+}
+
+/* High cells that no real piece covers all of. */
+static void plant_peaks(Generator *generator, uint64_t variant) {
+    const Recipe *const recipe = &generator->recipe;
+    const Family family = recipe->family;
+    const uint32_t length = family == FAMILY_PEAK ? 1 : family == FAMILY_WRAP ? 2 : 4;
+    const uint32_t top = place_along(generator, recipe->rows, length, ANYWHERE);
+    const uint32_t left = place_along(generator, recipe->cols, length, ANYWHERE);
+    const int32_t high = recipe->cells.greatest;
+    for (uint32_t i = 0; i < length; i++) {
+        if (family == FAMILY_WRAP) {
+            plant(generator, top, recipe->cols - 1 - i, high);
+            plant(generator, top + 1, i, high);
+        } else {
+            plant(generator, top + i, left + (variant % 2 == 0 ? i : length - 1 - i), high);
+        }
+    }
+    generator->background.greatest = tenths_up(recipe->cells, 1);
+}
+
+Generator generator_start(const Recipe *recipe, Random *random, uint64_t variant) {
+    Generator generator = {
+        .recipe = *recipe, .random = random, .variant = variant, .background = recipe->cells};
+    const uint64_t spot = variant / ORIENTATION_COUNT % SPOT_COUNT;
+    switch (recipe->family) {
+    case FAMILY_EQUAL: generator.background.least = recipe->cells.greatest; break;
+    case FAMILY_ORIENTATION: plant_winner(&generator, variant, ANYWHERE, ANYWHERE); break;
+    case FAMILY_BORDER:
+        plant_winner(&generator, variant, (Position)(spot / 3), (Position)(spot % 3));
+        break;
+    case FAMILY_FAR_END:
+        /* Not orientation 0, the flat bar, which reads the same with the sides swapped. */
+        plant_winner(&generator, 1 + variant % (ORIENTATION_COUNT - 1),
+                     recipe->rows >= recipe->cols ? AT_END : ANYWHERE,
+                     recipe->cols >= recipe->rows ? AT_END : ANYWHERE);
+        break;
+    case FAMILY_DASHES: generator.background.greatest = tenths_up(recipe->cells, 1); break;
+    case FAMILY_GREEDY: plant_low_bridge(&generator, variant); break;
+    case FAMILY_PEAK:
+    case FAMILY_DIAGONAL:
+    case FAMILY_WRAP: plant_peaks(&generator, variant); break;
+    default: break;
+    }
+    return generator;
+}
+
+/* No piece covers four of these cells, until a rotated copy is laid against them. */
+static void draw_dashes(const Generator *generator, int32_t *cells) {
+    const Recipe *const recipe = &generator->recipe;
+    const bool wide = recipe->cols >= recipe->rows;
+    for (uint32_t col = 0; col < recipe->cols; col++) {
+        const uint32_t along = wide ? col : generator->row;
+        const uint32_t across = wide ? generator->row : col;
+        if (along % 4 != 3 && across % 2 == generator->variant % 2) {
+            cells[col] = recipe->cells.greatest;
+        }
+    }
+}
+
+/* part * values / whole, exactly, though the product may pass 64 bits. `whole` is under 2^52, so
+ * `values` goes in 11 bits at a time. */
+static uint64_t scale(uint64_t part, uint64_t values, uint64_t whole) {
+    uint64_t quotient = 0;
+    uint64_t remainder = 0;
+    for (int32_t shift = 22; shift >= 0; shift -= 11) {
+        remainder = (remainder << 11) + part * (values >> shift & 0x7FF);
+        quotient = (quotient << 11) + remainder / whole;
+        remainder %= whole;
+    }
+    return quotient;
+}
+
+void generator_next_row(Generator *generator, int32_t *cells) {
+    const Recipe *const recipe = &generator->recipe;
+    const Range range = generator->background;
+    const uint64_t values = (uint64_t)((int64_t)range.greatest - range.least) + 1;
+    const uint64_t cells_before = (uint64_t)generator->row * recipe->cols;
+    const uint64_t cell_count = (uint64_t)recipe->rows * recipe->cols;
+    for (uint32_t col = 0; col < recipe->cols; col++) {
+        const uint64_t step = recipe->family == FAMILY_RISING
+                                  ? scale(cells_before + col, values, cell_count)
+                                  : random_below(generator->random, values);
+        cells[col] = (int32_t)(range.least + (int64_t)step);
+    }
+    if (recipe->family == FAMILY_DASHES) {
+        draw_dashes(generator, cells);
+    }
+    for (size_t i = 0; i < generator->planted_count; i++) {
+        const Planted *const planted = &generator->planted[i];
+        if (planted->row == generator->row && planted->col < recipe->cols) {
+            cells[planted->col] = planted->value;
+        }
+    }
+    generator->row++;
+}
+
+char *format_row(char *text, const int32_t *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        text = format_integer(text, cells[i]);
+        *text++ = i + 1 < count ? ' ' : '\n';
+    }
+    return text;
+}

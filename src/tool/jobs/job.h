@@ -1,0 +1,39 @@
+/* One file's work, with all of its state. */
+#ifndef TOOL_JOBS_JOB_H
+#define TOOL_JOBS_JOB_H
+
+#include "tool/io/input_file.h"
+#include "tool/jobs/turns.h"
+#include "tool/options.h"
+
+typedef struct {
+    const Options *options;
+    tetro_solver *solver;
+    InputFile file;         /* with a failure, if it could not be opened */
+    bool named;             /* on the command line */
+    size_t plain_name_size; /* of the file's name, once that is known to need no escape in JSON */
+    Output *output;
+    Ticket *ticket;
+    Totals totals;
+    Staged *staged; /* a file that the job has written, whose record waits until it is committed */
+} Job;
+
+/* Says the failure, after the results so far, and counts it towards the exit code. */
+void job_complain(Job *job, const Failure *failure);
+
+/* Takes the bytes of the file that have been read. */
+void job_show_progress(Job *job, uint64_t bytes);
+
+void job_observe_rare(Job *job, const tetro_event *event);
+
+/* Every event goes here: results are counted, and notes and progress shown. */
+ALWAYS_INLINE void job_observe(Job *job, const tetro_event *event) {
+    if (LIKELY(event->kind == TETRO_EVENT_RESULT)) {
+        job->totals.grids++;
+        job->totals.cells += event->rows * event->cols;
+    } else {
+        job_observe_rare(job, event);
+    }
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The one loop over files. Threads take a small file each, and a large one gets them all. */
+#ifndef TOOL_JOBS_RUN_H
+#define TOOL_JOBS_RUN_H
+
+#include "tool/io/clashes.h"
+#include "tool/jobs/job.h"
+
+/* What a command does with each file. */
+typedef struct {
+    void (*work)(Job *job);
+    uint32_t solver_flags;
+    AnswerUse answers;
+    const char *passed; /* for a summary: what became of the files that did not fail; or null */
+    bool serial;        /* each job runs in its turn */
+    /* Prints the record of a job that staged a file. `failure` may be one of nothing. */
+    void (*report_staged)(Job *job, const Failure *failure);
+} Task;
+
+ExitCode run_files(const Options *options, const Task *task);
+
+#endif
