@@ -36,7 +36,7 @@ extern "C" {
 #define TETRO_API
 #endif
 
-#define TETRO_VERSION "1.1.0"
+#define TETRO_VERSION "1.2.0"
 
 /* A grid has at least four cells, each within the range of int32_t. */
 #define TETRO_MAX_ROWS 2147483647
@@ -54,7 +54,7 @@ typedef enum tetro_status {
     TETRO_BAD_ARGUMENT = 2, /* a null pointer, or an unknown option, type or flag */
     TETRO_UNSUPPORTED = 3,  /* this CPU or build lacks the instruction set */
     TETRO_NO_MEMORY = 4,
-    TETRO_READ_FAILED = 5, /* the read callback said so */
+    TETRO_READ_FAILED = 5, /* a descriptor could not be read, or the read callback said so */
     TETRO_CANCELLED = 6    /* the event callback said so */
 } tetro_status;
 
@@ -97,7 +97,8 @@ typedef enum tetro_engine {
 typedef enum tetro_layout {
     TETRO_LAYOUT_ROWS = 0,   /* a line "ROWS COLS", then one row a line */
     TETRO_LAYOUT_TOKENS = 1, /* the same numbers, with line breaks anywhere */
-    TETRO_LAYOUT_BARE = 2    /* one grid with no header */
+    TETRO_LAYOUT_BARE = 2,   /* one grid with no header */
+    TETRO_LAYOUT_BLOCKS = 3  /* grids with no headers, and blank or comment lines between them */
 } tetro_layout;
 
 /* For tetro_options.flags. */
@@ -287,6 +288,16 @@ TETRO_API tetro_status tetro_solve_buffer(tetro_solver *solver, const void *data
 TETRO_API tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *read,
                                           void *read_context, tetro_event_fn *on_event,
                                           void *context);
+
+/* Solves what an open descriptor gives, from its position to its end, with the events and results
+ * of tetro_solve_stream. A regular file is read by offset, on all the solver's threads. Anything
+ * else is read as a stream: the call retries on EINTR, and waits even if the descriptor is
+ * non-blocking. The descriptor stays open, and after a success it is at its end.
+ *
+ * TETRO_READ_FAILED means that a read failed, which sets errno, or that a regular file changed
+ * meanwhile, which sets errno to 0. tetro_solver_error has the cause. */
+TETRO_API tetro_status tetro_solve_fd(tetro_solver *solver, int fd, tetro_event_fn *on_event,
+                                      void *context);
 
 /* ---- Judging ------------------------------------------------------------------------------- */
 

@@ -17,6 +17,8 @@ SLOW_TESTS := install packagers mutants dispatch ssh
 test: test-unit test-cli
 
 wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(name))
+WRAPPED_NAME := s/^WRAP([^,]*, \([a-z_0-9]*\),.*/\1/p
+wrapped_in = $(shell sed -n '$(WRAPPED_NAME)' $(1))
 RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
     SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
@@ -33,14 +35,14 @@ $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(S
 
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
     $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
-	$(call step,LINK) $(LINK) $(call wrap,routines_for tetro_isa_available) $^ -o $@
+	$(call step,LINK) $(LINK) $(call wrap,$(call wrapped_in,tests/unit/*.c)) $^ -o $@
 
-$(BUILD)/faulty: $(BUILD)/obj/tests/tools/faulty.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(call wrap,read write fsync syncfs rename system_open_nameless \
-	    platform_cpu_count cpu_quota mapping_open) $^ -o $@
+FAULTY_SOURCES := $(wildcard tests/tools/faulty*.c)
+$(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
+	$(call step,LINK) $(LINK) $(call wrap,$(call wrapped_in,$(FAULTY_SOURCES))) $^ -o $@
 
 # --wrap cannot reach what link-time optimisation has joined.
-$(call objects_of,tests/*/*.c src/tool/io/*.c): NO_LTO := -fno-lto
+$(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
 
 $(BUILD)/sandbox: $(BUILD)/obj/tests/tools/sandbox.o
 	$(call step,LINK) $(LINK) $^ -o $@

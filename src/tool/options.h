@@ -14,11 +14,13 @@ typedef enum {
     STRESS,
     PACKAGE,
     BENCH,
+    WORKER,
     COMMAND_COUNT
 } CommandId;
 
 /* Each is in the order of its option's choices. */
-enum { FORMAT_PLAIN, FORMAT_JSONL };
+enum { FORMAT_PLAIN, FORMAT_JSONL, FORMAT_CSV };
+enum { FORMAT_MARKDOWN = FORMAT_JSONL + 1, FORMAT_SVG }; /* bench has these in place of CSV */
 enum { PROTOCOL_PLAIN, PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_CMS };
 enum { JUDGE_KATTIS, JUDGE_DMOJ };
 
@@ -43,9 +45,11 @@ typedef struct {
     bool stats;
     double seconds;
     const char *compare;
+    const char *from;
     bool quiet;
 
     bool all;
+    int64_t grid; /* the only one to show, from 1; or 0 */
     bool update;
     int32_t protocol;
     Range sides;

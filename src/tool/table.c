@@ -57,30 +57,41 @@ const Command commands[COMMAND_COUNT] = {
         "Measures large, signed, long and small-grid work, for each instruction set that this\n"
         "CPU runs, and checks every result. With a PATH, it times your own files instead.\n",
         USUAL_EXITS},
+    [WORKER] = {"worker", worker_command, "answer requests on standard input, for a judge in any language",
+        "tetro worker [OPTION...]\n\n"
+        "Reads requests until its input ends, and answers each with one line of JSON. A request\n"
+        "is a line \"solve N\", \"validate N\" or \"check N M [K]\", and then parts of so many bytes.\n",
+        "0 the input ended between requests, 1 within one, 2 usage or a line that is no\n"
+        "request, 3 the system failed."},
 };
 
 #define ON(command) (1U << (command))
 #define SOLVERS (ON(SOLVE) | ON(SHOW) | ON(VERIFY))
 #define READERS (SOLVERS | ON(VALIDATE))
+#define TEXT_READERS (SOLVERS | ON(CHECK) | ON(BENCH) | ON(WORKER))
 #define SUITE_USERS (ON(GEN) | ON(STRESS) | ON(PACKAGE))
 #define EVERY (~0U)
 #define INTO(kind_, field_) .kind = VALUE_##kind_, .field = offsetof(Options, field_)
 
 const Option option_table[] = {
     {"all", 0, ON(SHOW), NULL, "also each of the 19 orientations, with its own best", INTO(NONE, all)},
+    {"grid", 0, ON(SHOW), "K", "only grid K of each file, as errors number them",
+        INTO(INTEGER, grid), 1, INT64_MAX},
     {"update", 0, ON(VERIFY), NULL, "write each NAME.ans instead, atomically", INTO(NONE, update)},
     {"protocol", 0, ON(VALIDATE), "plain|testlib|kattis", "as a judge's validator, on standard input",
         INTO(CHOICE, protocol)},
     {"protocol", 0, ON(CHECK), "testlib|kattis|cms", "which judge runs it",
         INTO(CHOICE, protocol), PROTOCOL_TESTLIB},
+    {"protocol", 0, ON(WORKER), "testlib|kattis", "whose rules check follows (testlib)",
+        INTO(CHOICE, protocol), PROTOCOL_TESTLIB},
     {"testset", 0, ON(VALIDATE) | ON(CHECK), "T", NULL, .kind = VALUE_IGNORED},
     {"group", 0, ON(VALIDATE) | ON(CHECK), "G", NULL, .kind = VALUE_IGNORED},
     {"judge", 0, ON(PACKAGE), "kattis|dmoj", "whose format to write", INTO(CHOICE, judge)},
-    {"sides", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE), "A..B", "the limits of rows and columns (4..500)",
+    {"sides", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE) | ON(WORKER), "A..B", "the limits of rows and columns (4..500)",
         INTO(RANGE, sides), 1},
-    {"cells", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE), "A..B", "the limits of a cell (1..1000)",
+    {"cells", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE) | ON(WORKER), "A..B", "the limits of a cell (1..1000)",
         INTO(RANGE, cells), INT32_MIN},
-    {"crlf", 0, ON(VALIDATE), NULL, "lines must end in CRLF, not LF", INTO(NONE, crlf)},
+    {"crlf", 0, ON(VALIDATE) | ON(WORKER), NULL, "lines must end in CRLF, not LF", INTO(NONE, crlf)},
 
     {"rows", 0, ON(GEN), "R", "the height of each grid", INTO(INTEGER, rows), 1, TETRO_MAX_ROWS},
     {"cols", 0, ON(GEN), "C", "its width", INTO(INTEGER, cols), 1, TETRO_MAX_COLS},
@@ -100,22 +111,29 @@ const Option option_table[] = {
     {"save", 0, ON(STRESS), "FILE", "write the failing grid there, and its .ans beside it", INTO(PATH, save)},
 
     {"seconds", 0, ON(BENCH), "N", "how long to measure (10)", INTO(SECONDS, seconds), 0, 86400},
+    {"from", 0, ON(BENCH), "FILE", "show a run saved with --format jsonl, and measure nothing",
+        INTO(PATH, from)},
     {"compare", 0, ON(BENCH), "FILE", "set this run beside one saved with --format jsonl",
         INTO(PATH, compare)},
 
-    {"format", 0, (READERS & ~ON(SHOW)) | ON(STRESS) | ON(BENCH), "plain|jsonl",
+    {"format", 0, ON(SOLVE), "plain|jsonl|csv",
+        "plain sums; or with each place, as JSON Lines or CSV", INTO(CHOICE, format)},
+    {"format", 0, ON(BENCH), "plain|jsonl|markdown|svg",
+        "a table, a run to save, a table to paste, or a chart", INTO(CHOICE, format)},
+    {"format", 0, ON(VERIFY) | ON(VALIDATE) | ON(STRESS), "plain|jsonl",
         "plain text, or one JSON object a line", INTO(CHOICE, format)},
     {"output", 'o', READERS | ON(GEN) | ON(BENCH), "FILE", "write there, atomically", INTO(PATH, output)},
-    {"keep-going", 'k', ON(SOLVE) | ON(SHOW), NULL,
+    {"keep-going", 'k', ON(SOLVE) | ON(SHOW) | ON(WORKER), NULL,
         "a bad grid gives an error record, and the run goes on", INTO(NONE, keep_going)},
     {"keep-going", 'k', ON(VERIFY) | ON(VALIDATE), NULL, NULL, INTO(NONE, keep_going)},
-    {"layout", 0, SOLVERS | ON(CHECK) | ON(BENCH), "rows|tokens|bare",
+    {"layout", 0, TEXT_READERS, "rows|tokens|bare|blocks",
         "rows: a line \"ROWS COLS\", then one row a line (the default)\n"
         "tokens: the same numbers, with line breaks anywhere\n"
-        "bare: each file is one table, with no header", INTO(CHOICE, solver.layout)},
-    {"skip-lines", 0, SOLVERS | ON(CHECK) | ON(BENCH), "N", "with bare: drop N lines, and guess no headings",
+        "bare: each file is one table, with no header\n"
+        "blocks: grids with no headers, and blank lines between them", INTO(CHOICE, solver.layout)},
+    {"skip-lines", 0, TEXT_READERS, "N", "with bare: drop N lines, and guess no headings",
         INTO(INTEGER, skip_lines), 0, UINT32_MAX},
-    {"skip-cols", 0, SOLVERS | ON(CHECK) | ON(BENCH), "N", "with bare: drop N cells a row, and guess no labels",
+    {"skip-cols", 0, TEXT_READERS, "N", "with bare: drop N cells a row, and guess no labels",
         INTO(INTEGER, skip_cols), 0, UINT32_MAX},
     {"threads", 'j', ON(STRESS), "N", "runs at once; 0, the default, is one for each usable CPU",
         INTO(INTEGER, threads), 0, INT32_MAX},

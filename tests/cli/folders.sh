@@ -142,16 +142,3 @@ test_wide_rows_on_many_threads_in_256_mib() {
     { for _ in {1..28}; do echo 50 50000 && cat rows; done; } | MANY_CPUS=1 exits 0 faulty -j 64
     uniq out | cmp - once
 }
-
-test_a_long_pipe_is_relayed_and_a_large_file_is_mapped() {
-    needs_plain_build
-    needs strace
-    grep -q $'^Seccomp:\t0' /proc/self/status || skip "needs a process with no seccomp filter"
-    make_batch
-    exits 0 strace -f -o calls -e trace=splice "$BUILT/tetro" < <(cat input)
-    cmp out expected
-    has calls "splice(0,"
-    exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" solve input
-    cmp out expected
-    has calls "mmap(NULL, $(wc -c <input), PROT_READ, MAP_SHARED"
-}

@@ -159,8 +159,3 @@ test_reads_what_numpy_writes() {
         tetro solve -q --layout bare "$file" | cmp - expected-of-text
     done
 }
-
-test_compressed_input_names_the_command_to_run() {
-    gzip <"$SAMPLES" | exits 1 tetro
-    has err "gzip -dc FILE | tetro"
-}

@@ -14,6 +14,8 @@
 #include "lib/batch/solve_items.h"
 #include "lib/batch/waiting.h"
 
+#include <unistd.h>
+
 /* The most input that the ring holds, unless that is under four chunks. Each slot and each thread
  * keeps memory in step with the chunks that it has had, so this bounds all of it. */
 enum { BYTES_IN_FLIGHT = 16 << 20, LEAST_RING_SIZE = 4 };
@@ -89,7 +91,7 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
         return;
     }
     frame_chunk(&pipeline->framer, chunk, lines, &slot->items);
-    slot->gives_up = pipeline->framer.state == STOPPED;
+    slot->gives_up = framer_has_stopped(&pipeline->framer);
     publish(&pipeline->waiting, &pipeline->framed, number + 1, 1);
 
     solve_items(solver, worker, slot);
@@ -219,17 +221,13 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *o
     solver_begin(solver);
     Pipeline pipeline = {
         .solver = solver,
-        .framer = {.layout = solver->layout,
-                   .keep_going = solver->keep_going,
-                   .bander = {.tail = &solver->tail,
-                              .whole_grids =
-                                  solver->gives_views || solver->engine.kind != TETRO_ENGINE_SIMD}},
         .ring_size = 1,
         .waiting = {.lock = PTHREAD_MUTEX_INITIALIZER},
     };
-    if (solver->layout == TETRO_LAYOUT_BARE) {
-        pipeline.framer.bare.preamble.skips = solver->skips;
-    }
+    const FramerSettings settings = {solver->layout, solver->skips, solver->keep_going,
+                                     .whole_grids = solver->gives_views ||
+                                                    solver->engine.kind != TETRO_ENGINE_SIMD};
+    framer_start(&pipeline.framer, &settings, &solver->framer_memory);
     Lead lead = {.cutter = {.source = source,
                             .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
                             .utf16_staging = &solver->utf16_staging}};
@@ -258,4 +256,12 @@ tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *read, void 
         return solver_refuse_argument(solver, "a callback is null");
     }
     return solve_source(solver, (Source){.read = read, .context = read_context}, on_event, context);
+}
+
+static ptrdiff_t read_descriptor(void *fd, void *buffer, size_t capacity, int may_wait) {
+    return may_wait ? read(*(const int *)fd, buffer, capacity) : TETRO_READ_AGAIN;
+}
+
+tetro_status tetro_solve_fd(tetro_solver *solver, int fd, tetro_event_fn *on_event, void *context) {
+    return tetro_solve_stream(solver, read_descriptor, &fd, on_event, context);
 }

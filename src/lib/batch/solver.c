@@ -39,7 +39,7 @@ static bool read_options(const tetro_options *given, tetro_options *options) {
     }
     return (options->flags & ~known_flags) == 0 && options->isa >= 0 &&
            (uint32_t)options->engine <= TETRO_ENGINE_DFS &&
-           (uint32_t)options->layout <= TETRO_LAYOUT_BARE;
+           (uint32_t)options->layout <= TETRO_LAYOUT_BLOCKS;
 }
 
 tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solver) {
@@ -100,7 +100,7 @@ void tetro_solver_free(tetro_solver *solver) {
         buffer_free(&solver->slots[i].text);
         items_free(&solver->slots[i].items);
     }
-    buffer_free(&solver->tail);
+    framer_memory_free(&solver->framer_memory);
     buffer_free(&solver->utf16_staging);
     buffer_free(&solver->output_text);
     buffer_free(&solver->jury_text);

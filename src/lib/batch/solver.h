@@ -58,7 +58,7 @@ struct tetro_solver {
 
     Worker *workers; /* `threads` of them */
     Slot *slots;     /* SLOTS_PER_THREAD for each */
-    Buffer tail;
+    FramerMemory framer_memory;
     Buffer utf16_staging;
     Buffer output_text; /* these two are the checker's */
     Buffer jury_text;

@@ -4,6 +4,19 @@
 #include "lib/input/layouts/damage.h"
 #include "lib/input/layouts/layouts.h"
 
+void framer_memory_free(FramerMemory *memory) {
+    buffer_free(&memory->tail);
+}
+
+void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *memory) {
+    *framer = (Framer){.layout = settings->layout,
+                       .keep_going = settings->keep_going,
+                       .bander = {.tail = &memory->tail, .whole_grids = settings->whole_grids}};
+    if (settings->layout == TETRO_LAYOUT_BARE) {
+        framer->bare.preamble.skips = settings->skips;
+    }
+}
+
 RowForm frame_preamble(Framer *framer, Chunk *chunk, Items *items) {
     if (framer->layout != TETRO_LAYOUT_BARE) {
         return (RowForm){.layout = framer->layout};
@@ -52,6 +65,7 @@ static void end_input(LineCursor *cursor, const Chunk *chunk) {
 
 static void frame_text(LineCursor *cursor, const Chunk *chunk) {
     switch (cursor->framer->layout) {
+    case TETRO_LAYOUT_BLOCKS:
     case TETRO_LAYOUT_ROWS: frame_rows(cursor); break;
     case TETRO_LAYOUT_TOKENS: frame_tokens(cursor, chunk); break;
     case TETRO_LAYOUT_BARE:

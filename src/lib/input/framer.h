@@ -4,6 +4,27 @@
 
 #include "lib/input/frame_state.h"
 
+/* What the framer keeps between runs, so that a reused solver allocates nothing. */
+typedef struct {
+    Buffer tail;
+} FramerMemory;
+
+void framer_memory_free(FramerMemory *memory);
+
+typedef struct {
+    tetro_layout layout;
+    Skips skips;
+    bool keep_going;
+    bool whole_grids; /* give each grid as one band */
+} FramerSettings;
+
+void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *memory);
+
+/* Whether an error has ended the run. */
+ALWAYS_INLINE bool framer_has_stopped(const Framer *framer) {
+    return framer->state == STOPPED;
+}
+
 /* Whether the rest of the text can be scanned with no word from the framer. Until then, each chunk
  * must wait for its turn before it is scanned. */
 ALWAYS_INLINE bool framer_knows_form(const Framer *framer) {

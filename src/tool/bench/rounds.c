@@ -1,9 +1,9 @@
 #include "tool/bench/rounds.h"
 
 #include "lib/core/clock.h"
+#include "tool/bench/cpu_name.h"
 #include "tool/bench/trials.h"
 #include "tool/bench/user_files.h"
-#include "tool/io/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -13,6 +13,7 @@ int gen_command(const Options *options);
 int stress_command(const Options *options);
 int package_command(const Options *options);
 int bench_command(const Options *options);
+int worker_command(const Options *options);
 
 int help_command(const Options *options);
 int version_command(const Options *options);

@@ -41,7 +41,8 @@ static Failure look_at_old_file(const Updater *updater, SmallFileRoom *room, tet
     const InputFile *const input = &updater->job->file;
     Failure failure = {.path = input->path};
     struct stat status;
-    if (updater->job->named && stat(updater->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (updater->job->entry->named && stat(updater->path, &status) == 0 &&
+        !S_ISREG(status.st_mode)) {
         return failure;
     }
     InputFile file;

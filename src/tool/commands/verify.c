@@ -129,7 +129,7 @@ static const char *open_answer_file(const Job *job, char found[PATH_CAPACITY], I
     for (size_t i = 0; i < COUNT_OF(extensions) && strcmp(path, "-") != 0; i++) {
         struct stat status;
         if (name_sibling(found, path, extensions[i]) && strcmp(found, path) != 0 &&
-            (input_open(answers, found, job->named ? ANY_FILE : NO_FIFO, NULL) ||
+            (input_open(answers, found, job->entry->named ? ANY_FILE : NO_FIFO, NULL) ||
              answers->error_number != ENOENT || lstat(found, &status) == 0)) {
             return found;
         }

@@ -10,6 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static struct timespec system_modified(const struct stat *status) {
+#ifdef __APPLE__
+    return status->st_mtimespec;
+#else
+    return status->st_mtim;
+#endif
+}
+
 static bool is_standard_input(const InputFile *file) {
     return strcmp(file->path, "-") == 0;
 }

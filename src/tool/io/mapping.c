@@ -1,6 +1,5 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "tool/io/mapping.h"
-
-#include "tool/io/system.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -11,6 +10,15 @@
 enum { MOST_MAPPINGS = 64 };
 static Mapping mappings[MOST_MAPPINGS];
 static uint64_t largest_size;
+
+static void system_release_pages(const void *pages, size_t size) {
+    (void)madvise((void *)pages, size, MADV_DONTNEED);
+}
+
+static bool system_zero_pages(const void *pages, size_t size) {
+    const int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANON;
+    return mmap((void *)pages, size, PROT_READ, flags, -1, 0) != MAP_FAILED;
+}
 
 /* Touching a page that the file has lost raises SIGBUS. Zeros let the reader go on to a place
  * where it can stop in order. */

@@ -7,12 +7,6 @@
 #include <stddef.h>
 #include <sys/stat.h>
 
-/* Takes whole pages of a read-only file mapping out of the resident set. */
-void system_release_pages(const void *pages, size_t size);
-
-/* Replaces whole mapped pages with zeros. Safe in a signal handler. */
-bool system_zero_pages(const void *pages, size_t size);
-
 /* Stops malloc from reserving address space for each thread. Affects the whole process. */
 void system_share_one_heap(void);
 
@@ -27,12 +21,7 @@ bool system_sync_file_system(int fd);
 /* Returns false unless the listing itself says so. */
 bool system_is_regular(const struct dirent *entry);
 
-struct timespec system_modified(const struct stat *status);
-
 /* Gives the open file the access control list of the one at `path`, or none if that has none. */
 void system_copy_acl(const char *path, int fd);
-
-/* The CPU's model, or its architecture if that is all the system tells. */
-void system_cpu_name(char *name, size_t capacity);
 
 #endif

@@ -9,8 +9,8 @@
 typedef struct {
     const Options *options;
     tetro_solver *solver;
-    InputFile file;         /* with a failure, if it could not be opened */
-    bool named;             /* on the command line */
+    InputFile file; /* with a failure, if it could not be opened */
+    const Entry *entry;
     size_t plain_name_size; /* of the file's name, once that is known to need no escape in JSON */
     Output *output;
     Ticket *ticket;

@@ -49,8 +49,7 @@ static int print_in_order(void *ticket, const char *bytes, size_t size) {
 static void run_job(const FileWorker *worker, Ticket *ticket, Output *own_output) {
     Run *const run = worker->run;
     const Entry *const entry = entry_at(&run->list, ticket->index);
-    Job job = {run->options, worker->solver, .file.fd = -1, .named = entry->named,
-               .ticket = ticket};
+    Job job = {run->options, worker->solver, .file.fd = -1, .entry = entry, .ticket = ticket};
     bool going = !entry->streams || ticket_go_alone(ticket);
     if (going) {
         open_entry(entry, entry->streams ? run->turns.output : NULL, &job.file);
@@ -72,8 +71,10 @@ static void run_job(const FileWorker *worker, Ticket *ticket, Output *own_output
 static void report_staged(void *context, size_t index, const Staged *staged, Totals *totals) {
     Run *const run = context;
     Ticket ticket = {&run->turns, index, .has_turn = true};
-    Job job = {run->options, .file.path = entry_at(&run->list, index)->path,
-               .output = run->turns.output, .ticket = &ticket, .totals = *totals};
+    const Entry *const entry = entry_at(&run->list, index);
+    Job job = {run->options,      .file.path = entry->path,
+               .entry = entry,    .output = run->turns.output,
+               .ticket = &ticket, .totals = *totals};
     const Failure failure =
         staged->error ? failure_from_errno(staged->target, "write", staged->error) : (Failure){0};
     run->task->report_staged(&job, &failure);
