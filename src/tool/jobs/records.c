@@ -33,8 +33,31 @@ ALWAYS_INLINE char *put_index(char *at, uint64_t index) {
 }
 
 /* With small grids this takes longer than solving, so it is written straight into the buffer. */
-void print_json_result(Job *job, const tetro_event *event) {
+ALWAYS_INLINE char *put_result_fields(char *at, const tetro_event *event) {
     const tetro_result *const result = &event->result;
+    at = format_integer(PUT(at, "\"grid\":"), (int64_t)event->grid);
+    if (event->line) {
+        at = format_integer(PUT(at, ",\"line\":"), (int64_t)event->line);
+    }
+    at = put_index(PUT(at, ",\"rows\":"), event->rows);
+    at = put_index(PUT(at, ",\"cols\":"), event->cols);
+    at = format_integer(PUT(at, ",\"sum\":"), result->sum);
+    at = PUT(at, ",\"piece\":\"");
+    *at++ = result->piece;
+    at = PUT(at, "\",\"cells\":[[");
+    for (size_t i = 0; i < 4; i++) {
+        at = put_index(at, result->cells[i].row);
+        at = put_index(PUT(at, ","), result->cells[i].col);
+        at = i < 3 ? PUT(at, "],[") : PUT(at, "]]");
+    }
+    return at;
+}
+
+void print_result_fields(Output *output, const tetro_event *event) {
+    output_advance(output, put_result_fields(output_room(output), event));
+}
+
+void print_json_result(Job *job, const tetro_event *event) {
     const char *const path = job->file.path;
     if (job->plain_name_size == 0) {
         const size_t size = json_plain_length(path);
@@ -49,22 +72,8 @@ void print_json_result(Job *job, const tetro_event *event) {
         memcpy(at, path, job->plain_name_size);
         at = PUT(at + job->plain_name_size, "\"");
     }
-    at = format_integer(PUT(at, ",\"grid\":"), (int64_t)event->grid);
-    if (event->line) {
-        at = format_integer(PUT(at, ",\"line\":"), (int64_t)event->line);
-    }
-    at = put_index(PUT(at, ",\"rows\":"), event->rows);
-    at = put_index(PUT(at, ",\"cols\":"), event->cols);
-    at = format_integer(PUT(at, ",\"sum\":"), result->sum);
-    at = PUT(at, ",\"piece\":\"");
-    *at++ = result->piece;
-    at = PUT(at, "\",\"cells\":[[");
-    for (size_t i = 0; i < 4; i++) {
-        at = put_index(at, result->cells[i].row);
-        at = put_index(PUT(at, ","), result->cells[i].col);
-        at = i < 3 ? PUT(at, "],[") : PUT(at, "]]}\n");
-    }
-    output_advance(job->output, at);
+    at = put_result_fields(PUT(at, ","), event);
+    output_advance(job->output, PUT(at, "}\n"));
 }
 
 /* ---- A record for each grid ---- */

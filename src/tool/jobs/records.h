@@ -11,6 +11,9 @@ void print_grid_records(Job *job, PrintResult *print_result);
 
 PrintResult print_json_result;
 
+/* A result's JSON keys from "grid" to "cells", with no braces or commas round them. */
+void print_result_fields(Output *output, const tetro_event *event);
+
 /* `failure` may be one of nothing. */
 void print_file_record(Job *job, const char *status, const Failure *failure);
 
