@@ -13,9 +13,10 @@ shift
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin"
-for program in tetro faulty in_memory streaming; do
+for source in tetro faulty "$ROOT"/docs/examples/*.c; do
+    program=$(basename "$source" .c)
     # shellcheck disable=SC2016
-    printf '#!/bin/sh\nexec $RUNNER "$BUILT/%s" "$@"\n' $program >"$scratch/bin/$program"
+    printf '#!/bin/sh\nexec $RUNNER "$BUILT/%s" "$@"\n' "$program" >"$scratch/bin/$program"
     chmod +x "$scratch/bin/$program"
 done
 PATH=$scratch/bin:$PATH

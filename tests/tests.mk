@@ -7,12 +7,10 @@
 # make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
 # make test-stress     `tetro stress` against each faulty solver, with twenty seeds
 # make test-ssh        the many-machines recipes, against an sshd of its own on loopback
-# make fuzz            each fuzzer for FUZZ_SECONDS, or for FUZZ_RUNS inputs; needs clang
+# make fuzz            each fuzzer for FUZZ_SECONDS or FUZZ_RUNS inputs, from FUZZ_SEED; needs clang
 # make lint            the order of includes, clang-format, clang-tidy, shellcheck, ruff and mypy
 
-SLOW_TESTS := install packagers mutants dispatch ssh
-.PHONY: test test-unit test-cli $(SLOW_TESTS:%=test-%) fuzz fuzz-text fuzz-npy lint lint-layers \
-    lint-scripts
+.PHONY: test test-unit test-cli test-programs fuzz fuzzers lint lint-layers lint-scripts
 
 test: test-unit test-cli
 
@@ -33,6 +31,11 @@ $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(S
 	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi -Wno-pass-failed \
 	    $(SIMDE_FLAGS) -DTIER_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
 
+# The whole tool, for programs that have a main of their own.
+TOOL_PARTS := $(filter-out %/tool/main.o,$(TOOL_OBJECTS)) $(BUILD)/obj/renamed-main.o
+$(BUILD)/obj/renamed-main.o: src/tool/main.c $(SETTINGS)
+	$(call step,CC) $(COMPILE) -Dmain=tool_main -Wno-missing-prototypes -c $< -o $@
+
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
     $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
 	$(call step,LINK) $(LINK) $(call wrap,$(call wrapped_in,tests/unit/*.c)) $^ -o $@
@@ -44,10 +47,13 @@ $(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
 # --wrap cannot reach what link-time optimisation has joined.
 $(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
 
-$(BUILD)/sandbox: $(BUILD)/obj/tests/tools/sandbox.o
+# Each file of tests/tools that has a main is a program, which may call the library and the tool.
+TEST_TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/%,$(shell grep -l '^int main' tests/tools/*.c))
+$(BUILD)/%: $(BUILD)/obj/tests/tools/%.o $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) $^ -o $@
+.SECONDARY: $(call objects_of,tests/tools/*.c tests/fuzz/*.c)
 
-EXAMPLES := $(BUILD)/in_memory $(BUILD)/streaming
+EXAMPLES := $(patsubst docs/examples/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 	$(call step,LINK) $(LINK) $^ -o $@
 
@@ -55,40 +61,51 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 test-unit: $(BUILD)/unit
 	$(if $(RUNNER),TETRO_TEST_THREADS=100) $(RUNNER) $(BUILD)/unit $(UNIT)
 
-test-cli: all $(BUILD)/faulty $(BUILD)/sandbox $(EXAMPLES)
+test-programs: all $(BUILD)/faulty $(TEST_TOOLS) $(EXAMPLES)
+
+test-cli: test-programs
 	@$(RUN_TESTS) $(or $(CLI:%=tests/cli/%.sh),$(sort $(wildcard tests/cli/*.sh)))
 
-$(SLOW_TESTS:%=test-%): test-%: all $(BUILD)/unit
-	@$(RUN_TESTS) tests/slow/$*.sh
+test-%: tests/slow/%.sh test-programs $(BUILD)/unit
+	@$(RUN_TESTS) $<
 
 # ---- Fuzzing ----
 
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZ_LENGTH := $(if $(FUZZ_RUNS),-seed=14500 -runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
+FUZZ_LENGTH := $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
+# With 0, libFuzzer picks a seed.
+FUZZ_SEED ?= 0
 
-$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/compare.o \
-    $(BUILD)/obj/tests/unit/transcript.o $(LIBRARY_OBJECTS)
+# Each file of tests/fuzz that has an entry point is a fuzzer, and the others serve them all.
+FUZZ_ENTRIES := $(shell grep -l '^int LLVMFuzzerTestOneInput' tests/fuzz/*.c)
+FUZZERS := $(FUZZ_ENTRIES:tests/fuzz/%.c=fuzz-%)
+FUZZ_SUPPORT := $(filter-out $(FUZZ_ENTRIES),$(wildcard tests/fuzz/*.c)) tests/unit/transcript.c
+.PHONY: $(FUZZERS)
+
+$(FUZZERS:%=$(BUILD)/%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
+    $(call objects_of,$(FUZZ_SUPPORT)) $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer $^ -o $@
-.SECONDARY: $(call objects_of,tests/fuzz/*.c)
 
-.PHONY: fuzzers
 fuzzers: $(BUILD)/tetro
-	$(MAKE) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ_BUILD)/fuzz-text \
-	    $(FUZZ_BUILD)/fuzz-npy
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZERS:%=$(FUZZ_BUILD)/%)
 	bash tests/fuzz/seed.sh $(BUILD)/tetro $(FUZZ_BUILD)
 
-fuzz: fuzz-text fuzz-npy
-fuzz-text fuzz-npy: fuzz-%: fuzzers
-	$(FUZZ_BUILD)/$@ $(FUZZ_LENGTH) -max_len=2048 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/ \
-	    $(FUZZ_BUILD)/corpus-$* 2>$(FUZZ_BUILD)/$*.log || { tail -n 80 $(FUZZ_BUILD)/$*.log; exit 1; }
-	@echo "$@: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
+fuzz: $(FUZZERS)
+$(FUZZERS): fuzz-%: fuzzers
+	@mkdir -p $(FUZZ_BUILD)/corpus-$*
+	$(FUZZ_BUILD)/$@ -seed=$(FUZZ_SEED) $(FUZZ_LENGTH) -max_len=2048 -timeout=20 \
+	    -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus-$* $(wildcard tests/fuzz/seeds/$*) \
+	    >/dev/null 2>$(FUZZ_BUILD)/$*.log || \
+	    { grep -a '^INFO: Seed' $(FUZZ_BUILD)/$*.log; tail -n 80 $(FUZZ_BUILD)/$*.log; exit 1; }
+	@echo "$@, $$(sed -n 's/^INFO: Seed:/seed/p' $(FUZZ_BUILD)/$*.log): $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
 # ---- Lint ----
 
-C_FILES = $(filter-out tests/abi/tetro-%.h,$(wildcard include/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] \
-    tests/*/*.[ch] bench/*.[ch] docs/examples/*.c))
+files_named = $(sort $(shell find include src tests bench docs -name '$(1)'))
+# The released headers stay as they were released.
+C_FILES := $(filter-out tests/abi/tetro-%.h,$(call files_named,*.[ch]))
 # The analyser's own limit, 225000 steps a function, takes several minutes more.
 TIDY_STEPS ?= 20000
 TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config \
@@ -104,7 +121,7 @@ lint-layers:
 	bash tests/layers.sh $(LIBRARY_FOLDERS)
 
 lint-scripts:
-	shellcheck -x $(wildcard .ci/run src/*/*/*.sh tests/*.sh tests/*/*.sh docs/examples/*.sh)
+	shellcheck -x $(wildcard .ci/run) $(call files_named,*.sh)
 	ruff check --quiet --no-cache bench docs tests
 	ruff format --quiet --no-cache --check bench docs tests
 	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples

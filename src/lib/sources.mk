@@ -1,7 +1,9 @@
 # What libtetro is made of, and how each part is compiled. The Python package's build reads this
 # too, so keep to lines of the form NAME = words.
 
-LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
+# No file defines a feature macro. Linux's C libraries show all that they have with _GNU_SOURCE, and
+# macOS and the BSDs do so unless _POSIX_C_SOURCE or _XOPEN_SOURCE is defined.
+LANGUAGE = -std=c11 -D_GNU_SOURCE= -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
 
 # Each folder may include only those before it.
 LIBRARY_FOLDERS = core simd engine input batch judge

@@ -53,12 +53,12 @@ test_usage_errors_name_their_cause() {
     done <<'CASES'
 slove|is not a command
 --fromat jsonl|has no option "--fromat"
---format xml|plain or jsonl
+--format xml|plain, jsonl or csv
 --format|needs a value
 --stats=1|takes no value
 -j -1|a whole number from 0
 -j 2x|a whole number from 0
---layout columns|rows, tokens or bare
+--layout columns|rows, tokens, bare or blocks
 --skip-cols 0|need --layout bare
 solve --update|has no option
 -q show a.txt|must come before the options
