@@ -28,25 +28,38 @@ static void print_option(Output *output, const Option *option) {
     print_entry(output, name, option->help);
 }
 
+static void print_overview(Output *output) {
+    output_text(output, "tetro finds the best tetromino placement in grids.\n\n"
+                        "usage: tetro COMMAND [OPTION...] [ARGUMENT...]\n\nCommands:\n");
+    for (size_t index = 0; index < COMMAND_COUNT; index++) {
+        output_printf(output, "  %-9s %s\n", commands[index].name, commands[index].summary);
+    }
+    output_text(output, "\nExample:\n"
+                        "  tetro gen --rows 4 --cols 6 -o grid.txt\n"
+                        "  tetro solve grid.txt\n"
+                        "  tetro show grid.txt\n\n"
+                        "Each command has its own --help, and \"man tetro\" has them all. "
+                        "This is the default's.\n\n");
+}
+
 int help_command(const Options *options) {
     const Command *const command = &commands[options->command];
     Output output;
     output_open(&output, NULL);
-    output_printf(&output, "usage: %s%s\n",
-                  options->command_named ? "" : "tetro COMMAND [OPTION...] [ARGUMENT...]\n       ",
-                  command->usage);
+    if (!options->command_named) {
+        print_overview(&output);
+    }
+    output_printf(&output, "usage: %s\n", command->help);
     for (const Option *option = option_table; option->name; option++) {
         if (option->help && takes_option(options->command, option)) {
             print_option(&output, option);
         }
     }
-    for (size_t index = 0; !options->command_named && index < COMMAND_COUNT; index++) {
-        output_text(&output, index == 0 ? "\nCommands:\n" : "");
-        print_entry(&output, commands[index].name, commands[index].summary);
-    }
-    for (size_t family = 0; options->command == GEN && family < FAMILY_COUNT; family++) {
-        output_text(&output, family == 0 ? "\nFamilies:\n" : "");
-        output_printf(&output, "  %-12s %s\n", family_names[family], family_summaries[family]);
+    if (options->command == GEN) {
+        output_text(&output, "\nFamilies:\n");
+        for (size_t family = 0; family < FAMILY_COUNT; family++) {
+            output_printf(&output, "  %-12s %s\n", family_names[family], family_summaries[family]);
+        }
     }
     output_printf(&output, "\nExit: %s\n", command->exit_codes);
     return output_close(&output, true);

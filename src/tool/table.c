@@ -2,25 +2,30 @@
 
 #include "tool/commands/commands.h"
 
-#define PATHS "No PATH, or -, is standard input. A directory stands for the *.in files below it.\n"
+#define FOLDERS                                                                                    \
+    "A directory stands for the *.in files below it. If it has none, it stands for its\n"          \
+    "compressed *.in files, and for those with a partner, as input1.txt has output1.txt.\n"
+#define PATHS "No PATH, or -, is standard input.\n" FOLDERS
+#define COMPRESSED "A named file may be compressed with gzip, zstd, xz or bzip2.\n"
 #define USUAL_EXITS "0 all is well, 1 bad data, 2 usage, 3 the system failed."
 
 // clang-format off
 const Command commands[COMMAND_COUNT] = {
     [SOLVE] = {"solve", solve_command, "one answer a grid (the default)",
         "tetro solve [OPTION...] [PATH...]\n\n"
-        "Prints the largest sum that one tetromino covers, for each grid of text or .npy.\n" PATHS,
+        "Prints the largest sum that one tetromino covers, for each grid of text or .npy.\n"
+        COMPRESSED PATHS,
         USUAL_EXITS},
     [SHOW] = {"show", show_command, "draw each grid with its winning piece",
         "tetro show [OPTION...] [PATH...]\n\n"
         "Draws each grid with its winning piece marked, cropped round it when large.\n"
-        "Colour is used on a terminal, unless NO_COLOR is set.\n" PATHS,
+        "Colour is used on a terminal, unless NO_COLOR is set.\n" COMPRESSED PATHS,
         USUAL_EXITS},
     [VERIFY] = {"verify", verify_command, "compare answers with NAME.ans files, or write those",
         "tetro verify [OPTION...] PATH...\n\n"
         "Compares the answers for NAME.in with NAME.ans, else NAME.out, else with those\n"
-        "recorded in the input. A missing answer is a failure.\n"
-        "A directory stands for the *.in files below it.\n",
+        "recorded in the input. A file with a partner is compared with that.\n"
+        "A missing answer is a failure.\n" COMPRESSED FOLDERS,
         USUAL_EXITS},
     [VALIDATE] = {"validate", validate_command, "check judge tests byte for byte",
         "tetro validate [OPTION...] [PATH...]\n\n"
@@ -55,12 +60,16 @@ const Command commands[COMMAND_COUNT] = {
     [BENCH] = {"bench", bench_command, "measure this machine",
         "tetro bench [OPTION...] [PATH...]\n\n"
         "Measures large, signed, long and small-grid work, for each instruction set that this\n"
-        "CPU runs, and checks every result. With a PATH, it times your own files instead.\n",
+        "CPU runs, and checks every result. With a PATH, it times your own files instead.\n"
+        "With both --from and --compare, it sets two saved runs side by side.\n",
         USUAL_EXITS},
     [WORKER] = {"worker", worker_command, "answer requests on standard input, for a judge in any language",
         "tetro worker [OPTION...]\n\n"
         "Reads requests until its input ends, and answers each with one line of JSON. A request\n"
-        "is a line \"solve N\", \"validate N\" or \"check N M [K]\", and then parts of so many bytes.\n",
+        "is one of these lines, with sizes in bytes, and then parts of exactly those sizes:\n\n"
+        "  solve N               a batch\n"
+        "  validate N            a judge's test\n"
+        "  check N M [K]         an input, a contestant's output and perhaps the jury's answer\n",
         "0 the input ended between requests, 1 within one, 2 usage or a line that is no\n"
         "request, 3 the system failed."},
 };
@@ -77,7 +86,7 @@ const Option option_table[] = {
     {"all", 0, ON(SHOW), NULL, "also each of the 19 orientations, with its own best", INTO(NONE, all)},
     {"grid", 0, ON(SHOW), "K", "only grid K of each file, as errors number them",
         INTO(INTEGER, grid), 1, INT64_MAX},
-    {"update", 0, ON(VERIFY), NULL, "write each NAME.ans instead, atomically", INTO(NONE, update)},
+    {"update", 0, ON(VERIFY), NULL, "write each NAME.ans or partner instead, atomically", INTO(NONE, update)},
     {"protocol", 0, ON(VALIDATE), "plain|testlib|kattis", "as a judge's validator, on standard input",
         INTO(CHOICE, protocol)},
     {"protocol", 0, ON(CHECK), "testlib|kattis|cms", "which judge runs it",

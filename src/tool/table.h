@@ -1,4 +1,4 @@
-/* Every command and option. Parsing and --help both come from here. */
+/* Every command and option. Parsing, --help and the shells' completions all come from here. */
 #ifndef TOOL_TABLE_H
 #define TOOL_TABLE_H
 
@@ -8,7 +8,7 @@ typedef struct {
     const char *name;
     int (*run)(const Options *options);
     const char *summary;
-    const char *usage; /* and what it does */
+    const char *help; /* its usage, and then what it does */
     const char *exit_codes;
 } Command;
 

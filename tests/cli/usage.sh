@@ -17,6 +17,14 @@ test_help_for_each_command() {
     done
 }
 
+test_overview_opens_with_the_commands_and_an_example_that_works() {
+    tetro --help | head -n 24 >screen
+    has screen "  worker "
+    sed -n '/^Example:/,/^$/s/^  //p' screen >example
+    exits 0 sh -e example
+    has out "grid.txt: grid 1, 4x6: sum $(head -n 1 out),"
+}
+
 test_manual_page_has_every_option_in_the_help() {
     for command in $(commands); do
         tetro "$command" --help
@@ -24,6 +32,7 @@ test_manual_page_has_every_option_in_the_help() {
     sed 's/\\-/-/g' "$ROOT/docs/tetro.1" >manual
     while read -r option; do grep -qE -- "$option([^a-z-]|\$)" manual || fail "no $option"; done <options
     has options --keep-going
+    for command in $(commands); do grep -qx ".B $command" manual || fail "no $command"; done
 }
 
 test_version_names_the_instruction_sets() {
