@@ -1,4 +1,6 @@
 /* The checker's three protocols: which argument is which, and how a verdict is told. */
+#include "tool/commands/check.h"
+
 #include "tool/commands/commands.h"
 #include "tool/io/identity.h"
 #include "tool/io/input_file.h"
@@ -127,6 +129,15 @@ static Verdict blame_jury(const Failure *failure) {
     return (Verdict){TETRO_JURY_FAULT, describe_failure(failure)};
 }
 
+Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
+    Failure failure = {.grid = verdict->grid};
+    if (verdict->outcome == TETRO_JURY_FAULT) {
+        failure.path = verdict->culprit == TETRO_ROLE_INPUT ? input : answer;
+    }
+    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->message);
+    return describe_failure(&failure);
+}
+
 enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
 
 /* An output that is missing is read as empty, so that the jury is still checked. */
@@ -149,19 +160,15 @@ static Verdict judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
             return blame_jury(&files[i].failure);
         }
     }
-    Failure failure = failure_of_no_memory(NULL);
     if (!verdict) {
+        const Failure failure = failure_of_no_memory(NULL);
         return blame_jury(&failure);
     }
     if (missing && verdict->outcome != TETRO_JURY_FAULT) {
         return (Verdict){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
     }
-    if (verdict->outcome == TETRO_JURY_FAULT) {
-        failure.path = files[verdict->culprit == TETRO_ROLE_INPUT ? INPUT : ANSWER].path;
-    }
-    failure.grid = verdict->grid;
-    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->message);
-    return (Verdict){(tetro_outcome)verdict->outcome, describe_failure(&failure)};
+    return (Verdict){(tetro_outcome)verdict->outcome,
+                     describe_verdict(verdict, files[INPUT].path, files[ANSWER].path)};
 }
 
 static Verdict judge(const Options *options, const Arguments *arguments) {

@@ -1,0 +1,246 @@
+#include "tool/worker/replies.h"
+
+#include "tool/commands/check.h"
+#include "tool/jobs/records.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A solver is made when a request first needs it. The judges have one of their own, since neither
+ * `tetro check` nor `tetro validate` goes on after a bad grid. */
+typedef struct {
+    const Options *options;
+    Output *output;
+    tetro_solver *batch_solver;
+    tetro_solver *judging_solver;
+} Server;
+
+static tetro_status make_solver(const Options *options, uint32_t flags, tetro_solver **solver) {
+    tetro_options chosen = options->solver;
+    chosen.flags |= flags;
+    return *solver ? TETRO_OK : tetro_solver_new(&chosen, solver);
+}
+
+static void free_solvers(Server *server) {
+    tetro_solver_free(server->batch_solver);
+    tetro_solver_free(server->judging_solver);
+    server->batch_solver = server->judging_solver = NULL;
+}
+
+/* ---- Keys ---- */
+
+static void print_place_key(Output *output, const char *key, uint64_t position) {
+    if (position > 0) {
+        output_printf(output, "%s%" PRIu64, key, position);
+    }
+}
+
+static void print_status(Output *output, const char *status) {
+    output_text(output, "\"status\":\"");
+    output_text(output, status);
+    output_text(output, "\"");
+}
+
+static void print_error(Output *output, const char *message) {
+    output_text(output, ",\"error\":");
+    output_json_string(output, message);
+}
+
+/* `failure` may be one of nothing, and then the status is "ok". */
+static void print_outcome(Output *output, const char *bad_status, const Failure *failure) {
+    if (failure->fault.status == TETRO_OK) {
+        print_status(output, "ok");
+        return;
+    }
+    print_status(output, bad_status);
+    print_error(output, failure->fault.message);
+    print_place_key(output, ",\"grid\":", failure->grid);
+    print_place_key(output, ",\"line\":", failure->fault.line);
+    print_place_key(output, ",\"column\":", failure->fault.column);
+}
+
+static void print_refusal(Output *output, const char *cause) {
+    print_status(output, "refused");
+    print_error(output, cause);
+}
+
+/* ---- solve ---- */
+
+/* A reply can be many times the size of its request. So its records are written as they come, and
+ * its status last. */
+typedef struct {
+    Output *output;
+    bool keep_going;
+    uint64_t records;
+    uint64_t warnings;
+} Results;
+
+static int print_record(void *context, const tetro_event *event) {
+    Results *const results = context;
+    Output *const output = results->output;
+    const bool solved = event->kind == TETRO_EVENT_RESULT;
+    results->warnings += event->kind == TETRO_EVENT_WARNING;
+    if (!solved && !(event->kind == TETRO_EVENT_ERROR && results->keep_going)) {
+        return 0;
+    }
+    output_text(output, results->records++ == 0 ? "\"results\":[{" : ",{");
+    if (solved) {
+        print_result_fields(output, event);
+    } else {
+        output_printf(output, "\"grid\":%" PRIu64, event->error->grid);
+        print_place_key(output, ",\"line\":", event->line);
+        print_error(output, event->error->message);
+    }
+    output_text(output, "}");
+    return output->error;
+}
+
+typedef struct {
+    Output *output;
+    uint64_t count;
+    uint64_t printed;
+} WarningList;
+
+static int print_warning(void *context, const tetro_event *event) {
+    WarningList *const list = context;
+    if (event->kind == TETRO_EVENT_WARNING) {
+        char text[sizeof(Fault) + INTEGER_TEXT_MAX];
+        snprintf(text, sizeof text, "line %" PRIu64 ": %s", event->line, event->error->message);
+        output_text(list->output, list->printed++ == 0 ? "" : ",");
+        output_json_string(list->output, event->line ? text : event->error->message);
+    }
+    return list->printed == list->count || list->output->error;
+}
+
+/* Warnings come among the records, and no number of them is too many. Rather than keep them, the
+ * rare batch that has some is read again, as far as its last. */
+static tetro_status print_warnings(Server *server, const tetro_input *batch, uint64_t count) {
+    WarningList list = {server->output, count, 0};
+    output_text(server->output, "\"warnings\":[");
+    const tetro_status status =
+        tetro_solve_buffer(server->batch_solver, batch->data, batch->size, print_warning, &list);
+    output_text(server->output, "],");
+    return list.printed == count ? TETRO_OK : status;
+}
+
+/* Each reply_to_ function returns TETRO_OK if it has printed a status, and else why it could not.
+ */
+static tetro_status reply_to_solve(Server *server, const tetro_input *batch) {
+    Output *const output = server->output;
+    Results results = {output, server->options->keep_going, 0, 0};
+    const uint32_t flags = TETRO_FIND_PLACE | (results.keep_going ? TETRO_KEEP_GOING : 0);
+    tetro_status status = make_solver(server->options, flags, &server->batch_solver);
+    if (status != TETRO_OK) {
+        return status;
+    }
+    status =
+        tetro_solve_buffer(server->batch_solver, batch->data, batch->size, print_record, &results);
+    if (results.records > 0) {
+        output_text(output, "],");
+    }
+    if (status != TETRO_OK && status != TETRO_BAD_DATA) {
+        return status;
+    }
+    if (results.records == 0) {
+        output_text(output, "\"results\":[],");
+    }
+    const Failure first =
+        failure_from_error(NULL, status, tetro_solver_error(server->batch_solver));
+    status = results.warnings > 0 ? print_warnings(server, batch, results.warnings) : TETRO_OK;
+    if (status == TETRO_OK) {
+        print_outcome(output, "error", &first);
+    }
+    return status;
+}
+
+/* ---- validate and check ---- */
+
+static tetro_status reply_to_validate(Server *server, const tetro_input *test) {
+    const Options *const options = server->options;
+    const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
+                                 options->sides.least, options->sides.greatest,
+                                 options->cells.least, options->cells.greatest};
+    uint64_t shape[2] = {0};
+    tetro_status status = make_solver(options, 0, &server->judging_solver);
+    if (status == TETRO_OK) {
+        status = tetro_validate(server->judging_solver, test, &limits, shape);
+    }
+    if (status != TETRO_OK && status != TETRO_BAD_DATA) {
+        return status;
+    }
+    Failure failure = failure_from_error(NULL, status, tetro_solver_error(server->judging_solver));
+    failure.grid = 0; /* a test is one grid */
+    print_outcome(server->output, "invalid", &failure);
+    if (status == TETRO_OK) {
+        output_printf(server->output, ",\"rows\":%" PRIu64 ",\"cols\":%" PRIu64, shape[0],
+                      shape[1]);
+    }
+    return TETRO_OK;
+}
+
+static tetro_status reply_to_check(Server *server, const Request *request) {
+    enum { INPUT, OUTPUT, ANSWER };
+    static const char *const outcomes[] = {[TETRO_ACCEPTED] = "accepted",
+                                           [TETRO_WRONG_ANSWER] = "wrong_answer",
+                                           [TETRO_WRONG_FORMAT] = "wrong_format",
+                                           [TETRO_JURY_FAULT] = "jury_fault"};
+    tetro_check_options rules = TETRO_CHECK_OPTIONS_INIT;
+    if (server->options->protocol == PROTOCOL_KATTIS) {
+        rules.rules = TETRO_RULES_KATTIS;
+    }
+    const tetro_input *const parts = request->parts;
+    const tetro_verdict *verdict = NULL;
+    tetro_status status = make_solver(server->options, 0, &server->judging_solver);
+    if (status == TETRO_OK) {
+        status =
+            tetro_check(server->judging_solver, &parts[INPUT], &parts[OUTPUT],
+                        request->part_count > ANSWER ? &parts[ANSWER] : NULL, &rules, &verdict);
+    }
+    if (status == TETRO_OK) {
+        print_status(server->output, outcomes[verdict->outcome]);
+        output_text(server->output, ",\"message\":");
+        output_json_string(server->output, describe_verdict(verdict, "input", "answer").text);
+    }
+    return status;
+}
+
+/* ---- Any request ---- */
+
+static void reply(Server *server, const Request *request) {
+    tetro_status status = TETRO_OK;
+    switch (request->verb) {
+    case VERB_SOLVE: status = reply_to_solve(server, request->parts); break;
+    case VERB_VALIDATE: status = reply_to_validate(server, request->parts); break;
+    case VERB_CHECK: status = reply_to_check(server, request); break;
+    }
+    if (status != TETRO_OK) {
+        print_refusal(server->output, tetro_status_text(status));
+    }
+    /* A solver's buffers only grow, so this is how they are given back. */
+    if (status != TETRO_OK || request->size > LARGEST_USUAL_REQUEST) {
+        free_solvers(server);
+    }
+}
+
+Arrival serve_requests(const Options *options, RequestReader *reader, Output *output,
+                       Fault *fault) {
+    Server server = {options, output, NULL, NULL};
+    Arrival arrival = REQUEST_READY;
+    while ((arrival == REQUEST_READY || arrival == REQUEST_REFUSED) && !output->error) {
+        Request request;
+        arrival = requests_next(reader, &request, fault);
+        if (arrival != REQUEST_READY && arrival != REQUEST_REFUSED && arrival != REQUEST_UNFRAMED) {
+            break;
+        }
+        output_text(output, "{");
+        if (arrival == REQUEST_READY) {
+            reply(&server, &request);
+        } else {
+            print_refusal(output, fault->message);
+        }
+        output_text(output, "}\n");
+        output_flush(output);
+    }
+    free_solvers(&server);
+    return arrival;
+}
