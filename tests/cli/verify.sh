@@ -62,6 +62,30 @@ test_never_loses_an_answer_file() {
     sample 2 | cmp - g.2
 }
 
+test_update_warns_of_an_out_file_that_disagrees() {
+    for name in wrong short long garbled right linked none pipe; do cp "$SAMPLES" $name.in; done
+    echo 19 21 7 | tee wrong.out >linked.ans
+    echo 19 20 >short.out
+    echo 19 20 7 7 >long.out
+    echo 19 x 7 >garbled.out
+    printf 'Case #1: 19\r\nCase #2: 20\r\nCase #3: 7' >right.out
+    ln -s linked.ans linked.out
+    mkfifo pipe.out
+    local name warnings=()
+    for name in garbled long short wrong; do
+        warnings+=("tetro: ./$name.out: warning: this file disagrees with ./$name.ans, and is not updated")
+    done
+    for _ in "the answer files are written" "they are right already"; do
+        exits 0 tetro verify -q --update .
+        is err "${warnings[@]}" "tetro: 8 files: 8 updated, 0 failed"
+    done
+    is wrong.out "19 21 7"
+    is garbled.ans 19 20 7
+    echo 4 4 >>wrong.in
+    exits 1 tetro verify --update wrong.in
+    has_no err warning
+}
+
 test_answers_may_have_labels() {
     cp "$SAMPLES" a.in
     for answers in '#1 19\n#2 20\n#3 7' 'Case #1: 19\r\nCase #2: 20\r\nCase #3: 7\r\n' \

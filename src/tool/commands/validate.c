@@ -7,13 +7,13 @@
 
 static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity, int may_wait) {
     Job *const job = context;
+    /* Under a judge's protocol the job has no output, and shows no progress. */
     if (job->output) {
         job_show_progress(job, job->file.bytes_read);
     }
     return input_read(&job->file, buffer, capacity, may_wait);
 }
 
-/* Under a judge's protocol the job has no output. */
 static Failure validate(Job *job) {
     /* The validator releases no pages as it goes, so only what is test-sized is mapped. */
     enum { LARGEST_MAPPING = 16 << 20 };
@@ -57,7 +57,7 @@ static int validate_for_judge(const Options *options) {
         failure.path = "stdin";
         fprintf(stderr, "FAIL %s\n", describe_failure(&failure).text);
     }
-    /* After the verdict, with which a judge expects standard error to start. */
+    /* A judge expects standard error to start with the verdict, so the warning comes second. */
     if (options->ignored) {
         say("warning: ignoring the unknown option %s",
             quote(options->ignored, strlen(options->ignored)).text);

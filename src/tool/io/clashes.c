@@ -2,72 +2,97 @@
 
 #include "tool/io/identity.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-static FileId id_of_sibling(const char *path, const char *extension,
-                            FileId (*id_of)(const char *)) {
+typedef FileId Identify(const char *path);
+
+static FileId id_of_sibling(const Entry *input, const char *extension, Identify *identify) {
     char sibling[PATH_CAPACITY];
-    return name_sibling(sibling, path, extension) ? id_of(sibling) : (FileId){0};
+    return name_sibling(sibling, input->path, extension) ? identify(sibling) : (FileId){0};
+}
+
+static FileId id_of_written_answers(const Entry *input, Identify *identify) {
+    return input->partner ? identify(input->partner) : id_of_sibling(input, ".ans", identify);
+}
+
+/* A partner is what makes its file an input, so every command depends on it. */
+static FileId id_of_answers(const Entry *input, AnswerUse use) {
+    if (input->partner || use == WRITES_ANSWERS) {
+        return id_of_written_answers(input, id_of_output);
+    }
+    if (use == IGNORES_ANSWERS) {
+        return (FileId){0};
+    }
+    const FileId preferred = id_of_sibling(input, ".ans", id_of_input);
+    return is_file(preferred) ? preferred : id_of_sibling(input, ".out", id_of_input);
 }
 
 static ExitCode refuse_report(const PathList *inputs, FileId report, AnswerUse use) {
     for (size_t i = 0; is_file(report) && i < inputs->count; i++) {
-        const char *const path = entry_at(inputs, i)->path;
-        if (same_file(report, id_of_input(path))) {
-            say("%s: the output would replace an input", describe_path(path).text);
+        const Entry *const input = entry_at(inputs, i);
+        if (same_file(report, id_of_input(input->path))) {
+            say("%s: the output would replace an input", describe_path(input->path).text);
             return EXIT_USAGE;
         }
-        if (use == IGNORES_ANSWERS) {
-            continue;
-        }
-        FileId answers =
-            id_of_sibling(path, ".ans", use == WRITES_ANSWERS ? id_of_output : id_of_input);
-        if (use == READS_ANSWERS && !is_file(answers)) {
-            answers = id_of_sibling(path, ".out", id_of_input);
-        }
-        if (same_file(report, answers)) {
-            say("%s: the report would replace an answer file", describe_path(path).text);
+        if (same_file(report, id_of_answers(input, use))) {
+            say("%s: the report would replace an answer file", describe_path(input->path).text);
             return EXIT_USAGE;
         }
     }
     return EXIT_OK;
 }
 
-/* A file that an update would read or write, for the input at `index` in the list. */
+/* A file that an update would read or write, for the sake of one input. */
 typedef struct {
-    FileId id;
-    FileId input;
-    size_t index;
+    FileId file;
+    FileId name; /* of a file that several inputs would write; otherwise all zero */
+    FileId input_file;
+    const Entry *input;
     bool written;
-} Use;
+} Access;
 
-static int compare_uses(const void *a, const void *b) {
-    const Use *const first = a;
-    const Use *const second = b;
-    const int order = compare_file_ids(first->id, second->id);
-    if (order != 0 || first->written != second->written) {
-        return order != 0 ? order : first->written - second->written;
+/* Brings together the accesses to each file: its reads, and then its writes under each name. */
+static int compare_accesses(const void *a, const void *b) {
+    const Access *const first = a;
+    const Access *const second = b;
+    int order = compare_file_ids(first->file, second->file);
+    if (order == 0) {
+        order = first->written - second->written;
     }
-    return (first->index > second->index) - (first->index < second->index);
+    if (order == 0) {
+        order = compare_file_ids(first->name, second->name);
+    }
+    return order != 0 ? order : (first->input > second->input) - (first->input < second->input);
 }
 
-/* An input that is named twice writes its answers twice, which harms nothing. */
-static ExitCode refuse_pair(const PathList *inputs, const Use *earlier, const Use *later) {
-    if (!later->written || !same_file(earlier->id, later->id) ||
-        compare_file_ids(earlier->input, later->input) == 0) {
+/* Hard links to one file part when they are replaced, so two writes clash only if they have one
+ * name too. Names cost system calls, and are looked up only here. Returns whether any was. */
+static bool name_shared_files(Access *accesses, size_t count) {
+    bool named = false;
+    for (size_t i = 0; i < count; i++) {
+        Access *const access = &accesses[i];
+        if (access->written && ((i > 0 && same_file(access->file, access[-1].file)) ||
+                                (i + 1 < count && same_file(access->file, access[1].file)))) {
+            access->name = id_of_written_answers(access->input, id_of_name);
+            named = true;
+        }
+    }
+    return named;
+}
+
+/* An input that is listed twice writes its answers twice, which harms nothing. */
+static ExitCode refuse_pair(const Access *earlier, const Access *later) {
+    if (!later->written || !same_file(earlier->file, later->file) ||
+        compare_file_ids(earlier->input_file, later->input_file) == 0 ||
+        (earlier->written && !same_file(earlier->name, later->name))) {
         return EXIT_OK;
     }
-    const char *const paths[] = {entry_at(inputs, earlier->index)->path,
-                                 entry_at(inputs, later->index)->path};
-    if (earlier->written && !same_file(id_of_sibling(paths[0], ".ans", id_of_name),
-                                       id_of_sibling(paths[1], ".ans", id_of_name))) {
-        return EXIT_OK; /* hard links, which part when they are replaced */
-    }
-    const Description first = describe_path(paths[0]);
-    const Description second = describe_path(paths[1]);
+    const Description first = describe_path(earlier->input->path);
+    const Description second = describe_path(later->input->path);
     if (earlier->written) {
-        say("%s and %s would share one .ans file", first.text, second.text);
+        const bool has_partner = earlier->input->partner || later->input->partner;
+        say("%s and %s would share one %s file", first.text, second.text,
+            has_partner ? "answer" : ".ans");
     } else {
         say("the answers of %s would replace the input %s", second.text, first.text);
     }
@@ -75,23 +100,29 @@ static ExitCode refuse_pair(const PathList *inputs, const Use *earlier, const Us
 }
 
 static ExitCode refuse_updates(const PathList *inputs) {
-    const size_t count = 2 * inputs->count;
-    Use *const uses = malloc(MAX(count, 1) * sizeof *uses);
-    if (!uses) {
+    Access *const accesses = calloc(MAX(inputs->count, 1), 2 * sizeof *accesses);
+    if (!accesses) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
+    size_t count = 0;
     for (size_t i = 0; i < inputs->count; i++) {
-        const char *const path = entry_at(inputs, i)->path;
-        const FileId input = id_of_input(path);
-        uses[2 * i] = (Use){input, input, i, false};
-        uses[2 * i + 1] = (Use){id_of_sibling(path, ".ans", id_of_output), input, i, true};
+        const Entry *const input = entry_at(inputs, i);
+        if (!input->error) {
+            const FileId read = id_of_input(input->path);
+            const FileId written = id_of_written_answers(input, id_of_output);
+            accesses[count++] = (Access){read, .input_file = read, .input = input};
+            accesses[count++] = (Access){written, .input_file = read, input, .written = true};
+        }
     }
-    qsort(uses, count, sizeof *uses, compare_uses);
+    qsort(accesses, count, sizeof *accesses, compare_accesses);
+    if (name_shared_files(accesses, count)) {
+        qsort(accesses, count, sizeof *accesses, compare_accesses);
+    }
     ExitCode exit_code = EXIT_OK;
     for (size_t i = 1; i < count && exit_code == EXIT_OK; i++) {
-        exit_code = refuse_pair(inputs, &uses[i - 1], &uses[i]);
+        exit_code = refuse_pair(&accesses[i - 1], &accesses[i]);
     }
-    free(uses);
+    free(accesses);
     return exit_code;
 }
 

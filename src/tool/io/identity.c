@@ -30,17 +30,25 @@ FileId id_of_name(const char *path) {
     if (snprintf(target, sizeof target, "%s", path) >= PATH_CAPACITY || follow_links(target) != 0) {
         return (FileId){0};
     }
-    const int length = directory_length(target);
+    const uint64_t fnv_prime = 0x100000001B3;
     uint64_t hash = 0xCBF29CE484222325; /* FNV-1a */
-    for (const char *letter = target + length; *letter; letter++) {
-        hash = (hash ^ (uint8_t)*letter) * 0x100000001B3;
+    for (;;) {
+        const int length = directory_length(target);
+        for (const char *letter = target + length; *letter; letter++) {
+            hash = (hash ^ (uint8_t)*letter) * fnv_prime;
+        }
+        target[length] = '\0';
+        struct stat directory;
+        if (stat(length > 0 ? target : ".", &directory) == 0) {
+            return (FileId){(uint64_t)directory.st_dev, (uint64_t)directory.st_ino, hash};
+        }
+        if (errno != ENOENT || length <= 1) {
+            return (FileId){0};
+        }
+        /* A directory that is yet to be made counts as a part of the name. */
+        target[length - 1] = '\0';
+        hash = (hash ^ '/') * fnv_prime;
     }
-    target[length] = '\0';
-    struct stat directory;
-    if (stat(length > 0 ? target : ".", &directory) != 0) {
-        return (FileId){0};
-    }
-    return (FileId){(uint64_t)directory.st_dev, (uint64_t)directory.st_ino, hash};
 }
 
 FileId id_of_output(const char *path) {

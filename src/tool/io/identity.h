@@ -6,11 +6,12 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* All zero is no regular file, and equals nothing: devices may be both read and written. */
+/* A file, or a name in a directory. All zero is no regular file, and is the same file as nothing:
+ * a device may be both read and written. */
 typedef struct {
     uint64_t device;
-    uint64_t inode;     /* of the directory, if the file does not exist yet */
-    uint64_t name_hash; /* then of its name there; otherwise 0 */
+    uint64_t inode;     /* of the file, or of the directory that holds the name */
+    uint64_t name_hash; /* 0 for a file */
 } FileId;
 
 FileId id_of_status(const struct stat *status);

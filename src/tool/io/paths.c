@@ -3,11 +3,13 @@
 #include "tool/io/system.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* ---- Names ---- */
 
 char *join_text(const char *front, size_t length, const char *middle, const char *back) {
     const size_t size = length + strlen(middle) + strlen(back) + 1;
@@ -19,13 +21,36 @@ char *join_text(const char *front, size_t length, const char *middle, const char
     return text;
 }
 
+/* Whether the first `length` bytes of the text end so. */
+static bool ends_with(const char *text, size_t length, const char *suffix) {
+    const size_t size = strlen(suffix);
+    return length >= size && memcmp(text + length - size, suffix, size) == 0;
+}
+
+static size_t length_without_compression(const char *path) {
+    static const char *const suffixes[] = {".gz", ".zst", ".xz", ".bz2"};
+    const size_t length = strlen(path);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (ends_with(path, length, suffixes[i])) {
+            return length - strlen(suffixes[i]);
+        }
+    }
+    return length;
+}
+
 bool name_sibling(char sibling[PATH_CAPACITY], const char *path, const char *extension) {
-    const char *const dot = strrchr(path + directory_length(path), '.');
-    const size_t stem = dot ? (size_t)(dot - path) : strlen(path);
+    const size_t name = (size_t)directory_length(path);
+    const size_t length = length_without_compression(path);
+    size_t stem = length;
+    for (size_t at = name; at < length; at++) {
+        if (path[at] == '.') {
+            stem = at;
+        }
+    }
     if (stem + strlen(extension) >= PATH_CAPACITY) {
         return false;
     }
-    snprintf(sibling, PATH_CAPACITY, "%.*s%s", (int)stem, path, extension);
+    stpcpy(stpncpy(sibling, path, stem), extension);
     return true;
 }
 
@@ -55,12 +80,10 @@ int follow_links(char path[PATH_CAPACITY]) {
     return ELOOP;
 }
 
+/* ---- Lists ---- */
+
 static bool look_up(const char *path, struct stat *status) {
     return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
-}
-
-static bool same_inode(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 /* Takes over the entry's path, which is null if memory ran out. */
@@ -81,9 +104,34 @@ static bool add_path(PathList *list, const char *path, int error) {
     return add_entry(list, (Entry){copy_of(path), .error = error});
 }
 
-static bool names_an_input(const char *path) {
-    const size_t length = strlen(path);
-    return strcmp(path + length - MIN(length, 3), ".in") == 0;
+static void shorten_list(PathList *list, size_t count) {
+    for (; list->count > count; list->count--) {
+        free(entry_at(list, list->count - 1)->path);
+        free(entry_at(list, list->count - 1)->partner);
+    }
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const Entry *)a)->path, ((const Entry *)b)->path);
+}
+
+/* ---- The walk ---- */
+
+/* Takes a file's name, without its directory. */
+typedef bool NameFilter(const char *name);
+
+/* macOS keeps the attributes of NAME in ._NAME, in its zip files and on other systems' disks. */
+static bool is_not_mac_metadata(const char *name) {
+    return name[0] != '.' || name[1] != '_';
+}
+
+static bool is_plain_input(const char *name) {
+    return ends_with(name, strlen(name), ".in") && is_not_mac_metadata(name);
+}
+
+/* A link that leads nowhere hides nothing, whereas any other failure may hide a folder of tests. */
+static bool may_hide_inputs(int error) {
+    return error > 0 && error != ENOENT && error != ELOOP;
 }
 
 /* The directories that a walk is inside. Links are followed, but never back into one of these. */
@@ -92,36 +140,37 @@ typedef struct Ancestor {
     const struct Ancestor *parent;
 } Ancestor;
 
-static bool walk(PathList *list, const char *path, const Ancestor *self);
+static bool walk(PathList *list, NameFilter *wanted, const char *path, const Ancestor *self);
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static bool visit(PathList *list, const char *path, const Ancestor *parent) {
+static bool visit(PathList *list, NameFilter *wanted, const char *path, const Ancestor *parent) {
     Ancestor self = {.parent = parent};
-    const bool is_input = names_an_input(path);
+    const bool is_wanted = wanted(path + directory_length(path));
     if (stat(path, &self.status) != 0) {
-        /* A link that leads nowhere hides nothing. Anything else might be a directory of tests. */
-        const bool dangling = errno == ENOENT || errno == ELOOP;
-        return (dangling && !is_input) || add_path(list, path, errno);
+        const int error = errno;
+        return !(is_wanted || may_hide_inputs(error)) || add_path(list, path, error);
     }
     if (!S_ISDIR(self.status.st_mode)) {
         const int error = S_ISREG(self.status.st_mode) ? 0 : SPECIAL_FILE;
-        return !is_input || add_path(list, path, error);
+        return !is_wanted || add_path(list, path, error);
     }
     for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent) {
-        if (same_inode(&ancestor->status, &self.status)) {
+        if (ancestor->status.st_dev == self.status.st_dev &&
+            ancestor->status.st_ino == self.status.st_ino) {
             return true;
         }
     }
-    return walk(list, path, &self);
+    return walk(list, wanted, path, &self);
 }
 
-/* Regular files go to `list`, and whatever needs a closer look to `others`. */
-static bool read_directory(const char *path, PathList *list, PathList *others) {
+/* Wanted regular files go to `list`, and whatever needs a closer look to `others`. */
+static bool read_directory(const char *path, NameFilter *wanted, PathList *list, PathList *others) {
     DIR *const directory = opendir(path);
     if (!directory) {
         return add_path(list, path, errno);
     }
     const size_t length = strlen(path);
+    const char *const slash = path[length - 1] == '/' ? "" : "/";
     bool has_memory = true;
     while (has_memory) {
         errno = 0;
@@ -131,10 +180,12 @@ static bool read_directory(const char *path, PathList *list, PathList *others) {
             break;
         }
         const char *const name = entry->d_name;
-        const bool regular = system_is_regular(entry);
-        if (regular ? names_an_input(name) : strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            char *const child = join_text(path, length, path[length - 1] == '/' ? "" : "/", name);
-            has_memory = add_entry(regular ? list : others, (Entry){.path = child});
+        if (system_is_regular(entry)) {
+            if (wanted(name)) {
+                has_memory = add_entry(list, (Entry){.path = join_text(path, length, slash, name)});
+            }
+        } else if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            has_memory = add_entry(others, (Entry){.path = join_text(path, length, slash, name)});
         }
     }
     closedir(directory);
@@ -143,37 +194,207 @@ static bool read_directory(const char *path, PathList *list, PathList *others) {
 
 /* A directory is closed before those inside it are opened, so depth takes no descriptors. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool walk(PathList *list, const char *path, const Ancestor *self) {
+static bool walk(PathList *list, NameFilter *wanted, const char *path, const Ancestor *self) {
     PathList others = {0};
-    bool has_memory = read_directory(path, list, &others);
+    bool has_memory = read_directory(path, wanted, list, &others);
     for (size_t i = 0; has_memory && i < others.count; i++) {
-        has_memory = visit(list, entry_at(&others, i)->path, self);
+        has_memory = visit(list, wanted, entry_at(&others, i)->path, self);
     }
     path_list_free(&others);
     return has_memory;
 }
 
-static int compare_entries(const void *a, const void *b) {
-    return strcmp(((const Entry *)a)->path, ((const Entry *)b)->path);
+/* ---- Partners ---- */
+
+/* Bytes beyond ASCII count as letters, so that an accent does not end a word. */
+static bool is_letter(char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (uint8_t)byte >= 0x80;
+}
+
+/* The two places where a partner may be, in order of preference. */
+typedef enum { OUTPUT_FOR_INPUT, WITH_SUFFIX_A, NAMING_COUNT } Naming;
+
+/* A new string, or null without memory. Words in the first `kept` bytes stay as they are. */
+static char *name_partner(const char *path, size_t kept, Naming naming) {
+    if (naming == WITH_SUFFIX_A) {
+        return join_text(path, strlen(path), "", ".a");
+    }
+    char *const partner = malloc(strlen(path) * 3 / 2 + 1); /* two letters may become three */
+    if (!partner) {
+        return NULL;
+    }
+    char *end = stpncpy(partner, path, kept);
+    for (const char *word = path + kept; *word;) {
+        size_t length = 1;
+        while (is_letter(word[0]) && is_letter(word[length])) {
+            length++;
+        }
+        if ((length == 2 || length == 5) && strncasecmp(word, "input", length) == 0) {
+            *end++ = word[0] == 'I' ? 'O' : 'o';
+            end = stpcpy(end, word[1] == 'N' ? "UT" : "ut");
+            end = stpncpy(end, word + 2, length - 2);
+        } else {
+            end = stpncpy(end, word, length);
+        }
+        word += length;
+    }
+    *end = '\0';
+    return partner;
+}
+
+/* Orders paths as if every run of digits were a single 0. */
+static int compare_without_numbers(const void *a, const void *b) {
+    const char *first = ((const Entry *)a)->path;
+    const char *second = ((const Entry *)b)->path;
+    for (;;) {
+        const size_t first_digits = strspn(first, "0123456789");
+        const size_t second_digits = strspn(second, "0123456789");
+        const int order = (first_digits ? '0' : *first) - (second_digits ? '0' : *second);
+        if (order != 0 || *first == '\0') {
+            return order;
+        }
+        first += MAX(first_digits, 1);
+        second += MAX(second_digits, 1);
+    }
+}
+
+/* All that lies below one directory. */
+typedef struct {
+    Entry *files; /* in byte order */
+    size_t count;
+    size_t root_length; /* of the directory's own path, with which each file's starts */
+} Folder;
+
+static bool is_compressed_input(const char *path) {
+    return ends_with(path, length_without_compression(path), ".in");
+}
+
+static bool needs_partner(const Entry *file) {
+    return !file->partner && !may_hide_inputs(file->error) && !is_compressed_input(file->path);
+}
+
+/* Gives a partner to each file that needs one, if a regular file has that name. */
+static bool find_partners(const Folder *folder, Naming naming) {
+    for (size_t i = 0; i < folder->count; i++) {
+        Entry *const file = &folder->files[i];
+        if (!needs_partner(file)) {
+            continue;
+        }
+        const Entry sought = {.path = name_partner(file->path, folder->root_length, naming)};
+        if (!sought.path) {
+            return false;
+        }
+        const Entry *found = NULL;
+        if (strcmp(sought.path, file->path) != 0) {
+            found = bsearch(&sought, folder->files, folder->count, sizeof *file, compare_paths);
+        }
+        if (found && !found->error) {
+            file->partner = sought.path;
+        } else {
+            free(sought.path);
+        }
+    }
+    return true;
+}
+
+/* A partner with the suffix starts with its input's whole path. One with other words never does. */
+static Naming naming_of(const Entry *input) {
+    const bool suffixed = strncmp(input->partner, input->path, strlen(input->path)) == 0;
+    return suffixed ? WITH_SUFFIX_A : OUTPUT_FOR_INPUT;
+}
+
+/* A file that differs only in its numbers from an input with this naming is a test whose answers
+ * are missing. It gets the partner that it ought to have. */
+static bool name_missing_partners(const Folder *folder, Naming naming, Entry *models) {
+    size_t count = 0;
+    for (size_t i = 0; i < folder->count; i++) {
+        const Entry *const file = &folder->files[i];
+        /* Most files are like the one before, and one model serves for them all. */
+        if (file->partner && naming_of(file) == naming &&
+            (count == 0 || compare_without_numbers(file, &models[count - 1]) != 0)) {
+            models[count++] = *file;
+        }
+    }
+    qsort(models, count, sizeof *models, compare_without_numbers);
+    for (size_t i = 0; count > 0 && i < folder->count; i++) {
+        Entry *const file = &folder->files[i];
+        if (needs_partner(file) &&
+            bsearch(file, models, count, sizeof *models, compare_without_numbers)) {
+            file->partner = name_partner(file->path, folder->root_length, naming);
+            if (!file->partner) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Of the files from `first` on, which are in byte order, keeps the inputs and the failures. */
+static bool keep_inputs(PathList *list, size_t first, size_t root_length) {
+    const Folder folder = {(Entry *)list->entries.data + first, list->count - first, root_length};
+    Entry *const models = malloc(folder.count * sizeof *models);
+    const bool has_memory = models && find_partners(&folder, OUTPUT_FOR_INPUT) &&
+                            find_partners(&folder, WITH_SUFFIX_A) &&
+                            name_missing_partners(&folder, OUTPUT_FOR_INPUT, models) &&
+                            name_missing_partners(&folder, WITH_SUFFIX_A, models);
+    free(models);
+    size_t kept = 0;
+    for (size_t i = 0; i < folder.count; i++) {
+        if (needs_partner(&folder.files[i])) {
+            free(folder.files[i].path);
+        } else {
+            folder.files[kept++] = folder.files[i];
+        }
+    }
+    list->count = first + kept;
+    return has_memory;
+}
+
+/* ---- The command line ---- */
+
+static bool has_plain_input(const PathList *list, size_t first) {
+    for (size_t i = first; i < list->count; i++) {
+        const char *const path = entry_at(list, i)->path;
+        if (is_plain_input(path + directory_length(path))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Finding partners takes every file's name. A folder of *.in files is spared that, at the cost of a
+ * second walk for the others. */
+static bool add_directory(PathList *list, const char *path, const Ancestor *root) {
+    const size_t first = list->count;
+    if (!walk(list, is_plain_input, path, root)) {
+        return false;
+    }
+    const bool seeks_partners = !has_plain_input(list, first);
+    if (seeks_partners) {
+        shorten_list(list, first);
+        if (!walk(list, is_not_mac_metadata, path, root)) {
+            return false;
+        }
+    }
+    if (list->count > first) {
+        qsort((Entry *)list->entries.data + first, list->count - first, sizeof(Entry),
+              compare_paths);
+        if (seeks_partners && !keep_inputs(list, first, strlen(path))) {
+            return false;
+        }
+    }
+    return list->count > first || add_path(list, path, NO_INPUTS);
 }
 
 static bool add_argument(PathList *list, const char *path) {
     Ancestor root = {0};
     const bool exists = look_up(path, &root.status);
     const bool standard_input = strcmp(path, "-") == 0;
-    if (!exists || !S_ISDIR(root.status.st_mode) || standard_input) {
-        const bool streams = standard_input || (exists && !S_ISREG(root.status.st_mode));
-        return add_entry(list, (Entry){copy_of(path), .named = true, .streams = streams});
+    if (exists && S_ISDIR(root.status.st_mode) && !standard_input) {
+        return add_directory(list, path, &root);
     }
-    const size_t first = list->count;
-    if (!walk(list, path, &root)) {
-        return false;
-    }
-    if (list->count == first) {
-        return add_path(list, path, NO_INPUTS);
-    }
-    qsort((Entry *)list->entries.data + first, list->count - first, sizeof(Entry), compare_entries);
-    return true;
+    const bool streams = standard_input || (exists && !S_ISREG(root.status.st_mode));
+    return add_entry(list, (Entry){copy_of(path), .named = true, .streams = streams});
 }
 
 bool list_paths(char *const *paths, size_t count, PathList *list) {
@@ -201,8 +422,6 @@ uint64_t total_size(const PathList *list) {
 }
 
 void path_list_free(PathList *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(entry_at(list, i)->path);
-    }
+    shorten_list(list, 0);
     buffer_free(&list->entries);
 }
