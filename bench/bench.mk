@@ -1,7 +1,4 @@
-# make bench       whole processes against the targets. It takes about five minutes, needs Python 3
-#                  and 2 GB in BENCH_DATA while it runs, and rewrites the figures in docs/.
-#                  ONLY=WORD runs the races with WORD in their names, and writes nothing.
-#                  RELEASE=path/to/old/tetro makes that the yardstick, in place of this build.
+# make bench       whole processes against their targets; bench/README.md has its variables
 # make bench-arm   estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
 
 .PHONY: bench bench-arm
@@ -29,9 +26,9 @@ $(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
     $(call objects_of,src/tool/gen/generator.c src/tool/gen/suite.c) $(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) $^ -ldl -o $@
 
-TIMED_CALLS := platform_cpu_count cut_chunk frame_chunk deliver list_paths turns_claim ticket_finish
 $(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(TIMED_CALLS:%=-Wl,--wrap=%) $^ -o $@
+	$(call step,LINK) $(LINK) $(foreach name,$(call wrapped_in,bench/serial_share.c),-Wl,--wrap=$(name)) \
+	    $^ -o $@
 
 BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race serial_share timed
 
@@ -40,8 +37,8 @@ bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
 
 bench: bench-programs
 	$(PYTHON) bench/run.py --build $(BUILD) --data $(BENCH_DATA) --compiler '$(CC)' \
-	    $(if $(ONLY),--only '$(ONLY)') $(if $(RELEASE),--release '$(RELEASE)')
-	$(if $(ONLY),,$(MAKE) bench-python)
+	    $(if $(ONLY),--only '$(ONLY)') $(if $(RELEASE),--release '$(RELEASE)') $(if $(QUICK),--quick)
+	$(if $(ONLY)$(QUICK),,$(MAKE) bench-python)
 
 bench-arm: | $(SIMDE)
 	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)

@@ -14,32 +14,22 @@ class Bar:
     label: str
     value: float
     stands_out: bool
-    tick: float | None = None
 
 
 def draw_bar(bar: Bar, left: int, top: int, scale: float, unit: str) -> list[str]:
-    room = WIDTH - left - VALUE_WIDTH
     length = max(round(bar.value * scale), 1)
-    value = f"{'… ' if length > room else ''}{bar.value:.2f}{unit}"
-    length = min(length, room)
-    tick = round((bar.tick or 0) * scale)
     colour = "#1f6feb" if bar.stands_out else "#afb8c1"
-    lines = [
+    return [
         f'<text x="{left - 10}" y="{top + 15}" text-anchor="end">{escape(bar.label)}</text>',
         f'<rect x="{left}" y="{top}" width="{length}" height="20" fill="{colour}"/>',
-        f'<text x="{left + max(length, tick) + 8}" y="{top + 15}">{value}</text>',
+        f'<text x="{left + length + 8}" y="{top + 15}">{bar.value:#.3g} {unit}</text>',
     ]
-    if bar.tick is not None:
-        lines.append(f'<rect x="{left + tick - 1}" y="{top - 2}" width="2" height="24"/>')
-    return lines
 
 
-def bar_chart(title: str, bars: Sequence[Bar], unit: str, longest: float, legend: str = "") -> str:
-    """A bar is cut short at `longest`."""
-    bottom = TOP + ROW_HEIGHT * len(bars)
-    height = bottom + 12 + (ROW_HEIGHT if legend else 0)
+def bar_chart(title: str, bars: Sequence[Bar], unit: str) -> str:
+    height = TOP + ROW_HEIGHT * len(bars) + 12
     left = 24 + CHARACTER_WIDTH * max(len(bar.label) for bar in bars)
-    scale = (WIDTH - left - VALUE_WIDTH) / longest
+    scale = (WIDTH - left - VALUE_WIDTH) / max(bar.value for bar in bars)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" role="img"'
         ' font-family="sans-serif" font-size="14" fill="#1f2328">',
@@ -49,6 +39,4 @@ def bar_chart(title: str, bars: Sequence[Bar], unit: str, longest: float, legend
     ]
     for index, bar in enumerate(bars):
         lines += draw_bar(bar, left, TOP + ROW_HEIGHT * index, scale, unit)
-    if legend:
-        lines.append(f'<text x="{left}" y="{bottom + 20}" fill="#59636e">{escape(legend)}</text>')
     return "\n".join([*lines, "</svg>", ""])

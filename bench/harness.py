@@ -2,100 +2,98 @@
 
 from __future__ import annotations
 
-import statistics
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from inputs import size_of
-from timing import Runner, Stopwatch
+from pages import Result, short_time
+from timing import Runner, Stopwatch, check_agreement
 
-
-@dataclass(frozen=True)
-class Result:
-    """`target` is like "≤ 1.5", or empty for a figure that is only for information."""
-
-    work: str
-    measure: str
-    figures: Sequence[float]
-    target: str = ""
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.figures)
-
-    @property
-    def bound(self) -> float | None:
-        return float(self.target[2:]) if self.target else None
-
-    @property
-    def missed(self) -> bool:
-        if self.bound is None:
-            return False
-        if not self.figures:
-            return True
-        median = round(self.median, 2)
-        return median > self.bound if self.target.startswith("≤") else median < self.bound
-
-    def columns(self) -> list[str]:
-        """The median, the quartiles and the target."""
-        spread = ""
-        if len(self.figures) > 1:
-            low, _, high = statistics.quantiles(self.figures, n=4, method="inclusive")
-            spread = f"{low:.2f}–{high:.2f}"
-        verdict = f"{self.target}, **missed**" if self.missed else self.target
-        return [f"{self.median:.2f}" if self.figures else "failed", spread, verdict]
-
-
-class Table(list[Result]):
-    def record(self, work: str, measure: str, figures: Sequence[float], target: str = "") -> None:
-        self.append(Result(work, measure, figures, target))
-        print(" | ".join([work, measure, *self[-1].columns()]), file=sys.stderr)
+NO_SLOWER = "≤ 1.1"
 
 
 def version_lines(tetro: Path) -> list[str]:
     return subprocess.check_output([tetro, "--version"], text=True).splitlines()
 
 
-def instruction_sets(tetro: Path) -> list[str]:
-    return version_lines(tetro)[2].split()[1:]
-
-
 class Bench:
-    def __init__(self, build: Path, data: Path, release: Path | None) -> None:
+    def __init__(self, build: Path, data: Path, release: Path | None, quick: bool) -> None:
         self.tetro = build.resolve() / "tetro"
         self.programs = build.resolve() / "bench"
         self.release = release
-        self.watch = Stopwatch(self.programs / "timed")
-        self.data = data
+        self.release_name = version_lines(release)[0] if release else ""
+        self.quick = quick
+        timed = self.programs / "timed"
+        self.watch = Stopwatch(timed, 1, 0) if quick else Stopwatch(timed, 5, 1.2)
         self.scratch = data / "scratch"  # emptied after each race
-        self.version, picked = version_lines(self.tetro)[:2]
+        self.version, picked, usable = version_lines(self.tetro)[:3]
         self.default_isa = picked.split()[-1]
-        self.sets = instruction_sets(self.tetro)
-        # AVX2 where there is a choice, so that figures from x86 machines can be set side by side.
-        self.common_isa = "avx2" if "avx2" in self.sets else self.default_isa
+        self.sets = usable.split()[1:]
 
-        self.targets, self.cells, self.measures = Table(), Table(), Table()
-        self.pipelines, self.labels, self.serial = Table(), Table(), Table()
+        # These go beside their targets in bench/README.md.
+        self.results: list[Result] = []
+        # These go into docs/performance.md: the rows of its tables, and the bars of its chart.
+        self.states: dict[str, dict[str, float]] = {}
+        self.inputs: list[tuple[str, Runner]] = []
+        self.jobs: list[list[str]] = []
+        self.serial_shares: list[tuple[str, float]] = []
         self.rivals: list[tuple[str, Runner]] = []
-        self.scaling: list[tuple[str, Runner]] = []
+
+    def scaled(self, count: int) -> int:
+        """How many grids, rows or files to make, where a full run makes `count`."""
+        return max(count // 25, 1) if self.quick else count
+
+    def record(self, work: str, measure: str, figures: Sequence[float], target: str = "") -> None:
+        self.results.append(Result(work, measure, figures, target))
+        print(" | ".join(self.results[-1].columns()), file=sys.stderr)
+
+    def record_job(self, work: str, runner: Runner) -> None:
+        self.jobs.append([work, short_time(runner.median), f"{runner.peak_mib:.0f}"])
+
+    def by_release(self, runner: Runner) -> Runner:
+        """The same command, with the release in place of this build."""
+        assert self.release
+        command = [self.release if word == self.tetro else word for word in runner.command]
+        return replace(runner, command=command)
+
+    def against_release(
+        self,
+        work: str,
+        runner: Runner,
+        answers: Sequence[int] | None,
+        target: str = NO_SLOWER,
+        effort: float = 1,
+    ) -> None:
+        """With no release it only times the runner. `answers` is None for `verify` and the like,
+        which check themselves: a failed test is an exit code that ends the race."""
+        runners = [runner, self.by_release(runner)] if self.release else [runner]
+        if answers is not None:
+            check_agreement(answers, *runners)
+        if self.release:
+            figures = self.watch.ratios(runner, runners[1], effort)
+            self.record(work, f"time ÷ {self.release_name}'s", figures, target)
+        else:
+            self.watch.take_turns(runners, self.watch.least_fours)
+            self.record(work, "ms", [seconds * 1e3 for seconds in runner.seconds])
 
     def generated(self, rows: int, cols: int, count: int, *options: str) -> Path:
         path = self.scratch / "".join([f"{count}x{rows}x{cols}", *options])
-        shape = [f"--rows={rows}", f"--cols={cols}", f"--count={count}"]
-        subprocess.run([self.tetro, "gen", *shape, *options, "-o", path], check=True)
+        if not path.exists():
+            shape = [f"--rows={rows}", f"--cols={cols}", f"--count={count}"]
+            subprocess.run([self.tetro, "gen", *shape, *options, "-o", path], check=True)
         return path
 
-    @cached_property
-    def batch(self) -> Path:
-        return self.generated(500, 500, 500).rename(self.data / "batch")
+    def batch(self, *options: str) -> Path:
+        """Each race makes its own, since a file that lies idle may drop out of the page cache."""
+        return self.generated(500, 500, self.scaled(500), *options)
 
     @cached_property
     def batch_answers(self) -> list[int]:
-        return self.program(self.batch, "baseline").answers()
+        return self.program(self.batch(), "baseline").answers()
 
     def tool(self, command: str, path: Path, *options: str, threads: int = 1) -> Runner:
         return Runner([self.tetro, command, f"-j{threads}", *options, path], size_of(path))
@@ -103,22 +101,19 @@ class Bench:
     def solve(self, path: Path, *options: str, threads: int = 1) -> Runner:
         return self.tool("solve", path, *options, threads=threads)
 
-    def yardstick(self, path: Path) -> Runner:
-        """The release's plain output if there is a release, or else this build's."""
-        tetro = self.release or self.tetro
-        return Runner([tetro, "solve", "-j1", f"--isa={self.common_isa}", path], size_of(path))
-
-    @property
-    def yardstick_name(self) -> str:
-        return version_lines(self.release)[0] if self.release else "this build"
-
     def reference(self, path: Path, *options: str) -> list[int]:
         return self.solve(path, "--engine=transform", "--isa=scalar", *options).answers()
 
     def program(self, path: Path, name: str, *arguments: str) -> Runner:
         return Runner([self.programs / name, *arguments], size_of(path), stdin=path)
 
-    def rounds_of(self, name: str, *arguments: Path) -> list[list[float]]:
+    def release_library(self) -> Path | None:
+        """It lies beside the tool in a build, and in ../lib once installed."""
+        folders = [self.release.parent, self.release.parent.parent / "lib"] if self.release else []
+        names = "libtetro.so", "libtetro.dylib"
+        return next((x / name for x in folders for name in names if (x / name).exists()), None)
+
+    def rounds_of(self, name: str, *arguments: str | Path) -> list[list[float]]:
         """From a program that times itself, and prints a line of seconds for each round."""
         output = subprocess.check_output([self.programs / name, *arguments], text=True)
         return [[float(word) for word in line.split()] for line in output.splitlines()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import struct
 from array import array
@@ -10,12 +11,9 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
 
-# The size of the writes decides how the system caches a file, and so what mapping it costs.
-# All inputs are written alike, and afresh: a file that is read back from disk is cached otherwise.
-BLOCK = 64 << 10
-
-# Large enough that starting a process is a small part of the time.
-FILE_BYTES = 100_000_000
+# The size of the writes decides how the system caches a file, and so what reading it costs.
+# `tetro gen` writes in blocks, and C's printf a page at a time.
+BLOCK, PAGE = 64 << 10, 4 << 10
 
 # Far more than a branch predictor can learn.
 SAMPLE_CELLS = 500_000
@@ -54,8 +52,22 @@ def random_grids(rows: Sequence[int], cols: Sequence[int], cells: range) -> list
     return grids
 
 
-def copies_to_fill(size: int) -> int:
-    return -(-FILE_BYTES // size)
+def rewrite_in_pages(path: Path) -> Path:
+    """The copy is synced, which leaves it cached, so that no writing back disturbs a race."""
+    copy = path.with_name(path.name + "-in-pages")
+    with path.open("rb") as source, copy.open("wb", buffering=0) as file:
+        while page := source.read(PAGE):
+            file.write(page)
+        os.fsync(file.fileno())
+    path.unlink()
+    return copy
+
+
+def drop_from_cache(path: Path) -> None:
+    """It is synced first, since the system drops only pages that are on the disk."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def write_in_blocks(path: Path, pieces: Iterable[bytes]) -> Path:
@@ -97,12 +109,13 @@ def texts_of_grids(batch: Path) -> Iterator[bytes]:
             yield header + b"".join(file.readline() for _ in range(int(header.split()[0])))
 
 
-def write_tests(folder: Path, tests: Iterable[tuple[bytes, int]]) -> Path:
-    """Each is a grid's text and its answer."""
+def write_tests(folder: Path, tests: Iterable[tuple[bytes, int | None]]) -> Path:
+    """Each is an input's text, and its answer if it is to have a file of that too."""
     folder.mkdir()
     for number, (text, answer) in enumerate(tests):
         write_in_blocks(folder / f"{number:05}.in", [text])
-        (folder / f"{number:05}.ans").write_bytes(b"%d\n" % answer)
+        if answer is not None:
+            (folder / f"{number:05}.ans").write_bytes(b"%d\n" % answer)
     return folder
 
 

@@ -1,57 +1,77 @@
-"""Work at a pipeline's scale: folders of tests, surplus threads, pipes and a cap on memory."""
+"""Work at a pipeline's scale: folders of tests, huge grids, the serial share, and the worker."""
 
 from __future__ import annotations
 
+import json
+import os
+import statistics
 import subprocess
-import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
-from harness import Bench
+from harness import NO_SLOWER, Bench
 from inputs import JUDGE_CELLS, random_grids, size_of, texts_of_grids, write_tests, write_text
-from timing import Runner, check_agreement
+from pages import short_time
+from timing import Runner, Timer, WrongAnswers, check_agreement
 
-LARGE_TESTS, SMALL_TESTS = 300, 3000
+LARGE_TESTS, SMALL_TESTS, LONG_FILES, GRIDS_A_LONG_FILE = 300, 3000, 40, 8
 LARGE_WORK, SMALL_WORK = f"{LARGE_TESTS} tests of 500×500", f"{SMALL_TESTS:,} small tests"
+LONG_WORK = f"{LONG_FILES} files of 8 MB"
+
+# Its path, and the answers of all its files.
+Folder = tuple[Path, list[int]]
 
 
-def large_tests(bench: Bench) -> tuple[Path, list[int]]:
-    answers = bench.batch_answers[:LARGE_TESTS]
-    return write_tests(bench.scratch / "large", zip(texts_of_grids(bench.batch), answers)), answers
+def large_tests(bench: Bench) -> Folder:
+    answers = bench.batch_answers[: bench.scaled(LARGE_TESTS)]
+    tests = zip(texts_of_grids(bench.batch()), answers)
+    return write_tests(bench.scratch / "large", tests), answers
 
 
-def small_tests(bench: Bench, count: int) -> tuple[Path, list[int]]:
+def long_files(bench: Bench) -> Folder:
+    count, texts = max(bench.scaled(LONG_FILES), 2), texts_of_grids(bench.batch())
+    files = ((b"".join(islice(texts, GRIDS_A_LONG_FILE)), None) for _ in range(count))
+    folder = write_tests(bench.scratch / "long", files)
+    return folder, bench.batch_answers[: count * GRIDS_A_LONG_FILE]
+
+
+def small_tests(bench: Bench, count: int = SMALL_TESTS) -> Folder:
     grids = random_grids(range(4, 11), range(4, 11), JUDGE_CELLS)[:SMALL_TESTS]
     sample = write_text(bench.scratch / "sample", grids)
-    tests = list(islice(cycle(zip(texts_of_grids(sample), bench.reference(sample))), count))
+    known = cycle(zip(texts_of_grids(sample), bench.reference(sample)))
+    tests = list(islice(known, bench.scaled(count)))
     return write_tests(bench.scratch / f"small-{count}", tests), [answer for _, answer in tests]
 
 
-def race_folder(bench: Bench, work: str, folder: Path, targets: dict[str, str]) -> None:
-    """`verify` and `validate` check themselves: a failed test is an exit code that ends the run."""
-    for command, target in targets.items():
-        one, two = (bench.tool(command, folder, threads=threads) for threads in (1, 2))
-        patterns = ["*.in", "*.ans"] if command == "verify" else ["*.in"]
-        cat = Runner(["cat", *sorted(x for name in patterns for x in folder.glob(name))], one.size)
-        row = f"`{command}` on {work}"
-        bench.pipelines.record(row, "speed of `-j2` ÷ `-j1`", bench.watch.ratios(one, two), target)
-        bench.pipelines.record(row, "time of `-j1` ÷ `cat`'s", bench.watch.ratios(one, cat))
+def race_folder(bench: Bench, work: str, folder: Folder, target: str, *checkers: str) -> None:
+    path, answers = folder
+    one, two = bench.solve(path), bench.solve(path, threads=2)
+    bench.against_release(f"`solve` on {work}", two, answers, target, 1.5)
+    bench.record(f"`solve` on {work}", "speed of `-j2` ÷ `-j1`", bench.watch.ratios(one, two))
+    bench.record_job(f"a folder of {work}", two)
+    for command in checkers:
+        bench.against_release(f"`{command}` on {work}", bench.tool(command, path, threads=2), None)
 
 
-def large_folder(bench: Bench) -> None:
-    folder, answers = large_tests(bench)
-    check_agreement(answers, bench.solve(folder), bench.solve(folder, threads=2))
-    race_folder(bench, LARGE_WORK, folder, dict.fromkeys(["solve", "verify", "validate"], "≥ 1.6"))
+def folder_of_large_tests(bench: Bench) -> None:
+    race_folder(bench, LARGE_WORK, large_tests(bench), "≤ 0.85", "verify", "validate")
 
 
-def small_folder(bench: Bench) -> None:
-    folder, answers = small_tests(bench, SMALL_TESTS)
-    check_agreement(answers, bench.solve(folder), bench.solve(folder, threads=2))
-    race_folder(bench, SMALL_WORK, folder, {"solve": "", "verify": "≥ 1.4", "validate": ""})
+def folder_of_long_files(bench: Bench) -> None:
+    race_folder(bench, LONG_WORK, long_files(bench), NO_SLOWER)
 
 
-def update(bench: Bench) -> None:
-    folder, answers = small_tests(bench, SMALL_TESTS)
+def folder_of_small_tests(bench: Bench) -> None:
+    race_folder(bench, SMALL_WORK, small_tests(bench), NO_SLOWER, "verify", "validate")
+    many = bench.tool("verify", small_tests(bench, 10 * SMALL_TESTS)[0], threads=2)
+    bench.against_release(f"`verify` on {10 * SMALL_TESTS:,} small tests", many, None, effort=0.6)
+
+
+def folder_update(bench: Bench) -> None:
+    folder, answers = small_tests(bench)
 
     def remove_answers() -> None:
         for path in folder.glob("*.ans"):
@@ -60,97 +80,117 @@ def update(bench: Bench) -> None:
     for state, prepare in ("already right", None), ("all missing", remove_answers):
         updater = bench.tool("verify", folder, "--update", threads=2)
         updater.prepare = prepare
-        bench.watch.run(updater)
+        updater.launch([], subprocess.DEVNULL)
         if [int(path.read_bytes()) for path in sorted(folder.glob("*.ans"))] != answers:
-            raise SystemExit("verify --update wrote wrong answers")
-        figures = bench.watch.ratios(updater, bench.tool("verify", folder, threads=2), least=3)
+            raise WrongAnswers("verify --update wrote wrong answers")
         work = f"`verify --update` on {SMALL_WORK}, answers {state}"
-        bench.pipelines.record(work, "time ÷ `verify`'s", figures, "≤ 10")
+        bench.against_release(work, updater, None, effort=0.6)
 
 
-def many_files(bench: Bench) -> None:
-    few, many = (
-        bench.tool("verify", small_tests(bench, count)[0], threads=2)
-        for count in (SMALL_TESTS, 10 * SMALL_TESTS)
-    )
-    work = f"`verify` on {10 * SMALL_TESTS:,} small tests"
-    bench.pipelines.record(work, f"time ÷ that on {SMALL_TESTS:,}", bench.watch.ratios(many, few))
-    growth = (many.peak_mib - few.peak_mib) * 2**20 / (9 * SMALL_TESTS)
-    bench.pipelines.record(work, "resident bytes for each added test", [growth])
-
-
-def surplus_threads(bench: Bench) -> None:
-    many, two = (bench.solve(bench.batch, threads=threads) for threads in (64, 2))
-    check_agreement(bench.batch_answers, many, two)
-    figures = bench.watch.ratios(many, two)
-    bench.pipelines.record("the batch", "time of `-j64` ÷ `-j2`", figures, "≤ 1.3")
-
-
-def piped(command: list[str | Path], batch: Path, copies: int = 1) -> Runner:
-    sources = ' "$batch"' * copies
-    script = f'batch=$1 && shift && cat{sources} | "$@"'
-    return Runner(command, size_of(batch) * copies).in_shell(script, batch)
-
-
-def pipe(bench: Bench) -> None:
-    tetro = piped([bench.tetro, "solve", "-j2"], bench.batch)
-    check_agreement(bench.batch_answers, tetro)
-    figures = bench.watch.ratios(tetro, piped(["wc", "-l"], bench.batch))
-    bench.pipelines.record("the batch, piped from `cat`", "time ÷ `wc -l`'s", figures, "≤ 0.7")
+def one_grid(bench: Bench) -> None:
+    for rows, cols in (500, 500), (250_000, 500), (10_000, 10_000), (64, 1_048_576):
+        grid = bench.generated(bench.scaled(rows), cols, 1)
+        work, runner = f"one {rows:,}×{cols:,} grid", bench.solve(grid, threads=2)
+        bench.against_release(work, runner, bench.solve(grid, "--isa=scalar", threads=0).answers())
+        bench.record_job(work, runner)
+        grid.unlink()
 
 
 def memory_cap(bench: Bench) -> None:
-    grid = bench.generated(1400, 50_000, 1, "--min=-1000")
+    grid = bench.generated(bench.scaled(1400), 50_000, 1, "--min=-1000")
     capped = bench.solve(grid, threads=64).in_shell('ulimit -v 262144 && exec "$@"')
-    expected = bench.solve(grid, "--isa=scalar", threads=2).answers()
-    try:
-        check_agreement(expected, capped)
-        for _ in range(3):
-            bench.watch.run(capped)
-        figures = [capped.peak_mib]
-    except subprocess.CalledProcessError as error:
-        sys.stderr.buffer.write(error.stderr)
-        figures = []
+    check_agreement(bench.solve(grid, "--isa=scalar", threads=2).answers(), capped)
+    bench.watch.take_turns([capped], 3)
     work = "one signed 1,400×50,000 grid, `-j64` under `ulimit -v 262144`"
-    bench.pipelines.record(work, "resident MiB", figures, "≤ 64")
+    bench.record(work, "resident MiB", [capped.peak_mib], "≤ 64")
 
 
 def serial_share(bench: Bench) -> None:
-    program = bench.programs / "serial_share"
-    if not program.exists():
-        print("serial_share was not built, so its race is skipped", file=sys.stderr)
-        return
-    tiny = bench.generated(4, 4, 1_000_000)
-    for work, path, answers, target in (
-        ("the batch", bench.batch, bench.batch_answers, "≤ 3"),
-        ("1,000,000 × (4×4) text", tiny, bench.program(tiny, "baseline").answers(), ""),
-        (LARGE_WORK, *large_tests(bench), ""),
-        (SMALL_WORK, *small_tests(bench, SMALL_TESTS), ""),
-    ):
-        runner = Runner([program, "solve", "-j2", path], size_of(path))
+    def measure(work: str, path: Path, answers: list[int], target: str = "") -> None:
+        runner = Runner([bench.programs / "serial_share", "solve", "-j2", path], size_of(path))
         check_agreement(answers, runner)
-        runs = [runner.last_figures() for _ in range(9)]
+        runs = [runner.last_figures() for _ in range(7)]
         shares = [100 * serial / whole for serial, whole in runs]
-        bench.serial.record(work, "serial share, %", shares, target)
+        bench.record(work, "serial share, %", shares, target)
+        bench.serial_shares.append((work, statistics.median(shares)))
+
+    measure("the batch", bench.batch(), bench.batch_answers, "≤ 5")
+    measure(LONG_WORK, *long_files(bench), "≤ 5")
+    measure(LARGE_WORK, *large_tests(bench))
+    measure(SMALL_WORK, *small_tests(bench))
+    tiny = bench.generated(4, 4, bench.scaled(1_000_000))
+    measure("1,000,000 grids of 4×4 in one file", tiny, bench.program(tiny, "baseline").answers())
 
 
-def scaling(bench: Bench) -> None:
-    def measure(work: str, runner: Runner, expected: list[int]) -> None:
-        check_agreement(expected, runner)
-        for _ in range(3):
-            bench.watch.run(runner)
-        bench.scaling.append((work, runner))
+class Client:
+    """Sends one request again and again. A reply is whole once it ends with `ending`."""
 
-    for copies in 1, 10:
-        runner = piped([bench.tetro, "solve", "-j2"], bench.batch, copies)
-        measure(f"{copies * 500:,} × (500×500) from a pipe", runner, bench.batch_answers * copies)
-    for rows in 50_000, 500_000:
-        grid = bench.generated(rows, 500, 1)
-        expected = bench.solve(grid, "--isa=scalar", threads=0).answers()
-        measure(f"one {rows:,}×500 grid in a file", bench.solve(grid, threads=2), expected)
+    def __init__(self, to_server: int, from_server: int, request: bytes, ending: bytes) -> None:
+        self.to_server, self.from_server = to_server, from_server
+        self.request, self.ending = request, ending
+        self.seconds: list[float] = []
+
+    def ask(self) -> bytes:
+        unsent = memoryview(self.request)
+        while unsent:
+            unsent = unsent[os.write(self.to_server, unsent) :]
+        reply = b""
+        while not reply.endswith(self.ending):
+            piece = os.read(self.from_server, 4096)
+            if not piece:
+                raise WrongAnswers("the worker ended before it replied")
+            reply += piece
+        return reply
+
+    def timer(self, repeats: int) -> Timer:
+        def ask_repeatedly() -> float:
+            start = time.perf_counter()
+            for _ in range(repeats):
+                self.ask()
+            self.seconds.append((time.perf_counter() - start) / repeats)
+            return self.seconds[-1]
+
+        return ask_repeatedly
+
+
+@contextmanager
+def client_of(command: Sequence[str | Path], request: bytes, ending: bytes) -> Iterator[Client]:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert server.stdin and server.stdout
+        yield Client(server.stdin.fileno(), server.stdout.fileno(), request, ending)
+
+
+def request_of(verb: bytes, *parts: bytes) -> bytes:
+    return b" ".join([verb, *(b"%d" % len(part) for part in parts)]) + b"\n" + b"".join(parts)
+
+
+def worker_round_trip(bench: Bench) -> None:
+    grid = bench.generated(4, 4, 1)
+    request, work = request_of(b"solve", grid.read_bytes()), "a `worker` round trip for a 4×4 grid"
+    cat = client_of(["cat"], request, request)
+    with client_of([bench.tetro, "worker"], request, b"\n") as worker, cat as echo:
+        sums = [record["sum"] for record in json.loads(worker.ask())["results"]]
+        check_agreement(sums, bench.program(grid, "baseline"))
+        figures = bench.watch.timer_ratios(worker.timer(500), echo.timer(500), 2)
+    bench.record(work, "time ÷ that with `cat` as an echo", figures, "≤ 1.5")
+    bench.jobs.append([work, short_time(statistics.median(worker.seconds)), ""])
+
+
+def worker_check(bench: Bench) -> None:
+    test, output = bench.generated(500, 500, 1), bench.scratch / "output"
+    output.write_bytes(b"%d\n" % bench.program(test, "baseline").answers()[0])
+    started = Runner([bench.tetro, "check", test, output], size_of(test))
+    request = request_of(b"check", test.read_bytes(), output.read_bytes())
+    with client_of([bench.tetro, "worker"], request, b"\n") as worker:
+        if json.loads(worker.ask())["status"] != "accepted":
+            raise WrongAnswers("the worker did not accept a right answer")
+        figures = bench.watch.timer_ratios(worker.timer(1), lambda: bench.watch.run(started), 2)
+    work = "`check` of a 500×500 test through `worker`"
+    bench.record(work, "time ÷ that of starting `tetro check`", figures, "≤ 0.7")
+    bench.jobs.append([work, short_time(statistics.median(worker.seconds)), ""])
 
 
 RACES = (
-    large_folder, small_folder, update, many_files, surplus_threads, pipe, memory_cap, serial_share,
-    scaling,
+    folder_of_large_tests, folder_of_long_files, folder_of_small_tests, folder_update, one_grid,
+    memory_cap, serial_share, worker_round_trip, worker_check,
 )  # fmt: skip

@@ -10,18 +10,18 @@ import subprocess
 import tempfile
 import time
 import timeit
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pages import publish, table
-from timing import Runner
+from inputs import rewrite_in_pages
+from pages import MANUAL, TARGETS, Result, publish, results_table, short_time, table
+from timing import Runner, Timer
 
 import tetro
 
-# It does its work, and gives the seconds that one piece of it took.
-Timer = Callable[[], float]
+# A ratio beside its target, and the seconds that the package took.
+Outcome = tuple[Result, float]
 
 
 def timer(statement: str, repeats: int, **names: object) -> Timer:
@@ -30,20 +30,15 @@ def timer(statement: str, repeats: int, **names: object) -> Timer:
     return lambda: loop.timeit(repeats) / repeats
 
 
-def race(
-    work: str, measure: str, bound: float, ours: Timer, theirs: Timer, rounds: int
-) -> list[str]:
+def race(work: str, measure: str, target: str, ours: Timer, theirs: Timer, rounds: int) -> Outcome:
     """Each round runs a b b a, so that a drift in the machine's speed falls on both alike."""
     times = []
     for _ in range(rounds + 1):
         first, second, third, fourth = ours(), theirs(), theirs(), ours()
         times.append(((first + fourth) / 2, (second + third) / 2))
     del times[0]  # it only warmed the caches
-    low, median, high = statistics.quantiles([a / b for a, b in times], n=4)
-    seconds = statistics.median(a for a, _ in times)
-    took = f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.2f} µs"
-    verdict = f"≤ {bound}" + ("" if median <= bound else ", **missed**")
-    return [work, took, measure, f"{median:.2f}", f"{low:.2f}–{high:.2f}", verdict]
+    result = Result(work, measure, [a / b for a, b in times], target)
+    return result, statistics.median(a for a, _ in times)
 
 
 def random_cells(*shape: int) -> Any:
@@ -61,13 +56,13 @@ def sums_by_tool(tool: Path, folder: Path, cells: Any) -> list[int]:
     return Runner([tool, "solve", "--engine=transform", path], cells.nbytes).answers()
 
 
-def stack_of_tiny_grids(tool: Path, folder: Path) -> list[str]:
+def stack_of_tiny_grids(tool: Path, folder: Path) -> Outcome:
     grids = random_cells(1_000_000, 4, 4)
     require_equal(tetro.solve_stack(grids).tolist(), sums_by_tool(tool, folder, grids))
     ours = timer("tetro.solve_stack(grids)", 1, grids=grids)
     numpy = timer("grids.sum(axis=(1, 2))", 1, grids=grids)
-    work = "`solve_stack` on 1,000,000 × (4×4) `int16`"
-    return race(work, "time ÷ NumPy's `sum(axis=(1, 2))`", 1.0, ours, numpy, 21)
+    work = "`solve_stack` on 1,000,000 grids of 4×4 `int16`"
+    return race(work, "time ÷ NumPy's `sum(axis=(1, 2))`", "≤ 1.0", ours, numpy, 21)
 
 
 class Grid(ctypes.Structure):
@@ -76,7 +71,7 @@ class Grid(ctypes.Structure):
     _fields_ = [("words", ctypes.c_uint64 * 6)]
 
 
-def large_grid(build: Path) -> list[str]:
+def large_grid(build: Path) -> Outcome:
     """One tetro_solve_grids on many views of the grid is a C loop, with none of ctypes' cost."""
     grid, repeats, tetro_int16 = random_cells(500, 500), 100, 3
     library = ctypes.CDLL(str(build / "libtetro.so"))
@@ -92,33 +87,34 @@ def large_grid(build: Path) -> list[str]:
 
     ours = timer("tetro.solve(grid)", repeats, grid=grid)
     work, measure = "`solve` on 500×500 `int16`", "time ÷ the C call's"
-    row = race(work, measure, 1.1, ours, lambda: all_in_c() / repeats, 201)
+    row = race(work, measure, "≤ 1.1", ours, lambda: all_in_c() / repeats, 201)
     library.tetro_solver_free(solver)
     require_equal([tetro.solve(grid)] * repeats, results[:, 0].tolist())
     return row
 
 
-def tiny_grid(tool: Path, folder: Path) -> list[str]:
+def tiny_grid(tool: Path, folder: Path) -> Outcome:
     grid = random_cells(4, 4)
     require_equal([tetro.solve(grid)], sums_by_tool(tool, folder, grid))
     ours, numpy = timer("tetro.solve(grid)", 5000, grid=grid), timer("grid.sum()", 5000, grid=grid)
-    return race("`solve` on 4×4 `int16`", "time ÷ NumPy's `sum()`", 1.0, ours, numpy, 51)
+    return race("`solve` on 4×4 `int16`", "time ÷ NumPy's `sum()`", "≤ 1.0", ours, numpy, 51)
 
 
-def headline_batch(tool: Path, folder: Path) -> list[str]:
+def headline_batch(tool: Path, folder: Path) -> Outcome:
     batch = folder / "batch"
     subprocess.check_call([tool, "gen", "--rows=500", "--cols=500", "--count=500", "-o", batch])
-    runner = Runner([tool, "solve", "-j1", batch], batch.stat().st_size)
-    require_equal([record.sum for record in tetro.solve_file(batch)], runner.answers())
+    batch = rewrite_in_pages(batch)
+    runner = Runner([tool, "solve", "-j2", batch], batch.stat().st_size)
+    require_equal([record.sum for record in tetro.solve_file(batch, threads=2)], runner.answers())
 
     def by_tool() -> float:
         start = time.perf_counter()
         runner.launch([], subprocess.DEVNULL)
         return time.perf_counter() - start
 
-    ours = timer("list(tetro.solve_file(batch))", 1, batch=batch)
-    work = "`solve_file` on 500 × (500×500) text"
-    return race(work, "time ÷ the tool's, 1 thread", 1.5, ours, by_tool, 15)
+    ours = timer("list(tetro.solve_file(batch, threads=2))", 1, batch=batch)
+    work = "`solve_file` on the batch, just written, 2 threads"
+    return race(work, "time ÷ the tool's", "≤ 1.3", ours, by_tool, 9)
 
 
 def main() -> None:
@@ -132,17 +128,19 @@ def main() -> None:
     arguments.data.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.data) as name:
         folder = Path(name)
-        rows = [
+        outcomes = [
             stack_of_tiny_grids(tool, folder),
             large_grid(build),
             tiny_grid(tool, folder),
             headline_batch(tool, folder),
         ]
-    text = table(["work", "time", "measure", "median", "quartiles", "target"], rows)
-    text += f"\nPython {platform.python_version()}, NumPy {np.__version__}.\n"
+    versions = f"Python {platform.python_version()}, NumPy {np.__version__}"
+    text = f"{versions}.\n\n{results_table([result for result, _ in outcomes])}"
     print(text)
     if not arguments.print_only:
-        publish("python", text)
+        publish(TARGETS, "python", text)
+        rows = [[result.work, short_time(seconds)] for result, seconds in outcomes]
+        publish(MANUAL, "python", table([versions, "time"], rows))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-import cell_races
 import headline_races
+import input_races
 import pipeline_races
 from chart import Bar, bar_chart
-from harness import Bench, Result, Table
-from pages import DOCS, publish, table
+from harness import Bench
+from pages import MANUAL, TARGETS, publish, results_table, table
+from timing import WrongAnswers
 
-RACES = (*headline_races.RACES, *cell_races.RACES, *pipeline_races.RACES)
-COLUMNS = ["median", "quartiles", "target"]
+RACES = (*headline_races.RACES, *input_races.RACES, *pipeline_races.RACES)
 MODELLED_CORES = 16, 64
 
 
@@ -35,35 +36,21 @@ def cpu_name() -> str:
 
 def describe_machine(bench: Bench, compiler: str) -> str:
     version = subprocess.check_output([*compiler.split(), "--version"], text=True).splitlines()[0]
-    machine = f"{cpu_name()}, {os.cpu_count()} CPUs, instruction set: {bench.default_isa}"
-    return f"{machine}; built by {version}.\n"
+    machine = f"{cpu_name()}, {os.cpu_count()} CPUs, {bench.default_isa}"
+    kernel = os.uname().release.split("-")[0]
+    return f"{bench.version}, built by {version}.\n{machine}; {os.uname().sysname} {kernel}.\n"
 
 
-def results_table(results: Table) -> str:
-    rows = [[result.work, result.measure, *result.columns()] for result in results]
-    return table(["work", "measure", *COLUMNS], rows)
-
-
-def rivals_table(bench: Bench) -> str:
+def states_table(bench: Bench) -> str:
     rows = [
-        [name, f"{run.size / 1e6:.0f}", f"{run.median * 1e3:.0f}", f"{run.gb_a_second:.3f}"]
-        for name, run in bench.rivals
+        [name, *(f"{times[name] * 1e3:,.0f} ms" for times in bench.states.values())]
+        for name in headline_races.CONTESTANTS
     ]
-    return table(["program", "MB", "ms", "GB/s"], rows)
+    return table(["program", *bench.states], rows)
 
 
-def scaling_table(bench: Bench) -> str:
-    rows = []
-    for work, run in bench.scaling:
-        figures = run.size / 1e9, run.median, 1 / run.gb_a_second
-        rows.append([work, *(f"{x:.3f}" for x in figures), f"{run.peak_mib:.1f}"])
-    return table(["input", "GB", "s", "s/GB", "resident MiB"], rows)
-
-
-def cells_table(bench: Bench) -> str:
-    yardstick = f"The yardstick is {bench.yardstick_name} on the batch, with {bench.common_isa}."
-    rows = [[result.work, *result.columns()] for result in bench.cells]
-    return f"{yardstick}\n\n{table(['input', *COLUMNS], rows)}"
+def inputs_table(bench: Bench) -> str:
+    return table(["input", "GB/s"], [[name, f"{x.gb_a_second:.2f}"] for name, x in bench.inputs])
 
 
 def amdahl_speed_up(serial_share: float, cores: int) -> float:
@@ -71,38 +58,40 @@ def amdahl_speed_up(serial_share: float, cores: int) -> float:
 
 
 def serial_table(bench: Bench) -> str:
-    heading = ["work", "serial share, %", *COLUMNS[1:]]
-    heading += [f"modelled speed-up, {cores} cores" for cores in MODELLED_CORES]
     rows = []
-    for result in bench.serial:
-        speed_ups = (amdahl_speed_up(result.median / 100, cores) for cores in MODELLED_CORES)
-        rows.append([result.work, *result.columns(), *(f"{x:.1f}" for x in speed_ups)])
-    return table(heading, rows)
+    for work, percent in bench.serial_shares:
+        speed_ups = (amdahl_speed_up(percent / 100, cores) for cores in MODELLED_CORES)
+        rows.append([work, f"{percent:.1f}%", *(f"{x:.0f}×" for x in speed_ups)])
+    return table(["work", "serial share", *(f"model, {n} cores" for n in MODELLED_CORES)], rows)
 
 
 def rivals_chart(bench: Bench) -> str:
     bars = [Bar(name, run.gb_a_second, name.startswith("tetro")) for name, run in bench.rivals]
     bars.sort(key=lambda bar: -bar.value)
-    title = "Text batches of 500×500 grids, from the page cache"
-    return bar_chart(title, bars, " GB/s", bars[0].value)
+    return bar_chart("Text batches of 500×500 grids, from the page cache", bars, "GB/s")
 
 
-def cells_chart(results: list[Result], yardstick: str) -> str:
-    bars = [Bar(x.work.replace("`", ""), x.median, bool(x.target), x.bound) for x in results]
-    title = f"Time a byte, where {yardstick} on the batch is 1 (shorter is better)"
-    # One slow row with no target would otherwise squash all the rest.
-    longest = max(max(bar.value, bar.tick) for bar in bars if bar.tick)
-    return bar_chart(title, bars, "×", longest, "A tick is the target. Grey bars have none.")
+def write_pages(bench: Bench, machine: str) -> None:
+    publish(TARGETS, "results", f"{machine}\n{results_table(bench.results)}")
+    publish(MANUAL, "machine", machine)
+    publish(MANUAL, "states", states_table(bench))
+    publish(MANUAL, "inputs", inputs_table(bench))
+    publish(MANUAL, "jobs", table(["work", "time", "resident MiB"], bench.jobs))
+    publish(MANUAL, "serial", serial_table(bench))
+    MANUAL.with_name("throughput.svg").write_text(rivals_chart(bench), encoding="utf-8")
 
 
-def run_races(bench: Bench, words: list[str]) -> None:
-    for race in RACES:
-        if any(word in race.__name__ for word in words):
-            start = time.monotonic()
-            bench.scratch.mkdir()
-            race(bench)
-            shutil.rmtree(bench.scratch)
-            print(f"{race.__name__} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+def run_race(bench: Bench, race: Callable[[Bench], None]) -> None:
+    """A race that fails becomes a row that says so, and the others still run."""
+    start = time.monotonic()
+    bench.scratch.mkdir()
+    try:
+        race(bench)
+    except (subprocess.CalledProcessError, WrongAnswers, OSError) as error:
+        print(error, os.fsdecode(getattr(error, "stderr", None) or b""), sep="\n", file=sys.stderr)
+        bench.record(race.__name__, "", [])
+    shutil.rmtree(bench.scratch)
+    print(f"{race.__name__} took {time.monotonic() - start:.0f} s", file=sys.stderr)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -112,6 +101,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--compiler", default="cc")
     parser.add_argument("--release", type=Path, help="an earlier tetro, as the yardstick")
     parser.add_argument("--only", type=str.split, help="words from the names of races")
+    parser.add_argument("--quick", action="store_true", help="only try the races, on small data")
     arguments = parser.parse_args()
     names = [race.__name__ for race in RACES]
     for word in arguments.only or []:
@@ -128,31 +118,16 @@ def main() -> None:
     arguments = parse_arguments()
     arguments.data.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.data) as folder:
-        bench = Bench(arguments.build, Path(folder), arguments.release)
-        print(f"the yardstick is {bench.yardstick_name}", file=sys.stderr)
-        try:
-            run_races(bench, arguments.only or [""])
-        except subprocess.CalledProcessError as error:
-            raise SystemExit(f"{error}\n{os.fsdecode(error.stderr or b'')}") from error
-
-    sections = [
-        ("machine", True, describe_machine(bench, arguments.compiler)),
-        ("rivals", bench.rivals, rivals_table(bench)),
-        ("targets", bench.targets, results_table(bench.targets)),
-        ("cells", bench.cells, cells_table(bench)),
-        ("measures", bench.measures, results_table(bench.measures)),
-        ("labels", bench.labels, results_table(bench.labels)),
-        ("pipelines", bench.pipelines, results_table(bench.pipelines)),
-        ("serial", bench.serial, serial_table(bench)),
-        ("scaling", bench.scaling, scaling_table(bench)),
-    ]
-    print("\n".join(text for _, measured, text in sections if measured))
-    if not arguments.only:
-        for name, measured, text in sections:
-            publish(name, text if measured else "")
-        (DOCS / "throughput.svg").write_text(rivals_chart(bench), encoding="utf-8")
-        chart = cells_chart(bench.cells, bench.yardstick_name)
-        (DOCS / "cells.svg").write_text(chart, encoding="utf-8")
+        bench = Bench(arguments.build, Path(folder), arguments.release, arguments.quick)
+        for race in RACES:
+            if any(word in race.__name__ for word in arguments.only or [""]):
+                run_race(bench, race)
+    machine = describe_machine(bench, arguments.compiler)
+    print(f"{machine}\n{results_table(bench.results)}")
+    if not (arguments.only or arguments.quick):
+        write_pages(bench, machine)
+    if not all(result.figures for result in bench.results):
+        raise SystemExit("a race failed")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 /* Usage: timed COMMAND...
- * Runs it, and then prints its seconds and its peak resident KiB on standard error. A child starts
- * with its parent's peak, so the parent has to be as small as this. */
+ * Runs it, and then prints its seconds, its peak resident KiB and its major faults on standard
+ * error. A child starts with its parent's peak, so the parent has to be as small as this. */
 #include "lib/core/clock.h"
 
 #include <spawn.h>
@@ -21,6 +21,6 @@ int main(int argc, char **argv) {
     const double seconds = seconds_now() - start;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    fprintf(stderr, "%.9f %ld\n", seconds, usage.ru_maxrss);
+    fprintf(stderr, "%.9f %ld %ld\n", seconds, usage.ru_maxrss, usage.ru_majflt);
     return status != 0;
 }

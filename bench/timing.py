@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-SECONDS_A_RACE = 1.5
-LEAST_FOURS = 5
+# It does some work, and gives the seconds that one piece of it took.
+Timer = Callable[[], float]
 
 
 @dataclass(eq=False)
@@ -24,6 +24,7 @@ class Runner:
     stdin: Path | None = None
     prepare: Callable[[], None] | None = None
     seconds: list[float] = field(default_factory=list, init=False)
+    major_faults: list[float] = field(default_factory=list, init=False)
     peak_mib: float = field(default=0, init=False)
 
     @property
@@ -60,28 +61,43 @@ class Runner:
 
 @dataclass(frozen=True)
 class Stopwatch:
+    """A race has at least `least_fours` sets of four runs, and goes on for `seconds_a_race`."""
+
     timed: Path
+    least_fours: int
+    seconds_a_race: float
 
     def run(self, runner: Runner) -> float:
-        seconds, peak_kib = runner.last_figures(self.timed)
-        runner.peak_mib = max(runner.peak_mib, peak_kib / 1024)
+        seconds, peak_kib, major_faults = runner.last_figures(self.timed)
         runner.seconds.append(seconds)
+        runner.major_faults.append(major_faults)
+        runner.peak_mib = max(runner.peak_mib, peak_kib / 1024)
         return seconds
 
-    def ratios(self, above: Runner, below: Runner, least: int = LEAST_FOURS) -> list[float]:
-        """Of their times, one for each four runs. Quick commands get more than `least`."""
-        deadline = time.monotonic() + SECONDS_A_RACE
+    def take_turns(self, runners: Sequence[Runner], rounds: int) -> None:
+        """Every other round runs them in reverse."""
+        for number in range(rounds):
+            for runner in reversed(runners) if number % 2 else runners:
+                self.run(runner)
+
+    def timer_ratios(self, above: Timer, below: Timer, effort: float = 1) -> list[float]:
+        """One ratio of their times for each four runs. `effort` scales how many there are."""
+        deadline = time.monotonic() + self.seconds_a_race * effort
         ratios: list[float] = []
-        while len(ratios) < least or time.monotonic() < deadline:
-            first, second, third, fourth = map(self.run, (below, above, above, below))
+        while len(ratios) < self.least_fours * effort or time.monotonic() < deadline:
+            first, second, third, fourth = below(), above(), above(), below()
             ratios.append((second + third) / (first + fourth))
         return ratios
 
-    def ratios_by_byte(self, above: Runner, below: Runner) -> list[float]:
-        return [ratio * below.size / above.size for ratio in self.ratios(above, below)]
+    def ratios(self, above: Runner, below: Runner, effort: float = 1) -> list[float]:
+        return self.timer_ratios(lambda: self.run(above), lambda: self.run(below), effort)
+
+
+class WrongAnswers(Exception):
+    pass
 
 
 def check_agreement(expected: Sequence[int], *runners: Runner) -> None:
     for runner in runners:
         if not expected or runner.answers() != list(expected):
-            raise SystemExit(f"wrong answers from {' '.join(map(str, runner.command))}")
+            raise WrongAnswers(f"wrong answers from {' '.join(map(str, runner.command))}")
