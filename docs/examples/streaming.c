@@ -5,14 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <tetro.h>
-
-/* fread waits until it has filled the buffer, which suits files. For a peer that waits for each
- * answer, use read(2), and see `may_wait` in tetro.h. */
-static ptrdiff_t read_file(void *file, void *buffer, size_t capacity, int may_wait) {
-    (void)may_wait;
-    const size_t size = fread(buffer, 1, capacity, file);
-    return ferror((FILE *)file) ? TETRO_READ_ERROR : (ptrdiff_t)size;
-}
+#include <unistd.h>
 
 static int print_event(void *context, const tetro_event *event) {
     (void)context;
@@ -32,10 +25,13 @@ int main(void) {
     tetro_solver *solver = NULL;
     tetro_status status = tetro_solver_new(&options, &solver);
     if (status == TETRO_OK) {
-        status = tetro_solve_stream(solver, read_file, stdin, print_event, NULL);
+        status = tetro_solve_fd(solver, STDIN_FILENO, print_event, NULL);
     }
     if (status != TETRO_OK) {
-        fprintf(stderr, "%s\n", tetro_status_text(status));
+        /* Bad data has had its events. After a failed read, the solver has the cause. */
+        const int unread = status == TETRO_READ_FAILED;
+        fprintf(stderr, "%s\n",
+                unread ? tetro_solver_error(solver)->message : tetro_status_text(status));
     }
     tetro_solver_free(solver);
     return status != TETRO_OK || fflush(stdout) != 0;

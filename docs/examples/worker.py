@@ -1,47 +1,41 @@
-"""Holds one tetro open, and exchanges grid for answer over its pipes."""
+"""Holds one `tetro worker` open, and exchanges request for reply over its pipes."""
 
 from __future__ import annotations
 
 import json
 import subprocess
-from collections.abc import Sequence
 from typing import Any
 
 
 class Worker:
-    """Use it in a `with` block. After a grid that tetro refuses, start a new one."""
+    """Use it in a `with` block, from one thread at a time."""
 
-    def __init__(self) -> None:
-        command = ["tetro", "solve", "--format", "jsonl"]
+    def __init__(self, *options: str) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
+        self.process = subprocess.Popen(["tetro", "worker", *options], stdin=pipe, stdout=pipe)
 
     def __enter__(self) -> Worker:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self.process.returncode is None:
-            self.process.communicate()
+        self.process.communicate()
 
-    def solve(self, grid: Sequence[Sequence[int]]) -> Any:
+    def ask(self, verb: str, *parts: bytes) -> Any:
+        """The reply. Bad data is a reply like any other, and the worker goes on."""
         assert self.process.stdin and self.process.stdout
-        # An empty row would be a blank line, which tetro skips; both sides would then wait.
-        if not grid or not all(grid):
-            raise ValueError("the grid or one of its rows is empty")
-        rows = [" ".join(f"{cell:d}" for cell in row) for row in grid]
-        try:
-            print(len(grid), len(grid[0]), file=self.process.stdin)
-            print(*rows, sep="\n", file=self.process.stdin, flush=True)
-            record = self.process.stdout.readline()
-        except BrokenPipeError:
-            record = ""
-        if not record:
-            raise ValueError(self.process.communicate()[1].strip())
-        return json.loads(record)
+        line = " ".join([verb, *(str(len(part)) for part in parts)]) + "\n"
+        self.process.stdin.writelines([line.encode(), *parts])
+        self.process.stdin.flush()
+        reply = self.process.stdout.readline()
+        if not reply.endswith(b"\n"):
+            raise RuntimeError(f"tetro worker ended with code {self.process.wait()}")
+        return json.loads(reply)
 
 
 if __name__ == "__main__":
-    with Worker() as worker:
-        for cells in [[1, 2, 3, 4]], [[-1, -2], [-3, -4]]:
-            answer = worker.solve(cells)
-            print(answer["sum"], answer["piece"])
+    test = b"2 2\n1 2\n3 4\n"
+    with Worker("--sides", "2..500") as worker:
+        print(worker.ask("solve", test)["results"][0]["sum"])
+        print(worker.ask("solve", b"2 2\n1 2\n")["status"])
+        print(worker.ask("validate", test)["status"])
+        print(worker.ask("check", test, b"9\n")["status"])

@@ -12,10 +12,32 @@ test_c_streaming() {
     has err "grid 2: line 11: row 4 has 2 cells, expected 5"
 }
 
-test_worker_over_pipes() {
+test_worker_from_python() {
     needs_python_with json
     exits 0 "${python:?}" "$ROOT/docs/examples/worker.py"
-    is out "10 I" "-10 O"
+    is out 10 error ok wrong_answer
+}
+
+test_worker_from_node() {
+    needs node
+    exits 0 node "$ROOT/docs/examples/worker.js"
+    is out 10 error ok wrong_answer
+}
+
+# Programs written before there was a worker do this.
+test_a_solve_that_is_held_open_answers_grid_by_grid() {
+    local number record
+    mkfifo grids records
+    tetro solve --format jsonl <grids >records &
+    exec 3>grids 4<records
+    for number in 1 2 3; do
+        sample $number >&3
+        read -r record <&4
+        echo "$record" | grep -o '"sum":[0-9]*' >>sums
+    done
+    exec 3>&-
+    wait $!
+    is sums '"sum":19' '"sum":20' '"sum":7'
 }
 
 test_parallel_splits_one_file_at_its_headers() {

@@ -2,6 +2,19 @@
 #include "tool/io/input_file.h"
 #include "tool/worker/replies.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* Once a large block has been freed, glibc takes others of that size from a heap that seldom
+ * shrinks. Fixing its threshold stops that, so what a large request frees goes back to the system.
+ */
+static void keep_large_blocks_apart(void) {
+#ifdef M_MMAP_THRESHOLD
+    (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 static ExitCode serve(const Options *options, InputFile *input, Output *output) {
     RequestReader reader;
     if (!requests_open(&reader, input_read, input)) {
@@ -25,6 +38,7 @@ int worker_command(const Options *options) {
     if (same_file(id_of_output(NULL), id_of_input("-"))) {
         return usage_error(options, "standard input and standard output are the same file");
     }
+    keep_large_blocks_apart();
     Output output;
     InputFile input;
     output_open(&output, NULL);
