@@ -1,18 +1,18 @@
 #include "tool/commands/commands.h"
 #include "tool/io/messages.h"
+#include "tool/io/signals.h"
 #include "tool/io/system.h"
 #include "tool/table.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 int usage_error(const Options *options, const char *cause) {
     const bool checking = options->command == CHECK;
     const char *const command = options->command_named ? commands[options->command].name : "";
-    fprintf(stderr, "%s %s\nTry 'tetro %s%s--help'.\n", checking ? "FAIL" : "tetro:", cause,
-            command, command[0] ? " " : "");
+    say_plainly("%s %s\nTry 'tetro %s%s--help'.", checking ? "FAIL" : "tetro:", cause, command,
+                command[0] ? " " : "");
     return checking ? TETRO_JURY_FAULT : EXIT_USAGE;
 }
 
@@ -27,12 +27,11 @@ static void occupy_closed_streams(void) {
 }
 
 int main(int argc, char **argv) {
-    static char message_buffer[4096];
-    setvbuf(stderr, message_buffer, _IOLBF, sizeof message_buffer);
     occupy_closed_streams();
     /* A write that fails then says why, and the run ends in order. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    catch_ending_signals();
     system_share_one_heap();
 
     Options options;

@@ -28,6 +28,9 @@ static _Atomic uint64_t allocations;
 
 WRAP(ssize_t, write, int fd, const void *bytes, size_t size) {
     static _Atomic uint64_t total;
+    if (fd == STDERR_FILENO) {
+        return __real_write(fd, bytes, size);
+    }
     if (fires("full", total + size > fault_at())) {
         size = (size_t)(fault_at() - total);
         if (size == 0) {

@@ -2,12 +2,15 @@
 
 #include "lib/core/text.h"
 #include "tool/io/progress.h"
+#include "tool/io/signals.h"
+#include "tool/io/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 Failure failure_from_error(const char *path, tetro_status status, const tetro_error *error) {
     if (status == TETRO_OK) {
@@ -77,13 +80,30 @@ Description describe_failure(const Failure *failure) {
     return description;
 }
 
-void say(const char *format, ...) {
+/* The C library's `stderr` drops what a non-blocking descriptor does not take at once. */
+__attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
+                                                             va_list arguments) {
+    char line[2 * sizeof(Description)];
+    const size_t start = (size_t)snprintf(line, sizeof line, "%s", prefix);
+    vsnprintf(line + start, sizeof line - start, format, arguments);
+    const size_t length = strlen(line);
+    line[length] = '\n';
+    halt_if_ending();
     progress_hide();
+    write_all(STDERR_FILENO, line, length + 1);
+}
+
+void say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("tetro: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    write_line("tetro: ", format, arguments);
+    va_end(arguments);
+}
+
+void say_plainly(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_line("", format, arguments);
     va_end(arguments);
 }
 

@@ -36,8 +36,12 @@ Description describe_path(const char *path);
 /* As in: a.txt:9:6: grid 2: row 3 has 3 cells, expected 4 */
 Description describe_failure(const Failure *failure);
 
-/* A line on standard error, after "tetro: ". */
+/* A line on standard error, after "tetro: ". It waits for a slow reader, even if the descriptor
+ * is non-blocking, so the tool never writes to `stderr` itself. */
 PRINTF_LIKE(1) void say(const char *format, ...);
+
+/* The same with no "tetro: ", for lines whose form a judge sets. */
+PRINTF_LIKE(1) void say_plainly(const char *format, ...);
 
 /* Says the failure, and returns its exit code. */
 ExitCode complain(const Failure *failure);

@@ -1,10 +1,10 @@
 #include "tool/io/output.h"
 
 #include "tool/io/progress.h"
+#include "tool/io/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +15,8 @@ void output_open_sink(Output *output, Sink *sink, void *context) {
     output->context = context;
     output->path = NULL;
     output->error = 0;
+    output->marks_records = false;
+    output->mid_record = false;
     output->size = 0;
     output->drained = 0;
 }
@@ -37,31 +39,46 @@ bool output_open_in_place(Output *output, const char *path) {
     return !output->error;
 }
 
-int write_all(int fd, const char *bytes, size_t size) {
-    for (size_t at = 0; at < size;) {
-        const ssize_t written = write(fd, bytes + at, size - at);
-        if (written >= 0) {
-            at += (size_t)written;
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return errno;
-        }
-    }
-    return 0;
+/* A file that is replaced at the end is never seen in part. */
+static bool is_seen_at_once(const Output *output) {
+    return !output->sink && output->fd >= 0 && (!output->path || output->file.direct);
 }
 
-bool output_drain(Output *output, size_t size) {
-    if (size > 0 && !output->error && output->sink) {
+/* Signals are held from the start of a write until one ends with a whole record. */
+static void drain(Output *output, size_t size, bool ends_record) {
+    if (is_seen_at_once(output) && !output->mid_record) {
+        signals_hold(output->fd);
+    }
+    output->mid_record = !ends_record;
+    if (!output->error && output->sink) {
         output->error = output->sink(output->context, output->bytes, size);
-    } else if (size > 0 && !output->error) {
+    } else if (!output->error) {
         progress_make_way();
         output->error = write_all(output->fd, output->bytes, size);
+    }
+    if (is_seen_at_once(output) && ends_record) {
+        signals_release();
     }
     output->size -= size;
     output->drained += size;
     memmove(output->bytes, output->bytes + size, output->size);
+}
+
+bool output_flush(Output *output) {
+    if (output->size > 0 || output->mid_record) {
+        drain(output, output->size, true);
+    }
     return !output->error;
+}
+
+void output_spill(Output *output) {
+    if (signal_is_waiting() && !output->marks_records) {
+        const char *const line_end = memchr(output->bytes, '\n', output->size);
+        if (line_end) {
+            drain(output, (size_t)(line_end + 1 - output->bytes), true);
+        }
+    }
+    drain(output, MIN(output->size, OUTPUT_BLOCK), false);
 }
 
 Failure output_finish(Output *output, bool keep) {

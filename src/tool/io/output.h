@@ -1,10 +1,14 @@
-/* Buffered results. The first failure sticks, and is reported on closing. */
+/* Buffered results. The first failure sticks, and is reported on closing.
+ *
+ * A signal ends the tool only where what has been written ends with a whole record. A record is a
+ * line, unless `marks_records` is set. */
 #ifndef TOOL_IO_OUTPUT_H
 #define TOOL_IO_OUTPUT_H
 
 #include "lib/core/text.h"
 #include "tool/io/atomic_file.h"
 #include "tool/io/messages.h"
+#include "tool/io/system.h"
 
 /* Whole, aligned blocks let the system cache a file in large pieces, which are faster to map. */
 enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_ROOM = 16 << 10 };
@@ -19,7 +23,9 @@ typedef struct {
     int fd;
     int error;
     AtomicFile file;
-    uint64_t drained;
+    bool marks_records; /* records may span lines, so output_end_record follows each */
+    bool mid_record;    /* the latest bytes to leave the buffer may end inside a record */
+    uint64_t drained;   /* how many bytes have left the buffer */
     size_t size;
     char bytes[OUTPUT_BLOCK + OUTPUT_ROOM];
 } Output;
@@ -33,14 +39,19 @@ bool output_open_in_place(Output *output, const char *path);
 /* Such an output needs no closing. */
 void output_open_sink(Output *output, Sink *sink, void *context);
 
-/* Returns 0 or an errno value. */
-int write_all(int fd, const char *bytes, size_t size);
+/* Writes all that is buffered, which must end with a whole record. Returns false if any write has
+ * failed. */
+bool output_flush(Output *output);
 
-/* Writes the first `size` bytes that are buffered. Returns false if any write has failed. */
-bool output_drain(Output *output, size_t size);
+/* Writes a block of a full buffer, wherever in a record that ends. */
+void output_spill(Output *output);
 
-ALWAYS_INLINE bool output_flush(Output *output) {
-    return output_drain(output, output->size);
+/* Flushes a little before the buffer is full, so that only a very long record is ever split. */
+ALWAYS_INLINE void output_end_record(Output *output) {
+    enum { NEARLY_FULL = OUTPUT_BLOCK - (4 << 10) };
+    if (UNLIKELY(output->size >= NEARLY_FULL || output->mid_record)) {
+        output_flush(output);
+    }
 }
 
 /* A file is replaced only with `keep`. Returns what went wrong since opening, if anything did. */
@@ -52,7 +63,7 @@ ExitCode output_close(Output *output, bool keep);
 /* Returns room for OUTPUT_ROOM bytes. output_advance takes what was used. */
 ALWAYS_INLINE char *output_room(Output *output) {
     if (UNLIKELY(output->size >= OUTPUT_BLOCK)) {
-        output_drain(output, OUTPUT_BLOCK);
+        output_spill(output);
     }
     return output->bytes + output->size;
 }

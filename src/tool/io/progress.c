@@ -2,11 +2,16 @@
 
 #include "lib/core/clock.h"
 #include "lib/core/text.h"
+#include "tool/io/system.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LINE_CAPACITY = 80 };
 
 static struct {
     bool started;
@@ -27,30 +32,49 @@ void progress_start(int results_fd, uint64_t total_bytes) {
     bar.next_time = bar.start_time + 1;
 }
 
-void progress_update(uint64_t bytes, uint64_t grids) {
-    static const char filled[] = "####################";
-    const double now = bar.started ? seconds_now() : 0;
-    if (!bar.started || now < bar.next_time) {
+static bool is_due(void) {
+    return bar.started && seconds_now() >= bar.next_time;
+}
+
+/* Blanks cover what is left of a longer line before. */
+static void draw(const char *text, const char *ending) {
+    char line[2 * LINE_CAPACITY];
+    const int size = snprintf(line, sizeof line, "\r%-*s%s", bar.width, text, ending);
+    write_all(STDERR_FILENO, line, (size_t)size);
+}
+
+void progress_printf(const char *format, ...) {
+    if (!is_due()) {
         return;
     }
-    bar.next_time = now + 0.1;
-    int width = fprintf(stderr, "\r") - 1;
+    char text[LINE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    draw(text, "");
+    bar.width = MAX(bar.width, (int)strlen(text));
+    bar.next_time = seconds_now() + 0.1;
+}
+
+void progress_update(uint64_t bytes, uint64_t grids) {
+    static const char filled[] = "####################";
+    if (!is_due()) {
+        return;
+    }
+    char share[32] = "";
     if (bar.total_bytes > 0) {
         const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
-        width += fprintf(stderr, "[%-20.*s] %3.0f%%  ", (int)(done * 20), filled, done * 100);
+        snprintf(share, sizeof share, "[%-20.*s] %3.0f%%  ", (int)(done * 20), filled, done * 100);
     }
     const double megabytes = (double)bytes / 1e6;
-    width += fprintf(stderr, "%.0f MB  %" PRIu64 " grid%s  %.0f MB/s", megabytes, grids,
-                     plural(grids), megabytes / (now - bar.start_time));
-    fprintf(stderr, "%*s", MAX(bar.width - width, 0), "");
-    fflush(stderr);
-    bar.width = MAX(bar.width, width);
+    progress_printf("%s%.0f MB  %" PRIu64 " grid%s  %.0f MB/s", share, megabytes, grids,
+                    plural(grids), megabytes / (seconds_now() - bar.start_time));
 }
 
 void progress_hide(void) {
     if (bar.width > 0) {
-        fprintf(stderr, "\r%*s\r", bar.width, "");
-        fflush(stderr);
+        draw("", "\r");
         bar.width = 0;
     }
 }

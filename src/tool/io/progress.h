@@ -1,17 +1,24 @@
-/* The progress bar. There is one, as there is one terminal. */
+/* The progress line. There is one, as there is one terminal. It is drawn at most ten times a
+ * second, and not in the first second. */
 #ifndef TOOL_IO_PROGRESS_H
 #define TOOL_IO_PROGRESS_H
+
+#include "lib/core/compiler.h"
 
 #include <stdint.h>
 
 /* Nothing is drawn before this, or unless standard error is a terminal and the results go
- * elsewhere. `total_bytes` is 0 if it is not known. */
+ * elsewhere. `results_fd` is -1 if none are written meanwhile, and `total_bytes` is 0 if it is not
+ * known. */
 void progress_start(int results_fd, uint64_t total_bytes);
 
-/* Draws at most ten times a second, and not in the first second. */
+/* Draws a bar, with the speed. */
 void progress_update(uint64_t bytes, uint64_t grids);
 
-/* Clears the bar's line, until the next update. */
+/* Draws a short text of the caller's. */
+PRINTF_LIKE(1) void progress_printf(const char *format, ...);
+
+/* Clears the line, until it is next drawn. */
 void progress_hide(void);
 
 /* Call it before writing results: through a pipe, they may reach the same terminal. */

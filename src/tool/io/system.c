@@ -1,17 +1,41 @@
-#define _GNU_SOURCE      // NOLINT(bugprone-reserved-identifier)
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "tool/io/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 #ifdef __linux__
+#include <sys/utsname.h>
 #include <sys/xattr.h>
 #endif
+
+int write_all(int fd, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size;) {
+        const ssize_t written = write(fd, bytes + at, size - at);
+        if (written >= 0) {
+            at += (size_t)written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+void system_enlarge_pipe(int fd) {
+#ifdef F_SETPIPE_SZ
+    (void)fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#else
+    (void)fd;
+#endif
+}
 
 void system_share_one_heap(void) {
 #ifdef M_ARENA_MAX
@@ -35,11 +59,42 @@ bool system_name_file(int fd, const char *path) {
     return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+/* On macOS, fsync leaves the data in the drive's cache. Some file systems cannot sync at all. */
+int system_sync_file(int fd) {
+#ifdef F_FULLFSYNC
+    if (fcntl(fd, F_FULLFSYNC) == 0) {
+        return 0;
+    }
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) {
+        return errno;
+    }
+#endif
+    return fsync(fd) != 0 && errno != EINVAL ? errno : 0;
+}
+
+/* Before Linux 5.8, syncfs succeeds even if data could not be written. */
 bool system_sync_file_system(int fd) {
 #ifdef __linux__
-    return syncfs(fd) == 0;
+    struct utsname system;
+    if (uname(&system) != 0) {
+        return false;
+    }
+    char *end = NULL;
+    const long major = strtol(system.release, &end, 10);
+    const long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+    return (major > 5 || (major == 5 && minor >= 8)) && syncfs(fd) == 0;
 #else
     return (void)fd, false;
+#endif
+}
+
+bool system_is_mounted(const char *path) {
+#ifdef STATX_ATTR_MOUNT_ROOT
+    struct statx status;
+    return statx(AT_FDCWD, path, 0, 0, &status) == 0 &&
+           (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+#else
+    return (void)path, false;
 #endif
 }
 

@@ -1,4 +1,4 @@
-/* What the tool needs beyond POSIX, each with a portable fallback. */
+/* Calls on the system that need care, or differ from one system to the next. */
 #ifndef TOOL_IO_SYSTEM_H
 #define TOOL_IO_SYSTEM_H
 
@@ -6,6 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/stat.h>
+
+/* Writes every byte, and waits on a non-blocking descriptor. Returns 0 or an errno value. */
+int write_all(int fd, const char *bytes, size_t size);
+
+/* Gives a pipe as much room as the system allows by default. A signal handler may call it. */
+void system_enlarge_pipe(int fd);
 
 /* Stops malloc from reserving address space for each thread. Affects the whole process. */
 void system_share_one_heap(void);
@@ -15,8 +21,15 @@ void system_share_one_heap(void);
 int system_open_nameless(const char *directory);
 bool system_name_file(int fd, const char *path);
 
-/* Makes durable all that was written to the file system of `fd`. Returns false if it cannot. */
+/* Makes a file or a directory durable. Returns 0 or an errno value. */
+int system_sync_file(int fd);
+
+/* Makes durable all that was written to the file system of `fd`. Returns false if that failed, or
+ * if the system would not tell of a failure. */
 bool system_sync_file_system(int fd);
+
+/* Whether something is mounted on this very path. Returns false where the system does not tell. */
+bool system_is_mounted(const char *path);
 
 /* Returns false unless the listing itself says so. */
 bool system_is_regular(const struct dirent *entry);

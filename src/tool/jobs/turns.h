@@ -7,7 +7,6 @@
 
 #include "tool/io/messages.h"
 #include "tool/io/output.h"
-#include "tool/io/staged.h"
 
 #include <pthread.h>
 
