@@ -90,13 +90,13 @@ static void note_if_missing(Comparer *comparer) {
     if (!comparer->awaits_answer || failed(&comparer->failure)) {
         return;
     }
-    const char *const partner = comparer->job->entry->partner;
+    const Entry *const input = comparer->job->entry;
     Fault *const fault = fail_at_grid(comparer, "missing");
     fault_append(fault, ", but the answer is missing: ");
     if (comparer->file) {
         fault_append(fault, "the answer file ends too soon");
-    } else if (partner) {
-        fault_append(fault, "there is no file %s", describe_path(partner).text);
+    } else if (input->has_partner) {
+        fault_append(fault, "there is no file %s", describe_path(partner_of(input)).text);
     } else {
         fault_append(fault, "there is no .ans or .out file, and none is recorded");
     }
@@ -127,7 +127,7 @@ static void compare_event(Comparer *comparer, const tetro_event *event) {
             compare(comparer, answer->value);
         }
     } else if (event->kind == TETRO_EVENT_ANSWER && !comparer->file &&
-               !comparer->job->entry->partner) {
+               !comparer->job->entry->has_partner) {
         /* A judge reads the partner, so a recorded answer is no substitute for one. */
         compare(comparer, event->answer);
     }
@@ -173,8 +173,8 @@ static void finish_comparing(Comparer *comparer, const Failure *solving) {
 /* Returns false if there is none. Otherwise `file` is open or has failed, and must be closed. */
 static bool open_answer_file(const Entry *input, char sibling[PATH_CAPACITY], InputFile *file) {
     static const char *const extensions[] = {".ans", ".out"};
-    if (input->partner) {
-        return input_open(file, input->partner, ONLY_REGULAR, NULL) || !is_absent(file);
+    if (input->has_partner) {
+        return input_open(file, partner_of(input), ONLY_REGULAR, NULL) || !is_absent(file);
     }
     for (size_t i = 0; i < COUNT_OF(extensions) && strcmp(input->path, "-") != 0; i++) {
         if (name_sibling(sibling, input->path, extensions[i]) &&
@@ -304,7 +304,7 @@ static int write_answers(void *context, const char *bytes, size_t size) {
     Updater *const updater = context;
     if (!updater->opened) {
         int error = atomic_file_open(&updater->file, updater->path, true);
-        if (error == ENOENT && updater->job->entry->partner) {
+        if (error == ENOENT && updater->job->entry->has_partner) {
             error = make_directories_for(updater->path);
             error = error ? error : atomic_file_open(&updater->file, updater->path, true);
         }
@@ -338,14 +338,14 @@ static Failure look_at_old_file(const Updater *updater, SmallFileRoom *room, tet
         return failure;
     }
     InputFile file;
-    if (!input_open(&file, updater->path, input->partner ? ONLY_REGULAR : NO_FIFO, NULL)) {
+    if (!input_open(&file, updater->path, input->has_partner ? ONLY_REGULAR : NO_FIFO, NULL)) {
         /* A partner that cannot be read may hold anything, but a NAME.ans need only be writable. */
-        if (file.fd >= 0 || (input->partner && file.error_number != ENOENT)) {
+        if (file.fd >= 0 || (input->has_partner && file.error_number != ENOENT)) {
             failure = file.failure;
         }
     } else if (same_file(file.id, updater->job->file.id)) {
         fault_at(&failure.fault, 0, 0, "its answers would replace it");
-    } else if (input->partner) {
+    } else if (input->has_partner) {
         failure = check_holds_only_answers(&file);
     } else if (file.regular) {
         const tetro_input contents = input_contents(&file, room, 0);
@@ -408,9 +408,9 @@ static Failure update(Updater *updater, const char *other_path) {
     /* A partner with the right answers keeps its spelling, such as the labels that its judge wants.
      */
     const bool already_right =
-        job->entry->partner ? agreement == AGREES
-                            : old.data && answers->drained == 0 && old.size == answers->size &&
-                                  memcmp(old.data, answers->bytes, old.size) == 0;
+        job->entry->has_partner ? agreement == AGREES
+                                : old.data && answers->drained == 0 && old.size == answers->size &&
+                                      memcmp(old.data, answers->bytes, old.size) == 0;
     if (!failed(&failure) && !already_right && output_flush(answers)) {
         answers->error = atomic_file_stage(&updater->file, &job->staged);
     } else if (updater->opened) {
@@ -419,7 +419,7 @@ static Failure update(Updater *updater, const char *other_path) {
     if (answers->error) {
         return failure_from_errno(updater->path, "write", answers->error);
     }
-    if (!failed(&failure) && !job->entry->partner && agreement == DISAGREES) {
+    if (!failed(&failure) && !job->entry->has_partner && agreement == DISAGREES) {
         warn_of_disagreement(updater, other_path);
     }
     return failure;
@@ -435,13 +435,13 @@ static void update_file(Job *job) {
     char out_path[PATH_CAPACITY];
     Updater updater; /* not zeroed: most of it is buffers that are never touched */
     updater.job = job;
-    updater.path = input->partner ? input->partner : ans_path;
+    updater.path = input->has_partner ? partner_of(input) : ans_path;
     updater.opened = false;
     Failure failure;
     if (failed(&job->file.failure)) {
         failure = job->file.failure;
-    } else if (input->partner) {
-        failure = update(&updater, input->partner);
+    } else if (input->has_partner) {
+        failure = update(&updater, partner_of(input));
     } else if (name_sibling(ans_path, input->path, ".ans") &&
                name_sibling(out_path, input->path, ".out")) {
         failure = update(&updater, out_path);

@@ -12,12 +12,13 @@ static FileId id_of_sibling(const Entry *input, const char *extension, Identify 
 }
 
 static FileId id_of_written_answers(const Entry *input, Identify *identify) {
-    return input->partner ? identify(input->partner) : id_of_sibling(input, ".ans", identify);
+    return input->has_partner ? identify(partner_of(input))
+                              : id_of_sibling(input, ".ans", identify);
 }
 
 /* A partner is what makes its file an input, so every command depends on it. */
 static FileId id_of_answers(const Entry *input, AnswerUse use) {
-    if (input->partner || use == WRITES_ANSWERS) {
+    if (input->has_partner || use == WRITES_ANSWERS) {
         return id_of_written_answers(input, id_of_output);
     }
     if (use == IGNORES_ANSWERS) {
@@ -90,7 +91,7 @@ static ExitCode refuse_pair(const Access *earlier, const Access *later) {
     const Description first = describe_path(earlier->input->path);
     const Description second = describe_path(later->input->path);
     if (earlier->written) {
-        const bool has_partner = earlier->input->partner || later->input->partner;
+        const bool has_partner = earlier->input->has_partner || later->input->has_partner;
         say("%s and %s would share one %s file", first.text, second.text,
             has_partner ? "answer" : ".ans");
     } else {

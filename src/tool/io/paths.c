@@ -2,6 +2,7 @@
 
 #include "tool/io/system.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,7 +108,6 @@ static bool add_path(PathList *list, const char *path, int error) {
 static void shorten_list(PathList *list, size_t count) {
     for (; list->count > count; list->count--) {
         free(entry_at(list, list->count - 1)->path);
-        free(entry_at(list, list->count - 1)->partner);
     }
 }
 
@@ -242,19 +242,37 @@ static char *name_partner(const char *path, size_t kept, Naming naming) {
     return partner;
 }
 
-/* Orders paths as if every run of digits were a single 0. */
+static bool attach_partner(Entry *input, const char *partner) {
+    const size_t sizes[] = {strlen(input->path) + 1, strlen(partner) + 1};
+    char *const both = realloc(input->path, sizes[0] + sizes[1]);
+    if (both) {
+        memcpy(both + sizes[0], partner, sizes[1]);
+        input->path = both;
+        input->has_partner = true;
+    }
+    return both != NULL;
+}
+
+/* Takes the next byte, or a whole run of digits, which counts as a single 0. */
+static char take_byte_or_number(const char **text) {
+    if (!isdigit((uint8_t) * *text)) {
+        return *(*text)++;
+    }
+    while (isdigit((uint8_t) * *text)) {
+        ++*text;
+    }
+    return '0';
+}
+
 static int compare_without_numbers(const void *a, const void *b) {
     const char *first = ((const Entry *)a)->path;
     const char *second = ((const Entry *)b)->path;
     for (;;) {
-        const size_t first_digits = strspn(first, "0123456789");
-        const size_t second_digits = strspn(second, "0123456789");
-        const int order = (first_digits ? '0' : *first) - (second_digits ? '0' : *second);
-        if (order != 0 || *first == '\0') {
+        const char byte = take_byte_or_number(&first);
+        const int order = byte - take_byte_or_number(&second);
+        if (order != 0 || byte == '\0') {
             return order;
         }
-        first += MAX(first_digits, 1);
-        second += MAX(second_digits, 1);
     }
 }
 
@@ -270,36 +288,36 @@ static bool is_compressed_input(const char *path) {
 }
 
 static bool needs_partner(const Entry *file) {
-    return !file->partner && !may_hide_inputs(file->error) && !is_compressed_input(file->path);
+    return !file->has_partner && !may_hide_inputs(file->error) && !is_compressed_input(file->path);
 }
 
-/* Gives a partner to each file that needs one, if a regular file has that name. */
+static bool has_regular_file(const Folder *folder, const Entry *sought) {
+    const Entry *const found =
+        bsearch(sought, folder->files, folder->count, sizeof *found, compare_paths);
+    return found && !found->error;
+}
+
+/* Gives a partner to each file that needs one, if another regular file has that name. */
 static bool find_partners(const Folder *folder, Naming naming) {
-    for (size_t i = 0; i < folder->count; i++) {
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < folder->count; i++) {
         Entry *const file = &folder->files[i];
-        if (!needs_partner(file)) {
-            continue;
-        }
-        const Entry sought = {.path = name_partner(file->path, folder->root_length, naming)};
-        if (!sought.path) {
-            return false;
-        }
-        const Entry *found = NULL;
-        if (strcmp(sought.path, file->path) != 0) {
-            found = bsearch(&sought, folder->files, folder->count, sizeof *file, compare_paths);
-        }
-        if (found && !found->error) {
-            file->partner = sought.path;
-        } else {
-            free(sought.path);
+        if (needs_partner(file)) {
+            const Entry partner = {.path = name_partner(file->path, folder->root_length, naming)};
+            has_memory = partner.path != NULL;
+            if (has_memory && compare_paths(&partner, file) != 0 &&
+                has_regular_file(folder, &partner)) {
+                has_memory = attach_partner(file, partner.path);
+            }
+            free(partner.path);
         }
     }
-    return true;
+    return has_memory;
 }
 
 /* A partner with the suffix starts with its input's whole path. One with other words never does. */
 static Naming naming_of(const Entry *input) {
-    const bool suffixed = strncmp(input->partner, input->path, strlen(input->path)) == 0;
+    const bool suffixed = strncmp(partner_of(input), input->path, strlen(input->path)) == 0;
     return suffixed ? WITH_SUFFIX_A : OUTPUT_FOR_INPUT;
 }
 
@@ -310,23 +328,23 @@ static bool name_missing_partners(const Folder *folder, Naming naming, Entry *mo
     for (size_t i = 0; i < folder->count; i++) {
         const Entry *const file = &folder->files[i];
         /* Most files are like the one before, and one model serves for them all. */
-        if (file->partner && naming_of(file) == naming &&
+        if (file->has_partner && naming_of(file) == naming &&
             (count == 0 || compare_without_numbers(file, &models[count - 1]) != 0)) {
             models[count++] = *file;
         }
     }
     qsort(models, count, sizeof *models, compare_without_numbers);
-    for (size_t i = 0; count > 0 && i < folder->count; i++) {
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < folder->count; i++) {
         Entry *const file = &folder->files[i];
         if (needs_partner(file) &&
             bsearch(file, models, count, sizeof *models, compare_without_numbers)) {
-            file->partner = name_partner(file->path, folder->root_length, naming);
-            if (!file->partner) {
-                return false;
-            }
+            char *const partner = name_partner(file->path, folder->root_length, naming);
+            has_memory = partner && attach_partner(file, partner);
+            free(partner);
         }
     }
-    return true;
+    return has_memory;
 }
 
 /* Of the files from `first` on, which are in byte order, keeps the inputs and the failures. */

@@ -4,17 +4,25 @@
 
 #include "lib/core/buffer.h"
 
+#include <string.h>
+
 /* For Entry.error: a directory that stands for no input, and an input that was found in a directory
  * but is a FIFO or the like. */
 enum { NO_INPUTS = -1, SPECIAL_FILE = -2 };
 
 typedef struct {
     char *path;
-    char *partner; /* the only place for its answers, which may not exist yet; or null */
-    int error;     /* 0, one of the two above, or the errno value from looking at the path */
-    bool named;    /* on the command line, and not found in a directory */
-    bool streams;  /* standard input, a FIFO or a device, which may be opened only in its turn */
+    int error;        /* 0, one of the two above, or the errno value from looking at the path */
+    bool named;       /* on the command line, and not found in a directory */
+    bool streams;     /* standard input, a FIFO or a device, which may be opened only in its turn */
+    bool has_partner; /* the only place for its answers, though that file may not exist yet */
 } Entry;
+
+/* For an entry that has one. The partner's path follows the input's in one allocation, since a
+ * second pointer in every entry would slow the sorting of every folder. */
+ALWAYS_INLINE const char *partner_of(const Entry *input) {
+    return input->path + strlen(input->path) + 1;
+}
 
 typedef struct {
     Buffer entries;
