@@ -74,3 +74,14 @@ test_keeps_binary_off_the_terminal() {
     exits 2 on_terminal "tetro gen --rows 4 --cols 4 --npy"
     has out "not for a terminal"
 }
+
+test_warns_of_text_named_as_npy() {
+    exits 0 tetro gen -q --rows 2 --cols 3 -o grid.npy
+    has err "warning: grid.npy gets text"
+    has err "--npy"
+    is grid.npy "2 3" "466 520 591" "236 762 49"
+    exits 0 tetro gen --rows 2 --cols 3 --npy -o grid.npy
+    is err
+    exits 0 tetro gen --rows 2 --cols 3 -o grid.npy.txt
+    is err
+}

@@ -38,3 +38,83 @@ test_colour_only_on_a_terminal() {
     has_no out $'\e'
     has out "sum 19"
 }
+
+# picks_grid K FILE OPTION...: as a file, as standard input and through a pipe, --grid K draws what
+# the whole of `show` draws for that grid
+picks_grid() {
+    { tetro show "${@:3}" <"$2" 2>/dev/null || true; } |
+        awk -v start="-: grid $1," 'index($0, start) == 1 { on = 1 } /^(error)?$/ { on = 0 } on' >drawn
+    has drawn "grid $1,"
+    exits "${CODE:-0}" tetro show --grid "$1" "${@:3}" <"$2"
+    cmp drawn out
+    exits "${CODE:-0}" tetro show --grid "$1" "${@:3}" < <(cat "$2")
+    cmp drawn out
+    exits "${CODE:-0}" tetro show --grid "$1" "${@:3}" "$2"
+    sed "1s/^-/$2/" drawn | cmp - out
+}
+
+test_one_grid_of_each_kind_of_input() {
+    local recipe=(--rows 30 --cols 40 --count 200)
+    tetro gen "${recipe[@]}" -o rows.txt
+    for grid in 1 131 200; do picks_grid $grid rows.txt; done
+    { printf '\357\273\277200\r\n'; sed 's/$/\r/; s/^30 40/\n&/' rows.txt; } >counted.txt
+    picks_grid 1 counted.txt
+    picks_grid 131 counted.txt
+    tr '\n' '\r' <rows.txt | sed 's/\r30 40/\r\r\n# next\n30 40/g' >mixed-ends.txt
+    picks_grid 131 mixed-ends.txt
+    tr '\n' ' ' <rows.txt | fold -s >tokens.txt
+    picks_grid 131 tokens.txt --layout tokens
+    tetro gen "${recipe[@]}" --npy -o stack.npy
+    picks_grid 131 stack.npy
+    printf '\377\376' >wide.txt
+    printf '%b\0' 2 ' ' 2 '\n' 1 ' ' 2 '\n' 3 ' ' 4 '\n' 1 ' ' 4 '\n' 5 ' ' 6 ' ' 7 ' ' 8 >>wide.txt
+    picks_grid 2 wide.txt
+    printf 'a,b\n1,2\n3,4\n' >table.csv
+    picks_grid 1 table.csv --layout bare
+}
+
+test_one_grid_of_each_file() {
+    cp "$SAMPLES" a.txt
+    exits 0 tetro show --grid 2 a.txt a.txt
+    grep -v '^[ 0-9]' out | cut -d , -f 1 >titles
+    is titles "a.txt: grid 2" "" "a.txt: grid 2"
+    exits 0 tetro show --grid 2 --all a.txt
+    [ "$(grep -c '#.* sum ' out)" = 19 ]
+    # Standard input counts from where it stands.
+    { sample 1 >skipped; head -c "$(wc -c <skipped)" >/dev/null; tetro show --grid 1 >out; } <a.txt
+    has out "-: grid 1, 4x5: sum 20"
+}
+
+test_file_with_fewer_grids_is_an_error() {
+    cp "$SAMPLES" three.txt
+    cat three.txt three.txt >six.txt
+    exits 1 tetro show --grid 4 three.txt six.txt
+    is err "tetro: three.txt: there is no grid 4: the file has only 3"
+    is out
+    exits 1 tetro show -k --grid 4 three.txt six.txt
+    [ "$(head -n 1 out)" = error ]
+    has out "six.txt: grid 4, 5x5: sum 19"
+    exits 1 tetro show --grid 4 < <(cat three.txt)
+    has err "no grid 4"
+    exits 3 tetro show --grid 1 absent.txt
+    has err "absent.txt: cannot open"
+}
+
+test_one_grid_among_bad_ones() {
+    { sample 1; printf '2 2\n1 x\n3 4\n'; sample 2; printf '2 2\n1\n'; } >damaged.txt
+    picks_grid 1 damaged.txt
+    is err
+    exits 1 tetro show --grid 3 damaged.txt
+    has err "grid 2:"
+    is out
+    CODE=1 picks_grid 3 damaged.txt -k
+    has err "grid 2:"
+    has_no err "grid 4"
+    exits 1 tetro show -k --grid 2 damaged.txt
+    is out error
+}
+
+test_reading_stops_at_the_grid() {
+    exits 0 tetro show --grid 1000 < <(yes $'2 2\n1 2\n3 4')
+    has out "grid 1000, 2x2: sum 10"
+}

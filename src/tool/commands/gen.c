@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 /* ---- Grids ---- */
@@ -111,6 +112,11 @@ static bool describes_grids(const Options *options) {
     return given;
 }
 
+static bool is_named_as_npy(const char *path) {
+    const char *const extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".npy") == 0;
+}
+
 int gen_command(const Options *options) {
     const Recipe *const recipe = &(Recipe){(Family)options->family,
                                            (uint32_t)options->rows,
@@ -141,6 +147,10 @@ int gen_command(const Options *options) {
     }
     if (options->npy && !options->output && isatty(STDOUT_FILENO)) {
         return usage_error(options, "--npy is binary, so not for a terminal; use -o");
+    }
+    if (!options->npy && options->output && is_named_as_npy(options->output)) {
+        say("warning: %s gets text, despite its name; add --npy for NumPy's format",
+            describe_path(options->output).text);
     }
     return write_grids(options, recipe);
 }

@@ -1,98 +1,36 @@
 #include "lib/core/placement.h"
 #include "tool/commands/commands.h"
+#include "tool/io/drawing.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MOST_ROWS = 20, LINE_WIDTH = 79 };
+#define DRAWING_FLAGS (TETRO_FIND_PLACE | TETRO_WHOLE_GRIDS)
 
-/* The rows or the columns that are drawn. */
-typedef struct {
-    uint64_t first;
-    uint64_t end;
-} Stretch;
-
-static Stretch crop(uint64_t side, uint64_t most, uint64_t centre) {
-    const uint64_t length = MIN(side, most);
-    const uint64_t first = MIN(centre - MIN(centre, (length - 1) / 2), side - length);
-    return (Stretch){first, first + length};
+static void stop_with(Job *job, const Failure *failure) {
+    job_complain(job, failure);
+    job->totals.stopped = true;
 }
 
-static int text_width(int64_t number) {
-    char text[INTEGER_TEXT_MAX];
-    return (int)(format_integer(text, number) - text);
-}
+/* ---- Drawing ---- */
 
-static int widest_cell(const Grid *grid, Stretch rows, Stretch cols) {
-    int width = text_width((int64_t)cols.end - 1);
-    for (uint64_t row = rows.first; row < rows.end; row++) {
-        for (uint64_t col = cols.first; col < cols.end; col++) {
-            width = MAX(width, text_width(grid_cell(grid, row, col)));
-        }
-    }
-    return width;
-}
-
-static bool covers(const tetro_result *result, uint64_t row, uint64_t col) {
-    bool covered = false;
-    for (size_t i = 0; i < 4; i++) {
-        covered = covered || (result->cells[i].row == row && result->cells[i].col == col);
-    }
-    return covered;
-}
-
-static const char *style(const Job *job, const char *escape) {
+static Colours colours_of(const Job *job) {
     const char *const no_color = getenv("NO_COLOR");
-    return job->ticket->turns->terminal && !(no_color && no_color[0]) ? escape : "";
-}
-
-#define MARKED "\x1b[1;30;43m"
-#define DIM "\x1b[2m"
-#define PLAIN "\x1b[0m"
-
-static void draw_grid(Job *job, const Grid *grid, const tetro_result *result) {
-    Output *const output = job->output;
-    const Stretch rows = crop(grid->rows, MOST_ROWS, result->cells[1].row);
-    const int margin = text_width((int64_t)rows.end - 1);
-    /* Even at 11 characters a cell five columns fit, so the piece stays in view. */
-    Stretch cols = crop(grid->cols, LINE_WIDTH / 3, result->cells[2].col);
-    const int width = widest_cell(grid, rows, cols);
-    cols =
-        crop(grid->cols, (uint64_t)((LINE_WIDTH - margin - 1) / (width + 2)), result->cells[2].col);
-
-    output_printf(output, "%s%*s", style(job, DIM), margin, "");
-    for (uint64_t col = cols.first; col < cols.end; col++) {
-        output_printf(output, "  %*" PRIu64, width, col);
+    if (!job->ticket->turns->terminal || (no_color && no_color[0])) {
+        return NO_COLOURS;
     }
-    output_printf(output, "%s\n", style(job, PLAIN));
-    for (uint64_t row = rows.first; row < rows.end; row++) {
-        output_printf(output, "%s%*" PRIu64 "%s ", style(job, DIM), margin, row, style(job, PLAIN));
-        for (uint64_t col = cols.first; col < cols.end; col++) {
-            const int64_t cell = grid_cell(grid, row, col);
-            if (covers(result, row, col)) {
-                output_printf(output, "%s[%*" PRId64 "]%s", style(job, MARKED), width, cell,
-                              style(job, PLAIN));
-            } else {
-                output_printf(output, " %*" PRId64 "%s", width, cell,
-                              col + 1 < cols.end ? " " : "");
-            }
-        }
-        output_text(output, "\n");
-    }
-    if (rows.end - rows.first < grid->rows || cols.end - cols.first < grid->cols) {
-        output_text(output, "(cropped round the piece)\n");
-    }
+    return (Colours){.marked = "\x1b[1;30;43m", .dim = "\x1b[2m", .plain = "\x1b[0m"};
 }
 
 static void print_place(Output *output, const tetro_result *result) {
-    output_printf(output, "sum %" PRId64 ", piece %s at", result->sum,
-                  tetro_orientation_name(tetro_orientation_of(result)));
-    for (size_t i = 0; i < 4; i++) {
-        output_printf(output, " (%u,%u)", result->cells[i].row, result->cells[i].col);
-    }
+    output_printf(output, "sum %" PRId64 ", piece %s at %s", result->sum,
+                  tetro_orientation_name(tetro_orientation_of(result)),
+                  list_cells(result->cells).text);
 }
 
 static void draw_orientation(Job *job, const Orientation *piece, const tetro_result *best,
@@ -107,10 +45,10 @@ static void draw_orientation(Job *job, const Orientation *piece, const tetro_res
         output_printf(output, "piece %s does not fit\n", piece->name);
     } else {
         const bool wins = memcmp(best->cells, winner->cells, sizeof best->cells) == 0;
-        output_text(output, wins ? style(job, MARKED) : "");
+        const Colours colours = wins ? colours_of(job) : NO_COLOURS;
+        output_text(output, colours.marked);
         print_place(output, best);
-        output_printf(output, "%s%s\n", wins ? style(job, PLAIN) : "",
-                      wins ? "  <- the winner" : "");
+        output_printf(output, "%s%s\n", colours.plain, wins ? "  <- the winner" : "");
     }
     for (int32_t row = 1; row <= piece->rows[3]; row++) {
         const int length = (int)(strrchr(picture[row], '#') - picture[row]) + 1;
@@ -118,7 +56,7 @@ static void draw_orientation(Job *job, const Orientation *piece, const tetro_res
     }
 }
 
-/* The job's own solver is busy delivering the grid. */
+/* This needs a solver of its own, since the one that delivers the grid is busy. */
 static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_result *winner) {
     tetro_solver *solver = NULL;
     tetro_result results[TETRO_ORIENTATIONS];
@@ -127,8 +65,7 @@ static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_resu
     tetro_solver_free(solver);
     if (!solved) {
         const Failure failure = failure_of_no_memory(job->file.path);
-        job_complain(job, &failure);
-        job->totals.stopped = true;
+        stop_with(job, &failure);
         return;
     }
     for (size_t index = 0; index < TETRO_ORIENTATIONS; index++) {
@@ -137,26 +74,210 @@ static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_resu
 }
 
 static void show_result(Job *job, const tetro_event *event) {
+    static bool follows_another; /* The jobs of this command run one after another. */
     Output *const output = job->output;
-    output_text(output, job->ticket->turns->totals.grids + job->totals.grids > 1 ? "\n" : "");
+    output_text(output, follows_another ? "\n" : "");
+    follows_another = true;
     output_text(output, describe_path(job->file.path).text);
     output_printf(output, ": grid %" PRIu64 ", %" PRIu64 "x%" PRIu64 ": ", event->grid, event->rows,
                   event->cols);
     print_place(output, &event->result);
     output_text(output, "\n");
-    const Grid grid = grid_of_view(event->view);
-    draw_grid(job, &grid, &event->result);
+    if (draw_grid(output, event->view, &event->result, DRAWN_NUMBERED, colours_of(job))
+            .is_cropped) {
+        output_text(output, "(cropped round the piece)\n");
+    }
     if (job->options->all) {
         draw_orientations(job, event->view, &event->result);
     }
 }
 
-static void show_file(Job *job) {
+static void show_every_grid(Job *job) {
     print_grid_records(job, show_result);
 }
 
+/* ---- One grid of a file ----
+ *
+ * A solver that holds grids whole, as drawing needs, has only one thread. So where the file can be
+ * read again from a grid's first line, the job's solver finds that line with all the threads, and
+ * only that grid is held. Any other input goes through the drawing solver from its start. */
+
+typedef struct {
+    Job *job;
+    tetro_solver *drawing_solver;
+    off_t offset;   /* of the next byte that a second reading takes */
+    uint64_t grids; /* so far, bad ones included */
+} Search;
+
+typedef struct {
+    Search *search;
+    const tetro_event *wanted; /* the grid, as the first reading gave it */
+    uint64_t lines_to_skip;
+    char last_byte; /* of those that were skipped */
+    int read_error;
+    bool shown;
+} SecondReading;
+
+/* It must be plain text of one byte a character, in a layout whose grids each start a line. */
+static bool can_read_again(const Search *search) {
+    const Job *const job = search->job;
+    const int32_t layout = job->options->solver.layout;
+    char start[3] = "";
+    if ((layout != TETRO_LAYOUT_ROWS && layout != TETRO_LAYOUT_BLOCKS) || !job->file.regular ||
+        pread(job->file.fd, start, sizeof start, search->offset) != sizeof start) {
+        return false;
+    }
+    return memcmp(start, "\xEF\xBB\xBF", 3) == 0 ||
+           (!memchr(start, '\0', sizeof start) && strchr("0123456789#- \t\r\n", start[0]));
+}
+
+/* The LF of a CR LF is no second line end. */
+ALWAYS_INLINE bool ends_line(char before, char byte) {
+    return (byte == '\r') | ((byte == '\n') & (before != '\r'));
+}
+
+/* Returns how many of the bytes belong to the lines that are to be skipped. */
+static size_t skip_lines(SecondReading *reading, const char *bytes, size_t size) {
+    enum { BLOCK = 128 }; /* A loop of a fixed length compiles to vector code. */
+    uint64_t lines = reading->lines_to_skip;
+    if (lines == 0 || size == 0) {
+        return 0;
+    }
+    lines -= ends_line(reading->last_byte, bytes[0]);
+    size_t at = 1;
+    for (; size - at >= BLOCK; at += BLOCK) {
+        uint8_t ends = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            ends = (uint8_t)(ends + ends_line(bytes[at + i - 1], bytes[at + i]));
+        }
+        if (ends >= lines) {
+            break;
+        }
+        lines -= ends;
+    }
+    for (; at < size && lines > 0; at++) {
+        lines -= ends_line(bytes[at - 1], bytes[at]);
+    }
+    reading->lines_to_skip = lines;
+    reading->last_byte = bytes[size - 1];
+    return at;
+}
+
+static ptrdiff_t read_from_line(void *context, void *buffer, size_t capacity, int may_wait) {
+    SecondReading *const reading = context;
+    Search *const search = reading->search;
+    (void)may_wait;
+    const ssize_t size = pread(search->job->file.fd, buffer, capacity, search->offset);
+    if (size < 0) {
+        reading->read_error = errno;
+        return TETRO_READ_ERROR;
+    }
+    const size_t skipped = skip_lines(reading, buffer, (size_t)size);
+    const size_t kept = (size_t)size - skipped;
+    memmove(buffer, (const char *)buffer + skipped, kept);
+    search->offset += size;
+    return size > 0 && kept == 0 ? TETRO_READ_AGAIN : (ptrdiff_t)kept;
+}
+
+static int show_if_unchanged(void *context, const tetro_event *event) {
+    SecondReading *const reading = context;
+    const tetro_event *const wanted = reading->wanted;
+    if (event->kind != TETRO_EVENT_RESULT) {
+        return 0;
+    }
+    reading->shown = event->rows == wanted->rows && event->cols == wanted->cols &&
+                     event->result.sum == wanted->result.sum;
+    if (reading->shown) {
+        tetro_event renumbered = *event;
+        renumbered.grid = wanted->grid;
+        show_result(reading->search->job, &renumbered);
+    }
+    return 1;
+}
+
+static void read_again_and_show(Search *search, const tetro_event *wanted) {
+    SecondReading reading = {search, wanted, .lines_to_skip = wanted->line - 1};
+    const tetro_status status = tetro_solve_stream(search->drawing_solver, read_from_line, &reading,
+                                                   show_if_unchanged, &reading);
+    if (reading.shown) {
+        return;
+    }
+    const char *const path = search->job->file.path;
+    Failure failure = status == TETRO_NO_MEMORY
+                          ? failure_of_no_memory(path)
+                          : failure_from_errno(path, "read", reading.read_error);
+    if (status != TETRO_NO_MEMORY && !reading.read_error) {
+        failure.fault.message[0] = '\0';
+        fault_append(&failure.fault, "the file changed while it was read");
+    }
+    stop_with(search->job, &failure);
+}
+
+/* With -k, a bad grid before the wanted one has its message but no record. */
+static void report(Job *job, const Failure *failure, bool has_record) {
+    if (!job->options->keep_going) {
+        stop_with(job, failure);
+        return;
+    }
+    job_complain(job, failure);
+    output_text(job->output, has_record ? "error\n" : "");
+}
+
+static int look_for_grid(void *context, const tetro_event *event) {
+    Search *const search = context;
+    Job *const job = search->job;
+    job_observe(job, event);
+    if (event->kind != TETRO_EVENT_RESULT && event->kind != TETRO_EVENT_ERROR) {
+        return 0;
+    }
+    search->grids = event->grid;
+    const bool is_wanted = event->grid == (uint64_t)job->options->grid;
+    if (event->kind == TETRO_EVENT_ERROR) {
+        const Failure failure = failure_from_error(job->file.path, TETRO_BAD_DATA, event->error);
+        report(job, &failure, is_wanted);
+    } else if (is_wanted && event->view) {
+        show_result(job, event);
+    } else if (is_wanted) {
+        read_again_and_show(search, event);
+    }
+    return is_wanted || job->totals.stopped;
+}
+
+static Failure search_file(Search *search) {
+    Job *const job = search->job;
+    tetro_options options = job->options->solver;
+    options.flags |= DRAWING_FLAGS | (job->options->keep_going ? TETRO_KEEP_GOING : 0);
+    options.threads = 1;
+    if (tetro_solver_new(&options, &search->drawing_solver) != TETRO_OK) {
+        return failure_of_no_memory(job->file.path);
+    }
+    search->offset = lseek(job->file.fd, 0, SEEK_CUR);
+    tetro_solver *const solver = can_read_again(search) ? job->solver : search->drawing_solver;
+    const Failure failure = input_solve(&job->file, solver, look_for_grid, search);
+    tetro_solver_free(search->drawing_solver);
+    return failure;
+}
+
+static void show_one_grid(Job *job) {
+    Search search = {.job = job};
+    const bool opened = job->file.failure.fault.status == TETRO_OK;
+    Failure failure = opened ? search_file(&search) : job->file.failure;
+    if (job->totals.stopped || search.grids >= (uint64_t)job->options->grid) {
+        return;
+    }
+    if (job->file.failure.fault.status == TETRO_OK && exit_code_of(&failure) != EXIT_SYSTEM) {
+        failure = (Failure){.path = job->file.path};
+        fault_at(&failure.fault, 0, 0, "there is no grid %" PRId64 ": the file has only %" PRIu64,
+                 job->options->grid, search.grids);
+    }
+    report(job, &failure, true);
+}
+
 int show_command(const Options *options) {
-    const uint32_t flags =
-        TETRO_FIND_PLACE | TETRO_WHOLE_GRIDS | (options->keep_going ? TETRO_KEEP_GOING : 0);
-    return run_files(options, &(Task){show_file, .solver_flags = flags, .serial = true});
+    const uint32_t flags = options->keep_going ? TETRO_KEEP_GOING : 0;
+    if (options->grid) {
+        return run_files(options, &(Task){show_one_grid, .solver_flags = flags, .serial = true});
+    }
+    return run_files(
+        options, &(Task){show_every_grid, .solver_flags = flags | DRAWING_FLAGS, .serial = true});
 }

@@ -50,7 +50,7 @@ void board_fill(Board *board, int32_t value);
 void board_copy(Board *to, const Board *from);
 void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant);
 
-/* The board's shape, or the least that is allowed and has four cells. */
+/* Gives the board the nearest shape to this that the sides allow, and that has four cells. */
 void board_set_shape(Board *board, Range sides, int64_t rows, int64_t cols);
 
 /* Returns false unless the piece lies wholly on the board. */

@@ -60,8 +60,8 @@ static void plant_winner(Generator *generator, uint64_t variant, Position down, 
     const Recipe *const recipe = &generator->recipe;
     for (uint64_t index = variant % ORIENTATION_COUNT; generator->planted_count == 0; index++) {
         const Orientation *const piece = &orientations[index % ORIENTATION_COUNT];
-        const uint32_t height = (uint32_t)piece->rows[3] + 1;
-        const uint32_t width = (uint32_t)(piece->rightmost - piece->leftmost) + 1;
+        const uint32_t height = box_height(piece);
+        const uint32_t width = box_width(piece);
         if (height > recipe->rows || width > recipe->cols) {
             continue;
         }
@@ -93,7 +93,9 @@ static void plant_low_bridge(Generator *generator, uint64_t variant) {
 static void plant_peaks(Generator *generator, uint64_t variant) {
     const Recipe *const recipe = &generator->recipe;
     const Family family = recipe->family;
-    const uint32_t length = family == FAMILY_PEAK ? 1 : family == FAMILY_WRAP ? 2 : 4;
+    static const uint32_t lengths[FAMILY_COUNT] = {
+        [FAMILY_PEAK] = 1, [FAMILY_WRAP] = 2, [FAMILY_DIAGONAL] = 4};
+    const uint32_t length = lengths[family];
     const uint32_t top = place_along(generator, recipe->rows, length, ANYWHERE);
     const uint32_t left = place_along(generator, recipe->cols, length, ANYWHERE);
     const int32_t high = recipe->cells.greatest;

@@ -41,9 +41,9 @@ typedef struct {
     Family family;
     uint32_t variant;
     Trap trap;
-} Design;
+} TestDesign;
 
-static Recipe fit(Limits limits, const Design *design) {
+static Recipe fit(Limits limits, const TestDesign *design) {
     const int64_t most_cells = (int64_t)SUITE_LARGEST_SIDE * SUITE_LARGEST_SIDE;
     const int64_t rows = (int64_t)design->rows + growth(limits);
     const int64_t cols = (int64_t)design->cols + growth(limits);
@@ -56,7 +56,8 @@ static Recipe fit(Limits limits, const Design *design) {
     return (Recipe){design->family, shape.rows, shape.cols, limits.cells};
 }
 
-PRINTF_LIKE(3) static SuiteTest *add(Suite *suite, const Design *design, const char *format, ...) {
+PRINTF_LIKE(3)
+static SuiteTest *add(Suite *suite, const TestDesign *design, const char *format, ...) {
     SuiteTest *const test = &suite->tests[suite->count++];
     *test = (SuiteTest){.recipe = fit(suite->limits, design),
                         .trap = design->trap,
@@ -73,7 +74,7 @@ PRINTF_LIKE(3) static SuiteTest *add(Suite *suite, const Design *design, const c
     return test;
 }
 
-static SuiteTest *add_sized(Suite *suite, const Design *design) {
+static SuiteTest *add_sized(Suite *suite, const TestDesign *design) {
     const Recipe recipe = fit(suite->limits, design);
     return add(suite, design, "%s-%ux%u", design->mistake, recipe.rows, recipe.cols);
 }
@@ -84,14 +85,14 @@ static void add_missing(Suite *suite) {
                                                   "bottom-left", "bottom", "bottom-right"};
     for (uint32_t variant = 0; variant < ORIENTATION_COUNT * SPOT_COUNT; variant++) {
         /* Six is the least side on which a bar can keep off both borders. */
-        const Design design = {"missing",     6 + variant % 3, 6 + variant % 4,
-                               FAMILY_BORDER, variant,         TRAP_NONE};
+        const TestDesign design = {"missing",     6 + variant % 3, 6 + variant % 4,
+                                   FAMILY_BORDER, variant,         TRAP_NONE};
         add(suite, &design, "%s-%s-%s", design.mistake,
             orientations[variant % ORIENTATION_COUNT].name, spots[variant / ORIENTATION_COUNT]);
     }
 }
 
-static const Design specials[] = {
+static const TestDesign specials[] = {
     {"swapped-sides", 4, 13, FAMILY_FAR_END, .variant = 3},
     {"swapped-sides", 13, 4, FAMILY_FAR_END, .variant = 10},
     {"leftover-cells", 4, 11, FAMILY_DASHES, .variant = 0},
@@ -126,13 +127,13 @@ static const Design specials[] = {
 };
 
 static void add_wrapped(Suite *suite) {
-    static const Design seams[] = {
+    static const TestDesign seams[] = {
         {"wrapped-top-bottom", PAGE_DEPTH, PAGE_LENGTH, .trap = TRAP_TOP_BOTTOM},
         {"wrapped-left-right", PAGE_LENGTH, PAGE_DEPTH, .trap = TRAP_LEFT_RIGHT},
         {"wrapped-row-ends", PAGE_LENGTH, PAGE_DEPTH, .trap = TRAP_ROW_ENDS},
     };
     for (size_t seam = 0; seam < COUNT_OF(seams); seam++) {
-        for (Design design = seams[seam]; design.variant < DECOY_PAGES; design.variant++) {
+        for (TestDesign design = seams[seam]; design.variant < DECOY_PAGES; design.variant++) {
             add(suite, &design, "%s-%u", design.mistake, design.variant + 1);
         }
     }
@@ -140,8 +141,8 @@ static void add_wrapped(Suite *suite) {
 
 static SuiteTest *add_near_miss(Suite *suite, const char *mistake, uint32_t index) {
     const Orientation *const piece = named_orientation(index);
-    const Design design = {mistake, near_miss_side(box_height(piece)),
-                           near_miss_side(box_width(piece)), .variant = index, TRAP_NEAR_MISS};
+    const TestDesign design = {mistake, near_miss_side(box_height(piece)),
+                               near_miss_side(box_width(piece)), .variant = index, TRAP_NEAR_MISS};
     return add(suite, &design, "%s-%s", mistake, piece->name);
 }
 
@@ -173,7 +174,8 @@ static void add_beyond_the_judge(Suite *suite) {
     const Limits limits = suite->limits;
     for (size_t i = 0; i < COUNT_OF(thin); i++) {
         if ((int32_t)MIN(thin[i][0], thin[i][1]) >= limits.sides.least) {
-            add_sized(suite, &(Design){"thin", thin[i][0], thin[i][1], .family = FAMILY_UNIFORM});
+            add_sized(suite,
+                      &(TestDesign){"thin", thin[i][0], thin[i][1], .family = FAMILY_UNIFORM});
         }
     }
     for (uint32_t index = 2; index <= 3 && limits.cells.least < 0; index++) {
@@ -191,7 +193,7 @@ void suite_plan(Suite *suite, Limits limits, uint64_t seed) {
     for (size_t i = 0; i < COUNT_OF(specials); i++) {
         add_sized(suite, &specials[i]);
     }
-    add_sized(suite, &(Design){"lowest", 5, 5, .family = FAMILY_EQUAL})->recipe.cells.greatest =
+    add_sized(suite, &(TestDesign){"lowest", 5, 5, .family = FAMILY_EQUAL})->recipe.cells.greatest =
         limits.cells.least;
     add_wrapped(suite);
     for (uint32_t index = 0; index < ORIENTATION_COUNT; index++) {
@@ -215,7 +217,7 @@ void suite_test_board(const SuiteTest *test, Board *board) {
 }
 
 /* Two to five neighbouring values: at either end of the range, round zero, or anywhere. */
-static Range narrow_range(Range cells, Random *random) {
+static Range few_values(Range cells, Random *random) {
     const int64_t span = random_between(random, 1, 4);
     const int64_t anywhere = random_between(random, cells.least, cells.greatest - span);
     const int64_t starts[] = {cells.least, cells.greatest - span, -(span + 1) / 2, anywhere};
@@ -242,7 +244,7 @@ void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index) {
         test.trap = (Trap)(kind - FAMILY_COUNT + 1);
     }
     if (index / KINDS % 2 == 1) {
-        test.recipe.cells = narrow_range(cells, &random);
+        test.recipe.cells = few_values(cells, &random);
     }
     test.random = random;
     suite_test_board(&test, board);

@@ -34,7 +34,7 @@ void suite_plan(Suite *suite, Limits limits, uint64_t seed);
 void suite_test_board(const SuiteTest *test, Board *board);
 
 /* Fills a board of any shape with one of an endless series of grids: every family and trap, in the
- * whole range and in narrow ones. */
+ * whole range and with only a few values. */
 void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index);
 
 #endif

@@ -63,12 +63,13 @@ static bool on_diagonal(const Board *board, const Orientation *piece, int64_t ha
 
 /* ---- A winner by one ---- */
 
+/* The winner and its near misses, whose cells must stay as they are. */
 typedef struct {
     Quad quads[3];
     size_t count;
-} Kept;
+} KeptPieces;
 
-static bool is_kept(const Kept *kept, size_t index) {
+static bool is_kept(const KeptPieces *kept, size_t index) {
     bool found = false;
     for (size_t i = 0; i < kept->count; i++) {
         found |= quad_has(&kept->quads[i], index);
@@ -78,7 +79,7 @@ static bool is_kept(const Kept *kept, size_t index) {
 
 /* Lowers cells that are not kept, until no placement with such a cell is above the ceiling. One
  * pass is enough, as no sum ever rises. */
-static void hold_down(const Canvas *canvas, const Kept *kept, int64_t ceiling) {
+static void hold_down(const Canvas *canvas, const KeptPieces *kept, int64_t ceiling) {
     Board *const board = canvas->board;
     for (size_t i = 0; i < board_size(board) * ORIENTATION_COUNT; i++) {
         const size_t corner = i / ORIENTATION_COUNT;
@@ -111,7 +112,7 @@ static void lay_near_misses(const Canvas *canvas, const Orientation *piece, bool
         draw_unequal(canvas, lowest, span * 19 / 20, values);
     }
     draw_background(canvas, span);
-    Kept kept = {.count = 1};
+    KeptPieces kept = {.count = 1};
     if (!on_diagonal(board, piece, 1, &kept.quads[0])) {
         return;
     }

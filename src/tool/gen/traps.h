@@ -5,7 +5,7 @@
 
 #include "tool/gen/board.h"
 
-/* With the meaning of the variant. */
+/* Each comment says what the trap takes its variant to mean. */
 typedef enum {
     TRAP_NONE,
     TRAP_NEAR_MISS,  /* the winner's orientation; in a range of two values, every bound is tight */

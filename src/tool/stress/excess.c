@@ -152,7 +152,7 @@ static bool blame_wrapping(Runner *runner, Finding *finding, Lineup *lineup, Boa
         }
         if (wraps(runner, lineup, culprit, spare)) {
             add_reason(finding, "It equals piece %s wrapped %s: %s.", culprit->site.piece->name,
-                       name_seam(culprit), list_cells(lineup->board, &culprit->quad).text);
+                       name_seam(culprit), list_quad(lineup->board, &culprit->quad).text);
             return true;
         }
         /* The same cells may be another piece, wrapped another way. */
@@ -183,7 +183,7 @@ static bool blame_loose_cells(Runner *runner, Finding *finding, Lineup *lineup) 
     const Suspect *const culprit = find_culprit(runner, lineup);
     if (culprit) {
         add_reason(finding, "It adds up four cells that are not joined into a piece: %s.",
-                   list_cells(lineup->board, &culprit->quad).text);
+                   list_quad(lineup->board, &culprit->quad).text);
     }
     return culprit;
 }

@@ -15,7 +15,7 @@ void add_reason(Finding *finding, const char *format, ...) {
     snprintf(finding->reasons + length, sizeof finding->reasons - length, "%s\n", sentence);
 }
 
-CellList list_cells(const Board *board, const Quad *quad) {
+CellList list_quad(const Board *board, const Quad *quad) {
     CellList list = {""};
     for (size_t i = 0; i < 4; i++) {
         const size_t length = strlen(list.text);
@@ -115,7 +115,7 @@ void print_finding(Output *output, const Finding *finding, const Runner *runner)
     const Quad winner = result_cells(board, &run->best);
     output_printf(output, "expected %" PRId64 ": piece %s at %s\ngot      ", run->best.sum,
                   tetro_orientation_name(tetro_orientation_of(&run->best)),
-                  list_cells(board, &winner).text);
+                  list_quad(board, &winner).text);
     print_escaped(output, &run->output, "\\n");
     output_text(output, run->output.start_size > 0 ? "\n" : "nothing\n");
     print_behaviour(output, run, runner->time_limit);

@@ -32,7 +32,7 @@ typedef struct {
 } CellList;
 
 /* As in: (0,1) (0,2) (1,0) (3,3) */
-CellList list_cells(const Board *board, const Quad *quad);
+CellList list_quad(const Board *board, const Quad *quad);
 
 void print_finding(Output *output, const Finding *finding, const Runner *runner);
 void print_finding_json(Output *output, const Finding *finding, const Runner *runner);
