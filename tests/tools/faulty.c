@@ -45,9 +45,11 @@ WRAP(int, fsync, int fd) {
     return fires("fsync", true) ? fail_with(EIO) : __real_fsync(fd);
 }
 
+#ifdef __linux__
 WRAP(int, syncfs, int fd) {
     return fires("fsync", true) ? fail_with(EIO) : __real_syncfs(fd);
 }
+#endif
 
 WRAP(int, rename, const char *from, const char *to) {
     static _Atomic uint64_t calls;

@@ -7,11 +7,15 @@ static void print_sum(Job *job, const tetro_event *event) {
 }
 
 static void solve_file(Job *job) {
-    print_grid_records(job, job->options->format == FORMAT_JSONL ? print_json_result : print_sum);
+    static PrintResult *const printers[] = {[FORMAT_PLAIN] = print_sum,
+                                            [FORMAT_JSONL] = print_json_result,
+                                            [FORMAT_CSV] = print_csv_result};
+    print_grid_records(job, printers[job->options->format]);
 }
 
 int solve_command(const Options *options) {
-    const uint32_t flags = (options->format == FORMAT_JSONL ? TETRO_FIND_PLACE : 0) |
+    const uint32_t flags = (options->format == FORMAT_PLAIN ? 0 : TETRO_FIND_PLACE) |
                            (options->keep_going ? TETRO_KEEP_GOING : 0);
-    return run_files(options, &(Task){solve_file, .solver_flags = flags});
+    const char *const heading = options->format == FORMAT_CSV ? CSV_HEADING : NULL;
+    return run_files(options, &(Task){solve_file, .solver_flags = flags, .heading = heading});
 }

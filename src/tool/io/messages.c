@@ -107,6 +107,12 @@ void say_plainly(const char *format, ...) {
     va_end(arguments);
 }
 
+void say_if_terminal(int fd) {
+    if (isatty(fd)) {
+        say("reading from the terminal, until Ctrl-D; for help, run 'tetro --help'");
+    }
+}
+
 ExitCode complain(const Failure *failure) {
     say("%s", describe_failure(failure).text);
     return exit_code_of(failure);

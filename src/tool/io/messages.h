@@ -43,6 +43,9 @@ PRINTF_LIKE(1) void say(const char *format, ...);
 /* The same with no "tetro: ", for lines whose form a judge sets. */
 PRINTF_LIKE(1) void say_plainly(const char *format, ...);
 
+/* Call it before reading `fd`, so that a user at a terminal learns what the tool is waiting for. */
+void say_if_terminal(int fd);
+
 /* Says the failure, and returns its exit code. */
 ExitCode complain(const Failure *failure);
 

@@ -120,7 +120,8 @@ void output_printf(Output *output, const char *format, ...) {
     output->size += (size_t)MAX(MIN(size, OUTPUT_ROOM - 1), 0);
 }
 
-size_t json_plain_length(const char *text) {
+/* The length of the start of the text that JSON takes as it is. */
+static size_t json_plain_length(const char *text) {
     const char *at = text;
     while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
         at++;
@@ -150,4 +151,26 @@ void output_json_string(Output *output, const char *text) {
         at += MAX(length, 1);
     }
     output_text(output, "\"");
+}
+
+/* Some spreadsheets split at semicolons or tabs, so those are quoted too. */
+void output_csv_field(Output *output, const char *prefix, const char *text) {
+    const char *const quote_mark = strpbrk(text, "\",\r\n;\t") ? "\"" : "";
+    const uint8_t *at = (const uint8_t *)text;
+    const uint8_t *const end = at + strlen(text);
+    output_text(output, quote_mark);
+    output_text(output, prefix);
+    while (at < end) {
+        uint32_t code_point = 0;
+        const size_t length = utf8_decode(at, (size_t)(end - at), &code_point);
+        if (length == 0) {
+            output_text(output, "\xEF\xBF\xBD");
+        } else if (code_point == '"') {
+            output_text(output, "\"\"");
+        } else {
+            output_bytes(output, at, length);
+        }
+        at += MAX(length, 1);
+    }
+    output_text(output, quote_mark);
 }

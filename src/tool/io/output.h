@@ -85,10 +85,12 @@ void output_text(Output *output, const char *text);
 /* For up to OUTPUT_ROOM bytes. */
 PRINTF_LIKE(2) void output_printf(Output *output, const char *format, ...);
 
-/* Of the start of the text that JSON takes as it is. */
-size_t json_plain_length(const char *text);
+/* JSON and CSV are Unicode, so in both a byte that is not UTF-8 becomes U+FFFD. */
 
-/* In double quotes. JSON is Unicode, so a byte that is not UTF-8 becomes U+FFFD. */
+/* In double quotes. */
 void output_json_string(Output *output, const char *text);
+
+/* `prefix`, which must need no quotes, and `text` as one field, quoted if need be. */
+void output_csv_field(Output *output, const char *prefix, const char *text);
 
 #endif

@@ -29,7 +29,6 @@ void progress_start(int results_fd, uint64_t total_bytes) {
         bar.started && fstat(results_fd, &results) == 0 && S_ISFIFO(results.st_mode);
     bar.total_bytes = total_bytes;
     bar.start_time = seconds_now();
-    bar.next_time = bar.start_time + 1;
 }
 
 static bool is_due(void) {
@@ -59,7 +58,7 @@ void progress_printf(const char *format, ...) {
 
 void progress_update(uint64_t bytes, uint64_t grids) {
     static const char filled[] = "####################";
-    if (!is_due()) {
+    if (!is_due() || seconds_now() < bar.start_time + 1) {
         return;
     }
     char share[32] = "";

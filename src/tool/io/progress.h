@@ -1,5 +1,5 @@
 /* The progress line. There is one, as there is one terminal. It is drawn at most ten times a
- * second, and not in the first second. */
+ * second. */
 #ifndef TOOL_IO_PROGRESS_H
 #define TOOL_IO_PROGRESS_H
 
@@ -12,7 +12,7 @@
  * known. */
 void progress_start(int results_fd, uint64_t total_bytes);
 
-/* Draws a bar, with the speed. */
+/* Draws a bar, with the speed, once the run has taken a second. */
 void progress_update(uint64_t bytes, uint64_t grids);
 
 /* Draws a short text of the caller's. */

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void job_say(Job *job, const char *message) {
     output_flush(job->output);
@@ -13,16 +14,22 @@ static void job_say(Job *job, const char *message) {
 void job_complain(Job *job, const Failure *failure) {
     job_say(job, describe_failure(failure).text);
     job->totals.exit_code = MAX(job->totals.exit_code, exit_code_of(failure));
+    job->said_file_failure |= strcmp(failure->fault.message, job->file.failure.fault.message) == 0;
 }
 
 void job_show_progress(Job *job, uint64_t bytes) {
     const Turns *const turns = job->ticket->turns;
     job->totals.bytes = bytes;
-    if (job->ticket->has_turn) {
-        progress_update(turns->totals.bytes + bytes, turns->totals.grids + job->totals.grids);
+    if (!ticket_check_turn(job->ticket)) {
+        job->totals.stopped = true;
     }
+    if (!job->ticket->has_turn) {
+        return;
+    }
+    progress_update(turns->totals.bytes + bytes, turns->totals.grids + job->totals.grids);
     if (turns->terminal) {
         output_flush(job->output);
+        output_flush(turns->output);
     }
 }
 

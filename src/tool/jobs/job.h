@@ -11,17 +11,27 @@ typedef struct {
     tetro_solver *solver;
     InputFile file; /* with a failure, if it could not be opened */
     const Entry *entry;
-    size_t plain_name_size; /* of the file's name, once that is known to need no escape in JSON */
     Output *output;
     Ticket *ticket;
     Totals totals;
     Staged *staged; /* a file that the job has written, whose record waits until it is committed */
+    bool said_file_failure;
+    /* How each of the file's records starts, with its name escaped. Empty until the first. */
+    size_t record_start_size;
+    char record_start[512];
 } Job;
+
+/* Reading that was cancelled because the output failed is no failure of the file's. */
+ALWAYS_INLINE bool job_file_has_failed(const Job *job) {
+    const tetro_status status = job->file.failure.fault.status;
+    return status != TETRO_OK && status != TETRO_CANCELLED;
+}
 
 /* Says the failure, after the results so far, and counts it towards the exit code. */
 void job_complain(Job *job, const Failure *failure);
 
-/* Takes the bytes of the file that have been read. */
+/* Takes the bytes of the file that have been read. Sets `totals.stopped` if an earlier file has
+ * stopped the run. */
 void job_show_progress(Job *job, uint64_t bytes);
 
 void job_observe_rare(Job *job, const tetro_event *event);

@@ -3,26 +3,48 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* ---- JSON ---- */
+/* ---- How a record starts ---- */
 
-/* Positions count from 1, so 0 is one that does not apply. */
-static void print_position(Output *output, const char *key, uint64_t position) {
-    if (position) {
-        output_printf(output, "%s%" PRIu64, key, position);
-    }
+/* A spreadsheet would run such a field as a formula. */
+static bool starts_as_formula(const char *text) {
+    return text[0] != '\0' && strchr("=+-@\t\r", text[0]) != NULL;
 }
 
+/* Writes the record up to the end of the file's name. CSV has no escapes, so only a terminal gets
+ * the name as messages show it. */
 static void start_record(Job *job) {
-    output_text(job->output, "{\"file\":");
-    output_json_string(job->output, job->file.path);
+    const char *const path = job->file.path;
+    if (job->options->format == FORMAT_JSONL) {
+        output_text(job->output, "{\"file\":");
+        output_json_string(job->output, path);
+        return;
+    }
+    const char *const guard = starts_as_formula(path) && strcmp(path, "-") != 0 ? "./" : "";
+    if (job->ticket->turns->terminal) {
+        output_csv_field(job->output, guard, describe_path(path).text);
+    } else {
+        output_csv_field(job->output, guard, path);
+    }
 }
 
-static void end_record(Output *output, const Failure *failure) {
-    if (failure->fault.status != TETRO_OK) {
-        output_text(output, ",\"error\":");
-        output_json_string(output, failure->fault.message);
+NEVER_INLINE static void start_record_and_remember(Job *job) {
+    const Output *const output = job->output;
+    const uint64_t start = output->drained + output->size;
+    start_record(job);
+    const size_t size = (size_t)(output->drained + output->size - start);
+    if (size <= sizeof job->record_start && size <= output->size) {
+        memcpy(job->record_start, output->bytes + output->size - size, size);
+        job->record_start_size = size;
     }
-    output_text(output, "}\n");
+}
+
+/* Returns where the rest goes. The name is escaped only once for all of a file's results. */
+ALWAYS_INLINE char *start_result(Job *job) {
+    const size_t size = job->record_start_size;
+    if (UNLIKELY(size == 0)) {
+        start_record_and_remember(job);
+    }
+    return (char *)memcpy(output_room(job->output), job->record_start, size) + size;
 }
 
 #define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
@@ -30,6 +52,22 @@ static void end_record(Output *output, const Failure *failure) {
 ALWAYS_INLINE char *put_index(char *at, uint64_t index) {
     *at = (char)('0' + index);
     return index < 10 ? at + 1 : format_integer(at, (int64_t)index);
+}
+
+/* ---- JSON ---- */
+
+void print_position(Output *output, const char *key, uint64_t position) {
+    if (position) {
+        output_printf(output, "%s%" PRIu64, key, position);
+    }
+}
+
+static void end_json_record(Output *output, const Failure *failure) {
+    if (failure->fault.status != TETRO_OK) {
+        output_text(output, ",\"error\":");
+        output_json_string(output, failure->fault.message);
+    }
+    output_text(output, "}\n");
 }
 
 /* With small grids this takes longer than solving, so it is written straight into the buffer. */
@@ -58,22 +96,48 @@ void print_result_fields(Output *output, const tetro_event *event) {
 }
 
 void print_json_result(Job *job, const tetro_event *event) {
-    const char *const path = job->file.path;
-    if (job->plain_name_size == 0) {
-        const size_t size = json_plain_length(path);
-        job->plain_name_size = path[size] == '\0' && size < OUTPUT_ROOM / 2 ? size : 0;
+    char *const at = start_result(job);
+    output_advance(job->output, PUT(put_result_fields(PUT(at, ","), event), "}\n"));
+}
+
+static void print_json_error(Job *job, const Failure *failure, uint64_t line) {
+    start_record(job);
+    print_position(job->output, ",\"grid\":", failure->grid);
+    print_position(job->output, ",\"line\":", line);
+    end_json_record(job->output, failure);
+}
+
+/* ---- CSV ---- */
+
+/* A position that does not apply is an empty field. */
+ALWAYS_INLINE char *put_csv_position(char *at, uint64_t position) {
+    *at++ = ',';
+    return position ? format_integer(at, (int64_t)position) : at;
+}
+
+void print_csv_result(Job *job, const tetro_event *event) {
+    const tetro_result *const result = &event->result;
+    char *at = put_csv_position(start_result(job), event->grid);
+    at = put_csv_position(at, event->line);
+    at = put_index(PUT(at, ","), event->rows);
+    at = put_index(PUT(at, ","), event->cols);
+    at = format_integer(PUT(at, ","), result->sum);
+    at = PUT(at, ",");
+    *at++ = result->piece;
+    for (size_t i = 0; i < 4; i++) {
+        at = put_index(PUT(at, ","), result->cells[i].row);
+        at = put_index(PUT(at, ","), result->cells[i].col);
     }
-    if (job->plain_name_size == 0) {
-        start_record(job);
-    }
-    char *at = output_room(job->output);
-    if (job->plain_name_size > 0) {
-        at = PUT(at, "{\"file\":\"");
-        memcpy(at, path, job->plain_name_size);
-        at = PUT(at + job->plain_name_size, "\"");
-    }
-    at = put_result_fields(PUT(at, ","), event);
-    output_advance(job->output, PUT(at, "}\n"));
+    output_advance(job->output, PUT(at, ",\n"));
+}
+
+static void print_csv_error(Job *job, const Failure *failure, uint64_t line) {
+    const char *const message = failure->fault.message;
+    char *at = put_csv_position(start_result(job), failure->grid);
+    at = put_csv_position(at, line);
+    output_advance(job->output, PUT(at, ",,,,,,,,,,,,,"));
+    output_csv_field(job->output, starts_as_formula(message) ? " " : "", message);
+    output_text(job->output, "\n");
 }
 
 /* ---- A record for each grid ---- */
@@ -84,10 +148,9 @@ static void report_failure(Job *job, const Failure *failure, uint64_t line) {
     if (!job->options->keep_going) {
         job->totals.stopped = true;
     } else if (job->options->format == FORMAT_JSONL) {
-        start_record(job);
-        print_position(job->output, ",\"grid\":", failure->grid);
-        print_position(job->output, ",\"line\":", line);
-        end_record(job->output, failure);
+        print_json_error(job, failure, line);
+    } else if (job->options->format == FORMAT_CSV) {
+        print_csv_error(job, failure, line);
     } else {
         output_text(job->output, "error\n");
     }
@@ -112,17 +175,20 @@ static int print_event(void *context, const tetro_event *event) {
     } else if (event->kind == TETRO_EVENT_ERROR) {
         report_error_event(job, event);
     }
+    output_end_record(job->output);
     return job->output->error || job->totals.stopped;
 }
 
 void print_grid_records(Job *job, PrintResult *print_result) {
     Printer printer = {job, print_result};
-    const bool opened = job->file.failure.fault.status == TETRO_OK;
-    const Failure failure =
-        opened ? input_solve(&job->file, job->solver, print_event, &printer) : job->file.failure;
-    /* Bad data inside the file has had its record. */
-    if (!opened ||
-        (exit_code_of(&failure) == EXIT_SYSTEM && !job->output->error && !job->totals.stopped)) {
+    const Failure failure = job_file_has_failed(job)
+                                ? job->file.failure
+                                : input_solve(&job->file, job->solver, print_event, &printer);
+    /* Bad data inside the file has had its record, and a cancelled solver has nothing to add. */
+    const bool cancelled = job->output->error || job->totals.stopped;
+    if (job_file_has_failed(job)) {
+        report_failure(job, &job->file.failure, 0);
+    } else if (exit_code_of(&failure) == EXIT_SYSTEM && !cancelled) {
         report_failure(job, &failure, 0);
     }
 }
@@ -147,7 +213,7 @@ void print_file_record(Job *job, const char *status, const Failure *failure) {
         print_position(output, ",\"grid\":", failure->grid);
         print_position(output, ",\"line\":", failure->fault.line);
         print_position(output, ",\"column\":", failure->fault.column);
-        end_record(output, failure);
+        end_json_record(output, failure);
     } else {
         output_text(output, describe_path(job->file.path).text);
         output_text(output, ": ");

@@ -1,4 +1,5 @@
-/* The one loop over files. Threads take a small file each, and a large one gets them all. */
+/* The one loop over files. Threads take a file each. A large file gets them all if there are too
+ * few others to go round, and so does a stream. */
 #ifndef TOOL_JOBS_RUN_H
 #define TOOL_JOBS_RUN_H
 
@@ -10,8 +11,9 @@ typedef struct {
     void (*work)(Job *job);
     uint32_t solver_flags;
     AnswerUse answers;
-    const char *passed; /* for a summary: what became of the files that did not fail; or null */
-    bool serial;        /* each job runs in its turn */
+    const char *heading; /* printed before the first record; or null */
+    const char *passed;  /* for a summary: what became of the files that did not fail; or null */
+    bool serial;         /* each job runs in its turn */
     /* Prints the record of a job that staged a file. `failure` may be one of nothing. */
     void (*report_staged)(Job *job, const Failure *failure);
 } Task;

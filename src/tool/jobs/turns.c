@@ -8,9 +8,11 @@
 
 enum { MOST_KEPT_BYTES = 8 << 20 };
 
+typedef enum { MESSAGE, WHOLE_RECORDS, UNFINISHED_RECORDS } TextKind;
+
 struct Kept {
     Kept *next;
-    bool is_message;
+    TextKind kind;
     size_t size;
     char bytes[];
 };
@@ -22,12 +24,15 @@ static Outcome *outcome_of(const Turns *turns, uint64_t index) {
 /* ---- Printing. The lock is held, or the caller has the turn. ---- */
 
 /* A message comes after the results before it. */
-static void print(Turns *turns, bool is_message, const char *bytes, size_t size) {
-    if (is_message) {
+static void print(Turns *turns, TextKind kind, const char *bytes, size_t size) {
+    if (kind == MESSAGE) {
         output_flush(turns->output);
         say("%.*s", (int)size, bytes);
-    } else {
-        output_bytes(turns->output, bytes, size);
+        return;
+    }
+    output_bytes(turns->output, bytes, size);
+    if (kind == WHOLE_RECORDS) {
+        output_end_record(turns->output);
     }
 }
 
@@ -35,7 +40,7 @@ static void release_kept(Turns *turns, Outcome *outcome, bool printing) {
     while (outcome->first) {
         Kept *const kept = outcome->first;
         if (printing) {
-            print(turns, kept->is_message, kept->bytes, kept->size);
+            print(turns, kept->kind, kept->bytes, kept->size);
         }
         turns->kept_bytes -= sizeof *kept + kept->size;
         outcome->first = kept->next;
@@ -51,6 +56,7 @@ static void add_totals(Totals *sum, const Totals *part) {
     sum->bytes += part->bytes;
     sum->exit_code = MAX(sum->exit_code, part->exit_code);
     sum->stopped |= part->stopped;
+    sum->untrusted |= part->untrusted;
 }
 
 /* Commits the staged files of the finished jobs from the turn on. Returns the end of those jobs. */
@@ -82,8 +88,8 @@ static void pass_turn_on(Turns *turns) {
         }
         release_kept(turns, outcome, true);
         if (outcome->staged) {
-            turns->report_staged(turns->context, (size_t)totals->files, outcome->staged,
-                                 &outcome->totals);
+            Ticket ticket = {turns, (size_t)totals->files, .has_turn = true};
+            turns->report_staged(turns->context, &ticket, outcome->staged, &outcome->totals);
             staged_free(outcome->staged);
         }
         if (turns->terminal) {
@@ -122,7 +128,7 @@ static bool has_turn(const Turns *turns, size_t index) {
 static bool may_claim(const Turns *turns, size_t unused) {
     (void)unused;
     return turns->next == turns->count ||
-           (turns->next - turns->totals.files < TURN_WINDOW && turns->alone == 0 &&
+           (turns->next - turns->totals.files < TURN_WINDOW && turns->jobs_alone == 0 &&
             turns->kept_bytes < MOST_KEPT_BYTES);
 }
 
@@ -134,6 +140,20 @@ static bool take_turn(Ticket *ticket) {
 }
 
 /* ---- Jobs ---- */
+
+Turns turns_new(Output *output, ReportStaged *report_staged, void *context) {
+    return (Turns){.output = output,
+                   .report_staged = report_staged,
+                   .context = context,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .changed = PTHREAD_COND_INITIALIZER};
+}
+
+bool turns_expect(Turns *turns, size_t count) {
+    turns->count = count;
+    turns->outcomes = calloc(MIN(count, TURN_WINDOW), sizeof *turns->outcomes);
+    return turns->outcomes != NULL;
+}
 
 bool turns_claim(Turns *turns, Ticket *ticket) {
     pthread_mutex_lock(&turns->lock);
@@ -147,50 +167,69 @@ bool turns_claim(Turns *turns, Ticket *ticket) {
 bool ticket_go_alone(Ticket *ticket) {
     pthread_mutex_lock(&ticket->turns->lock);
     ticket->alone = true;
-    ticket->turns->alone++;
+    ticket->turns->jobs_alone++;
     const bool going = take_turn(ticket);
     pthread_mutex_unlock(&ticket->turns->lock);
     return going;
 }
 
-/* Returns false if the job must print it itself, once it has the turn. */
-static bool keep(Ticket *ticket, bool is_message, const char *bytes, size_t size) {
+bool ticket_check_turn(Ticket *ticket) {
     Turns *const turns = ticket->turns;
-    const bool may_keep = !has_turn(turns, ticket->index) && !turns->totals.stopped &&
-                          turns->kept_bytes < MOST_KEPT_BYTES;
-    Kept *const kept = may_keep ? malloc(sizeof *kept + size) : NULL;
+    if (ticket->has_turn || pthread_mutex_trylock(&turns->lock) != 0) {
+        return true;
+    }
+    const bool going = has_turn(turns, ticket->index) ? take_turn(ticket) : !turns->totals.stopped;
+    pthread_mutex_unlock(&turns->lock);
+    return going;
+}
+
+/* Returns false if the job must print it itself, once it has the turn. */
+static bool keep(Ticket *ticket, TextKind kind, const char *bytes, size_t size) {
+    Turns *const turns = ticket->turns;
+    if (has_turn(turns, ticket->index) || turns->totals.stopped) {
+        return false;
+    }
+    if (turns->kept_bytes >= MOST_KEPT_BYTES) {
+        turns->overflowed = true;
+        return false;
+    }
+    Kept *const kept = malloc(sizeof *kept + size);
     if (!kept) {
         return false;
     }
-    *kept = (Kept){NULL, is_message, size};
+    *kept = (Kept){NULL, kind, size};
     memcpy(kept->bytes, bytes, size);
     Outcome *const outcome = outcome_of(turns, ticket->index);
-    *(outcome->first ? &outcome->last->next : &outcome->first) = kept;
+    if (outcome->first) {
+        outcome->last->next = kept;
+    } else {
+        outcome->first = kept;
+    }
     outcome->last = kept;
     turns->kept_bytes += sizeof *kept + size;
     return true;
 }
 
-static int print_or_keep(Ticket *ticket, bool is_message, const char *bytes, size_t size) {
+static int print_or_keep(Ticket *ticket, TextKind kind, const char *bytes, size_t size) {
     Turns *const turns = ticket->turns;
     if (!ticket->has_turn) {
         pthread_mutex_lock(&turns->lock);
-        const bool going = keep(ticket, is_message, bytes, size) || take_turn(ticket);
+        const bool going = keep(ticket, kind, bytes, size) || take_turn(ticket);
         pthread_mutex_unlock(&turns->lock);
         if (!ticket->has_turn) {
             return going ? 0 : ECANCELED;
         }
     }
-    print(turns, is_message, bytes, size);
+    print(turns, kind, bytes, size);
     return turns->output->error;
 }
 
-int ticket_print(Ticket *ticket, const char *bytes, size_t size) {
-    return print_or_keep(ticket, false, bytes, size);
+int ticket_print(Ticket *ticket, const char *bytes, size_t size, bool ends_record) {
+    return print_or_keep(ticket, ends_record ? WHOLE_RECORDS : UNFINISHED_RECORDS, bytes, size);
 }
 
 int ticket_say(Ticket *ticket, const char *message) {
-    return print_or_keep(ticket, true, message, strlen(message));
+    return print_or_keep(ticket, MESSAGE, message, strlen(message));
 }
 
 void ticket_finish(Ticket *ticket, const Totals *totals, Staged *staged) {
@@ -200,7 +239,7 @@ void ticket_finish(Ticket *ticket, const Totals *totals, Staged *staged) {
     outcome->totals = *totals;
     outcome->staged = staged;
     outcome->done = true;
-    turns->alone -= ticket->alone;
+    turns->jobs_alone -= ticket->alone;
     pass_turn_on(turns);
     pthread_mutex_unlock(&turns->lock);
 }

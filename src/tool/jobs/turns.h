@@ -17,13 +17,16 @@ typedef struct {
     uint64_t cells;
     uint64_t bytes;
     ExitCode exit_code;
-    bool stopped; /* before the end of the list, so a file given with -o is not replaced */
+    /* After either of these, a file given with -o is not replaced. */
+    bool stopped;   /* before the end of the list */
+    bool untrusted; /* a decompressor failed, so answers that were printed may be wrong */
 } Totals;
 
 /* How far jobs may run ahead of the turn. It is also the largest group of staged files. */
 enum { TURN_WINDOW = 1024 };
 
 typedef struct Kept Kept;
+typedef struct Ticket Ticket;
 
 typedef struct {
     Kept *first; /* its records and messages, in order */
@@ -34,33 +37,39 @@ typedef struct {
 } Outcome;
 
 /* Prints the record of a job whose staged file was just committed, and adds to its totals. */
-typedef void ReportStaged(void *context, size_t index, const Staged *staged, Totals *totals);
+typedef void ReportStaged(void *context, Ticket *ticket, const Staged *staged, Totals *totals);
 
-/* Set the fields up to `changed`, and zero the rest. */
 typedef struct {
-    size_t count;      /* of jobs */
-    Outcome *outcomes; /* zeroed; as many as the jobs, or TURN_WINDOW if that is fewer */
     Output *output;
-    bool terminal;
+    bool terminal; /* whether the output is one, so that records are flushed as they come */
     ReportStaged *report_staged;
     void *context;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    size_t count;            /* of jobs */
+    _Atomic bool overflowed; /* whether a job has ever had to wait because the budget was spent */
 
+    pthread_mutex_t lock; /* for all that follows */
+    pthread_cond_t changed;
+    Outcome *outcomes; /* a ring, for the jobs from the turn on */
     Totals totals; /* of the jobs before the turn, so `files` is the index of the one that has it */
     size_t next;   /* to be claimed */
     size_t kept_bytes;
     uint32_t waiters;
-    uint32_t alone; /* jobs that want all the threads, so that no other may start */
+    uint32_t jobs_alone; /* those that want all the threads, so that no other may start */
 } Turns;
 
 /* One job's place in the order. */
-typedef struct {
+struct Ticket {
     Turns *turns;
     size_t index;
     bool has_turn; /* so it may use the output and read the totals */
-    bool alone;
-} Ticket;
+    bool alone;    /* whether it has asked for all the threads */
+};
+
+/* The result must not be copied once it is in use. */
+Turns turns_new(Output *output, ReportStaged *report_staged, void *context);
+
+/* Makes room for this many jobs. Returns false if memory ran out. */
+bool turns_expect(Turns *turns, size_t count);
 
 /* Waits until another job may start. Returns false if none is left, or the run has stopped. */
 bool turns_claim(Turns *turns, Ticket *ticket);
@@ -69,8 +78,12 @@ bool turns_claim(Turns *turns, Ticket *ticket);
  * first. */
 bool ticket_go_alone(Ticket *ticket);
 
+/* Takes the turn if that has come, and never waits. Returns false if it finds that the run has
+ * stopped. */
+bool ticket_check_turn(Ticket *ticket);
+
 /* Both return 0, or an errno value once nothing more can be printed. */
-int ticket_print(Ticket *ticket, const char *bytes, size_t size);
+int ticket_print(Ticket *ticket, const char *bytes, size_t size, bool ends_record);
 int ticket_say(Ticket *ticket, const char *message);
 
 /* Takes over `staged`, which may be null. */
