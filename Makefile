@@ -20,6 +20,7 @@ OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 VERSION := $(shell sed -n 's/^.define TETRO_VERSION "\(.*\)"/\1/p' include/tetro.h)
 MACHINE := $(shell $(CC) -dumpmachine)
+MACOS := $(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
@@ -33,7 +34,7 @@ QUIET := $(findstring s,$(firstword -$(MAKEFLAGS)))
 Q := $(if $(filter 1,$(V)),,@)
 step = $(Q)$(if $(Q),$(if $(QUIET),,printf '  %-4s %s\n' $(1) $@ && ))mkdir -p $(@D) &&
 
-ifneq ($(findstring darwin,$(MACHINE)),)
+ifdef MACOS
 SHARED := libtetro.dylib
 SONAME := libtetro.1.dylib
 SHARED_FILE := libtetro.$(VERSION).dylib
@@ -52,7 +53,7 @@ endif
 .DELETE_ON_ERROR:
 all: $(BUILD)/tetro $(BUILD)/libtetro.a $(BUILD)/$(SHARED)
 
-# ---- SIMDe: the copy in SIMDE_DIR, else the system's, else one fetched into build/ ----
+# ---- SIMDe: the copy in SIMDE_DIR, else an installed one, else one fetched into build/ ----
 
 ifdef SIMDE_DIR
 SIMDE_FLAGS := -isystem $(SIMDE_DIR)
@@ -60,15 +61,17 @@ SIMDE := $(SIMDE_DIR)/simde/simde-common.h
 $(SIMDE):
 	$(error SIMDE_DIR must be the folder that holds simde/, but there is no $@)
 else ifneq ($(shell $(CC) $(CPPFLAGS) -E -include simde/hedley.h -x c /dev/null >/dev/null 2>&1; echo $$?),0)
-SIMDE_FLAGS := -isystem build/simde
-SIMDE := build/simde/simde/simde-common.h
-$(SIMDE):
+SIMDE_HEADERS := $(addsuffix /include/simde/simde-common.h,$(HOMEBREW_PREFIX) $(SIMDE_PREFIXES))
+SIMDE := $(firstword $(wildcard $(SIMDE_HEADERS)) build/simde/simde/simde-common.h)
+SIMDE_FLAGS := -isystem $(SIMDE:%/simde/simde-common.h=%)
+build/simde/simde/simde-common.h:
 	@sh src/lib/simd/fetch-simde.sh build/simde
 endif
 
 # ---- Objects ----
 
-ARCH := $(patsubst arm64,aarch64,$(firstword $(subst -, ,$(MACHINE))))
+ARCH := $(firstword $(subst -, ,$(MACHINE)))
+ARCH := $(or $(ARCH_$(ARCH)),$(ARCH))
 TIERS := $(TIERS_anywhere) $(TIERS_$(ARCH))
 TIER_COMMON := $(if $(filter -O2,$(CFLAGS)),$(TIER_OPTIMIZE)) $(SIMDE_FLAGS) \
     $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_FLAGS))

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from glob import glob
 from pathlib import Path
@@ -25,6 +26,9 @@ SETTINGS = read_settings()
 (TIER_SOURCE,) = SETTINGS["TIER_SOURCE"]
 (VERSION,) = re.findall(r'#define TETRO_VERSION "(.*)"', read("include/tetro.h"))
 
+# A free-threaded Python has no stable ABI, so its wheel serves that version alone.
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+
 
 def plain_sources() -> list[str]:
     patterns = [
@@ -37,7 +41,7 @@ def plain_sources() -> list[str]:
 
 
 def simde_flags(compiler: list[str]) -> list[str]:
-    """As in the Makefile: the copy in SIMDE_DIR, else the system's, else one that is fetched."""
+    """As in the Makefile: the copy in SIMDE_DIR, else an installed one, else one that is fetched."""
     if folder := os.environ.get("SIMDE_DIR"):
         if not Path(folder, "simde/simde-common.h").exists():
             sys.exit(f"SIMDE_DIR must be the full path of the folder that holds simde/: {folder}")
@@ -45,6 +49,9 @@ def simde_flags(compiler: list[str]) -> list[str]:
     probe = [*compiler, "-E", "-include", "simde/hedley.h", "-x", "c", os.devnull]
     if subprocess.run(probe, capture_output=True, check=False).returncode == 0:
         return []
+    for prefix in [*os.environ.get("HOMEBREW_PREFIX", "").split(), *SETTINGS["SIMDE_PREFIXES"]]:
+        if Path(prefix, "include/simde/simde-common.h").exists():
+            return ["-isystem", f"{prefix}/include"]
     folder = "build/simde"
     fetch = ["sh", "src/lib/simd/fetch-simde.sh", folder]
     if not Path(folder, "simde/simde-common.h").exists() and subprocess.call(fetch) != 0:
@@ -52,10 +59,13 @@ def simde_flags(compiler: list[str]) -> list[str]:
     return ["-isystem", folder]
 
 
-def tier_flags(compiler: list[str]) -> dict[str, list[str]]:
-    """For each tier of the compiler's target."""
-    machine = subprocess.check_output([*compiler, "-dumpmachine"], text=True).split("-")[0]
-    tiers = SETTINGS.get(f"TIERS_{machine.replace('arm64', 'aarch64')}", [])
+def target_of(compiler: list[str]) -> str:
+    return subprocess.check_output([*compiler, "-dumpmachine"], text=True)
+
+
+def tier_flags(compiler: list[str], architecture: str) -> dict[str, list[str]]:
+    """For each tier of the architecture."""
+    (architecture,) = SETTINGS.get(f"ARCH_{architecture}", [architecture])
     common = simde_flags(compiler)
     if "-O2" in compiler:
         common += SETTINGS["TIER_OPTIMIZE"]
@@ -63,8 +73,18 @@ def tier_flags(compiler: list[str]) -> dict[str, list[str]]:
         common += SETTINGS["TIER_GCC_FLAGS"]
     return {
         tier: [*common, f"-DTIER_{tier}", *SETTINGS.get(f"TIER_FLAGS_{tier}", [])]
-        for tier in SETTINGS["TIERS_anywhere"] + tiers
+        for tier in SETTINGS["TIERS_anywhere"] + SETTINGS.get(f"TIERS_{architecture}", [])
     }
+
+
+def take_architectures(command: list[str]) -> list[str]:
+    """Removes Apple's -arch flags from the command, and returns what they named, once each."""
+    names = []
+    while "-arch" in command:
+        index = command.index("-arch")
+        names.append(command[index + 1])
+        del command[index : index + 2]
+    return sorted(set(names))
 
 
 class BuildWithTiers(build_ext):  # type: ignore[misc]
@@ -77,30 +97,47 @@ class BuildWithTiers(build_ext):  # type: ignore[misc]
             compiler.append("-O2")
         # Python's own flags define signed overflow, which costs the library's loops their speed.
         compiler[:] = [flag for flag in compiler if flag not in ("-fwrapv", "-fno-strict-overflow")]
-        common = [*SETTINGS["LANGUAGE"], "-pthread", "-fvisibility=hidden"]
 
-        def compile_one(source: str, folder: str, flags: list[str]) -> str:
-            output = os.path.join(self.build_temp, folder)
-            (made,) = self.compiler.compile([source], output, extra_postargs=common + flags)
+        module = self.get_ext_fullpath(extension.name)
+        take_architectures(self.compiler.linker_so)
+        if names := take_architectures(compiler):
+            # A Python for macOS may ask for two at once. Their tiers differ, so they are built apart.
+            parts = [os.path.join(self.build_temp, f"{name}.so") for name in names]
+            for name, part in zip(names, parts, strict=True):
+                self.build_for(name, ["-arch", name], extension.sources, part)
+            os.makedirs(os.path.dirname(module), exist_ok=True)
+            subprocess.check_call(["lipo", "-create", *parts, "-output", module])
+        else:
+            self.build_for(target_of(compiler).split("-")[0], [], extension.sources, module)
+
+    def build_for(self, architecture: str, flags: list[str], sources: list[str], path: str) -> None:
+        compiler = [*self.compiler.compiler_so, *flags]
+        common = [*flags, *SETTINGS["LANGUAGE"], "-pthread", "-fvisibility=hidden"]
+
+        def compile_one(source: str, folder: str, own_flags: list[str]) -> str:
+            output = os.path.join(self.build_temp, architecture, folder)
+            (made,) = self.compiler.compile([source], output, extra_postargs=common + own_flags)
             return str(made)
 
-        jobs = [(TIER_SOURCE, tier, flags) for tier, flags in tier_flags(compiler).items()]
-        jobs += [(source, "plain", []) for source in extension.sources]
+        jobs = [(TIER_SOURCE, *tier) for tier in tier_flags(compiler, architecture).items()]
+        jobs += [(source, "plain", []) for source in sources]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = list(pool.map(lambda job: compile_one(*job), jobs))
 
-        # A libtetro of another version in the same process must not stand in for this one.
-        own_symbols = [] if sys.platform == "darwin" else ["-Wl,-Bsymbolic"]
+        # A libtetro of another version in the same process must not stand in for this one. Apple's
+        # linker sees to that unasked.
+        own_symbols = [] if re.search("darwin|macos", target_of(compiler)) else ["-Wl,-Bsymbolic"]
         self.compiler.link_shared_object(
-            objects,
-            self.get_ext_fullpath(extension.name),
-            extra_postargs=["-pthread", *own_symbols],
+            objects, path, extra_postargs=[*flags, "-pthread", *own_symbols]
         )
 
 
 setup(
     version=VERSION,
-    ext_modules=[Extension("tetro._core", plain_sources(), py_limited_api=True)],
+    ext_modules=[Extension("tetro._core", plain_sources(), py_limited_api=STABLE_ABI)],
     cmdclass={"build_ext": BuildWithTiers},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}, "build": {"build_base": "build/wheel"}},
+    options={
+        "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
+        "build": {"build_base": "build/wheel"},
+    },
 )

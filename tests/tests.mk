@@ -14,9 +14,16 @@
 
 test: test-unit test-cli
 
-wrap = $(foreach name,malloc calloc realloc pthread_create $(1),-Wl,--wrap=$(name))
+# $(call link_wrapped,SOURCES) links a program with the stand-ins that those sources define.
+# Apple's linker has no --wrap. The compiler's way is slower, as it compiles many files again.
+WRAP_BY ?= $(if $(MACOS),compiler,linker)
 WRAPPED_NAME := s/^WRAP([^,]*, \([a-z_0-9]*\),.*/\1/p
-wrapped_in = $(shell sed -n '$(WRAPPED_NAME)' $(1))
+link_wrapped = $(call wrap_by_$(WRAP_BY),$(shell sed -n '$(WRAPPED_NAME)' tests/tools/wrappers.h $(1)))
+wrap_by_linker = $(LINK) $(1:%=-Wl,--wrap=%) $^ -o $@
+wrap_by_compiler = COMPILE=$(call quoted,$(COMPILE) $(EMULATES)) LINK=$(call quoted,$(LINK)) \
+    sh tests/tools/wrap.sh $@ '$(1)' $^
+quoted = '$(subst ','\'',$(1))'
+
 RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
     SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
 
@@ -24,7 +31,8 @@ RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC
 # compile, so EMULATE= leaves them out.
 EMULATE ?= $(filter x86_64,$(ARCH))
 EMULATED_TIERS := $(if $(EMULATE),neon avx512)
-$(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(if $(EMULATE),-DEMULATES_TIERS)
+EMULATES := $(if $(EMULATE),-DEMULATES_TIERS)
+$(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(EMULATES)
 EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
 EMULATION_avx512 := -include tests/unit/avx512_emulation.h -Davx2_routines=scalar_routines
 $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
@@ -38,17 +46,19 @@ $(BUILD)/obj/renamed-main.o: src/tool/main.c $(SETTINGS)
 
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
     $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
-	$(call step,LINK) $(LINK) $(call wrap,$(call wrapped_in,tests/unit/*.c)) $^ -o $@
+	$(call step,LINK) $(call link_wrapped,tests/unit/*.c)
 
 FAULTY_SOURCES := $(wildcard tests/tools/faulty*.c)
 $(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(call wrap,$(call wrapped_in,$(FAULTY_SOURCES))) $^ -o $@
+	$(call step,LINK) $(call link_wrapped,$(FAULTY_SOURCES))
 
 # --wrap cannot reach what link-time optimisation has joined.
 $(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
 
 # Each file of tests/tools that has a main is a program, which may call the library and the tool.
-TEST_TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/%,$(shell grep -l '^int main' tests/tools/*.c))
+TOOL_MAINS := $(shell grep -l '^int main' tests/tools/*.c)
+LINUX_ONLY := $(if $(findstring linux,$(MACHINE)),,$(shell grep -l '^.include <linux/' $(TOOL_MAINS)))
+TEST_TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/%,$(filter-out $(LINUX_ONLY),$(TOOL_MAINS)))
 $(BUILD)/%: $(BUILD)/obj/tests/tools/%.o $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) $^ -o $@
 .SECONDARY: $(call objects_of,tests/tools/*.c tests/fuzz/*.c)

@@ -8,6 +8,13 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE= -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
 # Each folder may include only those before it.
 LIBRARY_FOLDERS = core simd engine input batch judge
 
+# Where Homebrew, MacPorts and the BSDs install SIMDe, though their compilers do not look there.
+SIMDE_PREFIXES = /opt/homebrew /opt/local /usr/local /usr/pkg
+
+# What macOS and the BSDs call the architectures.
+ARCH_arm64 = aarch64
+ARCH_amd64 = x86_64
+
 # This file is compiled once for each tier. Only the tiers get -m flags, so nothing else needs more
 # than the oldest CPU.
 TIER_SOURCE = src/lib/simd/tier.c

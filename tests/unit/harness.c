@@ -59,7 +59,7 @@ const void *guarded_copy(const void *bytes, size_t size, bool guard_after) {
     return memcpy(guard_after ? room + ROOM - size : room, bytes, size);
 }
 
-/* ---- Failures on demand. The linker's --wrap sends the library's calls here. ---- */
+/* ---- Failures on demand. The library's calls are sent here. ---- */
 
 static _Atomic uint64_t allocation_count;
 static _Atomic uint64_t failing_allocation;
