@@ -1,12 +1,13 @@
-# make            the tool and both libraries, in build/
-# make run        solve and draw a sample batch
-# make test       the tests; tests/tests.mk has the slower kinds
-# make static     the tool with no shared libraries, as build/tetro-static
-# make install    also uninstall; both honour PREFIX and DESTDIR
-# make dist       a source tarball
-# make bench      see bench/bench.mk
-# make python     see src/python/python.mk
-# make clean      keeps the SIMDe that was fetched
+# make              the tool and both libraries, in build/
+# make run          solve and draw a sample batch
+# make test         the tests; tests/tests.mk has the slower kinds
+# make static       the tool with no shared libraries, as build/tetro-static
+# make install      also uninstall; both honour PREFIX and DESTDIR
+# make completions  renews share/completions, after a change to src/tool/table.c
+# make dist         a source tarball
+# make bench        see bench/bench.mk
+# make python       see src/python/python.mk
+# make clean        keeps the SIMDe that was fetched
 # V=1 shows each command.
 
 BUILD ?= build
@@ -15,7 +16,8 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
-MANDIR ?= $(PREFIX)/share/man
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 VERSION := $(shell sed -n 's/^.define TETRO_VERSION "\(.*\)"/\1/p' include/tetro.h)
@@ -49,7 +51,7 @@ SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
 HIDE_INTERNALS = $(OBJCOPY) --localize-hidden --remove-section=.group
 endif
 
-.PHONY: all run static install uninstall dist clean FORCE
+.PHONY: all run static install uninstall completions dist clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/tetro $(BUILD)/libtetro.a $(BUILD)/$(SHARED)
 
@@ -128,10 +130,17 @@ run: $(BUILD)/tetro
 
 # Not patsubst, which would split a path at its spaces.
 from_prefix = $(subst @@,,$(subst @@$(PREFIX)/,\$${prefix}/,@@$(1)))
+for_sed = $(subst |,\|,$(subst &,\&,$(1)))
+POINTER_SIZE = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -x c -)
+
+# Each is SOURCE:DESTINATION, below DATADIR.
+COMPLETIONS := tetro.bash:bash-completion/completions/tetro tetro.zsh:zsh/site-functions/_tetro \
+    tetro.fish:fish/vendor_completions.d/tetro.fish
+CMAKE_FILES := tetro-config.cmake tetro-config-version.cmake
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
-	    "$(DESTDIR)$(MANDIR)/man1"
+	    "$(DESTDIR)$(LIBDIR)/cmake/tetro" "$(DESTDIR)$(MANDIR)/man1"
 	install -m 755 $(BUILD)/tetro "$(DESTDIR)$(BINDIR)"
 	install -m 644 include/tetro.h "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 docs/tetro.1 "$(DESTDIR)$(MANDIR)/man1"
@@ -143,18 +152,34 @@ install: all
 	    'Name: tetro' 'Description: The best tetromino placement in a grid' 'Version: $(VERSION)' \
 	    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ltetro' 'Libs.private: -pthread' \
 	    >"$(DESTDIR)$(LIBDIR)/pkgconfig/tetro.pc"
-	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/tetro.pc"
+	for file in $(CMAKE_FILES); do \
+	    sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SHARED_FILE@|$(SHARED_FILE)|' \
+	        -e 's|@SONAME@|$(if $(MACOS),@rpath/)$(SONAME)|' -e 's|@POINTER_SIZE@|$(POINTER_SIZE)|' \
+	        -e "s|@LIBDIR@|$(call for_sed,$(LIBDIR))|" -e "s|@INCLUDEDIR@|$(call for_sed,$(INCLUDEDIR))|" \
+	        share/cmake/$$file.in >"$(DESTDIR)$(LIBDIR)/cmake/tetro/$$file" || exit; \
+	done
+	cd "$(DESTDIR)$(LIBDIR)" && chmod 644 pkgconfig/tetro.pc $(CMAKE_FILES:%=cmake/tetro/%)
+	for pair in $(COMPLETIONS); do \
+	    path="$(DESTDIR)$(DATADIR)/$${pair#*:}"; \
+	    install -d "$${path%/*}" && install -m 644 share/completions/$${pair%:*} "$$path" || exit; \
+	done
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/tetro" "$(DESTDIR)$(INCLUDEDIR)/tetro.h" \
 	    "$(DESTDIR)$(MANDIR)/man1/tetro.1" $(foreach file,libtetro.a $(SHARED) $(SONAME) \
-	    $(SHARED_FILE) pkgconfig/tetro.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
+	    $(SHARED_FILE) pkgconfig/tetro.pc $(CMAKE_FILES:%=cmake/tetro/%),"$(DESTDIR)$(LIBDIR)/$(file)")
+	for pair in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$${pair#*:}" || exit; done
+	[ ! -d "$(DESTDIR)$(LIBDIR)/cmake/tetro" ] || rmdir "$(DESTDIR)$(LIBDIR)/cmake/tetro"
+
+completions: $(BUILD)/completions
+	for shell in bash zsh fish; do $< $$shell >share/completions/tetro.$$shell || exit; done
 
 dist:
 	rm -rf $(BUILD)/tetro-$(VERSION) && mkdir -p $(BUILD)/tetro-$(VERSION)
-	cp -R Makefile README.md include src tests bench docs .clang-format .clang-tidy .ruff.toml \
+	cp -R Makefile README.md include src share tests bench docs .clang-format .clang-tidy .ruff.toml \
 	    pyproject.toml setup.py MANIFEST.in $(BUILD)/tetro-$(VERSION)
-	tar -C $(BUILD) --exclude=__pycache__ -czf $(BUILD)/tetro-$(VERSION).tar.gz tetro-$(VERSION)
+	tar -C $(BUILD) --exclude=__pycache__ --exclude='*.egg-info' -czf $(BUILD)/tetro-$(VERSION).tar.gz \
+	    tetro-$(VERSION)
 	rm -rf $(BUILD)/tetro-$(VERSION)
 
 clean:

@@ -40,6 +40,14 @@ needs_plain_build() {
     [ -z "$RUNNER$SANITIZED" ] || skip "needs a native build with no sanitizer"
 }
 
+# Elsewhere than on Linux, skips the test of this name if it mentions something that only Linux has.
+skip_if_for_linux() {
+    local features='/proc/|/sys/|/dev/full|/sandbox|on_terminal|ulimit -v|setpriv|setfacl|strace|readelf'
+    if [ "$(uname)" != Linux ] && [[ $(declare -f "$1") =~ $features ]]; then
+        skip "needs Linux, for ${BASH_REMATCH[0]}"
+    fi
+}
+
 # exits CODE COMMAND...: leaves the command's output in the files "out" and "err"
 exits() {
     local status=0

@@ -17,6 +17,7 @@ test_exported_names_are_pinned() {
 test_library_never_prints_exits_or_keeps_state() {
     needs_plain_build
     needs nm
+    [ "$(uname)" = Linux ] || skip "needs Linux, for the names of its sections and C library"
     nm -u "$BUILT/libtetro.a" | awk '{ print $NF }' >used
     has used pthread_create
     exits 1 grep -xE '_*(v?[fd]?printf|f?puts|f?putc|putchar|f?write|perror|std(out|err))(_chk)?' used
@@ -34,10 +35,12 @@ test_header_compiles_alone_as_c99_and_cpp() {
     c++ -std=c++11 "${strict[@]}" -x c++ use
 }
 
-test_program_of_the_first_release_runs_on_the_shared_library() {
+test_programs_of_earlier_releases_run_on_the_shared_library() {
     needs_plain_build
-    $CC "$ROOT/tests/abi/program-1.0.0.c" -L "$BUILT" -ltetro -o program
-    LD_LIBRARY_PATH=$BUILT ./program | diff "$ROOT/tests/abi/output-1.0.0.txt" -
+    for release in 1.0.0 1.1.0; do
+        $CC "$ROOT/tests/abi/program-$release.c" -L "$BUILT" -ltetro -Wl,-rpath,"$BUILT" -o program
+        ./program | diff "$ROOT/tests/abi/output-$release.txt" -
+    done
 }
 
 test_lint_holds_includes_to_their_order() {

@@ -35,6 +35,13 @@ test_manual_page_has_every_option_in_the_help() {
     for command in $(commands); do grep -qx ".B $command" manual || fail "no $command"; done
 }
 
+test_completions_follow_the_table() {
+    for shell in bash zsh fish; do
+        $RUNNER "$BUILT/completions" $shell | diff "$ROOT/share/completions/tetro.$shell" - ||
+            fail "run: make completions"
+    done
+}
+
 test_version_names_the_instruction_sets() {
     exits 0 tetro --version
     has out "tetro $(sed -n 's/^#define TETRO_VERSION "\(.*\)"/\1/p' "$ROOT/include/tetro.h")"

@@ -8,9 +8,11 @@ install_and_use() {
     make -s -j 2 -C source install static PREFIX="$prefix"
     make -s -C source install DESTDIR="$PWD/stage" PREFIX=/opt/t
     (cd stage/opt/t && find . ! -type d | sort) >staged
-    is staged ./bin/tetro ./include/tetro.h ./lib/libtetro.{a,so,so.1} \
-        "./lib/libtetro.so.$(tetro --version | sed -n 's/^tetro //p')" ./lib/pkgconfig/tetro.pc \
-        ./share/man/man1/tetro.1
+    is staged ./bin/tetro ./include/tetro.h ./lib/cmake/tetro/tetro-config{-version,}.cmake \
+        ./lib/libtetro.{a,so,so.1} "./lib/libtetro.so.$(tetro --version | sed -n 's/^tetro //p')" \
+        ./lib/pkgconfig/tetro.pc ./share/bash-completion/completions/tetro \
+        ./share/fish/vendor_completions.d/tetro.fish ./share/man/man1/tetro.1 \
+        ./share/zsh/site-functions/_tetro
     has stage/opt/t/lib/pkgconfig/tetro.pc prefix=/opt/t
     has stage/opt/t/lib/pkgconfig/tetro.pc "libdir=\${prefix}/lib"
     make -s -C source uninstall DESTDIR="$PWD/stage" PREFIX=/opt/t
@@ -47,6 +49,46 @@ test_from_a_clone() {
     [ -e "$ROOT/.git" ] || skip "needs a git checkout"
     git clone -q "$ROOT" source
     install_and_use
+}
+
+# configure VERSION: a project that asks for that version, and links a program with each target
+configure() {
+    rm -rf project && mkdir project
+    cat >project/CMakeLists.txt <<PROJECT
+cmake_minimum_required(VERSION 3.19)
+project(user C)
+find_package(tetro $1 REQUIRED)
+find_package(tetro REQUIRED)
+foreach(target tetro tetro_static)
+  add_executable(with_\${target} "$ROOT/docs/examples/in_memory.c")
+  target_link_libraries(with_\${target} tetro::\${target})
+endforeach()
+PROJECT
+    cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$PWD/moved here"
+}
+
+test_cmake_links_both_targets_from_a_moved_install() {
+    needs cmake
+    local prefix="$PWD/first & only" libdir version
+    for libdir in lib "lib/$(cc -print-multiarch)"; do
+        make -s -j 2 -C "$ROOT" install BUILD="$PWD/build" CFLAGS=-O0 PREFIX="$prefix" \
+            LIBDIR="$prefix/$libdir"
+        rm -rf "moved here" && mv "$prefix" "moved here"
+        configure 1.1
+        cmake --build project/build
+        for program in project/build/with_tetro{,_static}; do
+            exits 0 "$program"
+            has out "the whole grid: 19"
+        done
+        readelf -d project/build/with_tetro >shared
+        readelf -d project/build/with_tetro_static >static
+        has shared "[libtetro.so.1]"
+        has_no static libtetro
+    done
+    for version in 99 "1.0 EXACT" "1.0...1.1"; do
+        exits 1 configure "$version"
+        has err "considered but not accepted"
+    done
 }
 
 test_manual_page_renders_with_no_warning() {

@@ -24,6 +24,42 @@ test_clean_keeps_the_fetched_simde() {
     [ "$(ls build)" = simde ]
 }
 
+# plan_tiers [VARIABLE=VALUE...]: writes what make would run, if only Homebrew had SIMDe
+plan_tiers() {
+    mkdir -p brew/include/simde && touch brew/include/simde/simde-common.h
+    HOMEBREW_PREFIX=$PWD/brew SIMDE_DIR='' build -n CPPFLAGS=-nostdinc "$@" >plan
+}
+
+test_simde_of_homebrew_is_found() {
+    plan_tiers
+    has plan "-isystem $PWD/brew/include"
+    has_no plan fetch-simde
+}
+
+test_other_names_of_architectures() {
+    plan_tiers MACHINE=amd64-unknown-openbsd7.6
+    has plan -DTIER_avx2
+    plan_tiers MACHINE=arm64-apple-darwin24.1.0
+    has plan -DTIER_neon
+    has plan libtetro.1.dylib
+}
+
+# Linux poses as a Mac, with a sed that is not GNU's.
+test_tool_tests_elsewhere_than_on_linux() {
+    mkdir bin
+    printf '#!/bin/sh\necho Darwin\n' >bin/uname
+    printf '#!/bin/sh\nexit 1\n' >bin/sed
+    chmod +x bin/*
+    printf '%s\n' 'test_a() {' 'sed -n p /dev/null' '}' 'test_b() {' 'echo >/dev/full' '}' >two.sh
+    local run=(env PATH="$PWD/bin:$PATH" bash "$ROOT/tests/run.sh" "$BUILT" two.sh)
+    ALL_TOOLS=1 exits 1 "${run[@]}"
+    ALL_TOOLS='' exits 0 "${run[@]}"
+    has out "all skipped, for want of a recent GNU sed"
+    ln -s "$(command -v sed)" bin/gsed
+    exits 0 "${run[@]}"
+    is out "skipped test_b: needs Linux, for /dev/full" "tool: 1 passed, 0 failed, 1 skipped"
+}
+
 test_link_time_optimisation() {
     build -s test-cli CLI="library examples" CFLAGS="-O1 -flto=auto" LDFLAGS=-flto=auto
 }
@@ -37,11 +73,12 @@ test_i686() {
         UNIT="api_ routines_ text_values tables_whose" CLI="examples gen"
 }
 
+# It also tries the way of wrapping functions that macOS needs.
 test_musl() {
     needs musl-gcc
     # Only the sandbox needs the kernel's headers, which musl does not bring.
     mkdir kernel
     ln -s /usr/include/{linux,asm-generic,"$(cc -print-multiarch)/asm"} kernel
     build -s test CC=musl-gcc CPPFLAGS="-isystem $PWD/kernel" CFLAGS=-O1 EMULATE= \
-        UNIT="api_ worker quota text_ judge"
+        WRAP_BY=compiler UNIT="api_ worker quota text_ judge"
 }

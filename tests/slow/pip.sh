@@ -61,6 +61,20 @@ test_from_a_wheel_that_was_built_from_the_sdist() {
     works full ndarray
 }
 
+# FREE_THREADED_PYTHON names one that has pip, setuptools, NumPy and pytest.
+test_on_a_free_threaded_python() {
+    [ -x "${FREE_THREADED_PYTHON:-}" ] || lacks FREE_THREADED_PYTHON
+    prepare
+    python=$FREE_THREADED_PYTHON
+    CFLAGS=$QUICK_FLAGS "$python" -m pip wheel -q --no-build-isolation --no-deps ./source
+    "$python" -m pip install -q --target installed tetro-*-cp3*-cp3*t-*.whl
+    export PYTHONPATH=$PWD/installed
+    exits 0 "$python" -c 'import sys, tetro; print(sys._is_gil_enabled())'
+    is out False
+    "$python" -B -m pytest -q -p no:cacheprovider "$ROOT/tests/python" \
+        --ignore "$ROOT/tests/python/test_dask.py"
+}
+
 test_a_wrong_simde_dir_is_named() {
     prepare
     SIMDE_DIR=$PWD/nowhere exits 1 "$python" -m pip wheel --no-build-isolation ./source

@@ -1,0 +1,66 @@
+# Written by `make completions`, from src/tool/table.c.
+
+function __tetro_runs
+    set -l name (commandline -opc)[2]
+    contains -- "$name" solve show verify validate check gen stress package bench worker; or set name solve
+    contains -- $name $argv
+end
+
+function __tetro_wants_command
+    set -l arguments (commandline -opc)[2..]
+    contains -- "$arguments" '' help
+end
+
+complete -c tetro -n __tetro_wants_command -a solve -d 'one answer a grid (the default)'
+complete -c tetro -n __tetro_wants_command -a show -d 'draw each grid with its winning piece'
+complete -c tetro -n __tetro_wants_command -a verify -d 'compare answers with NAME.ans files, or write those'
+complete -c tetro -n __tetro_wants_command -a validate -d 'check judge tests byte for byte'
+complete -c tetro -n __tetro_wants_command -a check -d 'judge a contestant'\''s output, for testlib, Kattis or CMS'
+complete -c tetro -n __tetro_wants_command -a gen -d 'write seeded grids, or a judge'\''s whole test set'
+complete -c tetro -n __tetro_wants_command -a stress -d 'find a small grid that a solution gets wrong, and say why'
+complete -c tetro -n __tetro_wants_command -a package -d 'write a whole problem for a Kattis-format judge or DMOJ'
+complete -c tetro -n __tetro_wants_command -a bench -d 'measure this machine'
+complete -c tetro -n __tetro_wants_command -a worker -d 'answer requests on standard input, for a judge in any language'
+complete -c tetro -n '__tetro_runs show' -l all -d 'also each of the 19 orientations, with its own best'
+complete -c tetro -n '__tetro_runs show' -l grid -x -d 'only grid K of each file, as errors number them'
+complete -c tetro -n '__tetro_runs verify' -l update -d 'write each NAME.ans or partner instead, atomically'
+complete -c tetro -n '__tetro_runs validate' -l protocol -x -a 'plain testlib kattis' -d 'as a judge'\''s validator, on standard input'
+complete -c tetro -n '__tetro_runs check' -l protocol -x -a 'testlib kattis cms' -d 'which judge runs it'
+complete -c tetro -n '__tetro_runs worker' -l protocol -x -a 'testlib kattis' -d 'whose rules check follows (testlib)'
+complete -c tetro -n '__tetro_runs package' -l judge -x -a 'kattis dmoj' -d 'whose format to write'
+complete -c tetro -n '__tetro_runs validate stress package worker' -l sides -x -d 'the limits of rows and columns (4..500)'
+complete -c tetro -n '__tetro_runs validate stress package worker' -l cells -x -d 'the limits of a cell (1..1000)'
+complete -c tetro -n '__tetro_runs validate worker' -l crlf -d 'lines must end in CRLF, not LF'
+complete -c tetro -n '__tetro_runs gen' -l rows -x -d 'the height of each grid'
+complete -c tetro -n '__tetro_runs gen' -l cols -x -d 'its width'
+complete -c tetro -n '__tetro_runs gen' -l count -x -d 'how many grids (1)'
+complete -c tetro -n '__tetro_runs gen' -l min -x -d 'the least cell (1)'
+complete -c tetro -n '__tetro_runs gen' -l max -x -d 'the greatest (1000)'
+complete -c tetro -n '__tetro_runs gen' -l family -x -a 'uniform equal rising orientation border far-end dashes greedy peak diagonal wrap' -d 'one of those below (uniform)'
+complete -c tetro -n '__tetro_runs gen' -l npy -d 'as a NumPy array, not text'
+complete -c tetro -n '__tetro_runs gen' -l suite -r -d 'a judge'\''s test set, as NAME.in and NAME.ans'
+complete -c tetro -n '__tetro_runs gen' -l sides -x -d 'the suite'\''s limits of rows and columns (4..500)'
+complete -c tetro -n '__tetro_runs gen' -l cells -x -d 'its limits of a cell (1..1000)'
+complete -c tetro -n '__tetro_runs gen stress package' -l seed -x -d 'what the random cells follow from (1)'
+complete -c tetro -n '__tetro_runs stress' -l rounds -x -d 'small random grids to try after the suite (1000)'
+complete -c tetro -n '__tetro_runs stress' -l time-limit -x -d 'for one run (10)'
+complete -c tetro -n '__tetro_runs stress' -l save -r -d 'write the failing grid there, and its .ans beside it'
+complete -c tetro -n '__tetro_runs bench' -l seconds -x -d 'how long to measure (10)'
+complete -c tetro -n '__tetro_runs bench' -l from -r -d 'show a run saved with --format jsonl, and measure nothing'
+complete -c tetro -n '__tetro_runs bench' -l compare -r -d 'set this run beside one saved with --format jsonl'
+complete -c tetro -n '__tetro_runs solve' -l format -x -a 'plain jsonl csv' -d 'plain sums; or with each place, as JSON Lines or CSV'
+complete -c tetro -n '__tetro_runs bench' -l format -x -a 'plain jsonl markdown svg' -d 'a table, a run to save, a table to paste, or a chart'
+complete -c tetro -n '__tetro_runs verify validate stress' -l format -x -a 'plain jsonl' -d 'plain text, or one JSON object a line'
+complete -c tetro -n '__tetro_runs solve show verify validate gen bench' -l output -s o -r -d 'write there, atomically'
+complete -c tetro -n '__tetro_runs solve show worker' -l keep-going -s k -d 'a bad grid gives an error record, and the run goes on'
+complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l layout -x -a 'rows tokens bare blocks' -d 'layout'
+complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l skip-lines -x -d 'with bare: drop N lines, and guess no headings'
+complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l skip-cols -x -d 'with bare: drop N cells a row, and guess no labels'
+complete -c tetro -n '__tetro_runs stress' -l threads -s j -x -d 'runs at once; 0, the default, is one for each usable CPU'
+complete -c tetro -n '__tetro_runs solve show verify validate check gen package bench worker' -l threads -s j -x -d 'at most so many; 0, the default, is every usable CPU'
+complete -c tetro -n '__tetro_runs solve show verify validate check gen stress package bench worker' -l isa -x -a 'auto scalar sse4 avx2 neon avx512' -d 'auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA'
+complete -c tetro -n '__tetro_runs solve show verify check' -l engine -x -a 'simd transform dfs' -d 'the last two are plain references'
+complete -c tetro -n '__tetro_runs solve show verify validate' -l stats -d 'totals and throughput on standard error'
+complete -c tetro -n '__tetro_runs solve show verify validate check gen stress package bench worker' -l quiet -s q -d 'no notes and no progress bar; warnings stay'
+complete -c tetro -n '__tetro_runs solve show verify validate check gen stress package bench worker' -l help -s h -d 'this text; after a command, that command'\''s'
+complete -c tetro -n '__tetro_runs solve show verify validate check gen stress package bench worker' -l version -s V -d 'the version, and the instruction sets'

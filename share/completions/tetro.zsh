@@ -1,0 +1,73 @@
+#compdef tetro
+# Written by `make completions`, from src/tool/table.c.
+
+local command=solve
+local -a flags names
+names=(
+    'solve:one answer a grid (the default)'
+    'show:draw each grid with its winning piece'
+    'verify:compare answers with NAME.ans files, or write those'
+    'validate:check judge tests byte for byte'
+    'check:judge a contestant'\''s output, for testlib, Kattis or CMS'
+    'gen:write seeded grids, or a judge'\''s whole test set'
+    'stress:find a small grid that a solution gets wrong, and say why'
+    'package:write a whole problem for a Kattis-format judge or DMOJ'
+    'bench:measure this machine'
+    'worker:answer requests on standard input, for a judge in any language'
+)
+
+if [[ $PREFIX != -* && ( $CURRENT = 2 || $words[2] = help ) ]]; then
+    _describe command names || _files
+    return
+fi
+if [[ -n ${(M)names:#$words[2]:*} ]]; then
+    command=$words[2]
+    shift words
+    (( CURRENT-- ))
+fi
+
+[[ $command = (show) ]] && flags+=('--all[also each of the 19 orientations, with its own best]')
+[[ $command = (show) ]] && flags+=('--grid=[only grid K of each file, as errors number them]:K: ')
+[[ $command = (verify) ]] && flags+=('--update[write each NAME.ans or partner instead, atomically]')
+[[ $command = (validate) ]] && flags+=('--protocol=[as a judge'\''s validator, on standard input]:protocol:(plain testlib kattis)')
+[[ $command = (check) ]] && flags+=('--protocol=[which judge runs it]:protocol:(testlib kattis cms)')
+[[ $command = (worker) ]] && flags+=('--protocol=[whose rules check follows (testlib)]:protocol:(testlib kattis)')
+[[ $command = (package) ]] && flags+=('--judge=[whose format to write]:judge:(kattis dmoj)')
+[[ $command = (validate|stress|package|worker) ]] && flags+=('--sides=[the limits of rows and columns (4..500)]:A..B: ')
+[[ $command = (validate|stress|package|worker) ]] && flags+=('--cells=[the limits of a cell (1..1000)]:A..B: ')
+[[ $command = (validate|worker) ]] && flags+=('--crlf[lines must end in CRLF, not LF]')
+[[ $command = (gen) ]] && flags+=('--rows=[the height of each grid]:R: ')
+[[ $command = (gen) ]] && flags+=('--cols=[its width]:C: ')
+[[ $command = (gen) ]] && flags+=('--count=[how many grids (1)]:T: ')
+[[ $command = (gen) ]] && flags+=('--min=[the least cell (1)]:A: ')
+[[ $command = (gen) ]] && flags+=('--max=[the greatest (1000)]:B: ')
+[[ $command = (gen) ]] && flags+=('--family=[one of those below (uniform)]:family:(uniform equal rising orientation border far-end dashes greedy peak diagonal wrap)')
+[[ $command = (gen) ]] && flags+=('--npy[as a NumPy array, not text]')
+[[ $command = (gen) ]] && flags+=('--suite=[a judge'\''s test set, as NAME.in and NAME.ans]:DIR:_files')
+[[ $command = (gen) ]] && flags+=('--sides=[the suite'\''s limits of rows and columns (4..500)]:A..B: ')
+[[ $command = (gen) ]] && flags+=('--cells=[its limits of a cell (1..1000)]:A..B: ')
+[[ $command = (gen|stress|package) ]] && flags+=('--seed=[what the random cells follow from (1)]:S: ')
+[[ $command = (stress) ]] && flags+=('--rounds=[small random grids to try after the suite (1000)]:N: ')
+[[ $command = (stress) ]] && flags+=('--time-limit=[for one run (10)]:SECONDS: ')
+[[ $command = (stress) ]] && flags+=('--save=[write the failing grid there, and its .ans beside it]:FILE:_files')
+[[ $command = (bench) ]] && flags+=('--seconds=[how long to measure (10)]:N: ')
+[[ $command = (bench) ]] && flags+=('--from=[show a run saved with --format jsonl, and measure nothing]:FILE:_files')
+[[ $command = (bench) ]] && flags+=('--compare=[set this run beside one saved with --format jsonl]:FILE:_files')
+[[ $command = (solve) ]] && flags+=('--format=[plain sums; or with each place, as JSON Lines or CSV]:format:(plain jsonl csv)')
+[[ $command = (bench) ]] && flags+=('--format=[a table, a run to save, a table to paste, or a chart]:format:(plain jsonl markdown svg)')
+[[ $command = (verify|validate|stress) ]] && flags+=('--format=[plain text, or one JSON object a line]:format:(plain jsonl)')
+[[ $command = (solve|show|verify|validate|gen|bench) ]] && flags+=({-o+,--output=}'[write there, atomically]:FILE:_files')
+[[ $command = (solve|show|worker) ]] && flags+=({-k,--keep-going}'[a bad grid gives an error record, and the run goes on]')
+[[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--layout=[layout]:layout:(rows tokens bare blocks)')
+[[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--skip-lines=[with bare: drop N lines, and guess no headings]:N: ')
+[[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--skip-cols=[with bare: drop N cells a row, and guess no labels]:N: ')
+[[ $command = (stress) ]] && flags+=({-j+,--threads=}'[runs at once; 0, the default, is one for each usable CPU]:N: ')
+[[ $command = (solve|show|verify|validate|check|gen|package|bench|worker) ]] && flags+=({-j+,--threads=}'[at most so many; 0, the default, is every usable CPU]:N: ')
+[[ $command = (solve|show|verify|validate|check|gen|stress|package|bench|worker) ]] && flags+=('--isa=[auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA]:isa:(auto scalar sse4 avx2 neon avx512)')
+[[ $command = (solve|show|verify|check) ]] && flags+=('--engine=[the last two are plain references]:engine:(simd transform dfs)')
+[[ $command = (solve|show|verify|validate) ]] && flags+=('--stats[totals and throughput on standard error]')
+[[ $command = (solve|show|verify|validate|check|gen|stress|package|bench|worker) ]] && flags+=({-q,--quiet}'[no notes and no progress bar; warnings stay]')
+[[ $command = (solve|show|verify|validate|check|gen|stress|package|bench|worker) ]] && flags+=({-h,--help}'[this text; after a command, that command'\''s]')
+[[ $command = (solve|show|verify|validate|check|gen|stress|package|bench|worker) ]] && flags+=({-V,--version}'[the version, and the instruction sets]')
+
+_arguments -s -S $flags '*:file:_files'
