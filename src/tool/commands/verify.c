@@ -105,7 +105,7 @@ static void note_if_missing(Comparer *comparer) {
 /* Null at the end, or on failure. */
 static const tetro_answer *next_answer(Comparer *comparer) {
     const tetro_answer *answer = NULL;
-    if (comparer->answers) {
+    if (comparer->file) {
         comparer->reading = tetro_answers_next(comparer->answers, &answer);
     }
     return answer;
