@@ -2,7 +2,6 @@
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity, int may_wait) {
@@ -47,6 +46,7 @@ static int validate_for_judge(const Options *options) {
     const int32_t protocol = options->protocol;
     Job job = {.options = options};
     input_open(&job.file, "-", ANY_FILE, NULL);
+    say_if_terminal(job.file.fd);
     Failure failure = tetro_solver_new(&options->solver, &job.solver) == TETRO_OK
                           ? validate(&job)
                           : failure_of_no_memory(NULL);
@@ -55,7 +55,7 @@ static int validate_for_judge(const Options *options) {
     const ExitCode exit_code = exit_code_of(&failure);
     if (exit_code != EXIT_OK) {
         failure.path = "stdin";
-        fprintf(stderr, "FAIL %s\n", describe_failure(&failure).text);
+        say_plainly("FAIL %s", describe_failure(&failure).text);
     }
     /* A judge expects standard error to start with the verdict, so the warning comes second. */
     if (options->ignored) {
