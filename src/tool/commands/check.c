@@ -23,10 +23,11 @@ typedef struct {
     char feedback_path[PATH_CAPACITY];
 } Arguments;
 
+/* A verdict as the judge is told it. */
 typedef struct {
     tetro_outcome outcome;
     Description message; /* one line, safe for a terminal */
-} Verdict;
+} Ruling;
 
 /* ---- Arguments ---- */
 
@@ -125,8 +126,8 @@ static bool writes_what_it_reads(int32_t protocol, const Arguments *arguments) {
 
 /* ---- Judging ---- */
 
-static Verdict blame_jury(const Failure *failure) {
-    return (Verdict){TETRO_JURY_FAULT, describe_failure(failure)};
+static Ruling blame_jury(const Failure *failure) {
+    return (Ruling){TETRO_JURY_FAULT, describe_failure(failure)};
 }
 
 Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
@@ -141,8 +142,8 @@ Description describe_verdict(const tetro_verdict *verdict, const char *input, co
 enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
 
 /* An output that is missing is read as empty, so that the jury is still checked. */
-static Verdict judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
-                           const tetro_check_options *rules) {
+static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
+                          const tetro_check_options *rules) {
     InputFile *const output = &files[OUTPUT];
     const bool missing = output->fd < 0 && access(output->path, F_OK) != 0 && errno == ENOENT;
     const size_t read_count = missing ? OUTPUT : FILE_COUNT;
@@ -165,13 +166,13 @@ static Verdict judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
         return blame_jury(&failure);
     }
     if (missing && verdict->outcome != TETRO_JURY_FAULT) {
-        return (Verdict){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
+        return (Ruling){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
     }
-    return (Verdict){(tetro_outcome)verdict->outcome,
-                     describe_verdict(verdict, files[INPUT].path, files[ANSWER].path)};
+    return (Ruling){(tetro_outcome)verdict->outcome,
+                    describe_verdict(verdict, files[INPUT].path, files[ANSWER].path)};
 }
 
-static Verdict judge(const Options *options, const Arguments *arguments) {
+static Ruling judge(const Options *options, const Arguments *arguments) {
     tetro_solver *solver = NULL;
     if (tetro_solver_new(&options->solver, &solver) != TETRO_OK) {
         const Failure failure = failure_of_no_memory(NULL);
@@ -182,12 +183,12 @@ static Verdict judge(const Options *options, const Arguments *arguments) {
     for (size_t i = 0; i < FILE_COUNT; i++) {
         input_open(&files[i], paths[i], ANY_FILE, NULL);
     }
-    const Verdict verdict = judge_files(solver, files, &arguments->rules);
+    const Ruling ruling = judge_files(solver, files, &arguments->rules);
     for (size_t i = 0; i < FILE_COUNT; i++) {
         input_close(&files[i]);
     }
     tetro_solver_free(solver);
-    return verdict;
+    return ruling;
 }
 
 /* ---- Telling ---- */
@@ -195,14 +196,14 @@ static Verdict judge(const Options *options, const Arguments *arguments) {
 static const char *const outcome_words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
 
 /* All ASCII, so it is right in whichever encoding the judge assumes. */
-static void write_xml(Output *output, const Verdict *verdict) {
+static void write_xml(Output *output, const Ruling *ruling) {
     static const char *const outcomes[] = {"accepted", "wrong-answer", "presentation-error",
                                            "fail"};
     output_printf(output,
                   "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"%s\">",
-                  outcomes[verdict->outcome]);
-    const uint8_t *const text = (const uint8_t *)verdict->message.text;
-    for (size_t at = 0, size = strlen(verdict->message.text); at < size;) {
+                  outcomes[ruling->outcome]);
+    const uint8_t *const text = (const uint8_t *)ruling->message.text;
+    for (size_t at = 0, size = strlen(ruling->message.text); at < size;) {
         uint32_t code_point = 0;
         const size_t length = utf8_decode(text + at, size - at, &code_point);
         if (length == 1 && !strchr("<>&\"'", text[at])) {
@@ -217,48 +218,48 @@ static void write_xml(Output *output, const Verdict *verdict) {
 
 /* The judge may hold the report open, or allow only that one file, so it is written in place.
  * Failing to write it is the jury's fault. */
-static void write_report(const char *path, bool xml, Verdict *verdict) {
+static void write_report(const char *path, bool xml, Ruling *ruling) {
     Output output;
     output_open_in_place(&output, path);
     if (xml) {
-        write_xml(&output, verdict);
+        write_xml(&output, ruling);
     } else {
-        output_printf(&output, "%s\n", verdict->message.text);
+        output_printf(&output, "%s\n", ruling->message.text);
     }
     const Failure failure = output_finish(&output, true);
     if (failure.fault.status != TETRO_OK) {
-        *verdict = blame_jury(&failure);
+        *ruling = blame_jury(&failure);
     }
 }
 
-static int tell_testlib(const Arguments *arguments, Verdict verdict) {
+static int tell_testlib(const Arguments *arguments, Ruling ruling) {
     if (arguments->report) {
-        write_report(arguments->report, arguments->xml, &verdict);
+        write_report(arguments->report, arguments->xml, &ruling);
     }
-    fprintf(stderr, "%s %s\n", outcome_words[verdict.outcome], verdict.message.text);
-    return (int)verdict.outcome;
+    say_plainly("%s %s", outcome_words[ruling.outcome], ruling.message.text);
+    return (int)ruling.outcome;
 }
 
-static int tell_kattis(const Arguments *arguments, Verdict verdict) {
+static int tell_kattis(const Arguments *arguments, Ruling ruling) {
     enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
-    write_report(arguments->report, false, &verdict);
-    if (verdict.outcome == TETRO_JURY_FAULT) {
-        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+    write_report(arguments->report, false, &ruling);
+    if (ruling.outcome == TETRO_JURY_FAULT) {
+        say_plainly("FAIL %s", ruling.message.text);
         return TETRO_JURY_FAULT;
     }
-    return verdict.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
+    return ruling.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
 }
 
 /* CMS shows standard error to the contestant, so it gets only the stock phrases. */
-static int tell_cms(Verdict verdict) {
-    if (verdict.outcome == TETRO_JURY_FAULT) {
-        fprintf(stderr, "FAIL %s\n", verdict.message.text);
+static int tell_cms(Ruling ruling) {
+    if (ruling.outcome == TETRO_JURY_FAULT) {
+        say_plainly("FAIL %s", ruling.message.text);
         return TETRO_JURY_FAULT;
     }
     Output output;
     output_open(&output, NULL);
-    output_text(&output, verdict.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
-    fputs(verdict.outcome == TETRO_ACCEPTED ? "translate:success\n" : "translate:wrong\n", stderr);
+    output_text(&output, ruling.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
+    say_plainly("translate:%s", ruling.outcome == TETRO_ACCEPTED ? "success" : "wrong");
     return output_close(&output, true) == EXIT_OK ? 0 : TETRO_JURY_FAULT;
 }
 
@@ -274,10 +275,10 @@ int check_command(const Options *options) {
     if (writes_what_it_reads(options->protocol, &arguments)) {
         return usage_error(options, "the report would replace another of the files");
     }
-    const Verdict verdict = judge(options, &arguments);
+    const Ruling ruling = judge(options, &arguments);
     switch (options->protocol) {
-    case PROTOCOL_KATTIS: return tell_kattis(&arguments, verdict);
-    case PROTOCOL_CMS: return tell_cms(verdict);
-    default: return tell_testlib(&arguments, verdict);
+    case PROTOCOL_KATTIS: return tell_kattis(&arguments, ruling);
+    case PROTOCOL_CMS: return tell_cms(ruling);
+    default: return tell_testlib(&arguments, ruling);
     }
 }
