@@ -6,6 +6,8 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
+#include <stdatomic.h>
+
 enum {
     PART_CELLS = 8 << 20, /* for each thread: some milliseconds of work */
     MOST_THREADS_A_PART = 16,
@@ -26,10 +28,12 @@ typedef struct {
 } Call;
 
 /* Making a solver and its buffers takes longer than solving a small grid, so one of each kind is
- * kept for one-thread calls. The GIL guards these, and a call takes its solver out. */
-static tetro_solver **spare_for(const tetro_options *options) {
-    static tetro_solver *for_sums;
-    static tetro_solver *for_places;
+ * kept for one-thread calls. A call takes its solver out in one step, so no other can have it. */
+typedef _Atomic(tetro_solver *) Spare;
+
+static Spare *spare_for(const tetro_options *options) {
+    static Spare for_sums;
+    static Spare for_places;
     if (options->threads != 1) {
         return NULL;
     }
@@ -40,11 +44,9 @@ static tetro_solver **spare_for(const tetro_options *options) {
 static bool begin_call(Call *call, uint32_t threads, uint32_t flags, bool in_stack) {
     call->options = (tetro_options){sizeof(tetro_options), .flags = flags, .threads = threads};
     call->in_stack = in_stack;
-    tetro_solver **const spare = spare_for(&call->options);
-    if (spare && *spare) {
-        call->solver = *spare;
-        *spare = NULL;
-    } else {
+    Spare *const spare = spare_for(&call->options);
+    call->solver = spare ? atomic_exchange(spare, NULL) : NULL;
+    if (!call->solver) {
         const tetro_status status = tetro_solver_new(&call->options, &call->solver);
         if (status != TETRO_OK) {
             raise_failure(status, NULL);
@@ -57,12 +59,8 @@ static bool begin_call(Call *call, uint32_t threads, uint32_t flags, bool in_sta
 
 static bool end_call(Call *call, bool solved) {
     retake_gil(&call->unlocked);
-    tetro_solver **const spare = spare_for(&call->options);
-    if (spare && !*spare) {
-        *spare = call->solver;
-    } else {
-        tetro_solver_free(call->solver);
-    }
+    Spare *const spare = spare_for(&call->options);
+    tetro_solver_free(spare ? atomic_exchange(spare, call->solver) : call->solver);
     if (!solved && call->fault.status != TETRO_CANCELLED) {
         raise_fault(&call->fault, call->bad_grid + 1);
     }
@@ -227,6 +225,17 @@ PyObject *core_solve(PyObject *module, PyObject *const *args, Py_ssize_t count) 
 PyObject *core_locate(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
     return solve_one(args, count, TETRO_FIND_PLACE);
+}
+
+PyObject *core_check_shape(PyObject *module, PyObject *args) {
+    (void)module;
+    long long rows = 0;
+    long long cols = 0;
+    Fault fault;
+    if (!PyArg_ParseTuple(args, "LL", &rows, &cols)) {
+        return NULL;
+    }
+    return check_shape(rows, cols, 0, 0, &fault) ? new_none() : raise_fault(&fault, 1);
 }
 
 static bool fill_sums(PyObject *sums, const Array *array, uint32_t threads) {

@@ -2,8 +2,12 @@
 #ifndef PYTHON_BRIDGE_H
 #define PYTHON_BRIDGE_H
 
-/* The stable ABI of Python 3.11, so that one build serves every later version. */
+/* The stable ABI of Python 3.11, so that one build serves every later version. Free-threaded Python
+ * does not have it. */
+#include <pyconfig.h>
+#ifndef Py_GIL_DISABLED
 #define Py_LIMITED_API 0x030B0000
+#endif
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 

@@ -1,7 +1,25 @@
 #include "python/buffers.h"
 
-/* Returns 0 for cells that the library cannot read. A letter's width depends on the format's
- * prefix and on the exporter, so only `size` is trusted for that. */
+#include "lib/core/text.h"
+
+/* An exporter that cannot describe its items may call them bytes, whatever their size. So a letter
+ * is trusted only with its own size. A long has two: this machine's, and the standard one. */
+static bool has_size_of(char letter, size_t size) {
+    switch (lower_case((uint8_t)letter)) {
+    case '?':
+    case 'b': return size == 1;
+    case 'h': return size == 2;
+    case 'i':
+    case 'f': return size == 4;
+    case 'l': return size == 4 || size == sizeof(long);
+    case 'n': return size == sizeof(size_t);
+    case 'q':
+    case 'd': return size == 8;
+    default: return false;
+    }
+}
+
+/* Returns 0 for cells that the library cannot read. */
 static int32_t cell_type(char letter, Py_ssize_t size) {
     static const struct {
         const char *letters;
@@ -13,7 +31,7 @@ static int32_t cell_type(char letter, Py_ssize_t size) {
         {"?", {[1] = TETRO_BOOL}},
     };
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
-        if (strchr(kinds[kind].letters, letter) && (size_t)size < COUNT_OF(kinds[kind].by_size)) {
+        if (strchr(kinds[kind].letters, letter) && has_size_of(letter, (size_t)size)) {
             return kinds[kind].by_size[size];
         }
     }
@@ -22,6 +40,10 @@ static int32_t cell_type(char letter, Py_ssize_t size) {
 
 static bool read_format(const Py_buffer *buffer, tetro_grid *grid) {
     const char *format = buffer->format ? buffer->format : "B";
+    /* Only ctypes gives no strides, and it gives every number a byte order. This is a union. */
+    if (!buffer->strides && strcmp(format, "B") == 0) {
+        return false;
+    }
     /* The library builds only on little-endian machines. */
     if (*format == '>' || *format == '!') {
         grid->flags |= TETRO_GRID_SWAPPED;

@@ -8,6 +8,7 @@
 PyObject *core_solve(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *core_locate(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *core_solve_stack(PyObject *module, PyObject *args);
+PyObject *core_check_shape(PyObject *module, PyObject *args);
 
 /* records.c */
 PyObject *core_open_stream(PyObject *module, PyObject *args);

@@ -14,6 +14,7 @@ static PyMethodDef functions[] = {
     {"solve", FAST_CALL(core_solve), NULL},
     {"locate", FAST_CALL(core_locate), NULL},
     {"solve_stack", core_solve_stack, METH_VARARGS, NULL},
+    {"check_shape", core_check_shape, METH_VARARGS, NULL},
     {"open_stream", core_open_stream, METH_VARARGS, NULL},
     {"advance", core_advance, METH_VARARGS, NULL},
     {"close_stream", core_close_stream, METH_O, NULL},
@@ -22,11 +23,20 @@ static PyMethodDef functions[] = {
     {NULL, NULL, 0, NULL},
 };
 
+/* Calls share only the spare solvers of arrays.c, and a stream admits one thread at a time. */
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL},
+};
+
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
     .m_name = "tetro._core",
     .m_doc = "libtetro, compiled in. It is private to the package.",
     .m_methods = functions,
+    .m_slots = slots,
 };
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -9,6 +9,7 @@ enum { FILE_NAME, GRID, LINE, ROWS, COLS, SUM, PIECE, CELLS, ERROR, FIELD_COUNT 
 
 typedef struct {
     Stream stream;
+    atomic_flag in_use; /* by a call; free-threaded Python may let two threads into a generator */
     bool keep_going;
     Py_buffer supplied; /* what `stream.bytes` points into */
     PyObject *record_type;
@@ -103,21 +104,20 @@ PyObject *core_open_stream(PyObject *module, PyObject *args) {
     (void)module;
     tetro_options options = TETRO_OPTIONS_INIT;
     int descriptor = -1;
+    int is_private = 0;
     unsigned long long offset = 0;
     int may_block = 0;
     PyObject *record_type = NULL;
     PyObject *file_name = NULL;
-    if (!PyArg_ParseTuple(args, "O&iKpO!U", convert_options, &options, &descriptor, &offset,
-                          &may_block, &PyType_Type, &record_type, &file_name)) {
+    if (!PyArg_ParseTuple(args, "O&ipKpO!U", convert_options, &options, &descriptor, &is_private,
+                          &offset, &may_block, &PyType_Type, &record_type, &file_name)) {
         return NULL;
     }
     Records *const records = PyMem_Malloc(sizeof *records);
     if (!records) {
         return PyErr_NoMemory();
     }
-    *records = (Records){
-        .stream = {.descriptor = descriptor, .offset = offset, .may_block = may_block},
-    };
+    *records = (Records){.in_use = ATOMIC_FLAG_INIT};
     PyObject *const capsule = PyCapsule_New(records, CAPSULE_NAME, destroy);
     if (!capsule) {
         PyMem_Free(records);
@@ -128,7 +128,8 @@ PyObject *core_open_stream(PyObject *module, PyObject *args) {
     records->field_names = PyObject_GetAttrString(record_type, "__slots__");
     options.flags |= TETRO_FIND_PLACE;
     records->keep_going = options.flags & TETRO_KEEP_GOING;
-    const tetro_status status = tetro_solver_new(&options, &records->stream.solver);
+    const tetro_status status = stream_open(
+        &records->stream, &options, (StreamInput){descriptor, is_private, offset, may_block});
     if (status != TETRO_OK || !records->field_names) {
         Py_DECREF(capsule);
         return PyErr_Occurred() ? NULL : raise_failure(status, NULL);
@@ -136,13 +137,24 @@ PyObject *core_open_stream(PyObject *module, PyObject *args) {
     return capsule;
 }
 
+/* Returns null with an exception set. Otherwise clear `in_use` afterwards. */
+static Records *claim(PyObject *capsule) {
+    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    if (records && atomic_flag_test_and_set(&records->in_use)) {
+        PyErr_SetString(PyExc_ValueError, "another thread is using this iterator");
+        return NULL;
+    }
+    return records;
+}
+
 PyObject *core_close_stream(PyObject *module, PyObject *capsule) {
     (void)module;
-    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    Records *const records = claim(capsule);
     if (!records) {
         return NULL;
     }
     close_records(records);
+    atomic_flag_clear(&records->in_use);
     return new_none();
 }
 
@@ -158,6 +170,16 @@ static PyObject *end_of(const Records *records) {
     const Stream *const stream = &records->stream;
     if (stream->read_error) {
         return raise_errno(stream->read_error, records->file_name);
+    }
+    if (stream->status == TETRO_READ_FAILED) {
+        PyObject *const changed = PyObject_CallFunction(
+            PyExc_OSError, "iNO", EIO, new_message(tetro_solver_error(stream->solver)->message),
+            records->file_name);
+        if (changed) {
+            PyErr_SetObject(PyExc_OSError, changed);
+            Py_DECREF(changed);
+        }
+        return NULL;
     }
     if (stream->status != TETRO_OK && stream->status != TETRO_BAD_DATA) {
         return raise_failure(stream->status, tetro_solver_error(stream->solver));
@@ -203,18 +225,11 @@ static bool take_turn(Stream *stream) {
     return !error;
 }
 
-PyObject *core_advance(PyObject *module, PyObject *args) {
-    (void)module;
-    PyObject *capsule = NULL;
-    PyObject *bytes = NULL;
-    if (!PyArg_ParseTuple(args, "OO", &capsule, &bytes)) {
-        return NULL;
-    }
-    Records *const records = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
-    if (!records || !check_not_orphaned(&records->stream)) {
-        return NULL;
-    }
+static PyObject *advance(Records *records, PyObject *bytes) {
     Stream *const stream = &records->stream;
+    if (!check_not_orphaned(stream)) {
+        return NULL;
+    }
     if (stream->finished) {
         return end_of(records);
     }
@@ -222,5 +237,18 @@ PyObject *core_advance(PyObject *module, PyObject *args) {
         return NULL;
     }
     return Py_BuildValue("(NNK)", new_items(records), PyBool_FromLong(stream->wants_bytes),
-                         (unsigned long long)stream->offset);
+                         (unsigned long long)stream->input.offset);
+}
+
+PyObject *core_advance(PyObject *module, PyObject *args) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *bytes = NULL;
+    Records *const records = PyArg_ParseTuple(args, "OO", &capsule, &bytes) ? claim(capsule) : NULL;
+    if (!records) {
+        return NULL;
+    }
+    PyObject *const turn = advance(records, bytes);
+    atomic_flag_clear(&records->in_use);
+    return turn;
 }

@@ -3,6 +3,7 @@
 #include "lib/core/clock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,14 +33,15 @@ static bool yield_turn(Stream *stream) {
     return !stream->cancelled;
 }
 
-/* A mapping would save this copy, but a file that then shrank would kill Python with SIGBUS. */
-static ptrdiff_t read_file(void *context, void *buffer, size_t capacity, int may_wait) {
+/* Unlike tetro_solve_fd, this leaves the descriptor's position to whoever shares it. */
+static ptrdiff_t read_shared_file(void *context, void *buffer, size_t capacity, int may_wait) {
     (void)may_wait;
     Stream *const stream = context;
     while (!stream->cancelled) {
-        const ssize_t size = pread(stream->descriptor, buffer, capacity, (off_t)stream->offset);
+        const ssize_t size =
+            pread(stream->input.descriptor, buffer, capacity, (off_t)stream->input.offset);
         if (size >= 0) {
-            stream->offset += (uint64_t)size;
+            stream->input.offset += (uint64_t)size;
             return size;
         }
         if (errno != EINTR) {
@@ -53,7 +55,7 @@ static ptrdiff_t read_file(void *context, void *buffer, size_t capacity, int may
 static ptrdiff_t read_supplied(void *context, void *buffer, size_t capacity, int may_wait) {
     Stream *const stream = context;
     if (stream->bytes_left == 0) {
-        if (stream->may_block && !may_wait) {
+        if (stream->input.may_block && !may_wait) {
             return TETRO_READ_AGAIN;
         }
         stream->wants_bytes = true;
@@ -102,9 +104,15 @@ static int on_event(void *context, const tetro_event *event) {
 
 static void *run(void *context) {
     Stream *const stream = context;
-    tetro_read_fn *const read_some = stream->descriptor >= 0 ? read_file : read_supplied;
+    const StreamInput *const input = &stream->input;
     stream->turn_began = seconds_now();
-    stream->status = tetro_solve_stream(stream->solver, read_some, stream, on_event, stream);
+    if (input->is_private) {
+        stream->status = tetro_solve_fd(stream->solver, input->descriptor, on_event, stream);
+        stream->read_error = stream->status == TETRO_READ_FAILED ? errno : 0;
+    } else {
+        tetro_read_fn *const read_some = input->descriptor >= 0 ? read_shared_file : read_supplied;
+        stream->status = tetro_solve_stream(stream->solver, read_some, stream, on_event, stream);
+    }
     stream->finished = true;
     pass_turn(stream, false);
     return NULL;
@@ -112,7 +120,13 @@ static void *run(void *context) {
 
 /* ---- On the owner's thread ---- */
 
+tetro_status stream_open(Stream *stream, const tetro_options *options, StreamInput input) {
+    *stream = (Stream){.input = input, .opened_in = getpid()};
+    return tetro_solver_new(options, &stream->solver);
+}
+
 static int start(Stream *stream) {
+    stream->input.is_private &= stream->input.descriptor >= 0 && stream->opened_in == getpid();
     stream->events = stream->events ? stream->events : malloc(EVENTS_A_TURN * sizeof(KeptEvent));
     if (!stream->events) {
         return ENOMEM;
@@ -163,6 +177,16 @@ bool stream_is_orphaned(const Stream *stream) {
     return stream->process && stream->process != getpid();
 }
 
+/* Only an event can cancel tetro_solve_fd, and an array in Fortran order has none until all of it
+ * has been read. Putting what cannot be read in the file's place ends that too. */
+static void spoil_descriptor(int descriptor) {
+    const int unreadable = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (unreadable >= 0) {
+        (void)dup2(unreadable, descriptor);
+        close(unreadable);
+    }
+}
+
 void stream_close(Stream *stream) {
     /* The fork may have caught the lock and the solver in use, so they are left as they are. */
     if (stream_is_orphaned(stream)) {
@@ -170,6 +194,9 @@ void stream_close(Stream *stream) {
     }
     if (stream->process) {
         stream->cancelled = true;
+        if (stream->input.is_private && !stream_wait(stream, 0)) {
+            spoil_descriptor(stream->input.descriptor);
+        }
         pass_turn(stream, true);
         pthread_join(stream->thread, NULL);
         pthread_cond_destroy(&stream->turn_changed);
@@ -177,5 +204,5 @@ void stream_close(Stream *stream) {
     }
     tetro_solver_free(stream->solver);
     free(stream->events);
-    *stream = (Stream){.offset = stream->offset, .finished = true};
+    *stream = (Stream){.finished = true};
 }

@@ -1,4 +1,4 @@
-/* tetro_solve_stream, turned inside out for an iterator.
+/* tetro_solve_fd and tetro_solve_stream, turned inside out for an iterator.
  *
  * The library calls back, but an iterator must return. So the call runs on a thread of its own,
  * which takes turns with the iterator's owner: only one of the two works at any time. That thread
@@ -21,12 +21,19 @@ typedef struct {
     Fault fault;       /* unless it is a result */
 } KeptEvent;
 
-/* Zero it, and set the first four fields. Between turns, the owner may use all down to `status`. */
+/* Only a regular file is read here. A read of anything else may wait for ever, so the owner makes
+ * it, where Ctrl-C can end it. */
+typedef struct {
+    int descriptor;  /* or -1 if the owner supplies the bytes */
+    bool is_private; /* it was opened for this stream, and nothing else will use it */
+    uint64_t offset; /* of the next byte to read from a descriptor that is not private */
+    bool may_block;  /* the owner may have to wait for the bytes that it supplies */
+} StreamInput;
+
+/* Between turns, the owner may use all the fields down to `status`. */
 typedef struct {
     tetro_solver *solver;
-    int descriptor;  /* of a regular file, or -1 if the owner supplies the bytes */
-    uint64_t offset; /* of the next byte to read from that file */
-    bool may_block;  /* the owner may have to wait for those bytes */
+    StreamInput input;
 
     bool wants_bytes; /* then set `bytes`, which must last until it asks again; none is the end */
     const char *bytes;
@@ -36,10 +43,11 @@ typedef struct {
     size_t event_count;
 
     bool finished;
-    int read_error; /* an errno, or 0 */
+    int read_error; /* an errno, or 0 if no read failed */
     tetro_status status;
 
-    pid_t process; /* where the thread runs, or 0 before it starts */
+    pid_t opened_in; /* a child of that process shares its descriptors */
+    pid_t process;   /* where the thread runs, or 0 before it starts */
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t turn_changed;
@@ -47,6 +55,9 @@ typedef struct {
     double turn_began;
     _Atomic bool cancelled;
 } Stream;
+
+/* Close it whether or not that succeeds. */
+tetro_status stream_open(Stream *stream, const tetro_options *options, StreamInput input);
 
 /* Forgets the last turn's events, and gives the thread its turn. Returns 0 or an errno. */
 int stream_resume(Stream *stream);

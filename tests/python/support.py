@@ -61,6 +61,11 @@ def in_use():
     return len(os.listdir("/proc/self/task")), len(os.listdir("/proc/self/fd"))
 
 
+def peak_kib():
+    with open("/proc/self/status") as status:
+        return int(status.read().split("VmHWM:")[1].split()[0])
+
+
 def run_python(source):
     """Runs it in a new interpreter, and gives what it printed."""
     done = subprocess.run(

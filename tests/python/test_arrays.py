@@ -214,6 +214,10 @@ def test_bad_data(name):
     [
         [GRID, GRID[:3]],
         [np.ones((2, 4)), np.ones((4, 2))],
+        [
+            GRID,
+            type("Askew", (), {"shape": (4, 5), "__array__": lambda _: np.ones((5, 4), "i2")})(),
+        ],
         [MASKED.data, MASKED],
         np.ma.stack([MASKED.data, MASKED]),
         np.array([[[1, 2, 3, 4]], [[1, 2, 3, 2**31]], [[2**31] * 4]]),
@@ -223,6 +227,64 @@ def test_a_stack_names_its_first_bad_grid(stack):
     with pytest.raises(tetro.DataError, match="^grid 2: ") as caught:
         tetro.solve_stack(stack)
     assert caught.value.grid == 2
+
+
+def test_limits_are_checked_before_converting():
+    """Converting any of these would take gigabytes, and the interpreter may have only one."""
+    printed = run_python("""
+        import os, resource
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        import numpy as np, tetro
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        class Lazy:
+            def __init__(self, *shape):
+                self.shape = shape
+            def __array__(self):
+                return np.ones(self.shape)
+        wide = [[[1] * 1048577] * 1000, [range(2**31)], [range(2**64)], [Lazy(2**31)]]
+        wide += [np.broadcast_to(np.ones(1, code), (1000, 2**21)) for code in "egO"]
+        tall = [Lazy(2**31, 4), np.broadcast_to(np.ones(1, "e"), (2**31, 4))]
+        ragged = [[[1, 2, 3, 4], late] for late in (range(2**31), Lazy(2**31), [1, 2, 3, tall[0]])]
+        for grid in wide + tall + ragged + [range(2**31)]:
+            for call in tetro.solve, lambda grid: tetro.solve_stack([grid]):
+                try:
+                    call(grid)
+                except ValueError as error:
+                    print(error)
+    """)
+    causes = ["more columns"] * 7 + ["more rows"] * 2
+    causes += ["has 2147483648 cells", "shape (2147483648,)", "is a Lazy", "-D "]
+    lines = printed.splitlines()
+    for cause, *pair in zip(causes, lines[::2], lines[1::2], strict=True):
+        assert all(cause in line for line in pair)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        [("real", ctypes.c_float), ("whole", ctypes.c_int32)],
+        [("small", ctypes.c_int16)],
+        [("tiny", ctypes.c_int8)],
+    ],
+)
+@pytest.mark.parametrize("base", [ctypes.Union, ctypes.Structure])
+def test_unions_and_structures_are_no_numbers(base, fields):
+    """ctypes gives the format of a byte to a union, and before 3.12 to a packed structure."""
+    cell = type("Cell", (base,), {"_fields_": fields, "_pack_": 1, "_layout_": "ms"})
+    grid = (cell * 2 * 2)()
+    grids = [grid, list(grid), [list(row) for row in grid]]
+    if ctypes.sizeof(cell) > 1:
+        grids += [memoryview(grid), list(map(memoryview, grid))]
+    for given in grids:
+        with pytest.raises(TypeError, match="cells must be numbers"):
+            tetro.solve(given)
+    with pytest.raises(TypeError, match="cells must be numbers"):
+        tetro.solve_stack((cell * 2 * 2 * 3)())
+
+
+@pytest.mark.parametrize("name", ["bool", "byte", "ubyte", "short", "ulong", "ssize_t", "double"])
+def test_ctypes_numbers(name):
+    assert tetro.solve((getattr(ctypes, f"c_{name}") * 2 * 2)((1, 0), (1, 1))) == 3
 
 
 ENDLESS = []

@@ -94,6 +94,14 @@ def test_bad_data_is_raised_after_the_records_before_it(path):
     assert list(records) == []
 
 
+def test_blocks():
+    file = io.BytesIO()
+    for grid in GRID, [[1, 2], [3, 4]]:
+        np.savetxt(file, grid, header="the next grid")
+    assert sums(io.BytesIO(file.getvalue()), layout="blocks") == [SUM, 10]
+    assert tetro.check(file.getvalue(), f"{SUM} 10", layout="blocks")
+
+
 def test_layouts_notes_and_warnings():
     assert sums(io.BytesIO(b"2 2 1\n2 3 4"), layout="tokens") == [10]
     with pytest.warns(tetro.DataNote) as caught:
@@ -170,6 +178,16 @@ def test_a_record_from_a_pipe_comes_before_more_input(blocking, buffering, threa
             sender.join()
         feed.close()
         assert list(records) == []
+
+
+def test_a_record_from_a_named_fifo_comes_before_more_input(path):
+    os.mkfifo(path)
+    with open(path, "r+b", 0) as feed:
+        records = tetro.solve_file(path, threads=2)
+        for number in 1, 2:
+            feed.write(TEXT)
+            assert next(records).grid == number
+    assert list(records) == []
 
 
 CHANGES = {

@@ -1,7 +1,10 @@
 """Signals, threads, forks and memory."""
 
 import io
+import math
+import os
 import sys
+import sysconfig
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,22 +22,36 @@ LONG_CALLS = [
     "tetro.solve_stack(np.broadcast_to(np.int16(1), (10**7, 999, 999)), threads=THREADS)",
     "tetro.solve_stack(np.broadcast_to(np.int16(1), (2, 2**31 - 1, 2**16)), threads=THREADS)",
     "list(tetro.solve_file(hollow_array, threads=THREADS))",
+    "list(tetro.solve_file(hollow_file, threads=THREADS))",
     "list(tetro.solve_file(silent_pipe, threads=THREADS))",
+    "list(tetro.solve_file(silent_fifo, threads=THREADS))",
+    "list(tetro.solve_file(unopened_fifo, threads=THREADS))",
     "tetro.validate(silent_pipe)",
     "tetro.check(b'1 4\\n1 2 3 4\\n', silent_pipe, threads=THREADS)",
 ]
 
 
+def hollow_array(folder, shape, fortran_order=False):
+    """The path of a .npy file of zeros that takes no room."""
+    with (folder / "hollow").open("wb") as file:
+        header = {"descr": "<i2", "fortran_order": fortran_order, "shape": shape}
+        np.lib.format.write_array_header_1_0(file, header)
+        file.truncate(file.tell() + 2 * math.prod(shape))
+    return file.name
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_long_call(tmp_path, threads):
-    with (tmp_path / "hollow").open("wb") as file:
-        header = {"descr": "<i2", "fortran_order": False, "shape": (2**28, 2**10)}
-        np.lib.format.write_array_header_1_0(file, header)
-        file.truncate(file.tell() + 2**39)
+    hollow = hollow_array(tmp_path, (2**28, 2**10))
+    fifos = [str(tmp_path / name) for name in ("silent", "unopened")]
+    for fifo in fifos:
+        os.mkfifo(fifo)
     printed = run_python(f"""
         import os, signal, numpy as np, tetro
-        THREADS, hollow_array = {threads}, {file.name!r}
-        silent_pipe = open(os.pipe()[0], "rb")
+        silent_fifo, unopened_fifo = {fifos!r}
+        os.open(silent_fifo, os.O_RDWR)
+        THREADS, hollow_array = {threads}, {hollow!r}
+        silent_pipe, hollow_file = open(os.pipe()[0], "rb"), open(hollow_array, "rb")
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         for call in {LONG_CALLS!r}:
             function = eval("lambda: " + call)
@@ -43,9 +60,24 @@ def test_ctrl_c_stops_a_long_call(tmp_path, threads):
                 function()
             except KeyboardInterrupt:
                 print(tetro.solve([[1, 2, 3, 4]]))
-        silent_pipe.close()
+        silent_pipe.close(), hollow_file.close()
     """)
     assert printed.split() == ["10"] * len(LONG_CALLS)
+
+
+def test_ctrl_c_stops_the_reading_of_an_array_that_is_held_whole(tmp_path):
+    """In Fortran order, no grid is complete until all of its 4 GB have been read."""
+    hollow = hollow_array(tmp_path, (2**11, 2**10, 2**10), fortran_order=True)
+    printed = run_python(f"""
+        import signal, support, tetro
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            next(tetro.solve_file({hollow!r}))
+        except KeyboardInterrupt:
+            print(support.peak_kib())
+    """)
+    assert int(printed) < 3 << 20
 
 
 def test_other_threads_run_during_a_call():
@@ -82,6 +114,30 @@ def test_calls_from_many_threads():
 
     with ThreadPoolExecutor(len(grids)) as pool:
         list(pool.map(work, grids))
+
+
+def test_free_threaded_python_keeps_its_gil_off():
+    if not sysconfig.get_config_var("Py_GIL_DISABLED"):
+        pytest.skip("needs free-threaded Python")
+    assert run_python("import sys, tetro; print(sys._is_gil_enabled())") == "False\n"
+
+
+def test_a_stream_admits_one_call_at_a_time(tmp_path):
+    """Without a GIL, two threads can get into one generator. A handler stands in for one."""
+    hollow = hollow_array(tmp_path, (2**28, 2**10))
+    printed = run_python(f"""
+        import os, signal, tetro
+        from tetro import _core, _options
+        file, options = os.open({hollow!r}, os.O_RDONLY), _options.for_batch("rows", 1)
+        stream = _core.open_stream(options, file, True, 0, False, tetro.Record, "-")
+        signal.signal(signal.SIGALRM, lambda *_: _core.close_stream(stream))
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.5)
+            _core.advance(stream, b"")
+        except ValueError as error:
+            print(error)
+    """)
+    assert printed == "another thread is using this iterator\n"
 
 
 def test_after_a_fork(tmp_path):

@@ -1,5 +1,6 @@
 """Files of grids, as an iterator of records."""
 
+import io
 import os
 import warnings
 from collections.abc import Generator
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from typing import cast
 
 from tetro import _core
+from tetro._compressed import reader_of_path
 from tetro._errors import DataNote, DataWarning, data_error, describe
 from tetro._files import BinaryFile, Path, Reader
 from tetro._options import BatchOptions, Layout, for_batch
@@ -20,7 +22,7 @@ def _open(file: object, cleanup: ExitStack) -> Reader:
     if isinstance(file, bytes) and (b"\n" in file or b"\0" in file) and not os.path.exists(file):
         raise TypeError("bytes are taken as a path; for data in memory, pass io.BytesIO(data)")
     if isinstance(file, str | bytes | os.PathLike):
-        return Reader.of_path(file, cleanup)
+        return reader_of_path(cleanup.enter_context(io.FileIO(os.fspath(file))))
     if not hasattr(file, "read"):
         raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
     return Reader(file)
@@ -30,10 +32,11 @@ def _records(file: object, options: BatchOptions) -> Generator[Record | None, No
     """Yields None once the file is open. From then on, dropping it closes everything."""
     with ExitStack() as cleanup:
         reader = _open(file, cleanup)
-        is_direct = reader.descriptor >= 0
-        offset = reader.tell() if is_direct else 0
+        is_path = isinstance(file, str | bytes | os.PathLike)
+        is_borrowed = reader.descriptor >= 0 and not is_path
+        offset = reader.tell() if is_borrowed else 0
         stream = _core.open_stream(
-            options, reader.descriptor, offset, reader.may_block, Record, reader.name
+            options, reader.descriptor, is_path, offset, reader.may_block, Record, reader.name
         )
         cleanup.callback(_core.close_stream, stream)
         yield None
@@ -58,7 +61,7 @@ def _records(file: object, options: BatchOptions) -> Generator[Record | None, No
                 warnings.warn(
                     describe(cause, None, line, None, reader.name), category, stacklevel=2
                 )
-        if is_direct:
+        if is_borrowed:
             reader.seek(offset)  # as reading would have left it
 
 
@@ -74,15 +77,17 @@ def solve_file(
     """A Record for each grid of a text or .npy file, in order and in flat memory.
 
     `file` is a path, or a binary file, which is read from where it stands and left open. For bytes
-    in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete.
+    in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete. A
+    path that ends in .gz, .xz or .bz2 is decompressed, and from Python 3.14 one in .zst.
 
-    `layout` is "rows" (a line "ROWS COLS", then a row a line), "tokens" (line breaks anywhere) or
-    "bare" (one grid with no header, such as a CSV file). With "bare", `skip_lines` and `skip_cols`
-    replace the guesses at headings and at labels, even as 0. `threads=0` means all CPUs.
+    `layout` is "rows" (a line "ROWS COLS", then a row a line), "tokens" (line breaks anywhere),
+    "bare" (one grid with no header, such as a CSV file) or "blocks" (grids with no headers, and
+    blank lines between them). With "bare", `skip_lines` and `skip_cols` replace the guesses at
+    headings and at labels, even as 0. `threads=0` means all CPUs.
 
     A bad grid raises DataError after the records before it, or with `keep_going` gives a record
-    with `error`. A regular file that changes while it is read raises OSError. Close or drop the
-    iterator to stop early.
+    with `error`. Damage to a compressed file raises DataError either way, and a regular file that
+    changes while it is read raises OSError. Close or drop the iterator to stop early.
     """
     records = _records(file, for_batch(layout, threads, keep_going, skip_lines, skip_cols))
     next(records)

@@ -3,16 +3,20 @@
 import numbers
 import reprlib
 import struct
+import sys
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
+from tetro import _core
 from tetro._errors import DataError, data_error
 from tetro._options import INT32_MAX, INT32_MIN
 
 _PLAIN_TYPES = {int, bool, float}
 _MOST_DIMENSIONS = 32  # a list may hold itself
+_MOST_ITEMS_INSPECTED = 1 << 20  # for the wording of an error
 
 # The grid, row and cell, each from 0, or the start of those.
 _Index = tuple[int, ...]
@@ -31,15 +35,41 @@ def _as_array(given: Any) -> Any:
     """A NumPy array or a memoryview, or None if `given` is no kind of array."""
     if isinstance(given, list | tuple | str | bytes | type):
         return None
-    # A NumPy array's own __array__ would drop its mask. That of a table or a file may bring one.
+    # The __array__ of a Dask array or of a NumPy array would drop its mask. That of a table or a
+    # file may bring one.
+    if hasattr(given, "__array__") and hasattr(given, "__dask_graph__"):
+        given = given.compute()
     if hasattr(given, "__array_finalize__"):
         return given
     if hasattr(given, "__array__"):
         return given.__array__()
     try:
-        return memoryview(given)
+        cells = memoryview(given)
     except TypeError:
         return None
+    # ctypes calls a union or a packed structure a byte, so the size of a small one agrees.
+    kind: Any = type(given)
+    while hasattr(kind, "_length_"):
+        kind = kind._type_
+    if hasattr(kind, "_fields_"):
+        raise TypeError(f"cells must be numbers, but {kind.__name__} is a structure or a union")
+    return cells
+
+
+def _array_shape(given: Any) -> tuple[int, ...] | None:
+    """Where it can, without making the cells of a lazy array. None if `given` is no array."""
+    shape = getattr(given, "shape", None) if hasattr(given, "__array__") else None
+    if isinstance(shape, tuple) and all(isinstance(side, int) for side in shape):
+        return tuple(shape)
+    cells = _as_array(given)
+    return None if cells is None else tuple(cells.shape)
+
+
+def _length(sequence: Sequence[Any]) -> int:
+    try:
+        return len(sequence)
+    except OverflowError:  # as of range(2**64)
+        return sys.maxsize
 
 
 def _is_sequence(given: object) -> bool:
@@ -49,8 +79,10 @@ def _is_sequence(given: object) -> bool:
 def _checked(cells: Any, index: _Index) -> Any:
     """The same array with no mask, if its type holds numbers and none is masked."""
     if isinstance(cells, memoryview):
-        if cells.format.lstrip("@=<>!^") not in list("?bBhHiIlLqQnNefd"):
-            raise TypeError(f"cells must be numbers, but the buffer's format is {cells.format!r}")
+        is_number = cells.format.lstrip("@=<>!^") in list("?bBhHiIlLqQnNefd")
+        if not is_number or struct.calcsize(cells.format.replace("^", "@")) != cells.itemsize:
+            found = f"{cells.format!r}, with items of size {cells.itemsize}"
+            raise TypeError(f"cells must be numbers, but the buffer's format is {found}")
         return cells
     if cells.dtype.kind not in "biufO":
         raise TypeError(f"cells must be real numbers, but the array's dtype is {cells.dtype}")
@@ -78,10 +110,9 @@ def _listed(cells: Any) -> Any:
 
 def _whole(cell: Any, index: _Index) -> int:
     if not isinstance(cell, int | float):
-        cells = _as_array(cell)
-        if _is_sequence(cell) or (cells is not None and cells.ndim > 0):
+        if _is_sequence(cell) or _array_shape(cell):
             raise _bad(index, f"is a {type(cell).__name__}, not a number")
-        if cells is not None:
+        if (cells := _as_array(cell)) is not None:
             cell = _listed(_checked(cells, index))
         # Decimal is a Number, but neither Real nor Complex.
         is_complex = isinstance(cell, numbers.Complex) and not isinstance(cell, numbers.Real)
@@ -119,9 +150,12 @@ def _gather_row(cells: list[Any], index: _Index, flat: "array[int]") -> None:
 def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]") -> None:
     """Appends the cells of `given`, which stands at `index` and should have that shape."""
     parts = ("cells", "rows", "grids")[len(shape) - 1]
-    if (cells := _as_array(given)) is not None:
-        if tuple(cells.shape) != shape:
-            raise _bad(index, f"is an array of shape {cells.shape}, expected {shape}")
+    if not isinstance(given, list | tuple) and (found := _array_shape(given)) is not None:
+        if found == shape:
+            cells = _as_array(given)
+            found = tuple(cells.shape)  # which need not be what a lazy array said
+        if found != shape:
+            raise _bad(index, f"is an array of shape {found}, expected {shape}")
         cells = _checked(cells, index)
         if _casts_exactly(cells):
             flat.frombytes(cells.astype(flat.typecode).tobytes())
@@ -129,10 +163,14 @@ def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]
         given = _listed(cells)
     elif not _is_sequence(given):
         raise _bad(index, f"is of type {type(given).__name__}, not a sequence of {parts}")
-    items = list(given)
-    if len(items) != shape[0]:
-        parts = parts.removesuffix("s") if len(items) == 1 else parts
-        raise _bad(index or (0,), f"has {len(items)} {parts}, expected {shape[0]}")
+    count = _length(given)
+    if count == shape[0]:
+        # Another thread may change a list, so it is a copy that counts.
+        items = list(given)
+        count = len(items)
+    if count != shape[0]:
+        parts = parts.removesuffix("s") if count == 1 else parts
+        raise _bad(index or (0,), f"has {count} {parts}, expected {shape[0]}")
     if len(shape) == 1:
         _gather_row(items, index, flat)
         return
@@ -145,17 +183,16 @@ def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
     shape: tuple[int, ...] = ()
     first = given
     while len(shape) < _MOST_DIMENSIONS:
-        if (cells := _as_array(first)) is not None:
-            shape += tuple(cells.shape)
-            break
+        if (inner := _array_shape(first)) is not None:
+            return shape + inner
         if not _is_sequence(first):
             if len(shape) < dimensions and not (shape and isinstance(first, numbers.Number)):
                 found = f"a {type(given).__name__} of " if shape else ""
                 found += f"{type(first).__name__}: {reprlib.repr(given)}"
                 raise TypeError(f"expected an array or nested sequences of numbers, not {found}")
             break
-        shape += (len(first),)
-        if len(first) == 0:
+        shape += (_length(first),)
+        if shape[-1] == 0:
             return shape + (0,) * (dimensions - len(shape))
         first = first[0]
     return shape
@@ -164,10 +201,11 @@ def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
 def _refuse_uneven_depth(given: Any) -> None:
     """The shape is taken from first items, so one that is too deep or shallow gives a wrong one."""
     for _ in range(_MOST_DIMENSIONS):
-        if not _is_sequence(given) or len(given) == 0:
+        if not _is_sequence(given) or _length(given) == 0:
             return
-        has_numbers = any(isinstance(item, numbers.Number) for item in given)
-        if has_numbers and any(map(_is_sequence, given)):
+        items = list(islice(given, _MOST_ITEMS_INSPECTED))
+        has_numbers = any(isinstance(item, numbers.Number) for item in items)
+        if has_numbers and any(map(_is_sequence, items)):
             raise data_error("the lists are ragged: one holds both numbers and lists", 1)
         given = given[0]
 
@@ -186,14 +224,19 @@ def _packed(given: Any, shape: tuple[int, ...], index: _Index) -> memoryview:
 def converted(given: object, dimensions: int) -> object:
     """A buffer with the same cells and so many dimensions, of a type that the library reads."""
     index = (0,) if dimensions == 2 else ()
-    cells = _as_array(given)
-    shape = _shape_of(given, dimensions) if cells is None else tuple(cells.shape)
+    if hasattr(given, "__array__") and not hasattr(given, "shape"):
+        given = _as_array(given)  # once, and not again for its shape
+    shape = _shape_of(given, dimensions)
     if len(shape) != dimensions:
         _refuse_uneven_depth(given)
         wanted = "a 2-D grid" if dimensions == 2 else "a 3-D stack of grids"
         found = f"{len(shape)}-D {type(given).__name__} of shape {shape}"
         raise ValueError(f"expected {wanted}, but got a {found}")
-    if cells is None:
+    # Converting a grid that is past the limits could fill memory. One that seems too small may
+    # yet prove ragged, which is the better thing to say.
+    if shape[0] > 0 and max(shape[-2:]) >= 4:
+        _core.check_shape(*(min(side, sys.maxsize) for side in shape[-2:]))
+    if (cells := _as_array(given)) is None:
         return _packed(given, shape, index)
     cells = _checked(cells, index)
     # A long double goes cell by cell, since a cast could round a fraction away.

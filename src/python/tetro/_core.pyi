@@ -21,10 +21,15 @@ def solve_stack(
     grids: object, threads: int, make_sums: Callable[[int], _Sums], /
 ) -> _Sums | None: ...
 
-# It reads a regular file's descriptor from that offset. With -1, it asks for bytes instead.
+# Raises DataError unless a grid can have this shape.
+def check_shape(rows: int, cols: int, /) -> None: ...
+
+# It reads a regular file's descriptor from that offset. With -1, it asks for bytes instead. A
+# private descriptor is one that was opened for this stream, and is closed after it.
 def open_stream(
     options: BatchOptions,
     descriptor: int,
+    is_private: bool,
     offset: int,
     may_block: bool,
     record_type: type[Record],

@@ -32,6 +32,14 @@ class DataNote(UserWarning):
 
 _FLAG = r"--(layout [a-z]+|skip-lines \d+|skip-cols \d+|crlf)"
 
+# The library's advice on these is for the tool's users.
+_ADVICE = {
+    r"this is a zip archive": "for an .npz file, pass an array from numpy.load to solve_stack",
+    r"this is (gzip|zstd|xz|bzip2) ": (
+        "solve_file decompresses a path that ends in .gz, .xz or .bz2, and from Python 3.14 .zst"
+    ),
+}
+
 
 def _as_keyword(flag: str) -> str:
     name, _, value = flag.replace("-", "_").partition(" ")
@@ -45,8 +53,9 @@ def describe(
     numbers = {"line": line, "column": column, "grid": grid}
     place = [] if file == "-" else [file]
     place += [f"{name} {number}" for name, number in numbers.items() if number]
-    keywords = ", ".join(map(_as_keyword, re.findall(_FLAG, cause)))
-    text = f"{cause} (in Python: {keywords})" if keywords else cause
+    advice = [words for start, words in _ADVICE.items() if re.match(start, cause)]
+    in_python = ", ".join(advice or map(_as_keyword, re.findall(_FLAG, cause)))
+    text = f"{cause} (in Python: {in_python})" if in_python else cause
     return f"{', '.join(place)}: {text}" if place else text
 
 

@@ -5,7 +5,6 @@ import io
 import os
 import select
 import stat
-from contextlib import ExitStack
 from typing import Any, Protocol, TypeAlias
 
 Path: TypeAlias = "os.PathLike[str] | os.PathLike[bytes]"
@@ -55,10 +54,6 @@ class Reader:
         is_plain = type(raw) is io.FileIO and (file is raw or type(file) is io.BufferedReader)
         is_plain = is_plain and "read" not in vars(file)
         self.descriptor: int = raw.fileno() if on_disk and is_plain and file.readable() else -1
-
-    @classmethod
-    def of_path(cls, path: "str | bytes | Path", cleanup: ExitStack) -> "Reader":
-        return cls(cleanup.enter_context(io.FileIO(os.fspath(path))))
 
     def _stamp(self) -> tuple[int, int] | None:
         if self._regular is None:

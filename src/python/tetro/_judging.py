@@ -1,5 +1,6 @@
 """The strict validator and the checker."""
 
+import io
 import math
 import numbers
 import os
@@ -23,7 +24,7 @@ def _source(name: str, data: Any, cleanup: ExitStack) -> memoryview | Callable[[
         view = memoryview(data)
         return cleanup.enter_context(view if view.c_contiguous else memoryview(view.tobytes()))
     if isinstance(data, os.PathLike):
-        reader = Reader.of_path(data, cleanup)
+        reader = Reader(cleanup.enter_context(io.FileIO(os.fspath(data))))
     elif hasattr(data, "read"):
         reader = Reader(data)
     else:

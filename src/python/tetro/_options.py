@@ -2,9 +2,9 @@
 
 import operator
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
-Layout: TypeAlias = Literal["rows", "tokens", "bare"]
+Layout: TypeAlias = Literal["rows", "tokens", "bare", "blocks"]
 # The layout, keep_going, skip_lines, skip_cols and threads, for convert_options in bridge.c.
 BatchOptions: TypeAlias = tuple[int, bool, int, int, int]
 
@@ -54,7 +54,7 @@ def for_batch(
     skip_cols: int | None = None,
 ) -> BatchOptions:
     return (
-        choice("layout", layout, ("rows", "tokens", "bare")),
+        choice("layout", layout, get_args(Layout)),
         keep_going,
         _skip("skip_lines", skip_lines, layout),
         _skip("skip_cols", skip_cols, layout),

@@ -1,0 +1,101 @@
+"""Reads a compressed file with the standard library's decompressors.
+
+Not with its file classes: those of bz2 and lzma take a damaged member after the first for the end
+of the file, and say nothing.
+"""
+
+import importlib
+import io
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tetro._errors import data_error
+from tetro._files import Reader
+
+_READ_SIZE = 1 << 18
+
+
+@dataclass(frozen=True)
+class _Format:
+    module: str
+    start_member: Callable[[Any], Any]  # makes a decompressor from that module
+    error: str  # the name there of what damage raises, or "" if that is OSError
+    signatures: tuple[bytes, ...]
+    padding: bytes = b""  # may follow a member, any number of times
+
+
+_ZSTD_SKIPPABLE = tuple(bytes([first]) + b"*M\x18" for first in range(0x50, 0x60))
+_FORMATS = {
+    ".gz": _Format(
+        "zlib", lambda zlib: zlib.decompressobj(wbits=31), "error", (b"\x1f\x8b",), b"\0"
+    ),
+    ".xz": _Format("lzma", lambda lzma: lzma.LZMADecompressor(), "LZMAError", (b"\xfd7zX",), b"\0"),
+    ".bz2": _Format("bz2", lambda bz2: bz2.BZ2Decompressor(), "", (b"BZh",)),
+    ".zst": _Format(
+        "compression.zstd",
+        lambda zstd: zstd.ZstdDecompressor(),
+        "ZstdError",
+        (b"(\xb5/\xfd", *_ZSTD_SKIPPABLE),
+    ),
+}
+
+
+class _Decompressing(Reader):
+    """The bytes of each member in turn."""
+
+    def __init__(self, file: io.FileIO, kind: _Format) -> None:
+        super().__init__(file)
+        self.descriptor = -1
+        self.may_block = True  # so the records before any damage are out before it is found
+        self._kind = kind
+        self._module = importlib.import_module(kind.module)
+        self._error: type[Exception] = getattr(self._module, kind.error, OSError)
+        self._member = kind.start_member(self._module)
+        self._unread = b""
+
+    def _damaged(self, cause: object) -> Exception:
+        self.check_unchanged()
+        message = f"cannot decompress it: {cause}; its records so far cannot be trusted"
+        return data_error(message, None, file=self.name)
+
+    def _start_next_member(self) -> bool:
+        self._unread = self._member.unused_data
+        while not (rest := self._unread.lstrip(self._kind.padding)):
+            self._unread = super().read(_READ_SIZE)
+            if not self._unread:
+                return False
+        self._member, self._unread = self._kind.start_member(self._module), rest
+        return True
+
+    def read(self, size: int) -> bytes:
+        while not self._member.eof or self._start_next_member():
+            try:
+                data: bytes = self._member.decompress(self._unread, size)
+            except self._error as error:
+                raise self._damaged(error) from error
+            # zlib hands back the input that it has not reached, where the others keep it.
+            self._unread = getattr(self._member, "unconsumed_tail", b"")
+            if data:
+                return data
+            if not self._member.eof and not self._unread:
+                self._unread = super().read(_READ_SIZE)
+                if not self._unread:
+                    raise self._damaged("the file is cut short")
+        return b""
+
+
+def reader_of_path(file: io.FileIO) -> Reader:
+    """Decompresses it if its name says so. The library refuses what stays compressed."""
+    plain = Reader(file)
+    kind = _FORMATS.get(os.path.splitext(plain.name)[1].lower())
+    # A download may have been decompressed on its way, and have kept its name.
+    if not kind or (
+        file.seekable() and not os.pread(file.fileno(), 4, 0).startswith(kind.signatures)
+    ):
+        return plain
+    try:
+        return _Decompressing(file, kind)
+    except ImportError:
+        return plain
