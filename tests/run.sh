@@ -2,7 +2,7 @@
 # Usage: run.sh BUILD FILE...
 # Runs each function named test_* in the files, in an empty folder of its own, with the built tool
 # first on the PATH. Any command that fails ends its test. tests/checks.sh has the helpers.
-# TEST_JOBS tests run at once; the default is one for each CPU.
+# TEST_JOBS tests run at once.
 set -u
 export LC_ALL=C
 unset TETRO_ISA NO_COLOR MAKEFLAGS MFLAGS MAKELEVEL
@@ -65,7 +65,7 @@ for file; do
 done >"$SCRATCH/tests"
 : >"$SCRATCH/outcomes"
 # The shell's own background jobs would ignore SIGINT, which some tests send.
-xargs -r -d '\n' -n 2 -P "${TEST_JOBS:-$(nproc)}" \
+xargs -r -d '\n' -n 2 -P "${TEST_JOBS:-1}" \
     bash -c "$(declare -f run_test)"'; run_test "$@"' run <"$SCRATCH/tests"
 
 total=$(($(wc -l <"$SCRATCH/tests") / 2))

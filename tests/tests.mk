@@ -1,18 +1,17 @@
-# make test            the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
-#                      UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
-#                      TETRO_TEST_EMULATED=1 gives every unit test the emulated tiers too.
-# make test-install    installs from the tarball and from a clone, and builds the examples on that
-# make test-packagers  the build with changed flags and -flto, for i686, and on musl
-# make test-mutants    breaks each term of the kernel and each fast path, and expects tests to notice
-# make test-dispatch   runs on old x86 CPU models; needs qemu-x86_64
-# make test-stress     `tetro stress` against each faulty solver, with twenty seeds
-# make test-ssh        the many-machines recipes, against an sshd of its own on loopback
-# make fuzz            each fuzzer for FUZZ_SECONDS or FUZZ_RUNS inputs, from FUZZ_SEED; needs clang
-# make lint            the order of includes, clang-format, clang-tidy, shellcheck, ruff and mypy
+# make test       the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
+#                 UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
+#                 TEST_JOBS tests run at once; the default is one for each CPU.
+#                 TETRO_TEST_EMULATED=1 gives every unit test the emulated tiers too.
+# make test-NAME  the slower tests of tests/slow/NAME.sh, which opens with what they are for
+# make fuzz       each fuzzer for FUZZ_SECONDS or FUZZ_RUNS inputs, from FUZZ_SEED; needs clang.
+#                 fuzz-NAME runs one, which also starts from tests/fuzz/seeds/NAME if that exists.
+# make lint       the order of includes, clang-format, clang-tidy, shellcheck, ruff and mypy
 
 .PHONY: test test-unit test-cli test-programs fuzz fuzzers lint lint-layers lint-scripts
 
 test: test-unit test-cli
+
+TEST_JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 # $(call link_wrapped,SOURCES) links a program with the stand-ins that those sources define.
 # Apple's linker has no --wrap. The compiler's way is slower, as it compiles many files again.
@@ -24,8 +23,9 @@ wrap_by_compiler = COMPILE=$(call quoted,$(COMPILE) $(EMULATES)) LINK=$(call quo
     sh tests/tools/wrap.sh $@ '$(1)' $^
 quoted = '$(subst ','\'',$(1))'
 
-RUN_TESTS = RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' CC='$(CC)' \
-    SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' bash tests/run.sh $(BUILD)
+RUN_TESTS = TEST_JOBS=$(TEST_JOBS) RUNNER='$(RUNNER)' SANITIZED='$(findstring -fsanitize,$(CFLAGS))' \
+    CC='$(CC)' SIMDE_DIR='$(abspath $(or $(SIMDE_DIR),$(SIMDE:%/simde/simde-common.h=%)))' \
+    bash tests/run.sh $(BUILD)
 
 # On x86-64 the unit tests also get NEON and AVX-512, as plain C by way of SIMDe. They are slow to
 # compile, so EMULATE= leaves them out.
@@ -69,7 +69,7 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 
 # qemu keeps memory for every thread that has ever run, so there each test gets only a few.
 test-unit: $(BUILD)/unit
-	$(if $(RUNNER),TETRO_TEST_THREADS=100) $(RUNNER) $(BUILD)/unit $(UNIT)
+	TEST_JOBS=$(TEST_JOBS) $(if $(RUNNER),TETRO_TEST_THREADS=100) $(RUNNER) $(BUILD)/unit $(UNIT)
 
 test-programs: all $(BUILD)/faulty $(TEST_TOOLS) $(EXAMPLES)
 
@@ -116,8 +116,8 @@ $(FUZZERS): fuzz-%: fuzzers
 files_named = $(sort $(shell find include src tests bench docs -name '$(1)'))
 # The released headers stay as they were released.
 C_FILES := $(filter-out tests/abi/tetro-%.h,$(call files_named,*.[ch]))
-# The analyser's own limit, 225000 steps a function, takes several minutes more.
-TIDY_STEPS ?= 20000
+# The analyser's own limit for one function. 20000 is much quicker, and finds less.
+TIDY_STEPS ?= 225000
 TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config \
     -Xclang max-nodes=$(TIDY_STEPS))
 TIDIED := $(addprefix tidy/,$(filter-out $(TIER_SOURCE),$(filter %.c,$(C_FILES))))

@@ -24,7 +24,8 @@ TIERS_aarch64 = neon
 TIER_FLAGS_sse4 = -msse4.2 -mpopcnt
 TIER_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
 # With its generic tuning, gcc passes each block of the scanner through the stack.
-TIER_FLAGS_avx512 = -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512bw -mavx512vl -mavx512vbmi2 -mtune=icelake-server
+TIER_FLAGS_avx512 = -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512bw -mavx512vl -mavx512vbmi -mavx512vbmi2 \
+    -mtune=icelake-server
 # In place of -O2, at which gcc does not vectorise the templates' plain loops.
 TIER_OPTIMIZE = -O3
 # These gcc passes reorder the kernel's steps, and it then runs out of registers.

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# Installs from the tarball and from a clone, and builds the examples on what was installed.
 
 # Builds and installs the folder "source", deletes it, and then uses what was installed.
 install_and_use() {
@@ -71,7 +72,7 @@ test_cmake_links_both_targets_from_a_moved_install() {
     needs cmake
     local prefix="$PWD/first & only" libdir version
     for libdir in lib "lib/$(cc -print-multiarch)"; do
-        make -s -j 2 -C "$ROOT" install BUILD="$PWD/build" CFLAGS=-O0 PREFIX="$prefix" \
+        make -s -C "$ROOT" --assume-old=all install BUILD="$BUILT" PREFIX="$prefix" \
             LIBDIR="$prefix/$libdir"
         rm -rf "moved here" && mv "$prefix" "moved here"
         configure 1.1

@@ -1,9 +1,8 @@
-/* Usage: unit [WORD...]   runs the tests with a WORD in their names. TETRO_TEST_SEED sets the seed.
- */
+/* Usage: unit [WORD...]   runs the tests with a WORD in their names.
+ * TETRO_TEST_SEED sets the seed, and TEST_JOBS how many processes share the tests. */
 #include "harness.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -12,19 +11,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-static struct {
+typedef struct {
     const char *name;
     void (*run)(void);
-} tests[256];
+} Test;
+
+static Test tests[1024];
 static size_t test_count;
 static jmp_buf end_of_test;
 static Random numbers;
 
 void register_test(const char *name, void (*run)(void)) {
-    tests[test_count].name = name;
-    tests[test_count++].run = run;
+    if (test_count == COUNT_OF(tests)) {
+        abort();
+    }
+    tests[test_count++] = (Test){name, run};
 }
 
 void fail_test(const char *file, int line, const char *format, ...) {
@@ -49,9 +53,8 @@ const void *guarded_copy(const void *bytes, size_t size, bool guard_after) {
     enum { GUARD = 64 << 10, ROOM = 16 << 20 };
     static uint8_t *room;
     if (!room) {
-        const int zeros = open("/dev/zero", O_RDONLY);
-        uint8_t *const pages = mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE, zeros, 0);
-        close(zeros);
+        uint8_t *const pages =
+            mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
         CHECK(pages != MAP_FAILED && mprotect(pages + GUARD, ROOM, PROT_READ | PROT_WRITE) == 0);
         room = pages + GUARD;
     }
@@ -88,6 +91,16 @@ uint64_t threads_started(void) {
 #define THREAD_FAILS() (thread_count >= thread_limit || ++thread_count == 0)
 #include "../tools/wrappers.h"
 
+/* ---- Running ---- */
+
+/* What the processes of a run share. */
+typedef struct {
+    uint64_t seed;
+    uint64_t threads;
+    _Atomic size_t next_test;
+    _Atomic size_t passed;
+} Run;
+
 static bool passes(void (*run)(void)) {
     if (setjmp(end_of_test) != 0) {
         return false;
@@ -96,41 +109,91 @@ static bool passes(void (*run)(void)) {
     return true;
 }
 
-static bool has_any(const char *name, char *const *words) {
-    while (*words && !strstr(name, *words)) {
-        words++;
+static void take_tests(Run *run) {
+    for (size_t index = run->next_test++; index < test_count; index = run->next_test++) {
+        numbers = (Random){run->seed};
+        fail_allocation(0);
+        limit_threads(run->threads);
+        if (passes(tests[index].run)) {
+            run->passed++;
+        } else {
+            printf("FAILED %s\n", tests[index].name);
+        }
     }
-    return *words != NULL;
+}
+
+/* Returns false if a process ended badly, as it does when a sanitizer has found something. */
+static bool share_tests(Run *run, uint64_t jobs) {
+    for (uint64_t job = 0; job < jobs; job++) {
+        if (fork() == 0) {
+            take_tests(run);
+            exit(0);
+        }
+    }
+    bool clean = true;
+    for (int status = 0; wait(&status) > 0;) {
+        if (status != 0) {
+            printf("a process ended with status %#x; TEST_JOBS=1 runs all in one\n",
+                   (unsigned)status);
+            clean = false;
+        }
+    }
+    return clean;
+}
+
+/* Keeps the tests with one of the words in their names. Returns false if a word is in none, since
+ * a renamed test would otherwise drop out of a check unnoticed. */
+static bool keep_named(char *const *words) {
+    size_t kept = 0;
+    bool wanted[COUNT_OF(tests)] = {false};
+    for (; *words; words++) {
+        bool found = false;
+        for (size_t index = 0; index < test_count; index++) {
+            if (strstr(tests[index].name, *words)) {
+                found = wanted[index] = true;
+            }
+        }
+        if (!found) {
+            printf("no test has %s in its name\n", *words);
+            return false;
+        }
+    }
+    for (size_t index = 0; index < test_count; index++) {
+        if (wanted[index]) {
+            tests[kept++] = tests[index];
+        }
+    }
+    test_count = kept;
+    return true;
+}
+
+static uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *const text = getenv(name);
+    return text && text[0] ? strtoull(text, NULL, 10) : otherwise;
 }
 
 int main(int argc, char **argv) {
-    const char *const seed_text = getenv("TETRO_TEST_SEED");
-    const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 14500;
-    const char *const threads_text = getenv("TETRO_TEST_THREADS");
-    const uint64_t threads = threads_text ? strtoull(threads_text, NULL, 10) : UINT64_MAX;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("seed %" PRIu64 "; instruction sets:", seed);
+    Run *const run = mmap(NULL, sizeof *run, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    if (run == MAP_FAILED || (argc > 1 && !keep_named(argv + 1))) {
+        return 2;
+    }
+    run->seed = setting("TETRO_TEST_SEED", 14500);
+    run->threads = setting("TETRO_TEST_THREADS", UINT64_MAX);
+    printf("seed %" PRIu64 "; instruction sets:", run->seed);
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
         printf(tetro_isa_available(isa) ? " %s" : " (not %s)", tetro_isa_name(isa));
     }
     printf("\n");
 
-    size_t passed = 0;
-    size_t failed = 0;
-    for (size_t i = 0; i < test_count; i++) {
-        if (argc > 1 && !has_any(tests[i].name, argv + 1)) {
-            continue;
-        }
-        numbers = (Random){seed};
-        fail_allocation(0);
-        limit_threads(threads);
-        if (passes(tests[i].run)) {
-            passed++;
-        } else {
-            printf("FAILED %s\n", tests[i].name);
-            failed++;
-        }
+    const uint64_t jobs = setting("TEST_JOBS", 1);
+    bool clean = true;
+    if (jobs > 1) {
+        clean = share_tests(run, jobs);
+    } else {
+        take_tests(run);
     }
-    printf("unit: %zu passed, %zu failed\n", passed, failed);
-    return failed > 0 || passed == 0;
+    const size_t passed = run->passed;
+    printf("unit: %zu passed, %zu failed\n", passed, test_count - passed);
+    return !clean || passed < test_count || passed == 0;
 }
