@@ -6,6 +6,12 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
+typedef struct {
+    const void *first;
+    size_t count;
+    CellFormat format;
+} Cells;
+
 typedef enum {
     ITEM_GRIDS, /* a run of whole grids of one shape */
     ITEM_BAND,  /* some rows of a grid that other chunks have the rest of */
@@ -17,8 +23,8 @@ typedef enum {
 
 typedef struct {
     ItemKind kind;
-    bool ends_grid; /* this and the next are a band's */
-    uint32_t first_row;
+    bool ends_grid;       /* whether a band is its grid's last */
+    uint32_t first_row;   /* of a band, within its grid */
     uint32_t lines_apart; /* of a run's grids */
     uint64_t line;
     size_t grids_before; /* that the chunk's earlier items hold or continue */

@@ -1,31 +1,15 @@
-/* When the rows layout fails on the first grid, says which other layout would read the lines so
- * far. */
+/* Adds to an error the flags with which the leading lines would have been read. */
 #ifndef LIB_INPUT_LAYOUTS_HINTS_H
 #define LIB_INPUT_LAYOUTS_HINTS_H
 
-#include "lib/input/layouts/preamble.h"
+#include "lib/input/layouts/plan.h"
 
-/* All zero is the start of the input. */
-typedef struct {
-    bool nested_list;
-    bool by_columns; /* a comment says that Octave wrote it */
-    uint64_t first_numbers_line;
-    uint64_t last_title_line;
-    size_t width; /* of each line of numbers, while they agree */
-    bool widths_differ;
+/* For the rows layout. Its head has no comments but those that is_octave_comment picks. */
+void suggest_layouts(const Head *head, Fault *fault);
+bool is_octave_comment(Span line);
 
-    bool not_bare;
-    Preamble preamble;
-
-    bool not_tokens;
-    size_t header_size; /* the numbers in `header` so far */
-    int64_t header[2];
-    int64_t cells_left;
-} Hints;
-
-/* Takes each line up to and including the one that fails. */
-void hints_take_line(Hints *hints, Span line, uint64_t number);
-
-void append_hints(const Hints *hints, Fault *fault);
+/* For a table. */
+void suggest_skips(const Head *head, Skips skips, const Plan *plan, Fault *fault);
+void suggest_for_second_row(const Head *head, uint64_t first_line, Fault *fault);
 
 #endif

@@ -1,17 +1,52 @@
-/* The three text layouts. Each frames a chunk's lines, and later learns that the input ended. */
+/* The layouts of many grids. Each has a state of its own, is fed each chunk's lines in order, and
+ * is finished at the end of the input. `end_line` is the number that one more line would have had.
+ */
 #ifndef LIB_INPUT_LAYOUTS_LAYOUTS_H
 #define LIB_INPUT_LAYOUTS_LAYOUTS_H
 
-#include "lib/input/frame_state.h"
+#include "lib/input/layouts/head.h"
+#include "lib/input/layouts/recovery.h"
+#include "lib/input/lines/lines.h"
+#include "lib/input/sink.h"
 
-void frame_rows(LineCursor *cursor);
-void end_rows(LineCursor *cursor);
+typedef enum {
+    ROWS_AT_START,   /* a lone number is the count of grids */
+    ROWS_IN_GRID,    /* each line is a row */
+    ROWS_AFTER_GRID, /* a lone number is that grid's answer */
+    ROWS_BEFORE_HEADER,
+    ROWS_RECOVERING /* from an error, in search of a header */
+} RowsStage;
 
-void frame_tokens(LineCursor *cursor, const Chunk *chunk);
-void end_tokens(Framer *framer, Items *items);
+typedef struct {
+    RowsStage stage;
+    Header header;       /* of the latest grid */
+    uint64_t cells_left; /* in that grid */
+    uint64_t count_line; /* 0 if there is no count to hold the input to */
+    uint64_t count;
+    bool noted_title;
+    bool has_failed;
 
-/* Takes what stands above a bare table's rows, and returns the offset of the rest of the chunk. */
-size_t skip_preamble(Framer *framer, const Chunk *chunk, Items *items);
-void frame_bare(LineCursor *cursor, bool ends_input);
+    Head head; /* the lines up to the first row, for hints */
+    bool past_head;
+
+    Recovery recovery;
+    Fault damage;                  /* reported once the lines passed over are known */
+    int64_t candidate_rows_before; /* this chunk */
+} Rows;
+
+void rows_feed(Rows *rows, Sink *sink, LineCursor *cursor);
+void rows_finish(Rows *rows, Sink *sink, uint64_t end_line);
+/* The input has failed before its end. Reports any damage that was being passed over. */
+void rows_interrupt(Rows *rows, Sink *sink, uint64_t end_line);
+
+typedef struct {
+    Header header;       /* of the latest grid */
+    bool inside_header;  /* between its two numbers */
+    uint64_t cells_left; /* in that grid */
+} Tokens;
+
+/* `line_offset` is not 0 if the first line is a later slice of a long one, which starts there. */
+void tokens_feed(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t line_offset);
+void tokens_finish(const Tokens *tokens, Sink *sink, uint64_t end_line);
 
 #endif

@@ -110,5 +110,11 @@ Lexer lexer_for_row(Span line, RowForm form) {
     }
     Lexer trial = labelled;
     lexer_cells(&trial, NULL, TETRO_MAX_COLS);
-    return trial.fault == LEX_OK && trial.count > 0 && trial.count == form.width ? labelled : whole;
+    return found_row(trial) && trial.count == form.width ? labelled : whole;
+}
+
+Lexer read_row(Span line, RowForm form) {
+    Lexer lexer = lexer_for_row(line, form);
+    lexer_cells(&lexer, NULL, TETRO_MAX_COLS);
+    return lexer;
 }

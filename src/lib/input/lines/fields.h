@@ -10,12 +10,21 @@
 #define SEPARATORS "\t;, "
 enum { SEPARATOR_COUNT = 4, BLANK_SEPARATOR = 3 };
 
+/* A line of one cell has no separator, which counts as blanks. */
+ALWAYS_INLINE size_t separator_index(uint8_t separator) {
+    size_t index = 0;
+    while (index < BLANK_SEPARATOR && (uint8_t)SEPARATORS[index] != separator) {
+        index++;
+    }
+    return index;
+}
+
 /* What a line holds, if it is split at one separator. Empty fields at its end do not count. */
 typedef struct {
     size_t count;
     size_t leading_empty;
     size_t filled;
-    size_t quoted; /* this and the next three are among the filled ones */
+    size_t quoted; /* this and the next three count filled fields */
     size_t numbers;
     size_t bare_numbers; /* with no quotes */
     size_t missing;      /* marks such as NA */
@@ -38,8 +47,21 @@ typedef struct {
     size_t width;      /* the cells that follow the labels, or 0 if that is not known yet */
 } RowForm;
 
+#define UNLABELLED ((RowForm){.layout = TETRO_LAYOUT_BARE})
+
+ALWAYS_INLINE RowForm labelled_form(uint32_t labels, size_t separator_index) {
+    return (RowForm){TETRO_LAYOUT_BARE, labels, (uint8_t)SEPARATORS[separator_index], 0};
+}
+
 /* A fresh lexer, past any labels. A blank line has none. Nor has a comment, unless it reads as a
  * whole row: a label may start with "# ". */
 Lexer lexer_for_row(Span line, RowForm form);
+
+/* That lexer, once it has read the line to its end or to a fault. */
+Lexer read_row(Span line, RowForm form);
+
+ALWAYS_INLINE bool found_row(Lexer finished) {
+    return finished.fault == LEX_OK && finished.count > 0;
+}
 
 #endif

@@ -149,10 +149,7 @@ static LexFault read_number(Lexer *lexer, int64_t *value) {
 /* ---- Lines ---- */
 
 Lexer lexer_start(Span line, tetro_layout layout) {
-    const uint8_t *at = line.start;
-    while (line.end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
-        at += 3;
-    }
+    const uint8_t *const at = without_mark(line).start;
     return (Lexer){.line = line.start, .at = at, .end = line.end, .mark = at, .layout = layout};
 }
 

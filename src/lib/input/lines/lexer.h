@@ -5,6 +5,8 @@
 #include "lib/core/fault.h"
 #include "lib/core/text.h"
 
+#include <string.h>
+
 typedef enum {
     LEX_OK,
     LEX_NOT_A_NUMBER,
@@ -35,6 +37,14 @@ typedef struct {
 /* Whether a tab is like a comma, and not a blank. */
 ALWAYS_INLINE bool tab_delimits(tetro_layout layout) {
     return layout == TETRO_LAYOUT_BARE;
+}
+
+/* A byte-order mark may start any line, as files are joined. */
+ALWAYS_INLINE Span without_mark(Span line) {
+    while (span_size(line) >= 3 && memcmp(line.start, "\xEF\xBB\xBF", 3) == 0) {
+        line.start += 3;
+    }
+    return line;
 }
 
 /* `line` excludes its terminator. */

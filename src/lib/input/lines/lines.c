@@ -3,6 +3,7 @@
 #include "lib/core/text.h"
 #include "lib/input/cutter.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool reserve_lines(Lines *lines, Scan *scan) {
@@ -220,6 +221,21 @@ Span line_text(const Lines *lines, size_t index) {
     return (Span){lines->text + start, lines->text + end};
 }
 
-Lexer lexer_for_line(const Lines *lines, size_t index) {
-    return lexer_for_row(line_text(lines, index), lines->form);
+Lexer lexer_for_line(const LineCursor *cursor) {
+    return lexer_for_row(line_text(cursor->lines, cursor->index), cursor->lines->form);
+}
+
+bool explain_bad_row(const LineCursor *cursor, uint64_t row, uint64_t cols, Fault *fault) {
+    const uint64_t line = line_number(cursor);
+    Lexer lexer = lexer_for_line(cursor);
+    Lexer first_extra = lexer;
+    lexer_cells(&lexer, NULL, TETRO_MAX_COLS);
+    if (lexer.fault != LEX_OK) {
+        return lexer_explain(&lexer, line, fault);
+    }
+    lexer_cells(&first_extra, NULL, (size_t)cols);
+    const uint64_t column =
+        lexer.count > cols ? lexer_column(&first_extra) : (uint64_t)(lexer.at - lexer.line) + 1;
+    return fault_at(fault, line, column, "row %" PRIu64 " has %zu cell%s, expected %" PRIu64, row,
+                    lexer.count, plural(lexer.count), cols);
 }

@@ -3,7 +3,7 @@
 #ifndef LIB_INPUT_LINES_LINES_H
 #define LIB_INPUT_LINES_LINES_H
 
-#include "lib/core/buffer.h"
+#include "lib/input/items.h"
 #include "lib/input/lines/fields.h"
 #include "lib/simd/routines.h"
 
@@ -35,9 +35,6 @@ ALWAYS_INLINE const Line *line_table(const Lines *lines) {
 
 Span line_text(const Lines *lines, size_t index);
 
-/* A fresh lexer on a line, for the details that the table does not hold. */
-Lexer lexer_for_line(const Lines *lines, size_t index);
-
 ALWAYS_INLINE const void *cells_at(const Lines *lines, size_t index, bool wide) {
     return wide ? (const void *)((const int32_t *)lines->wide.data + index)
                 : (const void *)((const uint16_t *)lines->narrow.data + index);
@@ -47,5 +44,46 @@ ALWAYS_INLINE int32_t cell_at(const Lines *lines, size_t index) {
     return lines->has_wide ? ((const int32_t *)lines->wide.data)[index]
                            : ((const uint16_t *)lines->narrow.data)[index];
 }
+
+ALWAYS_INLINE Cells cells_between(const Lines *lines, size_t start, size_t end, bool wide) {
+    return (Cells){cells_at(lines, start, wide), end - start, wide ? WIDE_CELLS : NARROW_CELLS};
+}
+
+/* A position among the lines of a chunk. */
+typedef struct {
+    const Lines *lines;
+    uint64_t lines_before; /* in earlier chunks */
+    size_t index;          /* of a line */
+    size_t cell;           /* of that line's first cell */
+} LineCursor;
+
+ALWAYS_INLINE bool has_line(const LineCursor *cursor) {
+    return cursor->index < cursor->lines->count;
+}
+
+ALWAYS_INLINE uint64_t line_number(const LineCursor *cursor) {
+    return cursor->lines_before + cursor->index + 1;
+}
+
+/* It is 0 for a blank line or a comment, however that was scanned. */
+ALWAYS_INLINE uint32_t line_shape(const LineCursor *cursor) {
+    return line_table(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_WIDE;
+}
+
+/* The cells on the line, or -1 if it has a fault. */
+ALWAYS_INLINE int64_t row_width(const LineCursor *cursor) {
+    return line_shape(cursor) & LINE_ODD ? -1 : (int64_t)(line_shape(cursor) & LINE_COUNT_MASK);
+}
+
+ALWAYS_INLINE void next_line(LineCursor *cursor) {
+    cursor->cell += line_shape(cursor) & LINE_COUNT_MASK;
+    cursor->index++;
+}
+
+/* A fresh lexer on the line, for the details that the table does not hold. */
+Lexer lexer_for_line(const LineCursor *cursor);
+
+/* Says why the line is not row number `row`, of `cols` cells. Returns false. */
+bool explain_bad_row(const LineCursor *cursor, uint64_t row, uint64_t cols, Fault *fault);
 
 #endif
