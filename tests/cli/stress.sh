@@ -9,10 +9,10 @@ needs_native_build() {
     [ -z "$RUNNER" ] || skip "needs a native build"
 }
 
-# reports CODE ARGUMENT...: leaves the JSON in "out", less the count of runs
+# reports CODE ARGUMENT...: leaves the JSON in "out", less the count of runs and the sentences
 reports() {
     exits "$1" tetro stress --format jsonl "${@:2}"
-    sed -i 's/"runs":[1-9][0-9]*,//' out
+    sed -i 's/"runs":[1-9][0-9]*,//; s/,"findings":\[.*\]}$/}/' out
 }
 
 # The file lists process numbers.
@@ -29,6 +29,99 @@ all_gone() {
 test_finds_shrinks_and_explains_each_mistake() {
     needs_native_build
     check_findings 1
+}
+
+test_claims_about_random_mistakes_are_true() {
+    needs_plain_build
+    audit_seeds 1 9
+    has claims never
+    has claims misses
+    exits 1 "$BUILT/mistaken" audit 1 <<<"It never finds I1, I2, O1, T1, S1, L1, J1:"
+    has out false
+}
+
+# The mistake, the habit, words that the report must have, and words that it must not.
+test_names_the_usual_causes() {
+    needs_plain_build
+    local mistake habit words absent
+    printf '2 2\n1 2\n3 4\n' >input.txt
+    while IFS='|' read -r mistake habit words absent; do
+        echo "$mistake $habit"
+        exits 1 tetro stress --sides 4..20 -- "$BUILT/mistaken" "$mistake" "$habit"
+        has out "$words"
+        has_no out "$absent"
+    done <<'CASES'
+right|freopen|may not read standard input|count
+right|debug|The last word is right, here and on 16 of 16|the right sum, and then more
+right|label|The last word is right|count
+no-t|debug|The last word is right|count
+right|count|it is right here and on 16 of 16 random grids: it reads a count|standard input
+right|count,label|its last word is right here and on 16 of 16 random grids: it reads a count|debug
+right|12-columns|right up to 12 columns, and fails at 13|rows,
+right|17-rows|right up to 17 rows, and fails at 18|columns,
+walks||never finds T1, T2, T3, T4:|only at
+inner-ends||places where|only at
+left-edge||finds this piece only at the first column.|misses
+CASES
+}
+
+test_same_output_whatever_the_input() {
+    needs_native_build
+    exits 1 tetro stress -- "$BUILT/mistaken" right freopen
+    has out "It fails in the same way whatever the input: it may not read standard input"
+    exits 1 tetro stress -- sh -c 'read -r shape; echo 0'
+    has out "though it reads from standard input"
+    has_no out "may not read"
+    exits 1 tetro stress -- sh -c 'read -r shape; exit 1'
+    has_no out "standard input"
+}
+
+test_right_sum_and_then_more() {
+    needs_native_build
+    exits 1 tetro stress -- sh -c '"$BUILT/mistaken" right; echo done'
+    has out "It printed the right sum, and then more."
+}
+
+test_findings_are_the_sentences() {
+    needs_plain_build
+    exits 1 tetro stress -- "$BUILT/mistaken" right 17-rows
+    sed '1,/^got /d; s/.*/"&"/' out | paste -sd , >sentences
+    has sentences '(Aborted).","On grids'
+    exits 1 tetro stress --format jsonl -- "$BUILT/mistaken" right 17-rows
+    has out ",\"findings\":[$(cat sentences)]}"
+}
+
+test_counter_example_comes_before_the_diagnosis() {
+    needs_native_build
+    exits 1 tetro stress -j 1 --save found.in -- sh -c \
+        'if grep -q expected out && [ -s found.ans ]; then : >seen; fi; echo 3'
+    [ -e seen ]
+}
+
+test_stack_is_as_large_as_on_judges() {
+    needs_plain_build
+    [ "$(ulimit -Hs)" = unlimited ] || skip "needs no hard limit on the stack"
+    ulimit -Ss 8192
+    exits 1 tetro stress -- sh -c 'ulimit -Ss'
+    has out "got      262144"
+    exits 1 tetro stress -- "$BUILT/mistaken" right large-stack,label
+    has out "wrong answer"
+    ulimit -Ss 300000
+    exits 1 tetro stress -- sh -c 'ulimit -Ss'
+    has out "got      300000"
+    ulimit -s 8192
+    exits 1 tetro stress -- "$BUILT/mistaken" right large-stack
+    has out "a stack of 8192 KiB"
+}
+
+test_slow_program_is_told_so() {
+    needs_plain_build
+    exits 1 tetro stress --time-limit 1 --rounds 20 --save found.in -- "$BUILT/mistaken" right slow
+    is out "timeout on a 4x500 grid" \
+        "It was still running after 1 s, and was killed." \
+        "It is slow, and not wrong so far: it was right on all 263 other grids, up to 19x20." \
+        "Give it longer with --time-limit, or leave out large grids with --sides 4..19."
+    [ "$(head -n 1 found.in)" = "4 500" ]
 }
 
 test_clears_a_right_solver() {
@@ -91,6 +184,8 @@ test_crash_has_its_cause_and_stays_text() {
     has out "signal 11"
     has out oops
     has_no out $'\033'
+    exits 1 tetro stress -- sh -c 'printf "Exception\n\tat Main.main\n" >&2; exit 1'
+    has out $'  \tat Main.main'
 }
 
 test_hang_is_killed_with_its_children() {
@@ -130,22 +225,42 @@ test_flaky_failure_is_not_shrunk() {
 }
 
 test_ending_signal_leaves_no_process() {
-    local status=0
+    local signal status
     # Without job control, a command in the background ignores SIGINT.
     set -m
-    tetro stress -j 1 -- sh -c 'trap "" INT TERM; sleep 600 & printf "%s\n" $$ $! >pids; wait' &
-    wait_until test -s pids
-    kill -INT $!
-    wait $! || status=$?
-    [ $status = 130 ]
-    all_gone pids
+    for signal in INT TERM USR1; do
+        rm -f pids
+        tetro stress -j 1 -- sh -c 'trap "" INT TERM; sleep 600 & printf "%s\n" $$ $! >pids; wait' &
+        wait_until test -s pids
+        kill -$signal $!
+        status=0
+        wait $! || status=$?
+        [ "$(kill -l $status)" = $signal ]
+        all_gone pids
+    done
 }
 
 test_command_that_cannot_start() {
     needs_native_build
     exits 3 tetro stress -- ./absent
-    has err "./absent: cannot start it"
+    is err "tetro: ./absent: cannot start it: No such file or directory"
     is out
+    touch sol.py sol.cpp Main.java notes
+    cp "$BUILT/mistaken" built
+    local program advice
+    while IFS='|' read -r program advice; do
+        exits 3 tetro stress -- "$program"
+        has err "$advice"
+    done <<'CASES'
+sol.py|interpreter before it, as in: tetro stress -- python3
+./sol.py|interpreter before it, as in: tetro stress -- python3
+sol.cpp|compile it
+./sol.cpp|compile it
+Main.java|javac
+./notes|if that is a script
+built|needs ./ before
+python3 sol.py|there is no shell
+CASES
 }
 
 test_saving_spares_the_solution() {

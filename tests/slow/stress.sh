@@ -18,5 +18,7 @@ test_finds_each_mistake_with_each_seed() {
 test_large_failure_stays_large() {
     exits 1 tetro stress --save found.in -- "$BUILT/mistaken" small-arrays
     has out "cropped"
+    has out "right up to 499 columns"
+    has out "right up to 499 rows"
     head -n 1 found.in | grep -qxE '4 500|500 4'
 }

@@ -28,7 +28,7 @@ near-ten-largest|399|lower than the best
 bound-one-short|20|lower than the best
 bound-of-lesser-cells|20|lower than the best
 bound-by-ends|20|lower than the best
-rereads-l3|20|Its answer is
+rereads-l3|20|never finds L3:
 four-largest|20|higher than any placement
 CASES
 }
@@ -60,4 +60,17 @@ check_findings() {
         *) has_no out "counts that cell" ;;
         esac
     done < <(findings)
+}
+
+# audit_seeds FIRST LAST: leaves in "claims" the kind of each claim that was checked
+audit_seeds() {
+    local seed status
+    for seed in $(seq "$1" "$2"); do
+        status=0
+        tetro stress --seed "$seed" --sides 4..20 --rounds 0 -- "$BUILT/mistaken" random "$seed" \
+            >report || status=$?
+        [ $status -le 1 ]
+        "$BUILT/mistaken" audit "$seed" <report >audit || fail "seed $seed" "$(cat report audit)"
+        cut -d ' ' -f 1 audit >>claims
+    done
 }

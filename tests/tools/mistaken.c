@@ -1,25 +1,98 @@
-/* Usage: mistaken NAME    answers the grid on standard input, with the mistake of that name
- *        mistaken         lists the names */
+/* Usage: mistaken NAME [HABIT]  answers the grid on standard input, with that mistake and habit
+ *        mistaken               lists the names of the mistakes that the suite is built for
+ *        mistaken random SEED   answers with that seed's mistakes
+ *        mistaken audit SEED    checks the report on standard input against those */
 #include "mistakes.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-/* These show only on other limits or on large grids, or not at all. */
 static const Mistake others[] = {
     {"right", "", solve_by_table, {0}},
     {"starts-at-zero", "", solve_by_table, {.starts_at_zero = true}},
     {"small-arrays", "", solve_by_table, {.array_side = 499}},
+    {"walks", "", solve_by_growing, {.revisits = true, .only_paths = true}},
+    {"inner-ends", "", solve_from_inner_ends, {0}},
+    {"left-edge", "", solve_at_the_left_edge, {0}},
     {0},
 };
+
+static const char *habit = "";
+
+static bool has_habit(const char *name) {
+    return strstr(habit, name);
+}
 
 static const Mistake *find(const Mistake *list, const char *name) {
     while (list->name && strcmp(list->name, name) != 0) {
         list++;
     }
     return list->name ? list : NULL;
+}
+
+/* As in `int cells[][12]`, where a row that is too long runs into the next. */
+static void overlap_rows(Puzzle puzzle, int32_t *cells) {
+    enum { ARRAY_COLUMNS = 12 };
+    for (int64_t row = puzzle.rows - 2; row >= 0; row--) {
+        for (int64_t col = ARRAY_COLUMNS; col < puzzle.cols; col++) {
+            cells[row * puzzle.cols + col] = cells[(row + 1) * puzzle.cols + col - ARRAY_COLUMNS];
+        }
+    }
+}
+
+/* Returns the cells, or null if the input has no grid. */
+static int32_t *read_puzzle(Puzzle *puzzle) {
+    if (scanf("%" SCNd64 " %" SCNd64, &puzzle->rows, &puzzle->cols) != 2) {
+        return NULL;
+    }
+    int32_t *const cells = calloc((size_t)(puzzle->rows * puzzle->cols), sizeof *cells);
+    for (int64_t i = 0; cells && i < puzzle->rows * puzzle->cols; i++) {
+        if (scanf("%" SCNd32, &cells[i]) != 1) {
+            free(cells);
+            return NULL;
+        }
+    }
+    puzzle->cells = cells;
+    return cells;
+}
+
+static NEVER_INLINE void use_a_large_stack(void) {
+    volatile char local[40 << 20];
+    for (size_t at = sizeof local; at > 0; at -= 64 << 10) {
+        local[at - 1] = 1;
+    }
+}
+
+static bool answer_a_test(const Mistake *mistake, uint64_t seed, int number) {
+    Puzzle puzzle;
+    int32_t *const cells = read_puzzle(&puzzle);
+    if (!cells) {
+        return false;
+    }
+    if (has_habit("12-columns")) {
+        overlap_rows(puzzle, cells);
+    }
+    if (has_habit("17-rows") && puzzle.rows > 17) {
+        abort();
+    }
+    if (has_habit("slow") && puzzle.rows * puzzle.cols > 400) {
+        sleep(600);
+    }
+    if (has_habit("large-stack")) {
+        use_a_large_stack();
+    }
+    if (has_habit("debug")) {
+        printf("%" PRId64 " %" PRId64 "\n", puzzle.rows, puzzle.cols);
+    }
+    if (has_habit("label")) {
+        printf("#%d ", number);
+    }
+    printf("%" PRId64 "\n",
+           mistake ? mistake->solve(puzzle, &mistake->faults) : solve_at_random(puzzle, seed));
+    free(cells);
+    return true;
 }
 
 int main(int argc, char **argv) {
@@ -29,21 +102,23 @@ int main(int argc, char **argv) {
         }
         return 0;
     }
+    habit = argc > 2 ? argv[2] : "";
+    const uint64_t seed = strtoull(habit, NULL, 10);
+    if (strcmp(argv[1], "audit") == 0) {
+        return audit_report(seed, stdin) ? 0 : 1;
+    }
     const Mistake *const mistake =
         find(mistakes, argv[1]) ? find(mistakes, argv[1]) : find(others, argv[1]);
-    Puzzle puzzle;
-    if (!mistake || scanf("%" SCNd64 " %" SCNd64, &puzzle.rows, &puzzle.cols) != 2) {
+    int tests = 1;
+    if ((!mistake && strcmp(argv[1], "random") != 0) ||
+        (has_habit("freopen") && !freopen("input.txt", "r", stdin)) ||
+        (has_habit("count") && scanf("%d", &tests) != 1)) {
         return 2;
     }
-    int32_t *const cells = calloc((size_t)(puzzle.rows * puzzle.cols), sizeof *cells);
-    bool complete = cells;
-    for (int64_t i = 0; complete && i < puzzle.rows * puzzle.cols; i++) {
-        complete = scanf("%" SCNd32, &cells[i]) == 1;
+    for (int number = 1; number <= tests; number++) {
+        if (!answer_a_test(mistake, seed, number)) {
+            return 2;
+        }
     }
-    puzzle.cells = cells;
-    if (complete) {
-        printf("%" PRId64 "\n", mistake->solve(puzzle, &mistake->faults));
-    }
-    free(cells);
-    return complete ? 0 : 2;
+    return 0;
 }

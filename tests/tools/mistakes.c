@@ -46,8 +46,7 @@ static int64_t try_piece(Puzzle puzzle, const Faults *faults, size_t index, int6
             (faults->array_side && MAX(r, c) >= faults->array_side)) {
             return NOTHING;
         }
-        const uint32_t edges = (r == 0 ? TOP : 0U) | (r == puzzle.rows - 1 ? BOTTOM : 0U) |
-                               (c == 0 ? LEFT : 0U) | (c == puzzle.cols - 1 ? RIGHT : 0U);
+        const uint32_t edges = edges_at(puzzle, r, c);
         touched |= edges;
         has_inner_cell |= !edges;
         values[i] = cell(puzzle, r, c);
@@ -164,7 +163,7 @@ static void grow(Growth *growth, size_t size, int64_t row, int64_t col, int64_t 
     }
     const size_t ways = faults->diagonals ? 8 : 4;
     int64_t pick[2] = {-1, -1};
-    for (size_t i = 0; i < size * ways; i++) {
+    for (size_t i = faults->only_paths ? (size - 1) * ways : 0; i < size * ways; i++) {
         const int64_t r = growth->piece[i / ways][0] + steps[i % ways][0];
         const int64_t c = growth->piece[i / ways][1] + steps[i % ways][1];
         if (!may_add(growth, size, r, c)) {

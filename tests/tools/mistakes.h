@@ -4,6 +4,8 @@
 
 #include "lib/core/placement.h"
 
+#include <stdio.h>
+
 typedef struct {
     int64_t rows;
     int64_t cols;
@@ -11,6 +13,11 @@ typedef struct {
 } Puzzle;
 
 enum { TOP = 1, BOTTOM = 2, LEFT = 4, RIGHT = 8, EVERYWHERE = 16 };
+
+static inline uint32_t edges_at(Puzzle puzzle, int64_t row, int64_t col) {
+    return (row == 0 ? TOP : 0U) | (row == puzzle.rows - 1 ? BOTTOM : 0U) | (col == 0 ? LEFT : 0U) |
+           (col == puzzle.cols - 1 ? RIGHT : 0U);
+}
 
 /* All zero is a right solver. Each solver reads only some of these. */
 typedef struct {
@@ -27,6 +34,7 @@ typedef struct {
     bool clockwise;
     bool greedy; /* takes only the best cell next to the piece */
     bool revisits;
+    bool only_paths; /* grows only from the latest cell */
     bool diagonals;
     int64_t bound_slack; /* what a bound lacks, in all */
     int64_t cell_slack;  /* and for each cell still to come */
@@ -47,5 +55,15 @@ typedef struct {
 
 /* It ends with one that has no name. */
 extern const Mistake mistakes[];
+
+/* ---- In mistakes_at_random.c ---- */
+
+Solver solve_from_inner_ends, solve_at_the_left_edge;
+
+int64_t solve_at_random(Puzzle puzzle, uint64_t seed);
+
+/* Prints the kind of each claim about orientations and places in a report on that seed's solver.
+ * Returns false if one is false, or if an orientation that is never tried is not listed. */
+bool audit_report(uint64_t seed, FILE *report);
 
 #endif

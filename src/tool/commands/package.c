@@ -1,4 +1,3 @@
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
 #include "tool/io/paths.h"

@@ -240,6 +240,7 @@ static int look_for_grid(void *context, const tetro_event *event) {
     } else if (is_wanted) {
         read_again_and_show(search, event);
     }
+    output_end_record(job->output);
     return is_wanted || job->totals.stopped;
 }
 

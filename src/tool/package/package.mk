@@ -16,12 +16,5 @@ $(BUILD)/unit $(BUILD)/bench/kernel_race $(BUILD)/bench/stack_race: \
 $(BUILD)/unit: $(BUILD)/obj/tests/tools/mistakes.o
 
 # It is started thousands of times, which a sanitizer would make slow.
-$(BUILD)/mistaken: tests/tools/mistaken.c tests/tools/mistakes.c src/lib/core/placement.c \
-    tests/tools/mistakes.h $(SETTINGS)
+$(BUILD)/mistaken: $(wildcard tests/tools/mistake*.[ch]) src/lib/core/placement.c $(SETTINGS)
 	$(call step,LINK) $(CC) $(LANGUAGE) $(WARNINGS) -O2 $(filter %.c,$^) -o $@
-
-test-cli: $(BUILD)/mistaken
-
-.PHONY: test-stress
-test-stress: all $(BUILD)/mistaken
-	@$(RUN_TESTS) tests/slow/stress.sh

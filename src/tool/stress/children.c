@@ -1,17 +1,18 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "tool/stress/children.h"
 
 #include "lib/core/clock.h"
-#include "lib/core/text.h"
-#include "tool/io/output.h"
+#include "tool/gen/test_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -32,9 +33,10 @@ static void close_if_open(int fd) {
     }
 }
 
-/* ---- Signals ---- */
+/* ---- Limits and signals ---- */
 
-static const int watched[] = {SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const int watched[] = {SIGCHLD, SIGCONT, SIGHUP,  SIGINT,  SIGQUIT,
+                              SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 static struct sigaction earlier_actions[COUNT_OF(watched)];
 static int bell[2] = {-1, -1};
 static volatile sig_atomic_t ending_signal;
@@ -55,16 +57,31 @@ static void ring(int signal_number) {
     errno = saved_errno;
 }
 
-int watch_start(void) {
-    if (!open_pipe(bell) || fcntl(bell[1], F_SETFL, O_NONBLOCK) != 0) {
-        return -1;
+size_t allowed_stack_bytes(void) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_max == RLIM_INFINITY) {
+        return JUDGE_STACK_BYTES;
     }
+    return (size_t)MIN(stack.rlim_max, (rlim_t)JUDGE_STACK_BYTES);
+}
+
+int children_prepare(void) {
     /* Shrinking a crash would otherwise leave hundreds of core files. */
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* A larger stack that the user has asked for stays. */
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur != RLIM_INFINITY) {
+        stack.rlim_cur = MAX(stack.rlim_cur, (rlim_t)allowed_stack_bytes());
+        (void)setrlimit(RLIMIT_STACK, &stack);
+    }
 #ifdef __linux__
     /* Orphans then become our children, so that we can wait until they are gone. */
     (void)prctl(PR_SET_CHILD_SUBREAPER, 1UL, 0UL, 0UL, 0UL);
 #endif
+    return open_pipe(bell) && fcntl(bell[1], F_SETFL, O_NONBLOCK) == 0 ? bell[0] : -1;
+}
+
+void watch_start(void) {
     sigset_t caught;
     sigemptyset(&caught);
     for (size_t i = 0; i < COUNT_OF(watched); i++) {
@@ -75,24 +92,21 @@ int watch_start(void) {
         }
     }
     pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
-    return bell[0];
 }
 
 void watch_end(void) {
     for (size_t i = 0; i < COUNT_OF(watched); i++) {
         sigaction(watched[i], &earlier_actions[i], NULL);
     }
-    close(bell[0]);
-    close(bell[1]);
     if (ending_signal) {
-        raise(ending_signal);
+        raise((int)ending_signal);
     }
 }
 
-News watch_news(void) {
+SignalNews watch_news(void) {
     char rings[256];
     (void)!read(bell[0], rings, sizeof rings);
-    const News news = {ending_signal != 0, resumed != 0};
+    const SignalNews news = {ending_signal != 0, resumed != 0};
     if (news.resumed) {
         resumed = 0;
     }
@@ -117,25 +131,21 @@ static int open_scratch_file(void) {
     return fd;
 }
 
+static int write_to_descriptor(void *fd, const char *bytes, size_t size) {
+    return write_all(*(const int *)fd, bytes, size);
+}
+
 /* Input is a file, as on most judges: a program may map it, or never read it. */
-static bool write_input(int fd, const Board *board) {
-    enum { BLOCK = 32 << 10 };
-    char text[BLOCK + INTEGER_TEXT_MAX + 1];
-    char *end = format_row(text, (const int32_t[]){(int32_t)board->rows, (int32_t)board->cols}, 2);
-    const int32_t *cell = board->cells;
-    for (uint32_t row = 0; row < board->rows; row++) {
-        for (uint32_t col = 1; col <= board->cols; col++) {
-            end = format_integer(end, *cell++);
-            *end++ = col < board->cols ? ' ' : '\n';
-            if (end - text >= BLOCK) {
-                if (write_all(fd, text, (size_t)(end - text)) != 0) {
-                    return false;
-                }
-                end = text;
-            }
-        }
+static bool write_input(int fd, const char *preface, const Board *board) {
+    Output output;
+    output_open_sink(&output, write_to_descriptor, &fd);
+    output_text(&output, preface);
+    output_board(&output, board);
+    if (!output_flush(&output)) {
+        errno = output.error;
+        return false;
     }
-    return write_all(fd, text, (size_t)(end - text)) == 0 && lseek(fd, 0, SEEK_SET) == 0;
+    return lseek(fd, 0, SEEK_SET) == 0;
 }
 
 static int spawn(pid_t *pid, char *const *command, const int standard_streams[3]) {
@@ -165,25 +175,63 @@ static int spawn(pid_t *pid, char *const *command, const int standard_streams[3]
     return error;
 }
 
-int child_start(Child *child, char *const *command, const Board *board) {
+int child_start(Child *child, char *const *command, const char *preface, const Board *board) {
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     const int input = open_scratch_file();
     const bool ready =
-        input >= 0 && write_input(input, board) && open_pipe(output) && open_pipe(errors);
+        input >= 0 && write_input(input, preface, board) && open_pipe(output) && open_pipe(errors);
     const int error =
         ready ? spawn(&child->pid, command, (const int[]){input, output[1], errors[1]}) : errno;
-    close_if_open(input);
+    child->input = input;
     close_if_open(output[1]);
     close_if_open(errors[1]);
     child->streams[CHILD_OUTPUT] = output[0];
     child->streams[CHILD_ERRORS] = errors[0];
     if (error) {
         child->pid = 0;
+        close_if_open(input);
         child_close_stream(child, CHILD_OUTPUT);
         child_close_stream(child, CHILD_ERRORS);
     }
     return error;
+}
+
+const char *advice_on_starting(const char *program, int error_number) {
+    static const char compile[] = "that is source code: compile it, and name the program, as in: "
+                                  "tetro stress -- ./solution";
+    static const struct {
+        const char *extension;
+        const char *advice;
+    } sources[] = {
+        {".py", "put its interpreter before it, as in: tetro stress -- python3 solution.py"},
+        {".java", "compile it with javac, and then run: tetro stress -- java Main"},
+        {".class", "put java before the name of its class, as in: tetro stress -- java Main"},
+        {".c", compile},
+        {".cc", compile},
+        {".cpp", compile},
+        {".cxx", compile},
+        {".go", compile},
+        {".rs", compile},
+    };
+    struct stat status;
+    if (error_number != ENOENT && error_number != EACCES && error_number != ENOEXEC) {
+        return NULL;
+    }
+    if (stat(program, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return strchr(program, ' ') ? "there is no shell: give each word as an argument of its own"
+                                    : NULL;
+    }
+    const char *const extension = strrchr(program, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(sources); i++) {
+        if (strcasecmp(extension, sources[i].extension) == 0) {
+            return sources[i].advice;
+        }
+    }
+    if (!strchr(program, '/') && access(program, X_OK) == 0) {
+        return "a program in this folder needs ./ before its name";
+    }
+    return "if that is a script, put its interpreter before it; if it is source code, compile it";
 }
 
 /* ---- Ending ---- */
@@ -218,6 +266,12 @@ int child_stop(Child *child) {
     }
     child->pid = 0;
     return leader_status;
+}
+
+bool child_close_input(Child *child) {
+    const bool has_read = lseek(child->input, 0, SEEK_CUR) > 0;
+    close(child->input);
+    return has_read;
 }
 
 void child_close_stream(Child *child, size_t stream) {

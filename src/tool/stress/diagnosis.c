@@ -1,63 +1,84 @@
-/* On a shrunk grid many stories fit the numbers, so each sentence here reports runs made for it. */
+/* Why a number is wrong. On a shrunk grid many stories fit the numbers, so each sentence here
+ * reports runs that were made for it, and is held to the evidence of all the others. */
 #include "tool/stress/finding.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+static void add_to_list(char *list, size_t capacity, const char *joint, const char *item) {
+    const size_t length = strlen(list);
+    snprintf(list + length, capacity - length, "%s%s", length ? joint : "", item);
+}
+
 /* ---- One piece, planted as the only winner ---- */
 
-/* Along a side, a piece is tried at up to so many places: the first, the last and the middle ones.
- */
-enum { STOPS = 5, PLACES = STOPS * STOPS };
+/* Along a side, a piece is tried at the first three places and the last three. */
+enum { STOPS = 6, PLACES = STOPS * STOPS };
 
-/* The piece's values. A bad bound can lose a piece with some and not others, and then the
- * orientation is not missing. Each of the four cells has a turn as the weak one. */
-typedef enum { HIGH_ON_LOW, JUST_ABOVE, UNEQUAL, ONE_WEAK, STYLE_COUNT = ONE_WEAK + 4 } Style;
+/* The piece's values. A bad bound can lose a piece with some values and not with others, and then
+ * the orientation is not missing. Each of the four cells has a turn as the weak one. */
+typedef enum { HIGH_ON_LOW, JUST_ABOVE, UNEQUAL, ONE_WEAK, STYLE_COUNT = ONE_WEAK + 4 } PieceStyle;
 
-enum { FIRST_ROW = 1, LAST_ROW = 2, FIRST_COLUMN = 4, LAST_COLUMN = 8, EDGE_SETS = 16 };
+/* On the roomy square even a bar can keep off the edges. */
+#define ROOMY_SQUARE ((BoardShape){6, 6})
+#define SMALL_SQUARE ((BoardShape){4, 4})
+
+/* Runs with one orientation, on one shape, at each of some places in each of some styles. */
+typedef struct {
+    size_t orientation;
+    BoardShape shape;
+    uint32_t places;
+    PieceStyle first_style;
+    uint32_t styles;
+    const OrientationSet *found; /* the sweep ends once this has the orientation; may be null */
+} SweepPlan;
+
+typedef struct {
+    uint32_t runs;
+    uint32_t right;
+    uint32_t too_low;
+    PieceStyle low_style;    /* of a run that was too low */
+    RegionSet right_regions; /* each of these holds a place where it was right */
+} SweepTally;
 
 typedef struct {
     Limits limits;
-    const Orientation *piece;
-    bool stops_when_found;
-    uint32_t right;
-    uint32_t too_low;
-    uint32_t too_high;
-    uint32_t right_at[EDGE_SETS]; /* by the edges that the piece touches */
-    uint32_t missed_at[EDGE_SETS];
+    SweepPlan plan;
+    SweepTally *tally;
 } Sweep;
 
-/* -1 past the last stop. */
-static int64_t stop_along(uint32_t side, uint32_t length, uint64_t stop) {
-    const int64_t room = (int64_t)side - length;
-    if (room < STOPS) {
-        return (int64_t)stop <= room ? (int64_t)stop : -1;
+/* Returns -1 for a stop that the side has no room for. */
+static int64_t stop_along(uint32_t side, uint32_t length, int64_t stop) {
+    const int64_t last = (int64_t)side - length;
+    if (stop > last) {
+        return -1;
     }
-    return room * (int64_t)stop / (STOPS - 1);
+    return stop < STOPS / 2 ? stop : MAX(stop, last - (STOPS - 1 - stop));
 }
 
-/* The first PLACES are on a square where even a bar can keep off the edges. The rest are on the
- * smallest square, in each style. Squares keep swapped sides out of it. */
-enum { SWEEP_ALL = (1 + STYLE_COUNT) * PLACES };
+static PieceStyle style_at(const SweepPlan *plan, uint64_t index) {
+    return (PieceStyle)(plan->first_style + index / plan->places);
+}
 
-static bool locate(const Sweep *sweep, uint64_t index, Board *board, Site *site) {
-    const int64_t side = index < PLACES ? 6 : 4;
-    board_set_shape(board, sweep->limits.sides, side, side);
-    *site = (Site){sweep->piece,
-                   stop_along(board->rows, box_height(sweep->piece), index % PLACES / STOPS),
-                   stop_along(board->cols, box_width(sweep->piece), index % STOPS)};
-    return site->top >= 0 && site->left >= 0;
+static Site site_at(const SweepPlan *plan, uint64_t index, uint32_t rows, uint32_t cols) {
+    const Orientation *const piece = named_orientation(plan->orientation);
+    const int64_t place = (int64_t)(index % plan->places);
+    return (Site){piece, stop_along(rows, box_height(piece), place / STOPS),
+                  stop_along(cols, box_width(piece), place % STOPS)};
 }
 
 static bool plant_alone(const void *context, uint64_t index, Board *board) {
+    /* With these drops, no way of counting a cell twice gives the piece's sum. */
+    static const int32_t drops[4] = {0, 1, 4, 13};
+    enum { SPAN_FOR_DROPS = 32 };
     const Sweep *const sweep = context;
     const Range cells = sweep->limits.cells;
-    const Style style = (Style)(index / PLACES % STYLE_COUNT);
-    Site site;
-    Quad quad;
+    const PieceStyle style = style_at(&sweep->plan, index);
     const int32_t rise = style == UNEQUAL ? 4 : 1;
-    if (!locate(sweep, index, board, &site) || !site_cells(board, site, &quad) ||
+    board_set_shape(board, sweep->limits.sides, sweep->plan.shape.rows, sweep->plan.shape.cols);
+    Quad quad;
+    if (!site_cells(board, site_at(&sweep->plan, index, board->rows, board->cols), &quad) ||
         range_span(cells) < rise) {
         return false;
     }
@@ -66,131 +87,176 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
         is_steep ? cells.least : nearest_within((Range){cells.least, cells.greatest - rise}, 1);
     board_fill(board, low);
     quad_fill(board, &quad, is_steep ? cells.greatest : low + 1);
-    for (size_t i = 0; style == UNEQUAL && i < 4; i++) {
-        board->cells[quad.at[i]] += (int32_t)((i + index) % 4);
-    }
-    if (style >= ONE_WEAK) {
-        board->cells[quad.at[style - ONE_WEAK]] = low + 1;
+    for (size_t i = 0; i < 4; i++) {
+        if (style == UNEQUAL) {
+            board->cells[quad.at[i]] += (int32_t)((i + index) % 4);
+        } else if (style == ONE_WEAK + i) {
+            board->cells[quad.at[i]] = low + 1;
+        } else if (style >= ONE_WEAK && range_span(cells) >= SPAN_FOR_DROPS) {
+            board->cells[quad.at[i]] -= drops[i];
+        }
     }
     return true;
 }
 
-static bool tally_place(void *context, uint64_t index, const Run *run) {
-    Sweep *const sweep = context;
-    Board shape;
-    Site site;
-    locate(sweep, index, &shape, &site);
-    const uint32_t edges = (site.top == 0 ? FIRST_ROW : 0U) | (site.left == 0 ? FIRST_COLUMN : 0U) |
-                           (site.top + box_height(site.piece) == shape.rows ? LAST_ROW : 0U) |
-                           (site.left + box_width(site.piece) == shape.cols ? LAST_COLUMN : 0U);
-    const bool right = run->verdict == VERDICT_OK;
-    const bool too_low = run->answered && run->answer < run->best.sum;
-    sweep->right += right;
-    sweep->too_low += too_low;
-    sweep->too_high += run->answered && run->answer > run->best.sum;
-    sweep->right_at[edges] += right;
-    sweep->missed_at[edges] += !right;
-    return right && sweep->stops_when_found;
+static bool is_found(const SweepPlan *plan) {
+    return plan->found && *plan->found >> plan->orientation & 1;
 }
 
-static Sweep run_sweep(Runner *runner, size_t orientation, uint64_t count, bool stops_when_found) {
-    Sweep sweep = {.limits = runner->maker->suite.limits,
-                   .piece = named_orientation(orientation),
-                   .stops_when_found = stops_when_found};
-    runner_find(runner, &(Series){count, plant_alone, tally_place, &sweep}, NULL, NULL);
-    return sweep;
-}
-
-/* A program that finds nothing at all has some other fault than a missing orientation. */
-static void find_missing(Runner *runner, Finding *finding) {
-    uint32_t found = 0;
-    uint32_t missing = 0;
-    uint32_t tried = 0;
-    for (size_t i = 0; i < ORIENTATION_COUNT; i++) {
-        const Sweep sweep = run_sweep(runner, i, PLACES, true);
-        found |= (uint32_t)(sweep.right > 0) << i;
-        tried += sweep.too_low + sweep.too_high;
+static bool tally_place(void *context, uint64_t index, const ProgramRun *run) {
+    const Sweep *const sweep = context;
+    SweepTally *const tally = sweep->tally;
+    tally->runs++;
+    if (run->verdict == VERDICT_OK) {
+        const Site site = site_at(&sweep->plan, index, run->rows, run->cols);
+        tally->right++;
+        tally->right_regions |= regions_holding(site, run->rows, run->cols);
+    } else if (is_too_low(run)) {
+        tally->too_low++;
+        tally->low_style = style_at(&sweep->plan, index);
     }
-    char names[ORIENTATION_COUNT * sizeof ", T1"] = "";
-    for (size_t i = 0; found && i < ORIENTATION_COUNT; i++) {
-        const Sweep sweep = run_sweep(runner, i, found >> i & 1 ? 0 : SWEEP_ALL, true);
-        if (sweep.right == 0 && sweep.too_high == 0 && sweep.too_low > 0) {
-            const size_t length = strlen(names);
-            snprintf(names + length, sizeof names - length, "%s%s", missing ? ", " : "",
-                     sweep.piece->name);
+    return is_found(&sweep->plan);
+}
+
+static void run_sweep(Runner *runner, SweepPlan plan, SweepTally *tally) {
+    Sweep sweep = {runner->maker->suite.limits, plan, tally};
+    const uint64_t count = is_found(&plan) ? 0 : (uint64_t)plan.places * plan.styles;
+    runner_find(runner, &(Series){count, plant_alone, tally_place, &sweep}, NULL, NULL);
+}
+
+/* ---- Orientations that are never found ---- */
+
+/* A sum that is too high may hide whether the piece was tried, but one that is too low proves that
+ * it was not. So an orientation is missing if some style is too low at every place, and no run
+ * finds it. The caller takes away those that later runs find. */
+static OrientationSet find_missing(Runner *runner, Finding *finding, const OrientationSet *found) {
+    SweepTally in_corner[ORIENTATION_COUNT] = {{0}};
+    uint32_t corner_runs = 0;
+    for (size_t i = 0; i < ORIENTATION_COUNT; i++) {
+        run_sweep(runner, (SweepPlan){i, ROOMY_SQUARE, 1, HIGH_ON_LOW, STYLE_COUNT, found},
+                  &in_corner[i]);
+        corner_runs += in_corner[i].runs;
+    }
+    /* A program that finds nothing at all has some other fault than a missing orientation. */
+    if (!runner->evidence.found) {
+        if (corner_runs > 0) {
+            add_sentence(finding,
+                         "It is also wrong on all %" PRIu32 " plain grids with one high piece.",
+                         corner_runs);
+        }
+        return 0;
+    }
+    OrientationSet missing = 0;
+    for (size_t i = 0; i < ORIENTATION_COUNT; i++) {
+        SweepTally tally = {0};
+        if (in_corner[i].too_low > 0) {
+            const PieceStyle style = in_corner[i].low_style;
+            run_sweep(runner, (SweepPlan){i, ROOMY_SQUARE, PLACES, style, 1, found}, &tally);
+        }
+        if (tally.runs > 0 && tally.too_low == tally.runs) {
+            run_sweep(runner, (SweepPlan){i, SMALL_SQUARE, PLACES, HIGH_ON_LOW, STYLE_COUNT, found},
+                      &tally);
             missing |= 1U << i;
         }
     }
-    if (runner_is_spent(runner)) {
-        return;
-    }
-    finding->missing = missing;
-    if (missing) {
-        add_reason(finding,
-                   "It never finds %s: wherever one was the only winner, it did not get the sum.",
-                   names);
-    } else if (!found && tried > 0) {
-        add_reason(finding, "It is also wrong on all %" PRIu32 " plain grids with one high piece.",
-                   tried);
-    }
+    return missing & ~*found;
 }
 
-/* Whether the places missed are just those that touch any of these edges, or else all of them. */
-static bool explains(const Sweep *sweep, uint32_t edges, bool all_at_once) {
-    for (uint32_t touched = 0; touched < EDGE_SETS; touched++) {
-        const bool blamed = all_at_once ? (touched & edges) == edges : (touched & edges) != 0;
-        if (blamed ? sweep->right_at[touched] : sweep->missed_at[touched]) {
-            return false;
+static void blame_missing(const Evidence *evidence, Finding *finding) {
+    char names[ORIENTATION_COUNT * sizeof ", T1"] = "";
+    for (int i = 0; i < ORIENTATION_COUNT; i++) {
+        if (finding->missing >> i & 1) {
+            add_to_list(names, sizeof names, ", ", tetro_orientation_name(i));
         }
     }
-    return true;
+    add_sentence(finding, "It never finds %s: wherever one was the only winner, it %s.", names,
+                 finding->missing & evidence->found
+                     ? "got the sum only if counting a cell twice gives that too"
+                     : "did not get the sum");
 }
 
-static bool blame_edges(Finding *finding, const Sweep *sweep, uint32_t edges, bool all_at_once) {
+/* ---- Places where the winner's orientation is missed ---- */
+
+/* A piece that spans a short side touches two opposite edges, which a roomy grid cannot show. */
+static SweepTally sweep_places(Runner *runner, const Finding *finding, size_t orientation) {
+    BoardShape shapes[] = {
+        ROOMY_SQUARE, SMALL_SQUARE, {4, 7}, {7, 4}, {finding->board.rows, finding->board.cols}};
+    const size_t count = COUNT_OF(shapes) - (board_size(&finding->board) > MOST_EXAMINED_CELLS);
+    SweepTally tally = {0};
+    for (size_t i = 0; i < count; i++) {
+        Board allowed;
+        board_set_shape(&allowed, runner->maker->suite.limits.sides, shapes[i].rows,
+                        shapes[i].cols);
+        shapes[i] = (BoardShape){allowed.rows, allowed.cols};
+        bool is_repeat = false;
+        for (size_t j = 0; j < i; j++) {
+            is_repeat |= shapes[j].rows == allowed.rows && shapes[j].cols == allowed.cols;
+        }
+        if (!is_repeat) {
+            run_sweep(runner, (SweepPlan){orientation, shapes[i], PLACES, HIGH_ON_LOW, 1, NULL},
+                      &tally);
+        }
+    }
+    return tally;
+}
+
+/* Names the first of the regions. Returns false if there is none. */
+static bool blame_region(Finding *finding, const SweepTally *tally, const char *verb,
+                         RegionSet regions) {
     static const char *const names[] = {"the first row", "the last row", "the first column",
                                         "the last column"};
-    if (!explains(sweep, edges, all_at_once)) {
+    size_t index = 0;
+    while (index < REGION_COUNT && !(regions >> index & 1)) {
+        index++;
+    }
+    if (index == REGION_COUNT) {
         return false;
     }
+    const Region region = region_at(index);
     char list[96] = "";
-    const char *const joint = all_at_once ? " and " : " or ";
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const size_t length = strlen(list);
-        if (edges >> i & 1) {
-            snprintf(list + length, sizeof list - length, "%s%s", length ? joint : "", names[i]);
+        if (region.edges >> i & 1) {
+            add_to_list(list, sizeof list, region.is_corner ? " and " : " or ", names[i]);
         }
     }
-    add_reason(finding,
-               "Of %" PRIu32 " places where %s stood alone, it misses this piece only at %s.",
-               sweep->right + sweep->too_low, sweep->piece->name, list);
+    add_sentence(
+        finding, "Of %" PRIu32 " places where %s stood alone, it %s this piece only at %s.",
+        tally->runs, tetro_orientation_name(tetro_orientation_of(&finding->run.best)), verb, list);
     return true;
+}
+
+static RegionSet corners_and_single_edges(void) {
+    RegionSet regions = 0;
+    for (size_t index = 0; index < REGION_COUNT; index++) {
+        const Region region = region_at(index);
+        const bool is_single = (region.edges & (region.edges - 1)) == 0;
+        regions |= (RegionSet)(region.is_corner || is_single) << index;
+    }
+    return regions;
 }
 
 /* Returns false if the place makes no difference. */
-static bool diagnose_place(Runner *runner, Finding *finding, size_t orientation) {
-    const Sweep sweep = run_sweep(runner, orientation, PLACES, false);
-    uint32_t missed = 0;
-    for (size_t edges = 0; edges < EDGE_SETS; edges++) {
-        missed += sweep.missed_at[edges];
-    }
-    if (runner_is_spent(runner) || !sweep.right || !missed || missed != sweep.too_low) {
+static bool blame_places(const Runner *runner, Finding *finding, const SweepTally *tally) {
+    const Evidence *const evidence = &runner->evidence;
+    const int orientation = tetro_orientation_of(&finding->run.best);
+    if (runner_is_spent(runner) || !tally->right || !tally->too_low ||
+        tally->right + tally->too_low != tally->runs) {
         return false;
     }
-    for (uint32_t edges = 1; edges < EDGE_SETS; edges++) {
-        if (blame_edges(finding, &sweep, edges, false) ||
-            blame_edges(finding, &sweep, edges, true)) {
-            return true;
-        }
+    const RegionSet with_all_misses = ~evidence->missed_outside[orientation];
+    const RegionSet with_all_hits = ~evidence->found_outside[orientation];
+    if (!blame_region(finding, tally, "misses", with_all_misses & ~tally->right_regions) &&
+        !blame_region(finding, tally, "finds", with_all_hits & corners_and_single_edges())) {
+        add_sentence(finding, "Of %" PRIu32 " places where %s stood alone, it misses %" PRIu32 ".",
+                     tally->runs, tetro_orientation_name(orientation), tally->too_low);
     }
-    add_reason(finding, "Of %" PRIu32 " places where %s stood alone, it misses %" PRIu32 ".",
-               sweep.right + missed, sweep.piece->name, missed);
     return true;
 }
 
 /* ---- The cells round the winner ---- */
 
 static bool is_right_on(Runner *runner, const Board *board) {
-    Run run;
+    ProgramRun run;
     return runner_run(runner, board, &run) && run.verdict == VERDICT_OK;
 }
 
@@ -213,25 +279,26 @@ static void diagnose_surroundings(Runner *runner, Finding *finding, Board *spare
         spare->cells[i] = board->cells[i] > largest_in_winner ? lowest : board->cells[i];
     }
     if (has_larger && is_right_on(runner, spare)) {
-        add_reason(finding, "The winner does not hold the largest cell. With the larger cells "
-                            "lowered, the answer is right.");
+        add_sentence(finding, "The winner does not hold the largest cell. With the larger cells "
+                              "lowered, the answer is right.");
         return;
     }
     for (size_t i = 0; i < board_size(board); i++) {
         spare->cells[i] = quad_has(&winner, i) ? board->cells[i] : lowest;
     }
     if (is_right_on(runner, spare)) {
-        add_reason(finding, "With the cells outside the winner lowered, the answer is right.");
+        add_sentence(finding, "With the cells outside the winner lowered, the answer is right.");
         return;
     }
     board_fill(spare, cells.least);
     quad_fill(spare, &winner, cells.greatest);
-    Run run;
+    ProgramRun run;
     if (range_span(cells) == 0 || !runner_run(runner, spare, &run) || !run.answered) {
         return;
     }
-    add_reason(finding, "With the winner's cells equal and all others the least, the answer is %s.",
-               run.verdict == VERDICT_OK ? "right" : "still wrong");
+    add_sentence(finding,
+                 "With the winner's cells equal and all others the least, the answer is %s.",
+                 run.verdict == VERDICT_OK ? "right" : "still wrong");
 }
 
 /* ---- Random grids ---- */
@@ -255,7 +322,7 @@ static bool draw_polled(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-static bool tally_polled(void *context, uint64_t index, const Run *run) {
+static bool tally_polled(void *context, uint64_t index, const ProgramRun *run) {
     Poll *const poll = context;
     (void)index;
     poll->right += run->verdict == VERDICT_OK;
@@ -270,45 +337,61 @@ static Poll run_poll(Runner *runner, const Finding *finding, uint32_t rows, uint
 }
 
 /* Returns true if the answer does not seem to depend on the cells at all. */
-static bool diagnose_shape(Runner *runner, Finding *finding) {
-    const Board *const board = &finding->board;
-    const uint32_t side = MAX(MIN(board->rows, board->cols), 2);
-    const Poll alike = run_poll(runner, finding, board->rows, board->cols);
-    if (alike.same_answer == POLLED_GRIDS && alike.right < POLLED_GRIDS / 2) {
-        add_reason(finding, "It gives this same answer for %d random grids of this shape.",
-                   POLLED_GRIDS);
-        return true;
+static bool blame_fixed_answer(Finding *finding, const Poll *alike) {
+    if (alike->same_answer < POLLED_GRIDS || alike->right >= POLLED_GRIDS / 2) {
+        return false;
     }
-    if (board->rows != board->cols && alike.right <= POLLED_GRIDS * 3 / 4 &&
-        run_poll(runner, finding, side, side).right == POLLED_GRIDS) {
-        add_reason(finding,
-                   "Of %d random grids it gets all right at %" PRIu32 "x%" PRIu32 ", but %" PRIu32
-                   " at %" PRIu32 "x%" PRIu32 ".",
-                   POLLED_GRIDS, side, side, alike.right, board->rows, board->cols);
-    }
-    return false;
+    add_sentence(finding, "It gives this same answer for %d random grids of this shape.",
+                 POLLED_GRIDS);
+    return true;
 }
 
-void diagnose(Runner *runner, Finding *finding, Board *spare) {
-    const Run *const run = &finding->run;
-    const bool too_high = run->answer > run->best.sum;
-    const size_t orientation = (size_t)tetro_orientation_of(&run->best);
-    add_reason(finding, too_high ? "Its answer is higher than any placement."
-                                 : "Its answer is lower than the best placement.");
-    if ((uint32_t)run->answer == (uint32_t)run->best.sum) {
-        add_reason(finding, "It equals the right sum cut to 32 bits.");
-    }
-    if (run->answer == 0 && too_high) {
-        add_reason(finding, "It is 0, and every placement here is below 0.");
-    }
-    if (diagnose_shape(runner, finding)) {
+static void blame_oblong_shape(Runner *runner, Finding *finding, const Poll *alike) {
+    const Board *const board = &finding->board;
+    const uint32_t side = MAX(MIN(board->rows, board->cols), 2);
+    if (board->rows == board->cols || alike->right > POLLED_GRIDS * 3 / 4 ||
+        run_poll(runner, finding, side, side).right < POLLED_GRIDS) {
         return;
     }
-    find_missing(runner, finding);
-    if (too_high) {
-        diagnose_excess(runner, finding, spare);
-    } else if (!(finding->missing >> orientation & 1) &&
-               !diagnose_place(runner, finding, orientation)) {
+    add_sentence(finding,
+                 "Of %d random grids it gets all right at %" PRIu32 "x%" PRIu32 ", but %" PRIu32
+                 " at %" PRIu32 "x%" PRIu32 ".",
+                 POLLED_GRIDS, side, side, alike->right, board->rows, board->cols);
+}
+
+/* ---- The order of the experiments ---- */
+
+/* A sentence about all the runs is added only after the last of them. */
+void diagnose_answer(Runner *runner, Finding *finding, Board *spare) {
+    const ProgramRun *const run = &finding->run;
+    const Evidence *const evidence = &runner->evidence;
+    const bool too_low = is_too_low(run);
+    const size_t orientation = (size_t)tetro_orientation_of(&run->best);
+    add_sentence(finding, too_low ? "Its answer is lower than the best placement."
+                                  : "Its answer is higher than any placement.");
+    if ((uint32_t)run->answer == (uint32_t)run->best.sum) {
+        add_sentence(finding, "It equals the right sum cut to 32 bits.");
+    }
+    if (run->answer == 0 && !too_low) {
+        add_sentence(finding, "It is 0, and every placement here is below 0.");
+    }
+    const Poll alike = run_poll(runner, finding, finding->board.rows, finding->board.cols);
+    if (blame_fixed_answer(finding, &alike)) {
+        return;
+    }
+    blame_oblong_shape(runner, finding, &alike);
+    const bool recounts = diagnose_excess(runner, finding, spare);
+    const OrientationSet *const found = recounts ? &evidence->surely_found : &evidence->found;
+    const SweepTally places =
+        too_low ? sweep_places(runner, finding, orientation) : (SweepTally){0};
+    const OrientationSet missing = find_missing(runner, finding, found);
+    /* Where a cell counts twice, a right sum does not show that the piece was found. */
+    if (too_low && !(missing >> orientation & 1) &&
+        (recounts || !blame_places(runner, finding, &places))) {
         diagnose_surroundings(runner, finding, spare);
+    }
+    finding->missing = runner_is_spent(runner) ? 0 : missing & ~*found;
+    if (finding->missing) {
+        blame_missing(evidence, finding);
     }
 }

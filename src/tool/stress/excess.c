@@ -2,6 +2,8 @@
  * with just those cells high, and all different, gets their sum too. */
 #include "tool/stress/finding.h"
 
+#include "tool/io/drawing.h"
+
 #include <inttypes.h>
 
 enum { MOST_SUSPECTS = 150, MARK_VALUES = 16 };
@@ -21,6 +23,15 @@ typedef struct {
     size_t found;
 } Lineup;
 
+static CellList list_quad(const Board *board, const Quad *quad) {
+    tetro_cell cells[4];
+    for (size_t i = 0; i < 4; i++) {
+        cells[i] = (tetro_cell){(uint32_t)(quad->at[i] / board->cols),
+                                (uint32_t)(quad->at[i] % board->cols)};
+    }
+    return list_cells(cells);
+}
+
 /* The values differ, so that a cell which counts twice does not give their sum. */
 static void mark(Board *board, const Quad *quad, Range cells) {
     static const int32_t drops[4] = {0, 1, 3, 7};
@@ -30,7 +41,7 @@ static void mark(Board *board, const Quad *quad, Range cells) {
     }
 }
 
-static bool gives_marked_sum(const Run *run, Range cells) {
+static bool gives_marked_sum(const ProgramRun *run, Range cells) {
     return run->verdict == VERDICT_WRONG && run->answered &&
            run->answer == 4 * (int64_t)cells.greatest - 11;
 }
@@ -49,7 +60,7 @@ static bool mark_suspect(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-static bool is_culprit(void *context, uint64_t index, const Run *run) {
+static bool is_culprit(void *context, uint64_t index, const ProgramRun *run) {
     Lineup *const lineup = context;
     lineup->found = (size_t)index;
     return gives_marked_sum(run, lineup->cells);
@@ -79,7 +90,7 @@ static void line_up_wrapped(Lineup *lineup, bool row_ends) {
 }
 
 static bool adds_up(Runner *runner, Board *board, const Quad *quad, Range cells) {
-    Run run;
+    ProgramRun run;
     mark(board, quad, cells);
     return runner_run(runner, board, &run) && gives_marked_sum(&run, cells);
 }
@@ -116,8 +127,9 @@ static bool wraps(Runner *runner, const Lineup *lineup, const Suspect *suspect, 
         !adds_up(runner, spare, &quad, lineup->cells)) {
         return false;
     }
-    if (site.top < 0 ? spare->rows <= box_height(site.piece) + 1
-                     : spare->cols <= box_width(site.piece) + 1) {
+    const uint32_t side = site.top < 0 ? spare->rows : spare->cols;
+    const uint32_t length = site.top < 0 ? box_height(site.piece) : box_width(site.piece);
+    if (side <= length + 1) {
         return false;
     }
     for (size_t i = 0; i < 4; i++) {
@@ -151,8 +163,8 @@ static bool blame_wrapping(Runner *runner, Finding *finding, Lineup *lineup, Boa
             break;
         }
         if (wraps(runner, lineup, culprit, spare)) {
-            add_reason(finding, "It equals piece %s wrapped %s: %s.", culprit->site.piece->name,
-                       name_seam(culprit), list_quad(lineup->board, &culprit->quad).text);
+            add_sentence(finding, "It equals piece %s wrapped %s: %s.", culprit->site.piece->name,
+                         name_seam(culprit), list_quad(lineup->board, &culprit->quad).text);
             return true;
         }
         /* The same cells may be another piece, wrapped another way. */
@@ -167,7 +179,7 @@ static bool blame_wrapping(Runner *runner, Finding *finding, Lineup *lineup, Boa
 
 /* ---- Cells that are not joined ---- */
 
-static bool blame_loose_cells(Runner *runner, Finding *finding, Lineup *lineup) {
+static void blame_loose_cells(Runner *runner, Finding *finding, Lineup *lineup) {
     enum { MOST_CELLS = 64 };
     const size_t size = board_size(lineup->board) <= MOST_CELLS ? board_size(lineup->board) : 0;
     lineup->count = 0;
@@ -182,17 +194,16 @@ static bool blame_loose_cells(Runner *runner, Finding *finding, Lineup *lineup) 
     }
     const Suspect *const culprit = find_culprit(runner, lineup);
     if (culprit) {
-        add_reason(finding, "It adds up four cells that are not joined into a piece: %s.",
-                   list_quad(lineup->board, &culprit->quad).text);
+        add_sentence(finding, "It adds up four cells that are not joined into a piece: %s.",
+                     list_quad(lineup->board, &culprit->quad).text);
     }
-    return culprit;
 }
 
 /* ---- A cell that counts more than once ---- */
 
 /* How many times the answer holds the one high cell, if the rest of four are low ones; else 0. */
 static int64_t times_counted(Runner *runner, Board *board, size_t at, Range values) {
-    Run run;
+    ProgramRun run;
     board_fill(board, values.least);
     board->cells[at] = values.greatest;
     const bool answered = runner_run(runner, board, &run) && run.answered;
@@ -204,30 +215,58 @@ static int64_t times_counted(Runner *runner, Board *board, size_t at, Range valu
     return 0;
 }
 
-static bool blame_recounting(Runner *runner, Finding *finding, Range cells, Board *spare) {
+/* The same, if a second grid with other values agrees. */
+static int64_t times_surely_counted(Runner *runner, Board *board, size_t at) {
+    const Range cells = runner->maker->suite.limits.cells;
+    const int64_t times = times_counted(runner, board, at, cells);
+    const Range others = {cells.least + 2, cells.greatest - 5};
+    return times > 0 && times_counted(runner, board, at, others) == times ? times : 0;
+}
+
+static bool blame_recounting_here(Runner *runner, Finding *finding, Board *spare) {
     const Board *const board = &finding->board;
     size_t peak = 0;
     for (size_t i = 0; i < board_size(board); i++) {
         peak = board->cells[i] > board->cells[peak] ? i : peak;
     }
     board_copy(spare, board);
-    const int64_t times = times_counted(runner, spare, peak, cells);
-    const Range others = {cells.least + 2, cells.greatest - 5};
-    if (times == 0 || times_counted(runner, spare, peak, others) != times) {
-        return false;
+    const int64_t times = times_surely_counted(runner, spare, peak);
+    if (times > 0) {
+        add_sentence(finding,
+                     "With one high cell, at (%zu,%zu), it counts that cell %" PRId64 " times.",
+                     peak / board->cols, peak % board->cols, times);
     }
-    add_reason(finding, "With one high cell, at (%zu,%zu), it counts that cell %" PRId64 " times.",
-               peak / board->cols, peak % board->cols, times);
-    return true;
+    return times > 0;
 }
 
-void diagnose_excess(Runner *runner, Finding *finding, Board *spare) {
+/* In the middle of this grid, any cell of any orientation can lie on the high one. */
+static bool blame_recounting_elsewhere(Runner *runner, Finding *finding, Board *spare) {
+    board_set_shape(spare, runner->maker->suite.limits.sides, 7, 7);
+    const size_t middle = (size_t)(spare->rows / 2) * spare->cols + spare->cols / 2;
+    const int64_t times = times_surely_counted(runner, spare, middle);
+    if (times > 0) {
+        add_sentence(finding,
+                     "With one high cell in the middle of a %" PRIu32 "x%" PRIu32
+                     " grid, it counts that cell %" PRId64 " times.",
+                     spare->rows, spare->cols, times);
+    }
+    return times > 0;
+}
+
+bool diagnose_excess(Runner *runner, Finding *finding, Board *spare) {
     Lineup lineup = {.board = &finding->board,
                      .answer = finding->run.answer,
                      .cells = runner->maker->suite.limits.cells};
-    if (range_span(lineup.cells) + 1 >= MARK_VALUES &&
-        !blame_recounting(runner, finding, lineup.cells, spare) &&
-        !blame_wrapping(runner, finding, &lineup, spare)) {
-        blame_loose_cells(runner, finding, &lineup);
+    if (range_span(lineup.cells) + 1 < MARK_VALUES) {
+        return false;
     }
+    if (!is_too_low(&finding->run)) {
+        if (blame_recounting_here(runner, finding, spare)) {
+            return true;
+        }
+        if (!blame_wrapping(runner, finding, &lineup, spare)) {
+            blame_loose_cells(runner, finding, &lineup);
+        }
+    }
+    return blame_recounting_elsewhere(runner, finding, spare);
 }

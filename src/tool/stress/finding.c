@@ -1,94 +1,131 @@
 #include "tool/stress/finding.h"
 
+#include "tool/io/drawing.h"
+#include "tool/stress/children.h"
+
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void add_reason(Finding *finding, const char *format, ...) {
-    char sentence[256];
+enum { SENTENCE_CAPACITY = 256 };
+
+void add_sentence(Finding *finding, const char *format, ...) {
+    char sentence[SENTENCE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
-    const size_t length = strlen(finding->reasons);
-    snprintf(finding->reasons + length, sizeof finding->reasons - length, "%s\n", sentence);
+    const size_t length = strlen(finding->sentences);
+    snprintf(finding->sentences + length, sizeof finding->sentences - length, "%s\n", sentence);
 }
 
-CellList list_quad(const Board *board, const Quad *quad) {
-    CellList list = {""};
-    for (size_t i = 0; i < 4; i++) {
-        const size_t length = strlen(list.text);
-        snprintf(list.text + length, sizeof list.text - length, "%s(%" PRIu32 ",%" PRIu32 ")",
-                 i ? " " : "", (uint32_t)(quad->at[i] / board->cols),
-                 (uint32_t)(quad->at[i] % board->cols));
+/* ---- What the failing run shows by itself ---- */
+
+static void describe_slowness(const Runner *runner, Finding *finding) {
+    const Evidence *const evidence = &runner->evidence;
+    const BoardShape largest = evidence->largest_right;
+    add_sentence(finding,
+                 "It is slow, and not wrong so far: it was right on all %" PRIu64
+                 " other grids, up to %" PRIu32 "x%" PRIu32 ".",
+                 evidence->right_runs, largest.rows, largest.cols);
+    const int64_t least = runner->maker->suite.limits.sides.least;
+    /* The advice is a square no larger than one that passed, and well short of the slow one. */
+    const int64_t most = (int64_t)MAX(finding->run.rows, finding->run.cols) * 2 / 3;
+    int64_t side = least;
+    while (side < most && (side + 1) * (side + 1) <= (int64_t)largest.rows * largest.cols) {
+        side++;
     }
-    return list;
+    add_sentence(finding,
+                 "Give it longer with --time-limit, or leave out large grids with --sides %" PRId64
+                 "..%" PRId64 ".",
+                 least, side);
+}
+
+void describe_failing_run(const Runner *runner, Finding *finding) {
+    const ProgramRun *const run = &finding->run;
+    if (run->verdict == VERDICT_TIMEOUT) {
+        add_sentence(finding, "It was still running after %g s, and was killed.",
+                     runner->time_limit);
+    } else if (run->signal) {
+        add_sentence(finding, "It was ended by signal %d (%s).", run->signal,
+                     strsignal(run->signal));
+    } else if (run->verdict == VERDICT_CRASH) {
+        add_sentence(finding, "It exited with code %d.", run->exit_code);
+    } else if (run->endless) {
+        add_sentence(finding, "It printed far more than an answer, and was stopped.");
+    } else if (run->output.words == 0) {
+        add_sentence(finding, "It printed no answer.");
+    } else if (run->output.words > 1) {
+        add_sentence(finding, "It printed more than one word.");
+    } else if (!run->answered) {
+        add_sentence(finding, "That is not an integer as the judge writes one.");
+    }
+    if (run->signal == SIGSEGV && allowed_stack_bytes() < JUDGE_STACK_BYTES) {
+        add_sentence(finding,
+                     "The hard limit here gave it a stack of %zu KiB, where judges often give "
+                     "256 MiB.",
+                     allowed_stack_bytes() >> 10);
+    }
+    if (finding->only_slow) {
+        describe_slowness(runner, finding);
+    }
+    if (finding->flaky) {
+        add_sentence(finding, "It is flaky: a failure did not repeat, so the grid is not shrunk.");
+    }
 }
 
 /* ---- Plain ---- */
 
-/* Line ends become `line_end`, and other control characters escapes. */
+/* Line ends become `line_end`, tabs stay, and other control characters are escaped. */
 static void print_escaped(Output *output, const Printed *printed, const char *line_end) {
     const uint8_t *const text = (const uint8_t *)printed->start;
     for (size_t at = 0; at < printed->start_size;) {
         char escaped[ESCAPED_CHARACTER_MAX];
-        const bool ends_line = text[at] == '\n';
+        const uint8_t first = text[at];
         at += escape_character(text + at, printed->start_size - at, escaped);
-        output_text(output, ends_line ? line_end : escaped);
+        if (first == '\n') {
+            output_text(output, line_end);
+        } else {
+            output_text(output, first == '\t' ? "\t" : escaped);
+        }
     }
 }
 
-/* The grid as it was given, but in columns, and cropped round the winner if it is large. */
-static void draw_board(Output *output, const Board *board, const tetro_result *best) {
-    enum { MOST_LINES = 20 };
-    const Quad winner = result_cells(board, best);
-    const uint32_t rows = MIN(board->rows, MOST_LINES);
-    const uint32_t cols = MIN(board->cols, MOST_LINES);
-    const size_t top = (size_t)nearest_within((Range){0, (int32_t)(board->rows - rows)},
-                                              (int64_t)best->cells[0].row - rows / 2);
-    const size_t left = (size_t)nearest_within((Range){0, (int32_t)(board->cols - cols)},
-                                               (int64_t)best->cells[0].col - cols / 2);
-    int width = 1;
-    for (size_t i = 0; i < board_size(board); i++) {
-        char digits[INTEGER_TEXT_MAX];
-        const int length = (int)(format_integer(digits, board->cells[i]) - digits);
-        width = MAX(width, length);
+static void print_grid_and_answers(Output *output, const Finding *finding) {
+    static const char *const verdicts[] = {"", "wrong answer", "crash", "timeout"};
+    const Board *const board = &finding->board;
+    const ProgramRun *const run = &finding->run;
+    const BoardShape before = finding->before_shrinking;
+    output_printf(output, "%s on this %" PRIu32 "x%" PRIu32 " grid", verdicts[run->verdict],
+                  board->rows, board->cols);
+    if (board->rows != before.rows || board->cols != before.cols) {
+        output_printf(output, ", shrunk from %" PRIu32 "x%" PRIu32, before.rows, before.cols);
     }
-    for (size_t i = 0; i < (size_t)rows * cols; i++) {
-        const size_t at = (top + i / cols) * board->cols + left + i % cols;
-        const bool wins = quad_has(&winner, at);
-        const bool ends_row = i % cols == cols - 1;
-        const char *const gap = ends_row ? "" : " ";
-        output_printf(output, "%s%s%*" PRId32 "%s%s", i % cols == 0 ? "  " : "", wins ? "[" : " ",
-                      width, board->cells[at], wins ? "]" : gap, ends_row ? "\n" : "");
+    output_text(output, ":\n");
+    const tetro_grid view = tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
+    const DrawnPart part = draw_grid(output, &view, &run->best, DRAWN_INDENTED, NO_COLOURS);
+    if (part.is_cropped) {
+        output_printf(output,
+                      "  (cropped, from (%" PRIu64 ",%" PRIu64 "); --save FILE keeps it whole)\n",
+                      part.top, part.left);
     }
-    if (rows < board->rows || cols < board->cols) {
-        output_printf(output, "  (cropped, from (%zu,%zu); --save FILE keeps it whole)\n", top,
-                      left);
-    }
+    output_printf(output, "expected %" PRId64 ": piece %s at %s\ngot      ", run->best.sum,
+                  tetro_orientation_name(tetro_orientation_of(&run->best)),
+                  list_cells(run->best.cells).text);
+    print_escaped(output, &run->output, "\\n");
+    output_text(output, run->output.start_size > 0 ? "\n" : "nothing\n");
 }
 
-static void print_behaviour(Output *output, const Run *run, double time_limit) {
-    int64_t number = 0;
-    const bool starts_right = printed_number(&run->output, &number) && number == run->best.sum;
-    if (run->verdict == VERDICT_TIMEOUT) {
-        output_printf(output, "It was still running after %g s, and was killed.\n", time_limit);
-    } else if (run->signal) {
-        output_printf(output, "It was ended by signal %d (%s).\n", run->signal,
-                      strsignal(run->signal));
-    } else if (run->verdict == VERDICT_CRASH) {
-        output_printf(output, "It exited with code %d.\n", run->exit_code);
-    } else if (run->endless) {
-        output_text(output, "It printed far more than an answer, and was stopped.\n");
-    } else if (run->output.words == 0) {
-        output_text(output, "It printed no answer.\n");
-    } else if (run->output.words > 1) {
-        output_text(output, starts_right ? "It printed the right sum, and then more.\n"
-                                         : "It printed more than one word.\n");
-    } else if (!run->answered) {
-        output_text(output, "That is not an integer as the judge writes one.\n");
+void print_counter_example(Output *output, const Finding *finding) {
+    const ProgramRun *const run = &finding->run;
+    if (finding->only_slow) {
+        output_printf(output, "timeout on a %" PRIu32 "x%" PRIu32 " grid\n", run->rows, run->cols);
+    } else {
+        print_grid_and_answers(output, finding);
     }
+    output_text(output, finding->sentences);
     if (run->verdict != VERDICT_WRONG && run->errors.start_size > 0) {
         output_text(output, "Its standard error starts:\n  ");
         print_escaped(output, &run->errors, "\n  ");
@@ -96,69 +133,70 @@ static void print_behaviour(Output *output, const Run *run, double time_limit) {
     }
 }
 
-void print_finding(Output *output, const Finding *finding, const Runner *runner) {
-    static const char *const verdicts[] = {"", "wrong answer", "crash", "timeout"};
-    const Board *const board = &finding->board;
-    const Run *const run = &finding->run;
-    if (run->verdict == VERDICT_OK) {
-        output_printf(output, "ok: no failure in %" PRIu64 " runs\n", runner->runs);
-        return;
-    }
-    output_printf(output, "%s on this %" PRIu32 "x%" PRIu32 " grid", verdicts[run->verdict],
-                  board->rows, board->cols);
-    if (board->rows != finding->first_rows || board->cols != finding->first_cols) {
-        output_printf(output, ", shrunk from %" PRIu32 "x%" PRIu32, finding->first_rows,
-                      finding->first_cols);
-    }
-    output_text(output, ":\n");
-    draw_board(output, board, &run->best);
-    const Quad winner = result_cells(board, &run->best);
-    output_printf(output, "expected %" PRId64 ": piece %s at %s\ngot      ", run->best.sum,
-                  tetro_orientation_name(tetro_orientation_of(&run->best)),
-                  list_quad(board, &winner).text);
-    print_escaped(output, &run->output, "\\n");
-    output_text(output, run->output.start_size > 0 ? "\n" : "nothing\n");
-    print_behaviour(output, run, runner->time_limit);
-    output_text(output, finding->reasons);
-    if (finding->flaky) {
-        output_text(output, "It is flaky: a failure did not repeat, so the grid is not shrunk.\n");
-    }
-}
-
 /* ---- JSON ---- */
 
-static void print_input_json(Output *output, const Board *board) {
-    output_printf(output, ",\"input\":\"%" PRIu32 " %" PRIu32 "\\n", board->rows, board->cols);
-    for (size_t i = 0; i < board_size(board); i++) {
-        output_printf(output, "%" PRId32 "%s", board->cells[i],
-                      (i + 1) % board->cols ? " " : "\\n");
+/* In the text of a grid, only the line ends need an escape. */
+static int escape_line_ends(void *output, const char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '\n') {
+            output_text(output, "\\n");
+        } else {
+            output_bytes(output, &bytes[i], 1);
+        }
     }
+    return 0;
+}
+
+static void print_input_json(Output *output, const Board *board) {
+    Output escaping;
+    output_open_sink(&escaping, escape_line_ends, output);
+    output_text(output, ",\"input\":\"");
+    output_board(&escaping, board);
+    output_flush(&escaping);
     output_text(output, "\"");
 }
 
-void print_finding_json(Output *output, const Finding *finding, const Runner *runner) {
-    static const char *const verdicts[] = {"ok", "wrong", "crash", "timeout"};
-    const Run *const run = &finding->run;
-    output_printf(output, "{\"verdict\":\"%s\",\"runs\":%" PRIu64, verdicts[run->verdict],
-                  runner->runs);
-    if (run->verdict != VERDICT_OK) {
-        print_input_json(output, &finding->board);
-        output_printf(output, ",\"expected\":%" PRId64 ",\"got\":", run->best.sum);
-        output_json_string(output, run->output.start);
-        output_text(output, ",\"missing\":[");
-        const char *separator = "";
-        for (int index = 0; index < ORIENTATION_COUNT; index++) {
-            if (finding->missing >> index & 1) {
-                output_printf(output, "%s\"%s\"", separator, tetro_orientation_name(index));
-                separator = ",";
-            }
+static void print_missing_json(Output *output, OrientationSet missing) {
+    output_text(output, ",\"missing\":[");
+    const char *separator = "";
+    for (int index = 0; index < ORIENTATION_COUNT; index++) {
+        if (missing >> index & 1) {
+            output_printf(output, "%s\"%s\"", separator, tetro_orientation_name(index));
+            separator = ",";
         }
-        output_text(output, "]");
     }
+    output_text(output, "]");
+}
+
+static void print_sentences_json(Output *output, const char *sentences) {
+    output_text(output, ",\"findings\":[");
+    for (const char *at = sentences, *end = NULL; (end = strchr(at, '\n')); at = end + 1) {
+        char sentence[SENTENCE_CAPACITY];
+        snprintf(sentence, sizeof sentence, "%.*s", (int)(end - at), at);
+        output_text(output, at == sentences ? "" : ",");
+        output_json_string(output, sentence);
+    }
+    output_text(output, "]");
+}
+
+void print_finding_json(Output *output, const Finding *finding, uint64_t runs) {
+    static const char *const verdicts[] = {"ok", "wrong", "crash", "timeout"};
+    const ProgramRun *const run = &finding->run;
+    output_printf(output, "{\"verdict\":\"%s\",\"runs\":%" PRIu64, verdicts[run->verdict], runs);
+    if (run->verdict == VERDICT_OK) {
+        output_text(output, "}\n");
+        return;
+    }
+    print_input_json(output, &finding->board);
+    output_printf(output, ",\"expected\":%" PRId64 ",\"got\":", run->best.sum);
+    output_json_string(output, run->output.start);
+    print_missing_json(output, finding->missing);
     if (run->verdict == VERDICT_CRASH) {
         output_printf(output, ",\"%s\":%d,\"stderr\":", run->signal ? "signal" : "exit",
                       run->signal ? run->signal : run->exit_code);
         output_json_string(output, run->errors.start);
     }
-    output_text(output, finding->flaky ? ",\"flaky\":true}\n" : "}\n");
+    output_text(output, finding->flaky ? ",\"flaky\":true" : "");
+    print_sentences_json(output, finding->sentences);
+    output_text(output, "}\n");
 }

@@ -6,35 +6,44 @@
 
 typedef struct {
     Board board; /* with room for any test of the suite */
-    Run run;
-    uint32_t first_rows; /* the shape before shrinking */
-    uint32_t first_cols;
+    ProgramRun run;
+    BoardShape before_shrinking;
     bool flaky;
-    uint32_t missing;   /* a bit for each index that tetro_orientation_name takes */
-    char reasons[2048]; /* sentences, one a line */
+    bool only_slow; /* a timeout on a large grid, which is neither shrunk nor drawn */
+    OrientationSet missing;
+    char sentences[4096]; /* one a line */
 } Finding;
 
 /* Replaces the grid with the simplest that is found to get the same verdict, within the runner's
  * budget. */
 void shrink(Runner *runner, Finding *finding);
 
-/* For a wrong number: makes experiments, and adds only what they show. `spare` is a board to work
- * on, as roomy as the finding's. */
-void diagnose(Runner *runner, Finding *finding, Board *spare);
+/* ---- Explaining ----
+ *
+ * These make experiments, and add only the sentences that those bear out. `spare` is a board to
+ * work on, as roomy as the finding's. */
 
-/* The part of that for an answer that is too high. */
-void diagnose_excess(Runner *runner, Finding *finding, Board *spare);
+/* For any failure. Each returns true if it has found the cause. */
+bool diagnose_habits(Runner *runner, Finding *finding);
+bool diagnose_size_limit(Runner *runner, Finding *finding);
 
-PRINTF_LIKE(2) void add_reason(Finding *finding, const char *format, ...);
+/* For a wrong number. */
+void diagnose_answer(Runner *runner, Finding *finding, Board *spare);
 
-typedef struct {
-    char text[112];
-} CellList;
+/* The part of that which looks for sums that are too high. Returns true if the program counts a
+ * cell more than once. */
+bool diagnose_excess(Runner *runner, Finding *finding, Board *spare);
 
-/* As in: (0,1) (0,2) (1,0) (3,3) */
-CellList list_quad(const Board *board, const Quad *quad);
+PRINTF_LIKE(2) void add_sentence(Finding *finding, const char *format, ...);
 
-void print_finding(Output *output, const Finding *finding, const Runner *runner);
-void print_finding_json(Output *output, const Finding *finding, const Runner *runner);
+/* ---- Printing ---- */
+
+/* Adds the sentences that the failing run gives by itself. */
+void describe_failing_run(const Runner *runner, Finding *finding);
+
+/* With the sentences that there are so far. */
+void print_counter_example(Output *output, const Finding *finding);
+
+void print_finding_json(Output *output, const Finding *finding, uint64_t runs);
 
 #endif

@@ -1,14 +1,14 @@
 #include "tool/stress/runner.h"
 
 #include "lib/core/clock.h"
+#include "tool/io/progress.h"
 #include "tool/stress/children.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
+#include <string.h>
 #include <unistd.h>
 
 /* With more slots than jobs, runs go on starting while an earlier one is slow. */
@@ -16,12 +16,12 @@ enum { MOST_JOBS = 64, SLOTS_PER_JOB = 4, READ_BYTES = 64 << 10 };
 
 #define PROGRESS_INTERVAL 0.1
 
-struct Slot {
+struct RunSlot {
     Child child;
     uint64_t index;
     double start_time;
     double output_time; /* when it last printed */
-    Run run;
+    ProgramRun run;
 };
 
 static void fail(Runner *runner, const char *path, const char *action, int error_number) {
@@ -29,45 +29,30 @@ static void fail(Runner *runner, const char *path, const char *action, int error
     runner->exit_code = complain(&failure);
 }
 
-/* ---- The progress line ---- */
-
-static void hide_progress(Runner *runner) {
-    if (runner->progress_width > 0) {
-        fprintf(stderr, "\r%*s\r", runner->progress_width, "");
-        fflush(stderr);
-        runner->progress_width = 0;
-    }
-}
-
-static void show_progress(Runner *runner, double now) {
-    if (runner->shows_progress && now >= runner->next_progress) {
-        char line[80];
-        const int width = snprintf(line, sizeof line, "%s: %" PRIu64 " run%s", runner->activity,
-                                   runner->runs, plural(runner->runs));
-        runner->progress_width = MAX(runner->progress_width, width);
-        runner->next_progress = now + PROGRESS_INTERVAL;
-        fprintf(stderr, "\r%-*s", runner->progress_width, line);
-        fflush(stderr);
-    }
-}
-
 /* ---- One run ---- */
 
-static void start(Runner *runner, Slot *slot, uint64_t index) {
+static void start(Runner *runner, RunSlot *slot, uint64_t index) {
     const Board *const board = &runner->maker->board;
-    *slot = (Slot){.index = index};
+    *slot = (RunSlot){.index = index, .run = {.rows = board->rows, .cols = board->cols}};
     runner->exit_code = solve_board(runner->maker->solver, board, &slot->run.best);
-    const int error = runner->exit_code ? 0 : child_start(&slot->child, runner->command, board);
+    if (runner->exit_code != EXIT_OK) {
+        return;
+    }
+    const char *const preface = runner->adds_count ? "1\n" : "";
+    const int error = child_start(&slot->child, runner->command, preface, board);
     if (error) {
-        hide_progress(runner);
+        const char *const advice = advice_on_starting(runner->command[0], error);
         fail(runner, runner->command[0], "start it", error);
+        if (advice) {
+            say("%s", advice);
+        }
     }
     slot->start_time = seconds_now();
     runner->runs++;
 }
 
 /* Returns false if there was nothing to read. */
-static bool read_stream(Slot *slot, size_t stream) {
+static bool read_stream(RunSlot *slot, size_t stream) {
     char bytes[READ_BYTES];
     const int fd = slot->child.streams[stream];
     const ssize_t size = fd < 0 ? 0 : read(fd, bytes, sizeof bytes);
@@ -82,23 +67,9 @@ static bool read_stream(Slot *slot, size_t stream) {
     return size > 0;
 }
 
-static void judge(Run *run, int status) {
-    run->endless |= printed_is_endless(&run->output);
-    if (run->endless || run->out_of_time) {
-        run->verdict = run->endless ? VERDICT_WRONG : VERDICT_TIMEOUT;
-    } else if (WIFSIGNALED(status) || WEXITSTATUS(status) != 0) {
-        run->verdict = VERDICT_CRASH;
-        run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        run->exit_code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status);
-    } else {
-        run->answered = run->output.words == 1 && printed_number(&run->output, &run->answer);
-        run->verdict = run->answered && run->answer == run->best.sum ? VERDICT_OK : VERDICT_WRONG;
-    }
-}
-
 /* A process that has left the group may hold a pipe open and go on writing, so this takes only as
  * much as a pipe can hold, and does not wait for its end. */
-static void finish(Slot *slot) {
+static void finish(RunSlot *slot) {
     enum { LARGEST_PIPE = 1 << 20 };
     const int status = child_stop(&slot->child);
     for (size_t stream = 0; stream < CHILD_STREAMS; stream++) {
@@ -109,7 +80,8 @@ static void finish(Slot *slot) {
         child_close_stream(&slot->child, stream);
     }
     slot->run.seconds = seconds_now() - slot->start_time;
-    judge(&slot->run, status);
+    slot->run.read_input = child_close_input(&slot->child);
+    judge_run(&slot->run, status);
 }
 
 /* ---- All runs ---- */
@@ -128,8 +100,8 @@ static void finish_the_ended(Runner *runner) {
     }
 }
 
-static void stop_if_unruly(const Runner *runner, Slot *slot, double now) {
-    Run *const run = &slot->run;
+static void stop_if_unruly(const Runner *runner, RunSlot *slot, double now) {
+    ProgramRun *const run = &slot->run;
     run->out_of_time = now - slot->start_time >= runner->time_limit;
     /* One that is still printing at the limit, with more than an answer out, is endless too. */
     run->endless = run->out_of_time && printed_is_more_than_a_sum(&run->output) &&
@@ -142,12 +114,12 @@ static void stop_if_unruly(const Runner *runner, Slot *slot, double now) {
 /* Waits until something happens, and deals with it. */
 static void attend(Runner *runner) {
     struct pollfd polled[1 + MOST_JOBS * CHILD_STREAMS] = {{.fd = runner->bell, .events = POLLIN}};
-    Slot *running[MOST_JOBS];
+    RunSlot *running[MOST_JOBS];
     size_t count = 0;
     const double before = seconds_now();
     double wait = PROGRESS_INTERVAL;
-    show_progress(runner, before);
-    for (Slot *slot = runner->slots; slot < runner->slots + runner->slot_count; slot++) {
+    progress_printf("%s: %" PRIu64 " run%s", runner->activity, runner->runs, plural(runner->runs));
+    for (RunSlot *slot = runner->slots; slot < runner->slots + runner->slot_count; slot++) {
         if (slot->child.pid) {
             for (size_t stream = 0; stream < CHILD_STREAMS; stream++) {
                 polled[1 + count * CHILD_STREAMS + stream] =
@@ -157,14 +129,14 @@ static void attend(Runner *runner) {
             wait = MIN(wait, slot->start_time + runner->time_limit - before);
         }
     }
-    (void)poll(polled, 1 + count * CHILD_STREAMS, (int)(MAX(wait, 0) * 1000) + 1);
+    (void)poll(polled, (nfds_t)(1 + count * CHILD_STREAMS), (int)(MAX(wait, 0) * 1000) + 1);
     for (size_t i = 0; i < count * CHILD_STREAMS; i++) {
         if (polled[1 + i].revents) {
             read_stream(running[i / CHILD_STREAMS], i % CHILD_STREAMS);
         }
     }
     const double now = seconds_now();
-    const News news = watch_news();
+    const SignalNews news = watch_news();
     if (news.ending) {
         runner->exit_code = EXIT_SYSTEM;
     }
@@ -188,7 +160,20 @@ static size_t count_running(const Runner *runner) {
     return count;
 }
 
-static bool hand_back(Runner *runner, const Series *series, const Slot *slot) {
+/* Later runs have used the board since, so the grid is made again. */
+static void add_to_evidence(Runner *runner, const Series *series, const RunSlot *slot) {
+    Board *board = NULL;
+    if ((uint64_t)slot->run.rows * slot->run.cols <= MOST_EXAMINED_CELLS) {
+        board = &runner->maker->board;
+        series->make(series->context, slot->index, board);
+    }
+    evidence_add(&runner->evidence, &slot->run, board);
+}
+
+static bool hand_back(Runner *runner, const Series *series, const RunSlot *slot) {
+    if (!runner->adds_count) {
+        add_to_evidence(runner, series, slot);
+    }
     runner->budget.runs--;
     runner->budget.timeouts -= slot->run.out_of_time;
     runner->budget.seconds -= slot->run.seconds;
@@ -196,14 +181,15 @@ static bool hand_back(Runner *runner, const Series *series, const Slot *slot) {
                              : slot->run.verdict != VERDICT_OK;
 }
 
-bool runner_find(Runner *runner, const Series *series, Run *run, Board *board) {
+bool runner_find(Runner *runner, const Series *series, ProgramRun *run, Board *board) {
     Board *const scratch = &runner->maker->board;
-    const Slot *found = NULL;
+    const RunSlot *found = NULL;
     uint64_t next = 0;
     uint64_t started = 0;
     uint64_t handed = 0;
+    watch_start();
     while (!found && !runner_is_spent(runner) && (handed < started || next < series->count)) {
-        const Slot *const oldest = &runner->slots[handed % runner->slot_count];
+        const RunSlot *const oldest = &runner->slots[handed % runner->slot_count];
         if (handed < started && !oldest->child.pid) {
             handed++;
             found = hand_back(runner, series, oldest) ? oldest : NULL;
@@ -222,6 +208,10 @@ bool runner_find(Runner *runner, const Series *series, Run *run, Board *board) {
             finish(&runner->slots[i]);
         }
     }
+    if (runner->exit_code != EXIT_OK) {
+        progress_hide();
+    }
+    watch_end();
     if (found && board) {
         series->make(series->context, found->index, scratch);
         board_copy(board, scratch);
@@ -239,40 +229,50 @@ static bool copy_board(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-static bool wants_any(void *context, uint64_t index, const Run *run) {
+static bool wants_any(void *context, uint64_t index, const ProgramRun *run) {
     (void)context, (void)index, (void)run;
     return true;
 }
 
-bool runner_run(Runner *runner, const Board *board, Run *run) {
+bool runner_run(Runner *runner, const Board *board, ProgramRun *run) {
     Board given = *board;
     return runner_find(runner, &(Series){1, copy_board, wants_any, &given}, run, NULL);
 }
 
 bool runner_is_spent(const Runner *runner) {
-    const Budget *const budget = &runner->budget;
+    const RunBudget *const budget = &runner->budget;
     return runner->exit_code != EXIT_OK || budget->runs == 0 || budget->timeouts == 0 ||
            budget->seconds <= 0;
 }
 
-bool runner_open(Runner *runner) {
-    runner->jobs = MIN(runner->jobs, MOST_JOBS);
-    runner->slot_count = (size_t)runner->jobs * SLOTS_PER_JOB;
-    runner->slots = calloc(runner->slot_count, sizeof *runner->slots);
-    if (!runner->slots) {
+bool runner_open(Runner *runner, TestMaker *maker, const Options *options) {
+    const uint32_t jobs = MIN(tetro_solver_threads(maker->solver), MOST_JOBS);
+    const size_t slot_count = (size_t)jobs * SLOTS_PER_JOB;
+    *runner = (Runner){.maker = maker,
+                       .command = calloc(options->path_count + 1, sizeof(char *)),
+                       .time_limit = options->time_limit,
+                       .jobs = jobs,
+                       .slots = calloc(slot_count, sizeof(RunSlot)),
+                       .slot_count = slot_count,
+                       .activity = "",
+                       .budget = NO_BUDGET};
+    if (!runner->command || !runner->slots) {
         runner->exit_code = complain_of_status(TETRO_NO_MEMORY);
         return false;
     }
-    runner->bell = watch_start();
+    memcpy(runner->command, options->paths, options->path_count * sizeof(char *));
+    if (!options->quiet) {
+        /* The line is hidden before anything is printed, so results may share its terminal. */
+        progress_start(-1, 0);
+    }
+    runner->bell = children_prepare();
     if (runner->bell < 0) {
         fail(runner, NULL, "make a pipe", errno);
-        free(runner->slots);
     }
     return runner->bell >= 0;
 }
 
 void runner_close(Runner *runner) {
-    hide_progress(runner);
     free(runner->slots);
-    watch_end();
+    free(runner->command);
 }

@@ -36,7 +36,7 @@ static bool make_simpler(const void *context, uint64_t index, Board *board) {
     return distance_from_plain(shrinker, board) < distance_from_plain(shrinker, from);
 }
 
-static bool fails_alike(void *context, uint64_t index, const Run *run) {
+static bool fails_alike(void *context, uint64_t index, const ProgramRun *run) {
     Shrinker *const shrinker = context;
     shrinker->found = shrinker->first + index;
     return run->verdict == shrinker->finding->run.verdict;
@@ -62,7 +62,7 @@ static bool try_all(Shrinker *shrinker, Move *move, uint64_t count) {
 }
 
 /* Numbers the halves of a length, then its quarters, and so on down to single steps. */
-static bool pick_stretch(size_t length, uint64_t index, size_t *start, size_t *end) {
+static bool pick_section(size_t length, uint64_t index, size_t *start, size_t *end) {
     for (size_t step = (length + 1) / 2;; step = (step + 1) / 2) {
         const size_t count = (length + step - 1) / step;
         if (index < count) {
@@ -77,8 +77,8 @@ static bool pick_stretch(size_t length, uint64_t index, size_t *start, size_t *e
     }
 }
 
-/* No length has more stretches. */
-static uint64_t stretch_count(size_t length) {
+/* An upper bound on the sections that pick_section numbers. */
+static uint64_t section_count(size_t length) {
     return 3 * (uint64_t)length + 32;
 }
 
@@ -125,7 +125,7 @@ static bool cut_lines(const void *context, uint64_t index, Board *board) {
     const size_t side = cuts_rows ? from->rows : from->cols;
     size_t start = 0;
     size_t end = 0;
-    if (!pick_stretch(side, index / 2, &start, &end)) {
+    if (!pick_section(side, index / 2, &start, &end)) {
         return false;
     }
     const uint32_t left = (uint32_t)(side - (end - start));
@@ -200,7 +200,7 @@ static bool flatten(const void *context, uint64_t index, Board *board) {
     const Shrinker *const shrinker = context;
     size_t start = 0;
     size_t end = 0;
-    if (!pick_stretch(board_size(shrinker->from), index, &start, &end)) {
+    if (!pick_section(board_size(shrinker->from), index, &start, &end)) {
         return false;
     }
     board_copy(board, shrinker->from);
@@ -215,12 +215,14 @@ static bool ease_cell(const void *context, uint64_t index, Board *board) {
     const Shrinker *const shrinker = context;
     const size_t at = (size_t)(index / 2);
     const int64_t distance = (int64_t)shrinker->from->cells[at] - shrinker->plain;
-    if (llabs(distance) < (index % 2 == 0 ? 2 : 4)) {
+    const bool goes_next_to_plain = index % 2 == 0;
+    const int64_t least_distance = goes_next_to_plain ? 2 : 4;
+    if (llabs(distance) < least_distance) {
         return false;
     }
     board_copy(board, shrinker->from);
     board->cells[at] =
-        (int32_t)(shrinker->plain + distance / (index % 2 == 0 ? llabs(distance) : 2));
+        (int32_t)(shrinker->plain + distance / (goes_next_to_plain ? llabs(distance) : 2));
     return true;
 }
 
@@ -251,9 +253,9 @@ static bool plant_fresh(const void *context, uint64_t index, Board *board) {
     const bool is_high = 2 * site.top + box_height(site.piece) < board->rows;
     const bool is_left = 2 * site.left + box_width(site.piece) < board->cols;
     board_fill(board, cells.least);
-    board
-        ->cells[(is_high ? board_size(board) - board->cols : 0) + (is_left ? board->cols - 1 : 0)] =
-        cells.greatest;
+    const size_t far_row = is_high ? board->rows - 1 : 0;
+    const size_t far_col = is_left ? board->cols - 1 : 0;
+    board->cells[far_row * board->cols + far_col] = cells.greatest;
     quad_fill(board, &winner, nearest_within(cells, cells.least + range_span(cells) * 3 / 4));
     return true;
 }
@@ -272,20 +274,20 @@ static bool draw_fresh(const void *context, uint64_t index, Board *board) {
 
 static void shrink_in_place(Shrinker *shrinker) {
     /* Above this, trying every cell would use up the budget, and nobody would read the grid. */
-    enum { READABLE_CELLS = 400, LARGE_STRETCHES = 14 };
+    enum { READABLE_CELLS = 400, LARGE_SECTIONS = 14 };
     const Board *const board = shrinker->from;
     for (bool changed = true; changed;) {
         changed = try_from(shrinker, crop_round_winner, 0, SPOT_COUNT);
-        changed |= try_all(shrinker, cut_lines, 2 * LARGE_STRETCHES);
+        changed |= try_all(shrinker, cut_lines, 2 * LARGE_SECTIONS);
         if (changed) {
             continue;
         }
         const size_t side = MIN(MAX(board->rows, board->cols), 32);
-        changed |= try_all(shrinker, cut_lines, 2 * stretch_count(side));
+        changed |= try_all(shrinker, cut_lines, 2 * section_count(side));
         changed |= try_from(shrinker, rescale, 0, RESCALINGS);
         const bool readable = board_size(board) <= READABLE_CELLS;
         changed |= try_all(shrinker, flatten,
-                           readable ? stretch_count(board_size(board)) : LARGE_STRETCHES);
+                           readable ? section_count(board_size(board)) : LARGE_SECTIONS);
         if (!changed && readable) {
             changed = try_all(shrinker, ease_together, EASING_STEPS);
             changed |= try_all(shrinker, ease_cell, 2 * board_size(board));

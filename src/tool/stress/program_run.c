@@ -1,0 +1,82 @@
+#include "tool/stress/program_run.h"
+
+#include "lib/core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+static bool is_blank(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static void extend_word(PrintedWord *word, char byte) {
+    if (word->size < sizeof word->text - 1) {
+        word->text[word->size++] = byte;
+    }
+}
+
+void printed_take(Printed *printed, const char *bytes, size_t size) {
+    printed->total += size;
+    for (size_t i = 0; i < size; i++) {
+        const bool in_word = !is_blank(bytes[i]);
+        if (in_word && !printed->in_word) {
+            printed->words = MIN(printed->words + 1, 2);
+            printed->last_word = (PrintedWord){0};
+        }
+        printed->in_word = in_word;
+        if (in_word) {
+            extend_word(&printed->last_word, bytes[i]);
+        }
+        if (in_word && printed->words == 1) {
+            extend_word(&printed->first_word, bytes[i]);
+        }
+        if (printed->words > 0 && printed->start_size < sizeof printed->start - 1) {
+            printed->start[printed->start_size++] = (char)(bytes[i] ? bytes[i] : '\xFF');
+        }
+    }
+}
+
+void printed_trim(Printed *printed, size_t most) {
+    size_t size = MIN(printed->start_size, most);
+    while (size > 0 && is_blank(printed->start[size - 1])) {
+        size--;
+    }
+    printed->start[size] = '\0';
+    printed->start_size = size;
+}
+
+/* Like Kattis's own comparison of C strings, this ends the word at a NUL. */
+bool word_is_sum(const PrintedWord *word, int64_t sum) {
+    char plain[INTEGER_TEXT_MAX + 1];
+    *format_integer(plain, sum) = '\0';
+    return strcmp(plain, word->text) == 0;
+}
+
+bool printed_is_more_than_a_sum(const Printed *printed) {
+    return printed->words > 1 || printed->first_word.size == sizeof printed->first_word.text - 1;
+}
+
+/* Blanks round an answer are right up to the checker's limit. Output that is wrong already has a
+ * lower limit, which still lets a program print its notes and then crash. */
+bool printed_is_endless(const Printed *printed) {
+    enum { MOST_BYTES = 64 << 20, MOST_WRONG_BYTES = 256 << 10 };
+    const uint64_t most = printed_is_more_than_a_sum(printed) ? MOST_WRONG_BYTES : MOST_BYTES;
+    return printed->total > most;
+}
+
+void judge_run(ProgramRun *run, int status) {
+    run->endless |= printed_is_endless(&run->output);
+    if (run->endless || run->out_of_time) {
+        run->verdict = run->endless ? VERDICT_WRONG : VERDICT_TIMEOUT;
+    } else if (WIFSIGNALED(status) || WEXITSTATUS(status) != 0) {
+        run->verdict = VERDICT_CRASH;
+        run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        run->exit_code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status);
+    } else {
+        const PrintedWord *const word = &run->output.first_word;
+        run->answer = strtoll(word->text, NULL, 10);
+        run->answered = run->output.words == 1 && word_is_sum(word, run->answer);
+        run->verdict = run->answered && run->answer == run->best.sum ? VERDICT_OK : VERDICT_WRONG;
+    }
+}
