@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Many files on many threads. MANY_CPUS lets the threads start, however few the CPUs are.
+# shellcheck source=tests/tools/interrupt.sh
+. "$ROOT/tests/tools/interrupt.sh"
 
 # make_tree SEED: about 60 files of every kind below "tree"; some are bad only where SEED is odd
 make_tree() {
@@ -38,7 +40,7 @@ test_any_thread_count_gives_what_one_does() {
     { echo Title && sample 1; } >titled
     for seed in 1 2 3; do
         make_tree $seed
-        for command in solve "solve -k --format jsonl" verify validate; do
+        for command in solve "solve -k --format jsonl" "solve -k --format csv" verify validate; do
             # shellcheck disable=SC2086
             transcript $command -j 1 tree - tree/0 <"$SAMPLES" >expected
             for threads in 2 $((3 + seed * seed)); do
@@ -55,11 +57,29 @@ test_any_thread_count_gives_what_one_does() {
     done
 }
 
-# make_tests COUNT: copies of the first sample, in "tests"
-make_tests() {
-    mkdir -p tests
-    awk -v count="$1" -v grid="$(sample 1)" 'BEGIN {
-        for (i = 1; i <= count; i++) { name = sprintf("tests/%04d.in", i); print grid >name; close(name) } }'
+# go_alone THREADS FILE...: leaves in "alone" the places of the files that got all the threads
+go_alone() {
+    : >alone
+    ALONE_LOG=alone MANY_CPUS=1 exits 0 faulty solve -j "$@"
+    for file in "${@:2}"; do cat "$file.ans"; done | cmp - out
+}
+
+test_large_files_go_side_by_side_if_there_are_enough() {
+    tetro gen --rows 500 --cols 500 --count 5 -o L
+    sample 1 >s
+    tetro verify --update L s >out 2>err
+    go_alone 2 L L L L
+    is alone
+    go_alone 2 L L L
+    is alone 2
+    go_alone 4 L L L L L L
+    is alone 4 5
+    go_alone 4 L L L
+    is alone
+    go_alone 8 L L L
+    is alone 0 1 2
+    go_alone 2 s L s s
+    is alone 1
 }
 
 test_records_past_the_budget_wait_for_their_turn() {
@@ -127,11 +147,18 @@ test_update_that_is_stopped_leaves_each_answer_whole() {
 
 test_update_syncs_a_group_before_it_renames_any() {
     needs_plain_build
-    needs strace
+    needs strace setarch
     make_tests 40
     strace -o calls -e trace=fsync,syncfs,rename,renameat,renameat2 "$BUILT/tetro" verify --update -j 1 tests
     grep -oE '^(fsync|syncfs|rename)' calls | uniq >order
-    is order syncfs rename fsync
+    if printf '5.8\n%s\n' "$(uname -r)" | sort -CV; then is order syncfs rename fsync; fi
+
+    # The syncfs of an older kernel would hide a failed write.
+    rm tests/*.ans
+    setarch --uname-2.6 true || skip "the kernel cannot pose as an old one"
+    setarch --uname-2.6 strace -o calls -e trace=fsync,syncfs "$BUILT/tetro" verify --update -j 1 tests
+    has_no calls syncfs
+    [ "$(grep -c ^fsync calls)" = 41 ]
 }
 
 test_wide_rows_on_many_threads_in_256_mib() {

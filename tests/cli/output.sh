@@ -75,6 +75,36 @@ test_writes_straight_through_a_fifo() {
     [ -p fifo ]
 }
 
+# mounted SCRIPT: runs it with the file "host" mounted on folder/file, as by docker -v
+mounted() {
+    unshare -rm sh -ec "mount --bind folder folder; mount --bind host folder/file; $1"
+}
+
+test_overwrites_a_file_that_is_mounted_alone() {
+    needs unshare
+    make_old_file
+    seq 100000 >host
+    mounted true || skip "needs a mount namespace"
+    echo 4 4 >bad
+    sample 2 >folder/file.in
+    mkdir spare
+    export TMPDIR=$PWD/spare
+    # shellcheck disable=SC2016
+    for setup in true "export NO_NAMELESS_FILES=1" "mount -o remount,bind,ro folder"; do
+        seq 100000 | tee host >before
+        exits 1 mounted "$setup"'; faulty "$SAMPLES" bad -o folder/file'
+        cmp host before
+        exits 0 mounted "$setup"'; faulty "$SAMPLES" -o folder/file'
+        is host 19 20 7
+        ln -s file folder/file.ans
+        exits 0 mounted "$setup; faulty verify --update folder"
+        is host 20
+        rm folder/file.ans
+        [ -z "$(find . -name '*.tmp')" ]
+    done
+    is folder/file old
+}
+
 test_full_disk() {
     make_old_file
     tetro gen --rows 4 --cols 4 --count 50000 -o input

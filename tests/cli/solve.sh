@@ -28,6 +28,66 @@ test_json_lines_records() {
     is out '{"file":"-","grid":1,"rows":1,"cols":4,"sum":4000,"piece":"I","cells":[[0,0],[0,1],[0,2],[0,3]]}'
 }
 
+test_csv_records() {
+    printf '4 4\n0 0 0 0\n0 0 0 0\n0 1 0 0\n0 2 3 4\n1 4\n1 2 3 4x\n' >a.txt
+    tetro gen --rows 1 --cols 4 --family equal --min -7 --max -7 --npy -o a.npy
+    local heading=file,grid,line,rows,cols,sum,piece,row1,col1,row2,col2,row3,col3,row4,col4,error
+    exits 3 tetro solve -k --format csv a.txt missing - <a.npy
+    is out $heading \
+        'a.txt,1,1,4,4,10,J,2,1,3,1,3,2,3,3,' \
+        'a.txt,2,6,,,,,,,,,,,,,"""4x"" is not a number; lines 6 to 7 were passed over"' \
+        'missing,,,,,,,,,,,,,,,cannot open: No such file or directory' \
+        '-,1,,1,4,-28,I,0,0,0,1,0,2,0,3,'
+    exits 1 tetro solve --format csv a.txt
+    is out $heading 'a.txt,1,1,4,4,10,J,2,1,3,1,3,2,3,3,'
+    exits 3 tetro solve --format csv missing
+    is out $heading
+}
+
+test_csv_reads_back_as_the_json_records() {
+    needs python3
+    local deep
+    deep=$(printf '"%.0s' {1..250})
+    mkdir -p "$deep/$deep/$deep"
+    local names=('a,b' '"a"' $'a\nb' $'a\r\nb' ' a ' "a'\\" $'\xff\xc3\xa9\e[31m' 'a;=1' "$deep/$deep/$deep/a"
+        '=1+1' '+1' '-1' '@SUM(A1)' $'\t=1' $'\r=1' '=A1,"x"')
+    for name in "${names[@]}"; do
+        { cat "$SAMPLES" && printf '1 4\n=1,"2 3 4\n' && sample 1; } >"./$name"
+    done
+    exits 3 tetro solve -k --format jsonl -- "${names[@]}" =missing
+    mv out records
+    MANY_CPUS=1 exits 3 faulty solve -k -j 5 --format csv -- "${names[@]}" =missing
+    python3 - <<'END'
+import csv, json
+rows = list(csv.DictReader(open("out", encoding="utf-8", newline=""), strict=True))
+records = [json.loads(line) for line in open("records", encoding="utf-8")]
+assert len(rows) == len(records) == 16 * 5 + 1, (len(rows), len(records))
+for row, record in zip(rows, records):
+    for number, cell in enumerate(record.pop("cells", []), 1):
+        record[f"row{number}"], record[f"col{number}"] = cell
+    if record["file"][0] in "=+-@\t\r":
+        record["file"] = "./" + record["file"]
+    assert row == dict.fromkeys(row, "") | {key: str(record[key]) for key in record}, (row, record)
+END
+}
+
+test_says_when_it_waits_for_a_terminal() {
+    needs script
+    local notice="tetro: reading from the terminal, until Ctrl-D; for help, run 'tetro --help'"
+    sample 1 | on_terminal "tetro >out 2>err" >shown
+    is out 19
+    is err "$notice"
+    sample 1 | on_terminal "tetro -q >out 2>err" >shown
+    is err
+    # shellcheck disable=SC2016
+    on_terminal 'tetro "$SAMPLES" >out 2>err' >shown
+    is err
+    sample 1 >$'\e[31m'
+    on_terminal "tetro --format csv ?\\[31m" >shown
+    has shown 31m,1,1,
+    has_no shown $'\e'
+}
+
 test_file_names_stay_text() {
     local name=$'a"b\\c\n\e[31m\xff\xc3\xa9.txt'
     { sample 1 && echo 4 4; } >"$name"

@@ -7,14 +7,17 @@
  *   full         the disk has room for FAULT_AT bytes
  *   fsync        fails
  *   kill         SIGKILL comes in place of rename number FAULT_AT; with terminate, SIGTERM
+ *   unremembered SIGTERM comes when temporary file FAULT_AT exists but has not been remembered
  *
  * With NO_NAMELESS_FILES set, the file system has no O_TMPFILE. With MANY_CPUS set, the machine has
  * 64 and no quota. */
 #include "faulty.h"
 
+#include "tool/io/signals.h"
 #include "tool/io/system.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -58,6 +61,15 @@ WRAP(int, rename, const char *from, const char *to) {
         raise(fires("kill", true) ? SIGKILL : SIGTERM);
     }
     return __real_rename(from, to);
+}
+
+WRAP(void, remember_temporary, const char *path) {
+    static _Atomic uint64_t calls;
+    if (fires("unremembered", ++calls == fault_at())) {
+        kill(getpid(), SIGTERM);
+        poll(NULL, 0, 20); /* for another thread to take the signal */
+    }
+    __real_remember_temporary(path);
 }
 
 WRAP(int, system_open_nameless, const char *directory) {

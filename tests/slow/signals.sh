@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Signals at hundreds of random moments. A failure prints the SEED that chose them.
+# shellcheck source=tests/tools/interrupt.sh
+. "$ROOT/tests/tools/interrupt.sh"
+
+test_output_always_ends_with_a_whole_record() {
+    needs python3
+    cut_each_kind_of_output 150
+}
+
+test_update_never_leaves_a_temporary_file() {
+    needs python3
+    make_tests 200
+    for threads in 1 2 8; do
+        MANY_CPUS=1 interrupt updates 100 faulty verify --update -j $threads tests
+    done
+}

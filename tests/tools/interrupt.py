@@ -1,0 +1,126 @@
+"""Usage: interrupt.py CHECK [ARGUMENT...]
+
+Runs the tool in ways that a shell cannot: with every signal at its default, with output on a small
+socket, or with a non-blocking standard error. Each check is a function below.
+"""
+
+import fcntl
+import os
+import random
+import resource
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ASKING_TO_END = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM]
+NOT_ENDING = "KILL STOP TSTP TTIN TTOU CONT CHLD URG WINCH PIPE XFSZ"
+PATIENCE = 60  # seconds, which only a hang uses up
+
+
+def channel(kind):
+    """Returns a descriptor to read and one to write."""
+    if kind == "pipe":
+        return os.pipe()
+    reader, writer = socket.socketpair()
+    writer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    return reader.detach(), writer.detach()
+
+
+def whole_records(rounds, *command):
+    """What a signal leaves must be a start of the file "expected", and end as "ending" does."""
+    expected = Path("expected").read_bytes()
+    ending = Path("ending").read_bytes()
+    for index in range(int(rounds)):
+        kind = ["socket", "pipe"][index % 2]
+        number = random.choice(ASKING_TO_END)
+        reader, writer = channel(kind)
+        with subprocess.Popen(command, stdout=writer, stderr=subprocess.DEVNULL) as tool:
+            os.close(writer)
+            output = bytearray(os.read(reader, 1))
+            for _ in range(random.randrange(len(expected) - 200_000) // 1000):
+                output += os.read(reader, 1000)
+            tool.send_signal(number)
+            if kind == "pipe" and sys.platform == "linux":
+                tool.wait(PATIENCE)  # There a pipe needs no reader to take the rest.
+            with open(reader, "rb") as stream:
+                output += stream.read()
+        assert tool.returncode == -number, (tool.returncode, number)
+        assert expected.startswith(output)
+        assert output.endswith(ending), (kind, number, output[-200:])
+
+
+def stalled_reader(*command):
+    reader, writer = channel("socket")
+    with subprocess.Popen(command, stdout=writer) as tool:
+        select.select([reader], [], [])
+        tool.send_signal(signal.SIGINT)
+        try:
+            assert tool.wait(PATIENCE) == -signal.SIGINT
+        finally:
+            tool.kill()
+
+
+def temporaries():
+    return [name for _, _, names in os.walk(".") for name in names if name.endswith(".tmp")]
+
+
+def signal_once_writing(number, command, delay=0.0):
+    """Returns whether the signal came before the end."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, **quiet) as tool:
+        while not temporaries() and tool.poll() is None:
+            pass
+        time.sleep(delay)
+        tool.send_signal(number)
+        tool.wait(PATIENCE)
+        messages = tool.stderr.read()
+    assert tool.returncode in (0, -number), (tool.returncode, number, messages)
+    assert b"cannot" not in messages, messages
+    assert not temporaries(), (number, temporaries())
+    return tool.returncode != 0
+
+
+def every_signal(*command):
+    """The command must wait for its standard input with a temporary file open."""
+    spared = {getattr(signal, "SIG" + name) for name in NOT_ENDING.split()}
+    for number in sorted(signal.valid_signals() - spared):
+        assert signal_once_writing(number, command), number
+
+
+def updates(rounds, *command):
+    """Each answer in "tests" must be 19, or as it was."""
+    interrupted = 0
+    answers = [path.with_suffix(".ans") for path in Path("tests").glob("*.in")]
+    for _ in range(int(rounds)):
+        for path in answers:
+            path.unlink(missing_ok=True)
+        delay = random.choice([0, random.uniform(0, 0.02)])
+        interrupted += signal_once_writing(random.choice(ASKING_TO_END), command, delay)
+        assert {path.read_text() for path in answers if path.exists()} <= {"19\n"}
+    assert interrupted > 0
+
+
+def slow_messages(*command):
+    """Prints what reaches a non-blocking standard error that is full when the command starts."""
+    reader, writer = channel("pipe")
+    fcntl.fcntl(writer, fcntl.F_SETFL, os.O_NONBLOCK)
+    filling = os.write(writer, bytes(2 << 20))
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=writer):
+        os.close(writer)
+        time.sleep(0.05)
+        messages = b"".join(iter(lambda: os.read(reader, 100), b""))
+    sys.stdout.buffer.write(messages[filling:])
+
+
+if __name__ == "__main__":
+    seed = int(os.environ.get("SEED", random.randrange(1 << 32)))
+    print("SEED", seed, file=sys.stderr)
+    random.seed(seed)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for inherited in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
+        signal.signal(inherited, signal.SIG_DFL)
+    globals()[sys.argv[1]](*sys.argv[2:])
