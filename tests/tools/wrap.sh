@@ -18,7 +18,8 @@ for object; do
     done
     if [ -n "$renames" ]; then
         object=${object%.o}-in-${program##*/}.o
-        eval "$COMPILE -DWRAP_BY_COMPILER $renames -c \"\$source\" -o \"\$object\""
+        # The first compilation gave the true warnings.
+        eval "$COMPILE -w -DWRAP_BY_COMPILER $renames -c \"\$source\" -o \"\$object\""
     fi
     objects="$objects $object"
 done
