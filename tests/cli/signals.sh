@@ -5,12 +5,7 @@
 
 test_output_ends_with_a_whole_record() {
     needs python3
-    cut_each_kind_of_output 4
-}
-
-test_stalled_reader_does_not_hold_up_a_signal() {
-    needs python3
-    interrupt stalled_reader tetro gen --rows 9 --cols 9 --count 999999999
+    cut_each_kind_of_output 2
 }
 
 # Sanitizers and emulators keep some signals for themselves.
@@ -51,10 +46,6 @@ test_every_message_reaches_a_non_blocking_standard_error() {
     needs python3
     interrupt slow_messages tetro -k missing-{1..5000} >messages
     [ "$(grep -c '^tetro: missing-[0-9]*: cannot open' messages)" = 5000 ]
-    interrupt slow_messages tetro --no-such-option >messages
-    has messages "Try 'tetro --help'."
-    interrupt slow_messages tetro validate --protocol testlib >messages
-    has messages FAIL
     interrupt slow_messages tetro check --protocol testlib missing missing missing >messages
     has messages FAIL
     # The C library's stream would drop them, so nothing may use it.

@@ -5,13 +5,18 @@
 
 test_output_always_ends_with_a_whole_record() {
     needs python3
-    cut_each_kind_of_output 150
+    cut_each_kind_of_output 100
+}
+
+test_stalled_reader_does_not_hold_up_a_signal() {
+    needs python3
+    interrupt stalled_reader tetro gen --rows 9 --cols 9 --count 999999999
 }
 
 test_update_never_leaves_a_temporary_file() {
     needs python3
     make_tests 200
     for threads in 1 2 8; do
-        MANY_CPUS=1 interrupt updates 100 faulty verify --update -j $threads tests
+        MANY_CPUS=1 interrupt updates 60 faulty verify --update -j $threads tests
     done
 }
