@@ -9,7 +9,8 @@
 /* All zero is an empty plan. */
 typedef struct {
     Figures figures;
-    Buffer cases; /* how to measure each row */
+    Buffer cases;     /* how to measure each row */
+    uint32_t threads; /* the most that any row has */
 } Plan;
 
 /* Describes this machine, and lists the rows, which have no figures yet. Free it either way. */

@@ -1,14 +1,153 @@
 #include "tool/bench/saved_run.h"
 
-#include "tool/bench/json.h"
 #include "tool/io/input_file.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* A real one has some tens of kilobytes. */
+/* A real saved run has some tens of kilobytes. */
 enum { LARGEST_FILE = 1 << 20 };
 
-typedef enum { TEXT, COUNT, SIZE, FIGURE, TRUTH } Kind;
+/* ---- One line of JSON, a value at a time ----
+ * Each json_ function skips blanks first, and returns false if it cannot take what comes next. */
+
+static bool next_is_one_of(const Span *line, const char *bytes) {
+    return line->start < line->end && *line->start && strchr(bytes, *line->start);
+}
+
+static bool json_is_used_up(Span *line) {
+    while (next_is_one_of(line, " \t\r")) {
+        line->start++;
+    }
+    return line->start == line->end;
+}
+
+static bool take_here(Span *line, const char *token) {
+    const size_t size = strlen(token);
+    if (span_size(*line) < size || memcmp(line->start, token, size) != 0) {
+        return false;
+    }
+    line->start += size;
+    return true;
+}
+
+/* Takes punctuation, or a word such as true. */
+static bool json_take(Span *line, const char *token) {
+    return !json_is_used_up(line) && take_here(line, token);
+}
+
+/* Copies at most `most` such bytes, as a string. Returns how many. */
+static size_t take_run(Span *line, const char *bytes, char *text, size_t most) {
+    size_t size = 0;
+    while (size < most && next_is_one_of(line, bytes)) {
+        text[size++] = (char)*line->start++;
+    }
+    text[size] = '\0';
+    return size;
+}
+
+static bool json_take_number(Span *line, double *number) {
+    char text[64];
+    if (json_is_used_up(line) || !take_run(line, "+-.0123456789eE", text, sizeof text - 1)) {
+        return false;
+    }
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return *end == '\0';
+}
+
+static bool take_code_unit(Span *line, uint32_t *unit) {
+    char digits[5];
+    if (!take_here(line, "\\u") || take_run(line, "0123456789abcdefABCDEF", digits, 4) < 4) {
+        return false;
+    }
+    *unit = (uint32_t)strtoul(digits, NULL, 16);
+    return true;
+}
+
+static bool take_escape(Span *line, uint32_t *code_point) {
+    static const char *const escapes[] = {"\\\"", "\\\\", "\\/", "\\b", "\\f", "\\n", "\\r", "\\t"};
+    static const uint8_t meanings[] = "\"\\/\b\f\n\r\t";
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        if (take_here(line, escapes[i])) {
+            *code_point = meanings[i];
+            return true;
+        }
+    }
+    if (!take_code_unit(line, code_point)) {
+        return false;
+    }
+    Span rest = *line;
+    uint32_t low = 0;
+    if ((*code_point & 0xFC00) == 0xD800 && take_code_unit(&rest, &low) &&
+        (low & 0xFC00) == 0xDC00) {
+        *code_point = 0x10000 + ((*code_point & 0x3FF) << 10 | (low & 0x3FF));
+        *line = rest;
+    } else if (*code_point == 0 || (*code_point & 0xF800) == 0xD800) {
+        *code_point = 0xFFFD;
+    }
+    return true;
+}
+
+/* What does not fit is dropped. NUL, and half of a surrogate pair, become U+FFFD. */
+static bool json_take_string(Span *line, char *text, size_t capacity) {
+    if (!json_take(line, "\"")) {
+        return false;
+    }
+    size_t size = 0;
+    text[0] = '\0';
+    while (!take_here(line, "\"")) {
+        if (line->start == line->end || *line->start < ' ') {
+            return false;
+        }
+        uint8_t bytes[4] = {*line->start};
+        size_t length = 1;
+        uint32_t code_point = 0;
+        if (bytes[0] != '\\') {
+            line->start++;
+        } else if (take_escape(line, &code_point)) {
+            length = utf8_encode(code_point, bytes);
+        } else {
+            return false;
+        }
+        if (size + length < capacity) {
+            memcpy(text + size, bytes, length);
+            text[size + length] = '\0';
+        }
+        size += length;
+    }
+    return true;
+}
+
+static bool skip_scalar(Span *line) {
+    char text[1];
+    double number = 0;
+    return json_take(line, "true") || json_take(line, "false") || json_take(line, "null") ||
+           (next_is_one_of(line, "\"") ? json_take_string(line, text, sizeof text)
+                                       : json_take_number(line, &number));
+}
+
+/* Of a list or an object it only finds the end, since nothing in one is used. */
+static bool json_skip_value(Span *line) {
+    size_t depth = 0;
+    do {
+        if (json_take(line, "[") || json_take(line, "{")) {
+            depth++;
+        } else if (depth > 0 && (json_take(line, "]") || json_take(line, "}"))) {
+            depth--;
+        } else if (depth > 0 && next_is_one_of(line, ",:")) {
+            line->start++;
+        } else if (!skip_scalar(line)) {
+            return false;
+        }
+    } while (depth > 0);
+    return true;
+}
+
+/* ---- Rows from lines ---- */
+
+typedef enum { TEXT, COUNT, SIZE, FIGURE, TRUTH } ValueKind;
 
 static const char *const kind_names[] = {"a string", "a whole number", "a whole number",
                                          "a number above 0", "true or false"};
@@ -17,7 +156,7 @@ typedef struct {
     const char *name;
     void *value;
     size_t size; /* of the value */
-    Kind kind;
+    ValueKind kind;
     bool required;
     bool seen;
 } Key;
@@ -46,7 +185,7 @@ static bool take_value(Span *line, const Key *key) {
         return taken;
     }
     /* The limits keep every ratio finite. */
-    case FIGURE: return json_take_number(line, figure) && *figure > 1e-30 && *figure < 1e30;
+    case FIGURE: return json_take_number(line, figure) && *figure >= 1e-30 && *figure <= 1e30;
     default:
         *(bool *)key->value = json_take(line, "true");
         return *(bool *)key->value || json_take(line, "false");
@@ -108,6 +247,9 @@ static bool take_row(Span *line, Figures *figures, Fault *fault) {
         KEY("compiler", TEXT, false, figures->compiler),
         KEY("arch", TEXT, false, figures->arch),
         KEY("cpus", COUNT, false, figures->cpus),
+        KEY("runs", COUNT, false, figures->rounds),
+        KEY("path", TEXT, false, figures->path),
+        KEY("files", SIZE, false, figures->files),
         KEY("bytes", SIZE, false, figures->bytes),
     };
     if (!take_object(line, keys, COUNT_OF(keys), fault)) {
@@ -117,6 +259,7 @@ static bool take_row(Span *line, Figures *figures, Fault *fault) {
         if (keys[i].required && !keys[i].seen) {
             return fault_at(fault, 0, 0, "this row has no \"%s\"", keys[i].name);
         }
+        figures->marks_default |= keys[i].value == &row.is_default && keys[i].seen;
     }
     if (find_row(figures, &row)) {
         return fault_at(fault, 0, 0, "this row repeats an earlier one's work, set and threads");
@@ -124,7 +267,7 @@ static bool take_row(Span *line, Figures *figures, Fault *fault) {
     return add_row(figures, &row) || fault_of(fault, TETRO_NO_MEMORY);
 }
 
-static bool take_rows(Span text, Figures *figures, Fault *fault) {
+bool parse_saved_run(Span text, Figures *figures, Fault *fault) {
     const char *const byte_order_mark = "\xEF\xBB\xBF";
     json_take(&text, byte_order_mark);
     for (uint64_t number = 1; text.start < text.end; number++) {
@@ -156,18 +299,77 @@ static bool read_whole(InputFile *file, Buffer *text) {
 }
 
 Failure read_saved_run(const char *path, Figures *figures) {
+    figures->saved_in = path;
     InputFile file;
     Buffer text = {0};
     if (input_open(&file, path, ANY_FILE, NULL) && read_whole(&file, &text)) {
         const uint8_t *const start = text.data;
-        take_rows((Span){start, start + file.bytes_read}, figures, &file.failure.fault);
+        parse_saved_run((Span){start, start + file.bytes_read}, figures, &file.failure.fault);
     }
     Failure failure = file.failure;
     failure.path = path;
     if (failure.fault.status == TETRO_BAD_DATA) {
-        fault_append(&failure.fault, "; --compare takes one run of tetro bench --format jsonl");
+        fault_append(&failure.fault, "; expected one run of tetro bench --format jsonl");
     }
     input_close(&file);
     buffer_free(&text);
     return failure;
+}
+
+/* ---- Lines from rows ---- */
+
+static void print_text_key(Output *output, const char *key, const char *text) {
+    output_printf(output, ",\"%s\":", key);
+    output_json_string(output, text);
+}
+
+static void print_truth_key(Output *output, const char *key, bool truth) {
+    output_printf(output, ",\"%s\":%s", key, truth ? "true" : "false");
+}
+
+/* A run that was read from a file gains no key that its release did not know. */
+static void print_row_keys(Output *output, const Figures *run, const Row *row) {
+    output_text(output, "\"work\":");
+    output_json_string(output, row->work);
+    output_printf(output, ",\"rows\":%" PRIu32 ",\"cols\":%" PRIu32, row->rows, row->cols);
+    print_text_key(output, "isa", row->isa);
+    output_printf(output, ",\"threads\":%" PRIu32, row->threads);
+    print_text_key(output, "unit", row->unit);
+    output_printf(output, ",\"median\":%.4g,\"q1\":%.4g,\"q3\":%.4g,\"runs\":%" PRIu32, row->median,
+                  row->q1, row->q3, run->rounds);
+    print_text_key(output, "version", run->version);
+    print_text_key(output, "cpu", run->cpu);
+    print_text_key(output, "compiler", run->compiler);
+    if (run->arch[0]) {
+        print_text_key(output, "arch", run->arch);
+    }
+    if (run->cpus > 0) {
+        output_printf(output, ",\"cpus\":%" PRIu32, run->cpus);
+    }
+    if (run->marks_default) {
+        print_truth_key(output, "default", row->is_default);
+    }
+    if (run->path[0]) {
+        print_text_key(output, "path", run->path);
+        output_printf(output, ",\"files\":%" PRIu64 ",\"bytes\":%" PRIu64, run->files, run->bytes);
+    }
+}
+
+void print_saved_run(Output *output, const Figures *run, const Figures *other) {
+    for (size_t i = 0; i < run->count; i++) {
+        const Row *const row = row_at(run, i);
+        const Row *const match = other ? counterpart_of(row, run, other) : NULL;
+        output_text(output, "{");
+        print_row_keys(output, run, row);
+        if (match) {
+            output_printf(output, ",\"ratio\":%.4g", speed_ratio(row, match));
+            print_truth_key(output, "within_noise", is_within_noise(row, match));
+            output_printf(output, ",\"other_median\":%.4g,\"other_threads\":%" PRIu32,
+                          match->median, match->threads);
+            print_text_key(output, "other_isa", match->isa);
+            print_text_key(output, "other_version", other->version);
+            print_text_key(output, "other_cpu", other->cpu);
+        }
+        output_text(output, "}\n");
+    }
 }

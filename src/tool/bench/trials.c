@@ -1,16 +1,172 @@
 #include "tool/bench/trials.h"
 
-#include "lib/batch/crew.h"
 #include "lib/core/clock.h"
+#include "lib/core/thread.h"
+#include "lib/input/lines/lines.h"
+#include "tool/bench/figures.h"
+#include "tool/gen/generator.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* ---- Work that the library has no call for: threads take runs of grids from a counter ---- */
+/* ---- The grids ---- */
 
 typedef struct {
-    tetro_solver *solver;
+    uint32_t side; /* 0 if sides vary */
+    size_t count;
+    int16_t *cells;        /* those of all the grids, one grid after another */
+    tetro_grid *grids;     /* this, `cells` and `results` are null unless the design has arrays */
+    int64_t *sums;         /* by the reference engine */
+    tetro_result *results; /* room for what a trial finds */
+    int64_t *found;        /* the same, for calls that give only sums */
+    char *text;
+    size_t text_size;
+    size_t *text_starts; /* of each grid, and then the end */
+} Workload;
+
+typedef struct {
+    uint32_t least_side;
+    uint32_t greatest_side;
+    Range cells;
+    size_t count;
+    size_t distinct; /* the rest are copies, since the reference engine is slow */
+    bool as_arrays;
+} Design;
+
+/* The large grids are more than most caches hold, as a real batch is. Saved runs are compared with
+ * later ones, so these designs must not change. */
+static const Design designs[WORKLOAD_COUNT] = {
+    [LARGE_GRIDS] = {500, 500, {1, 1000}, 64, 7, true},
+    [TINY_GRIDS] = {4, 4, {1, 1000}, 150000, 50000, true},
+    [SIGNED_GRIDS] = {500, 500, {-1000, 1000}, 12, 3, false},
+    [LONG_GRIDS] = {500, 500, {INT32_MIN, INT32_MAX}, 6, 3, false},
+    [MIXED_GRIDS] = {4, 10, {1, 1000}, 50000, 25000, false},
+};
+
+typedef struct {
+    const Design *design;
+    Random random;
+    tetro_solver *reference;
+    int32_t *cells; /* one grid's */
+} Maker;
+
+uint32_t workload_side(WorkloadId id) {
+    return designs[id].least_side == designs[id].greatest_side ? designs[id].least_side : 0;
+}
+
+static uint32_t pick_side(Maker *maker) {
+    const uint32_t choices = maker->design->greatest_side - maker->design->least_side + 1;
+    return maker->design->least_side + (uint32_t)random_below(&maker->random, choices);
+}
+
+static tetro_status make_grid(Workload *workload, size_t index, Maker *maker) {
+    const uint32_t rows = pick_side(maker);
+    const uint32_t cols = pick_side(maker);
+    const size_t area = (size_t)rows * cols;
+    const Recipe recipe = {FAMILY_UNIFORM, rows, cols, maker->design->cells};
+    Generator generator = generator_start(&recipe, &maker->random, 0);
+    char *text = workload->text + workload->text_size;
+    text = format_row(text, (const int32_t[]){(int32_t)rows, (int32_t)cols}, 2);
+    for (size_t row = 0; row < rows; row++) {
+        generator_next_row(&generator, maker->cells + row * cols);
+        text = format_row(text, maker->cells + row * cols, cols);
+    }
+    workload->text_size = (size_t)(text - workload->text);
+    for (size_t i = 0; workload->cells && i < area; i++) {
+        workload->cells[index * area + i] = (int16_t)maker->cells[i];
+    }
+    const tetro_grid grid = tetro_dense_grid(maker->cells, TETRO_INT32, rows, cols);
+    tetro_result result = {0};
+    const tetro_status status = tetro_solve_grid(maker->reference, &grid, &result);
+    workload->sums[index] = result.sum;
+    return status;
+}
+
+static void copy_grid(Workload *workload, size_t index, size_t original) {
+    const size_t start = workload->text_starts[original];
+    const size_t size = workload->text_starts[original + 1] - start;
+    memcpy(workload->text + workload->text_size, workload->text + start, size);
+    workload->text_size += size;
+    workload->sums[index] = workload->sums[original];
+    if (workload->cells) {
+        const size_t area = (size_t)workload->side * workload->side;
+        memcpy(workload->cells + index * area, workload->cells + original * area,
+               area * sizeof(int16_t));
+    }
+}
+
+static size_t longest_cell(Range cells) {
+    char text[INTEGER_TEXT_MAX];
+    const size_t least = (size_t)(format_integer(text, cells.least) - text);
+    const size_t greatest = (size_t)(format_integer(text, cells.greatest) - text);
+    return MAX(least, greatest);
+}
+
+static bool allocate(Workload *workload, const Design *design, size_t area) {
+    const size_t count = design->count;
+    const size_t numbers = count * (area + 2); /* two are each grid's header */
+    workload->count = count;
+    workload->sums = calloc(count, sizeof(int64_t));
+    workload->found = calloc(count, sizeof(int64_t));
+    workload->text = malloc(numbers * (longest_cell(design->cells) + 1) + INTEGER_TEXT_MAX);
+    workload->text_starts = calloc(count + 1, sizeof(size_t));
+    if (design->as_arrays) {
+        workload->cells = malloc(count * area * sizeof(int16_t));
+        workload->grids = malloc(count * sizeof(tetro_grid));
+        workload->results = malloc(count * sizeof(tetro_result));
+    }
+    return workload->sums && workload->found && workload->text && workload->text_starts &&
+           (!design->as_arrays || (workload->cells && workload->grids && workload->results));
+}
+
+/* Free it whatever this returns. */
+static tetro_status workload_make(Workload *workload, WorkloadId id) {
+    const Design *const design = &designs[id];
+    const uint32_t side = design->greatest_side;
+    const size_t area = (size_t)side * side;
+    *workload = (Workload){.side = workload_side(id)};
+    Maker maker = {design, {side}, .cells = malloc(area * sizeof(int32_t))};
+    const tetro_options reference = {.engine = TETRO_ENGINE_TRANSFORM};
+    tetro_status status = maker.cells && allocate(workload, design, area)
+                              ? tetro_solver_new(&reference, &maker.reference)
+                              : TETRO_NO_MEMORY;
+    for (size_t index = 0; status == TETRO_OK && index < design->count; index++) {
+        if (index < design->distinct) {
+            status = make_grid(workload, index, &maker);
+        } else {
+            copy_grid(workload, index, index - design->distinct);
+        }
+        workload->text_starts[index + 1] = workload->text_size;
+        if (workload->grids) {
+            workload->grids[index] =
+                tetro_dense_grid(workload->cells + index * area, TETRO_INT16, side, side);
+        }
+    }
+    tetro_solver_free(maker.reference);
+    free(maker.cells);
+    return status;
+}
+
+static void workload_free(Workload *workload) {
+    free(workload->cells);
+    free(workload->grids);
+    free(workload->sums);
+    free(workload->results);
+    free(workload->found);
+    free(workload->text);
+    free(workload->text_starts);
+}
+
+/* ---- Reading and scanning, for which the library has no call ---- */
+
+/* As much text as the library scans at a time. */
+enum { CHUNK_BYTES = 256 << 10 };
+
+/* One pass over a workload's text. Threads take runs of grids from it until none is left. */
+typedef struct {
     const Workload *workload;
+    const Routines *scanner; /* null to only read */
     bool checking;
     _Atomic size_t next_grid;
     _Atomic bool wrong;
@@ -18,35 +174,11 @@ typedef struct {
 } Sweep;
 
 typedef struct {
-    size_t first_grid;
-    const uint8_t *at;
-    const uint8_t *end;
-} Stretch;
-
-static bool take_stretch(Sweep *sweep, Stretch *stretch) {
-    const Workload *const workload = sweep->workload;
-    const size_t grids =
-        1 + sweep->solver->tuning.chunk_bytes / (workload->text_size / workload->count);
-    const size_t first = atomic_fetch_add(&sweep->next_grid, grids);
-    if (first >= workload->count) {
-        return false;
-    }
-    const uint8_t *const text = (const uint8_t *)workload->text;
-    *stretch = (Stretch){first, text + workload->text_starts[first],
-                         text + workload->text_starts[MIN(first + grids, workload->count)]};
-    return true;
-}
-
-/* libc's search for a byte that is not there is as fast a reader as the machine has. */
-static void read_memory(void *context, uint32_t worker) {
-    (void)worker;
-    Sweep *const sweep = context;
-    for (Stretch stretch; take_stretch(sweep, &stretch);) {
-        if (memchr(stretch.at, 'x', (size_t)(stretch.end - stretch.at))) {
-            sweep->wrong = true;
-        }
-    }
-}
+    pthread_t thread;
+    Sweep *sweep;
+    Lines lines;        /* kept from trial to trial, so that allocating it is not timed */
+    uint8_t apart[128]; /* keeps the next sweeper off this one's cache lines */
+} Sweeper;
 
 /* `*number` counts the numbers of the whole text, headers included. */
 static bool scanned_rightly(const Workload *workload, const Lines *lines, size_t *number) {
@@ -67,39 +199,65 @@ static bool scanned_rightly(const Workload *workload, const Lines *lines, size_t
     return true;
 }
 
-static void scan(void *context, uint32_t worker) {
-    Sweep *const sweep = context;
-    const tetro_solver *const solver = sweep->solver;
+static void scan_grids(Sweep *sweep, Lines *lines, size_t first_grid, Span text) {
     const Workload *const workload = sweep->workload;
     const size_t numbers_per_grid = (size_t)workload->side * workload->side + 2;
-    Lines *const lines = &solver->workers[worker].lines;
-    for (Stretch stretch; take_stretch(sweep, &stretch);) {
-        size_t number = stretch.first_grid * numbers_per_grid;
-        while (stretch.at < stretch.end) {
-            const size_t left = (size_t)(stretch.end - stretch.at);
-            const size_t size =
-                find_line_end(stretch.at, MIN(left - 1, solver->tuning.chunk_bytes), left) + 1;
-            if (!scan_text(lines, solver->engine.routines, (RowForm){0}, stretch.at, size)) {
-                sweep->out_of_memory = true;
-            } else if (sweep->checking && !scanned_rightly(workload, lines, &number)) {
-                sweep->wrong = true;
-            }
-            stretch.at += size;
+    const size_t first_number = first_grid * numbers_per_grid;
+    size_t number = first_number;
+    while (text.start < text.end) {
+        const uint8_t *const cut = text.start + MIN(span_size(text) - 1, CHUNK_BYTES);
+        const uint8_t *const line_end = memchr(cut, '\n', (size_t)(text.end - cut));
+        const size_t size = (size_t)(line_end + 1 - text.start);
+        if (!scan_text(lines, sweep->scanner, (RowForm){0}, text.start, size)) {
+            sweep->out_of_memory = true;
+        } else if (sweep->checking && !scanned_rightly(workload, lines, &number)) {
+            sweep->wrong = true;
         }
-        if (sweep->checking &&
-            (number == stretch.first_grid * numbers_per_grid || number % numbers_per_grid)) {
+        text.start += size;
+    }
+    if (sweep->checking && (number == first_number || number % numbers_per_grid != 0)) {
+        sweep->wrong = true;
+    }
+}
+
+static void *sweep_grids(void *argument) {
+    Sweeper *const sweeper = argument;
+    Sweep *const sweep = sweeper->sweep;
+    const Workload *const workload = sweep->workload;
+    const uint8_t *const text = (const uint8_t *)workload->text;
+    const size_t grids_at_a_time = 1 + CHUNK_BYTES / (workload->text_size / workload->count);
+    for (;;) {
+        const size_t first = atomic_fetch_add(&sweep->next_grid, grids_at_a_time);
+        if (first >= workload->count) {
+            return NULL;
+        }
+        const size_t end = MIN(first + grids_at_a_time, workload->count);
+        const Span grids = {text + workload->text_starts[first], text + workload->text_starts[end]};
+        if (sweep->scanner) {
+            scan_grids(sweep, &sweeper->lines, first, grids);
+        } else if (memchr(grids.start, 'x', span_size(grids))) {
+            /* libc's search for a byte that is not there is as fast a reader as the machine has. */
             sweep->wrong = true;
         }
     }
 }
 
-static Trial run_sweep(void (*work)(void *, uint32_t), Sweep *sweep) {
+static Trial run_sweep(Sweep *sweep, Sweeper *sweepers, uint32_t threads) {
     const double start = seconds_now();
-    const uint32_t helpers = crew_start(sweep->solver, work, sweep);
-    work(sweep, 0);
-    crew_join(sweep->solver, helpers);
-    return (Trial){seconds_now() - start, !sweep->wrong,
-                   sweep->out_of_memory ? TETRO_NO_MEMORY : TETRO_OK};
+    uint32_t started = 1;
+    for (; started < threads; started++) {
+        sweepers[started].sweep = sweep;
+        if (!thread_start(&sweepers[started].thread, sweep_grids, &sweepers[started])) {
+            break;
+        }
+    }
+    sweepers[0].sweep = sweep;
+    sweep_grids(&sweepers[0]);
+    for (uint32_t i = 1; i < started; i++) {
+        pthread_join(sweepers[i].thread, NULL);
+    }
+    return (Trial){sweep->out_of_memory ? TETRO_NO_MEMORY : TETRO_OK, !sweep->wrong,
+                   (double)sweep->workload->text_size / (seconds_now() - start)};
 }
 
 /* ---- The library's own calls ---- */
@@ -131,11 +289,26 @@ static tetro_status solve(Method method, tetro_solver *solver, const Workload *w
     return status;
 }
 
-Trial run_trial(Method method, tetro_solver *solver, const Workload *workload, bool first) {
-    if (method == READ_TEXT || method == SCAN_TEXT) {
-        return run_sweep(method == READ_TEXT ? read_memory : scan,
-                         &(Sweep){.solver = solver, .workload = workload, .checking = first});
+const char *unit_of(Method method) {
+    switch (method) {
+    case SOLVE_EACH: return SECONDS_A_GRID;
+    case SOLVE_GRIDS:
+    case SOLVE_STACK: return CELLS_A_SECOND;
+    default: return BYTES_A_SECOND;
     }
+}
+
+static double figure_of(Method method, const Workload *workload, double seconds) {
+    const double grids = (double)workload->count;
+    switch (method) {
+    case SOLVE_EACH: return seconds / grids;
+    case SOLVE_GRIDS:
+    case SOLVE_STACK: return grids * workload->side * workload->side / seconds;
+    default: return (double)workload->text_size / seconds;
+    }
+}
+
+static Trial run_call(Method method, tetro_solver *solver, const Workload *workload) {
     const bool gives_results = method == SOLVE_GRIDS || method == SOLVE_EACH;
     if (gives_results) {
         memset(workload->results, 0, workload->count * sizeof(tetro_result));
@@ -144,10 +317,59 @@ Trial run_trial(Method method, tetro_solver *solver, const Workload *workload, b
     }
     const double start = seconds_now();
     const tetro_status status = solve(method, solver, workload);
-    Trial trial = {seconds_now() - start, true, status};
+    Trial trial = {status, true, figure_of(method, workload, seconds_now() - start)};
     for (size_t i = 0; i < workload->count; i++) {
         const int64_t sum = gives_results ? workload->results[i].sum : workload->found[i];
         trial.right &= sum == workload->sums[i];
     }
     return trial;
+}
+
+/* ---- All of them ---- */
+
+struct Workloads {
+    Workload by_id[WORKLOAD_COUNT];
+    uint32_t threads;
+    Sweeper sweepers[];
+};
+
+Workloads *workloads_new(uint32_t threads) {
+    Workloads *const workloads = calloc(1, sizeof(Workloads) + threads * sizeof(Sweeper));
+    if (!workloads) {
+        return NULL;
+    }
+    workloads->threads = threads;
+    for (WorkloadId id = LARGE_GRIDS; id < WORKLOAD_COUNT; id++) {
+        if (workload_make(&workloads->by_id[id], id) != TETRO_OK) {
+            workloads_free(workloads);
+            return NULL;
+        }
+    }
+    return workloads;
+}
+
+void workloads_free(Workloads *workloads) {
+    if (!workloads) {
+        return;
+    }
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        workload_free(&workloads->by_id[i]);
+    }
+    for (uint32_t i = 0; i < workloads->threads; i++) {
+        lines_free(&workloads->sweepers[i].lines);
+    }
+    free(workloads);
+}
+
+Trial run_trial(Workloads *workloads, WorkloadId id, Method method, tetro_solver *solver,
+                bool warming_up) {
+    const Workload *const workload = &workloads->by_id[id];
+    if (method != READ_TEXT && method != SCAN_TEXT) {
+        return run_call(method, solver, workload);
+    }
+    Sweep sweep = {.workload = workload,
+                   .scanner = method == SCAN_TEXT ? routines_for(tetro_solver_isa(solver)) : NULL,
+                   .checking = warming_up};
+    const uint32_t threads = tetro_solver_threads(solver);
+    return run_sweep(&sweep, workloads->sweepers, MIN(threads, workloads->threads));
 }

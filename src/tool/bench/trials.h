@@ -1,10 +1,19 @@
-/* What `tetro bench` times. Trials check their own results. */
+/* The built-in work that `tetro bench` times. Each trial checks its own results. */
 #ifndef TOOL_BENCH_TRIALS_H
 #define TOOL_BENCH_TRIALS_H
 
-#include "tool/bench/workload.h"
+#include "tetro.h"
 
 #include <stdbool.h>
+
+typedef enum {
+    LARGE_GRIDS,
+    TINY_GRIDS,
+    SIGNED_GRIDS,
+    LONG_GRIDS,
+    MIXED_GRIDS,
+    WORKLOAD_COUNT
+} WorkloadId;
 
 typedef enum {
     READ_TEXT,   /* and do nothing with it */
@@ -15,14 +24,27 @@ typedef enum {
     SOLVE_STACK  /* tetro_solve_stack */
 } Method;
 
+/* The grids of every workload: as text and as arrays, with answers from a reference engine. */
+typedef struct Workloads Workloads;
+
+/* For solvers of up to so many threads. Returns null if memory ran out. */
+Workloads *workloads_new(uint32_t threads);
+void workloads_free(Workloads *workloads);
+
+/* The side of each of its square grids, or 0 if sides vary. */
+uint32_t workload_side(WorkloadId id);
+
 typedef struct {
-    double seconds;
-    bool right;
     tetro_status status;
+    bool right;
+    double figure; /* in the method's unit */
 } Trial;
 
-/* The scanner's cells can only be checked as they go by, so that is done in the `first` trial
- * alone, whose time is not to be used. */
-Trial run_trial(Method method, tetro_solver *solver, const Workload *workload, bool first);
+const char *unit_of(Method method);
+
+/* The scanner's cells can only be checked as they go by, which is slow. So that is done only while
+ * `warming_up`, and then the figure is not to be used. */
+Trial run_trial(Workloads *workloads, WorkloadId id, Method method, tetro_solver *solver,
+                bool warming_up);
 
 #endif
