@@ -182,6 +182,7 @@ test_bench_from_refuses_what_is_for_measuring() {
 }
 
 # svg_texts FILE: what an XML parser finds in each <text>, a line each
+# shellcheck disable=SC2154
 svg_texts() {
     "$python" - "$1" <<'END'
 import sys, xml.etree.ElementTree as tree

@@ -19,6 +19,7 @@ static const char *const run_colours[MOST_RUNS] = {"#0b62d6", "#c75c00"};
 #define FAINT "fill=\"#59636e\""
 #define CENTRED "text-anchor=\"middle\""
 #define RIGHT_ALIGNED "text-anchor=\"end\""
+#define OUTLINED "stroke=\"#ffffff\" stroke-width=\"4\" paint-order=\"stroke\""
 #define GRID_LINE "stroke=\"#e1e5ea\""
 #define DASHED "stroke-dasharray=\"5 4\" stroke-width=\"1.5\""
 
@@ -342,7 +343,8 @@ static void draw_points(const Chart *chart, const Plot *plot, size_t run, const 
         const double label_y = is_labelled_below(point, run, &curves[1 - run]) ? y + 16 : y - 9;
         output_printf(chart->output, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\" fill=\"%s\"/>\n", x,
                       y, run_colours[run]);
-        draw_text(chart, x, label_y, words_of(CENTRED " fill=\"%s\"", run_colours[run]).text,
+        draw_text(chart, x, label_y,
+                  words_of(CENTRED " " OUTLINED " fill=\"%s\"", run_colours[run]).text,
                   words_of("%.3g", speed).text);
     }
 }
@@ -380,6 +382,8 @@ static void draw_curves(const Chart *chart, const Row *headline, int top) {
     for (size_t run = 0; run < chart->run_count; run++) {
         draw_curve(chart, &plot, run, &reading[run], DASHED);
         draw_curve(chart, &plot, run, &solving[run], "stroke-width=\"2.5\"");
+    }
+    for (size_t run = 0; run < chart->run_count; run++) {
         draw_points(chart, &plot, run, solving);
     }
 }
