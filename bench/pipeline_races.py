@@ -179,8 +179,11 @@ def worker_round_trip(bench: Bench) -> None:
 def worker_check(bench: Bench) -> None:
     test, output = bench.generated(500, 500, 1), bench.scratch / "output"
     output.write_bytes(b"%d\n" % bench.program(test, "baseline").answers()[0])
-    started = Runner([bench.tetro, "check", "--protocol=testlib", test, output], size_of(test))
-    request = request_of(b"check", test.read_bytes(), output.read_bytes())
+    # The right output also serves as the jury's answer.
+    started = Runner(
+        [bench.tetro, "check", "--protocol=testlib", test, output, output], size_of(test)
+    )
+    request = request_of(b"check", test.read_bytes(), output.read_bytes(), output.read_bytes())
     with client_of([bench.tetro, "worker"], request, b"\n") as worker:
         if json.loads(worker.ask())["status"] != "accepted":
             raise WrongAnswers("the worker did not accept a right answer")
