@@ -75,11 +75,14 @@ static tetro_solver *spying_solver(tetro_layout layout) {
     if (real == &scalar_routines) {
         return NULL;
     }
-    spy = (Routines){real->isa,   {real->kernels[0], real->kernels[1], real->kernels[2]},
-                     spy.kernels, real->lane_count,
-                     read_cells,  {scan_narrow, scan_signed, scan_long},
-                     interleave,  pad_grid,
-                     count_digits};
+    spy = *real;
+    spy.read_cells = read_cells;
+    spy.scanners[NARROW_SCANNER] = scan_narrow;
+    spy.scanners[SIGNED_SCANNER] = scan_signed;
+    spy.scanners[LONG_SCANNER] = scan_long;
+    spy.interleave = interleave;
+    spy.pad_grid = pad_grid;
+    spy.count_digits = count_digits;
     spy.kernels[0].best_sum = best_sum16;
     spy.kernels[1].best_sum = best_sum32;
     spy.kernels[2].best_sum = best_sum64;

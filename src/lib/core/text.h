@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     const uint8_t *start;
@@ -15,6 +16,10 @@ typedef struct {
 
 ALWAYS_INLINE size_t span_size(Span span) {
     return (size_t)(span.end - span.start);
+}
+
+ALWAYS_INLINE bool starts_with(Span text, const char *start) {
+    return span_size(text) >= strlen(start) && memcmp(text.start, start, strlen(start)) == 0;
 }
 
 /* For ASCII, whatever the locale. */

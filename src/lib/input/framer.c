@@ -1,5 +1,7 @@
 #include "lib/input/framer.h"
 
+#include <inttypes.h>
+
 void framer_memory_free(FramerMemory *memory) {
     buffer_free(&memory->tail);
     buffer_free(&memory->head.lines);
@@ -13,10 +15,12 @@ void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *
                                 .tail = &memory->tail}};
     const Head head = {.memory = &memory->head};
     switch (settings->layout) {
-    case TETRO_LAYOUT_BLOCKS:
-    case TETRO_LAYOUT_ROWS: framer->rows = (Rows){.head = head}; break;
-    case TETRO_LAYOUT_TOKENS: framer->tokens = (Tokens){0}; break;
-    case TETRO_LAYOUT_BARE: framer->table = (Table){.skips = settings->skips, .head = head}; break;
+    case TETRO_LAYOUT_BLOCKS: framer->blocks = (BlocksLayout){0}; break;
+    case TETRO_LAYOUT_ROWS: framer->rows = (RowsLayout){.head = head}; break;
+    case TETRO_LAYOUT_TOKENS: framer->tokens = (TokensLayout){0}; break;
+    case TETRO_LAYOUT_BARE:
+        framer->table = (TableLayout){.skips = settings->skips, .head = head};
+        break;
     }
 }
 
@@ -37,7 +41,7 @@ static void feed_text(Framer *framer, const Chunk *chunk, const Lines *lines) {
     Sink *const sink = &framer->sink;
     LineCursor cursor = {.lines = lines, .lines_before = framer->lines_before};
     switch (framer->layout) {
-    case TETRO_LAYOUT_BLOCKS:
+    case TETRO_LAYOUT_BLOCKS: blocks_feed(&framer->blocks, sink, &cursor); break;
     case TETRO_LAYOUT_ROWS: rows_feed(&framer->rows, sink, &cursor); break;
     case TETRO_LAYOUT_TOKENS:
         tokens_feed(&framer->tokens, sink, &cursor, chunk->line_offset);
@@ -51,7 +55,7 @@ static void finish_text(Framer *framer) {
     Sink *const sink = &framer->sink;
     const uint64_t end_line = framer->lines_before + 1;
     switch (framer->layout) {
-    case TETRO_LAYOUT_BLOCKS:
+    case TETRO_LAYOUT_BLOCKS: blocks_finish(&framer->blocks, sink); break;
     case TETRO_LAYOUT_ROWS: rows_finish(&framer->rows, sink, end_line); break;
     case TETRO_LAYOUT_TOKENS: tokens_finish(&framer->tokens, sink, end_line); break;
     case TETRO_LAYOUT_BARE: table_finish(&framer->table, sink); break;
@@ -109,7 +113,16 @@ static void feed_array(Framer *framer, const Chunk *chunk) {
     if (chunk->size == 0) {
         return;
     }
-    if (chunk->array.fortran_order) {
+    const NpyArray *const array = &chunk->array;
+    const bool starts_array = chunk->first_grid == 0 && framer->array_cells_left == 0;
+    if (starts_array && array->is_stack && array->cols == 1) {
+        fault_at(&fault, 0, 0,
+                 "the array is read as %" PRIu64 " grid%s of one column; if it is one grid with a "
+                 "channel axis, save array[:, :, 0]",
+                 array->grids, plural(array->grids));
+        sink_remark(sink, ITEM_WARNING, &fault);
+    }
+    if (array->fortran_order) {
         feed_fortran_array(sink, chunk);
     } else {
         feed_c_array(sink, chunk, &framer->array_cells_left);

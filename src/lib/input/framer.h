@@ -3,7 +3,6 @@
 #ifndef LIB_INPUT_FRAMER_H
 #define LIB_INPUT_FRAMER_H
 
-#include "lib/input/layouts/layouts.h"
 #include "lib/input/layouts/table.h"
 
 /* What the framer keeps between runs, so that a reused solver allocates nothing. */
@@ -27,9 +26,10 @@ typedef struct {
     uint64_t lines_before;     /* the chunk being framed */
     uint64_t array_cells_left; /* in the open grid of a .npy array */
     union {
-        Rows rows;
-        Tokens tokens;
-        Table table;
+        RowsLayout rows;
+        TokensLayout tokens;
+        BlocksLayout blocks;
+        TableLayout table;
     };
 } Framer;
 

@@ -44,7 +44,8 @@ typedef struct {
 } Literal;
 
 static bool take(Literal *literal, const char *word) {
-    while (literal->at < literal->end && (*literal->at == ' ' || *literal->at == '\n')) {
+    while (literal->at < literal->end &&
+           (*literal->at == ' ' || (*literal->at >= '\t' && *literal->at <= '\r'))) {
         literal->at++;
     }
     const size_t length = strlen(word);
@@ -56,6 +57,7 @@ static bool take(Literal *literal, const char *word) {
 }
 
 static bool take_string(Literal *literal, Literal *contents) {
+    (void)(take(literal, "u") || take(literal, "U")); /* as Python 2 wrote Unicode strings */
     if (!take(literal, "'") && !take(literal, "\"")) {
         return false;
     }
@@ -141,21 +143,32 @@ static bool take_dictionary(Literal literal, Dictionary *dictionary) {
            dictionary->has_shape;
 }
 
-/* A type such as "<i2": byte order, kind and size. With no byte order, it is this machine's. */
+/* A type such as "<i2", "<h" or "int16". With no byte order, it is this machine's. Names such as
+ * "l" and "int" are left out, since their size depends on the platform that wrote them. */
 static bool parse_type(Literal descr, CellFormat *format) {
+    enum { MOST_NAMES = 5 };
     static const struct {
-        const char *name;
         tetro_type type;
-    } types[] = {{"i1", TETRO_INT8},    {"u1", TETRO_UINT8},  {"i2", TETRO_INT16},
-                 {"u2", TETRO_UINT16},  {"i4", TETRO_INT32},  {"u4", TETRO_UINT32},
-                 {"i8", TETRO_INT64},   {"u8", TETRO_UINT64}, {"f4", TETRO_FLOAT32},
-                 {"f8", TETRO_FLOAT64}, {"b1", TETRO_BOOL},   {"?", TETRO_BOOL}};
+        const char *names[MOST_NAMES];
+    } types[] = {{TETRO_INT8, {"i1", "b", "int8", "byte"}},
+                 {TETRO_UINT8, {"u1", "B", "uint8", "ubyte"}},
+                 {TETRO_INT16, {"i2", "h", "int16", "short"}},
+                 {TETRO_UINT16, {"u2", "H", "uint16", "ushort"}},
+                 {TETRO_INT32, {"i4", "i", "int32", "intc"}},
+                 {TETRO_UINT32, {"u4", "I", "uint32", "uintc"}},
+                 {TETRO_INT64, {"i8", "q", "int64", "longlong"}},
+                 {TETRO_UINT64, {"u8", "Q", "uint64", "ulonglong"}},
+                 {TETRO_FLOAT32, {"f4", "f", "float32", "single"}},
+                 {TETRO_FLOAT64, {"f8", "d", "float64", "double", "float"}},
+                 {TETRO_BOOL, {"b1", "?", "bool", "bool_"}}};
     const bool swapped = take(&descr, ">");
     (void)(swapped || take(&descr, "<") || take(&descr, "=") || take(&descr, "|"));
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (equals(descr, types[i].name)) {
-            *format = (CellFormat){(int32_t)types[i].type, swapped, false};
-            return true;
+        for (size_t name = 0; name < MOST_NAMES && types[i].names[name]; name++) {
+            if (equals(descr, types[i].names[name])) {
+                *format = (CellFormat){(int32_t)types[i].type, swapped, false};
+                return true;
+            }
         }
     }
     return false;

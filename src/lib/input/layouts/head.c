@@ -80,7 +80,7 @@ void head_drop_comments(Head *head, size_t end) {
     for (size_t index = 0; index < old.count; index++) {
         const Span text = head_text(&old, index);
         HeadLine line = *line_at(&old, index);
-        if (index < end && holds_no_cell(lexer_start(text, TETRO_LAYOUT_BARE))) {
+        if (index < end && is_blank_or_comment(text)) {
             continue;
         }
         if (index < old.kept) {

@@ -1,110 +1,288 @@
 #include "lib/input/layouts/hints.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-enum { MOST_LABELS = 4 };
+enum {
+    MOST_LABELS = 4,
+    MOST_FIRST_ROWS = 256,    /* lines that are tried as the first row */
+    HEAVIEST_SEARCH = 4 << 20 /* past this weight, trying many flags would hold up the error */
+};
+
+/* ---- Trying flags ---- */
+
+/* Some flags, and what reading the head with them shows. */
+typedef struct {
+    const Head *head;
+    Skips given; /* by the caller, who has answered for what these drop */
+    Skips skips;
+    Plan plan;
+
+    size_t corner;     /* the labels that a line above the rows has room for */
+    bool has_headings; /* a line above the rows is as wide as they are */
+    bool has_side;     /* a line above the rows is a lone number */
+    bool drops_row;    /* the guess skips a line that would read as a row */
+
+    size_t rows;
+    size_t word_labels; /* rows whose last label is a word, and then those where it is empty */
+    size_t empty_labels;
+    Census first_label;
+} Trial;
+
+static bool is_row_of(Span line, RowForm form) {
+    const Lexer lexer = read_row(line, form);
+    return found_row(lexer) && lexer.count == form.width;
+}
+
+static int64_t first_number(Span line) {
+    Lexer lexer = lexer_start(line, TETRO_LAYOUT_BARE);
+    int64_t value = 0;
+    return lexer_next(&lexer, &value) ? value : -1;
+}
+
+static bool is_mostly_numbers(Span line) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        const Census all = take_census(line, (uint8_t)*separator, 0, IGNORE_QUOTES);
+        if (all.numbers + all.marked > MAX(all.words, 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether --skip-lines may drop the line with no word of it, which it may not if it holds data. */
+static bool may_drop(Trial *trial, Span line) {
+    const Plan *const plan = &trial->plan;
+    const size_t width = plan->form.width;
+    const Census kept = take_census(line, plan->separator, plan->form.labels, HEED_QUOTES);
+    if (kept.count == width && (kept.numbers + kept.marked > 0 || kept.words == 0)) {
+        return false;
+    }
+    const Lexer numbers = read_row(line, UNLABELLED);
+    if (!found_row(numbers)) {
+        return !is_mostly_numbers(line);
+    }
+    if (numbers.count == 1 && !trial->has_side) {
+        trial->has_side = true;
+        return width > 2 || first_number(line) == (int64_t)width;
+    }
+    /* Numbers may head the cells alone, but only over labels: words, or an index. */
+    const bool heads_cells =
+        numbers.count == width && first_number(head_text(trial->head, plan->at)) <= 1;
+    trial->corner = heads_cells ? plan->form.labels : trial->corner;
+    return heads_cells && plan->form.labels > 0;
+}
+
+static bool try_lines_above(Trial *trial) {
+    const Plan *const plan = &trial->plan;
+    for (size_t index = 0; index < plan->at; index++) {
+        const Span line = head_text(trial->head, index);
+        if (is_blank_or_comment(line)) {
+            continue;
+        }
+        if (head_number(trial->head, index) > trial->skips.lines) {
+            trial->drops_row |= is_row_of(line, plan->form);
+        } else if (!may_drop(trial, line)) {
+            return false;
+        }
+        const Fields fields = split_fields(line, plan->separator);
+        if (fields.count == plan->form.labels + plan->form.width) {
+            const size_t unnamed = take_census(line, plan->separator, 0, HEED_QUOTES).unnamed;
+            trial->corner = MAX(trial->corner, MAX(fields.leading_empty, unnamed));
+            trial->has_headings = true;
+        }
+    }
+    return true;
+}
+
+static void count_label(Trial *trial, Span line) {
+    const RowForm form = trial->plan.form;
+    const Span labels = {line.start, lexer_for_row(line, form).at};
+    const Census label = take_census(labels, form.separator, form.labels - 1, HEED_QUOTES);
+    trial->word_labels += label.words > 0;
+    trial->empty_labels += label.count == 0;
+    trial->first_label = trial->rows == 0 ? label : trial->first_label;
+}
+
+static bool try_rows(Trial *trial) {
+    const RowForm form = trial->plan.form;
+    bool after_gap = false;
+    for (size_t index = trial->plan.at; index < trial->head->count; index++) {
+        const Span line = head_text(trial->head, index);
+        const Lexer lexer = read_row(line, form);
+        if (lexer.fault == LEX_OK && lexer.count == 0 && !lexer.after_label) {
+            after_gap |= lexer.only_delimiters;
+            continue;
+        }
+        if (lexer.fault != LEX_OK || lexer.count != form.width || after_gap) {
+            return false;
+        }
+        if (form.labels > 0) {
+            count_label(trial, line);
+        }
+        trial->rows++;
+    }
+    return true;
+}
+
+static bool adds_labels(const Trial *trial) {
+    return trial->skips.cols > trial->given.cols;
+}
+
+/* The sheet starts in a later column. */
+static bool has_margin(const Trial *trial) {
+    return trial->empty_labels == trial->rows;
+}
+
+/* The first row reads as cells, but its label is unlike those below, as a heading's would be. */
+static bool starts_with_headings(const Trial *trial) {
+    const bool is_empty = trial->first_label.count == 0;
+    const bool is_only_word =
+        trial->first_label.words > 0 && trial->word_labels == 1 &&
+        !starts_like_number(without_mark(head_text(trial->head, trial->plan.at)));
+    return adds_labels(trial) && trial->rows > 1 && !trial->has_headings &&
+           (is_only_word || (is_empty && trial->empty_labels == 1));
+}
+
+/* A column of numbers with a bad cell in it is not one of labels. */
+static bool has_likely_labels(const Trial *trial) {
+    const RowForm form = trial->plan.form;
+    /* "ncols 5" is more likely a setting than a labelled row. */
+    if (form.width == 1 && form.separator == ' ') {
+        return false;
+    }
+    return 2 * (trial->word_labels + trial->empty_labels) > trial->rows ||
+           trial->corner == form.labels || starts_with_headings(trial);
+}
+
+static bool try_skips(Trial *trial, Skips skips) {
+    *trial = (Trial){.head = trial->head, .given = trial->given, .skips = skips};
+    plan_table(trial->head, skips, false, &trial->plan);
+    if (trial->plan.kind != PLAN_ROWS || !try_lines_above(trial) || !try_rows(trial)) {
+        return false;
+    }
+    const bool leaves_labels = trial->corner > trial->plan.form.labels && !trial->given.cols_given;
+    return !leaves_labels && !(trial->drops_row && has_margin(trial)) &&
+           (!adds_labels(trial) || has_likely_labels(trial));
+}
+
+static bool try_labels(Trial *trial, Skips skips) {
+    const bool may_search = trial->head->weight <= HEAVIEST_SEARCH;
+    while (!try_skips(trial, skips)) {
+        if (skips.cols >= MOST_LABELS || !may_search) {
+            return false;
+        }
+        skips.cols_given = true;
+        skips.cols++;
+    }
+    return true;
+}
+
+/* Looks for the flags that drop the fewest lines, and then the fewest columns. */
+static bool find_skips(Trial *trial) {
+    const Head *const head = trial->head;
+    Skips skips = trial->given;
+    bool found = try_labels(trial, skips);
+    const size_t end = head->weight <= HEAVIEST_SEARCH ? MIN(head->count, MOST_FIRST_ROWS) : 0;
+    for (size_t index = 0; index < end && !found; index++) {
+        skips.lines_given = true;
+        skips.lines = (uint32_t)MIN(head_number(head, index) - 1, UINT32_MAX);
+        found = !is_blank_or_comment(head_text(head, index)) && try_labels(trial, skips);
+    }
+    return found;
+}
+
+/* Ends a sentence that has "if ..., use" with the flags. */
+static void append_flags(const Trial *trial, Fault *fault) {
+    const uint64_t first_row = head_number(trial->head, trial->plan.at);
+    if (starts_with_headings(trial)) {
+        append_skips(fault, skipping_lines(first_row, trial->plan.form));
+        return;
+    }
+    append_skips(fault, trial->skips);
+    if (!adds_labels(trial) || trial->has_headings || has_margin(trial)) {
+        return;
+    }
+    fault_append(fault, ", and --skip-lines %" PRIu64 " %s, if ", first_row,
+                 trial->skips.lines_given ? "instead" : "too");
+    if (first_row == fault->line) {
+        fault_append(fault, "this line is headings");
+    } else {
+        fault_append(fault, "line %" PRIu64 " is headings", first_row);
+    }
+}
 
 /* ---- For a table ---- */
 
-/* The fields that would have to go for the line to be a row, or 0. */
-static uint32_t count_labels(Span line) {
-    for (uint32_t labels = 1; labels <= MOST_LABELS; labels++) {
-        const size_t separator = likely_separator(line, labels);
-        const Lexer lexer = read_row(line, labelled_form(labels, separator));
-        if (found_row(lexer)) {
-            /* "ncols 5" is more likely a setting than a labelled row. */
-            return lexer.count > 1 || separator != BLANK_SEPARATOR ? labels : 0;
-        }
-    }
-    return 0;
-}
-
-static bool starts_like_date(Span text) {
-    const uint8_t *at = text.start;
-    while (at < text.end && is_digit(*at)) {
-        at++;
-    }
-    return text.end - at > 1 && (*at == '-' || *at == '/' || *at == ':') && is_digit(at[1]);
-}
-
-/* A row with a bad cell gets no hint, since either flag would drop data. */
-void suggest_skips(const Head *head, Skips skips, const Plan *plan, Fault *fault) {
-    const Span line = without_mark(head_text(head, plan->refused_at));
-    const size_t separator = likely_separator(line, 0);
-    const Fields fields = split_fields(line, (uint8_t)SEPARATORS[separator]);
-    if (plan->form.width > 0 || fields.first_missing || starts_like_nested_list(line) ||
-        (!fields.first_quoted && starts_like_number(line) && !starts_like_date(line))) {
-        return;
-    }
-    size_t above = plan->refused_at;
-    while (above > 0 && holds_no_cell(lexer_start(head_text(head, above - 1), TETRO_LAYOUT_BARE))) {
-        above--;
-    }
-    uint32_t labels = skips.cols_given ? 0 : count_labels(line);
-    if (labels > 0 && above > 0) {
-        const Fields headings =
-            split_fields(without_mark(head_text(head, above - 1)), (uint8_t)SEPARATORS[separator]);
-        labels =
-            headings.count == fields.count ? MAX((uint32_t)headings.leading_empty, labels) : labels;
-    }
-    if (fields.leading_empty > 0) {
-        fault_append(fault,
-                     "; if these are headings over labels, use --skip-lines %" PRIu64
-                     " --skip-cols %zu",
-                     fault->line, fields.leading_empty);
-        return;
-    }
-    if (labels > 0) {
-        fault_append(fault, "; if each row starts with a label, use --skip-cols %" PRIu32, labels);
-    }
-    if (labels == 0 || above == 0) {
-        fault_append(fault, "; if the rows start below this line, use --skip-lines %" PRIu64,
-                     fault->line);
-    }
-}
-
-static Span line_numbered(const Head *head, uint64_t number) {
-    return head_text(head, head->count - 1 - (size_t)(head_number(head, head->count - 1) - number));
-}
-
-void suggest_for_second_row(const Head *head, uint64_t first_line, Fault *fault) {
-    const Span line = line_numbered(head, fault->line);
+/* Whether the first line of numbers is a header, and the lines under it are its rows. */
+static bool reads_as_rows(const Head *head) {
     int32_t sides[2] = {0};
-    Lexer first = lexer_for_row(line_numbered(head, first_line), UNLABELLED);
-    const size_t cols = read_row(line_numbered(head, first_line), UNLABELLED).count;
-    lexer_cells(&first, sides, 2);
-    const Lexer second = read_row(line, UNLABELLED);
-    if (cols == 2 && found_row(second) && (int64_t)second.count == sides[1] &&
-        shape_is_valid(sides[0], sides[1])) {
-        fault_append(fault, "; if the first line is a header, use --layout rows");
-        return;
-    }
-    /* Numbers are taken for labels only if they could start an index. */
-    Lexer numbers = lexer_for_row(line, UNLABELLED);
-    bool counts = false;
-    for (int64_t value = 0; lexer_next(&numbers, &value);) {
-        counts |= numbers.count == 1 && (uint64_t)value <= 1;
-    }
-    for (size_t index = 0; index < SEPARATOR_COUNT && (counts || numbers.fault != LEX_OK);
-         index++) {
-        const size_t labels = split_fields(line, (uint8_t)SEPARATORS[index]).count - cols;
-        const Lexer lexer = read_row(line, labelled_form((uint32_t)labels, index));
-        if (labels - 1 < MOST_LABELS && found_row(lexer) && lexer.count == cols) {
-            fault_append(fault,
-                         "; if the first line holds headings over labels, use --skip-lines %" PRIu64
-                         " --skip-cols %zu",
-                         first_line, labels);
-            return;
+    int64_t rows = -1;
+    for (size_t index = 0; index < head->count && rows < sides[0]; index++) {
+        const Lexer fresh = lexer_start(head_text(head, index), TETRO_LAYOUT_ROWS);
+        Lexer lexer = fresh;
+        lexer_cells(&lexer, rows < 0 ? sides : NULL, rows < 0 ? 2 : TETRO_MAX_COLS);
+        if (holds_no_cell(fresh) || (rows < 0 && !found_row(lexer) && is_title(&fresh))) {
+            sides[0] = rows < 0 ? 0 : sides[0];
+            continue;
         }
+        const int64_t wanted = rows < 0 ? 2 : sides[1];
+        if (!found_row(lexer) || (int64_t)lexer.count != wanted ||
+            !shape_is_valid(sides[0], sides[1])) {
+            return false;
+        }
+        rows++;
+    }
+    return rows > 0 && sides[1] != 2;
+}
+
+static bool reads_as_blocks(const Head *head) {
+    size_t width = 0;
+    size_t cells = 0;
+    for (size_t index = 0; index < head->count; index++) {
+        const Lexer lexer = read_row(head_text(head, index), UNLABELLED);
+        const bool ends_small_block = lexer.count == 0 && cells > 0 && cells < 4;
+        if (lexer.fault != LEX_OK || lexer.only_delimiters || ends_small_block ||
+            (lexer.count > 0 && width > 0 && lexer.count != width)) {
+            return false;
+        }
+        width = lexer.count;
+        cells = width > 0 ? cells + width : 0;
+    }
+    return true;
+}
+
+void suggest_for_table(const Head *head, Skips given, Fault *fault) {
+    Trial trial = {.head = head, .given = given};
+    const bool has_skips = given.lines_given || given.cols_given;
+    if (!has_skips && reads_as_rows(head)) {
+        fault_append(fault, "; if the first line is a header, use --layout rows");
+    } else if (!has_skips && reads_as_blocks(head)) {
+        fault_append(fault, "; if blank lines or comments part grids, use --layout blocks");
+    } else if (!strstr(fault->message, NESTED_LIST_HINT) && find_skips(&trial)) {
+        const uint64_t first_row = head_number(head, trial.plan.at);
+        if (starts_with_headings(&trial)) {
+            fault_append(fault, "; if line %" PRIu64 " is headings over labels, use", first_row);
+        } else if (!adds_labels(&trial)) {
+            fault_append(fault, "; if the rows start at line %" PRIu64 ", use", first_row);
+        } else {
+            fault_append(fault, "; if each row starts with %s, use",
+                         has_margin(&trial) ? "an empty cell" : "a label");
+        }
+        append_flags(&trial, fault);
     }
 }
 
 /* ---- For the rows layout ---- */
 
 bool is_octave_comment(Span line) {
-    static const char start[] = "# ndims:";
-    return span_size(line) >= strlen(start) && memcmp(line.start, start, strlen(start)) == 0;
+    return starts_with(line, "# ndims:");
+}
+
+/* Lines such as 10110 are more likely rows of one-digit cells than a header. */
+static bool starts_with_rows_of_digits(const Head *head) {
+    const size_t size = head->count > 1 ? span_size(head_text(head, 0)) : 0;
+    return size >= 4 && span_size(head_text(head, 1)) == size &&
+           read_row(head_text(head, 0), UNLABELLED).count == 1;
 }
 
 static bool reads_as_tokens(const Head *head) {
@@ -139,42 +317,20 @@ static bool reads_as_tokens(const Head *head) {
     return head->count > 0 && !(widths[0] == 1 && widths[1] == 2);
 }
 
-/* Whether each line from `first` on is a row of this form. */
-static bool has_only_rows(const Head *head, size_t first, RowForm form) {
-    for (size_t index = first; index < head->count; index++) {
-        const Lexer lexer = read_row(head_text(head, index), form);
-        if (lexer.fault != LEX_OK || lexer.count != form.width) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void suggest_bare(const Head *head, Fault *fault) {
-    Plan plan;
-    plan_table(head, (Skips){0}, false, &plan);
-    if ((plan.kind == PLAN_ROWS && has_only_rows(head, plan.at, plan.form)) ||
-        (plan.kind == PLAN_NO_ROWS && fault->line > 0 && plan.skipped > 0)) {
-        fault_append(fault, "; if the file is one grid with no header, use --layout bare");
-        return;
-    }
-    size_t first = 0;
-    size_t width = 0;
-    bool fits = true;
-    for (size_t index = 0; index < head->count; index++) {
-        Lexer lexer = lexer_start(head_text(head, index), TETRO_LAYOUT_ROWS);
-        for (int64_t value = 0; lexer_next(&lexer, &value);) {
+    Trial trial = {.head = head};
+    plan_table(head, trial.given, false, &trial.plan);
+    /* The line that failed may be headings, whose rows are yet to come. */
+    const bool only_headings =
+        trial.plan.kind == PLAN_NO_ROWS && fault->line > 0 && trial.plan.skipped > 0;
+    if (only_headings || (find_skips(&trial) && trial.plan.form.width > 1)) {
+        fault_append(fault, "; if the file is one grid with no header");
+        if (!only_headings && starts_with_headings(&trial)) {
+            fault_append(fault, ", and line %" PRIu64 " is headings over labels",
+                         head_number(head, trial.plan.at));
         }
-        const size_t count = lexer.fault == LEX_OK ? lexer.count : 0;
-        first += width == 0;
-        width = width ? width : count;
-        fits &= count == width;
-    }
-    if (first > 1 && width > 2 && fits) {
-        fault_append(
-            fault,
-            "; if the rest is one grid with no header, use --layout bare --skip-lines %" PRIu64,
-            head_number(head, first - 2));
+        fault_append(fault, ", use --layout bare");
+        append_flags(&trial, fault);
     }
 }
 
@@ -192,7 +348,7 @@ void suggest_layouts(const Head *head, Fault *fault) {
                      "; Octave wrote this matrix by columns: write it with dlmwrite instead");
     } else {
         suggest_bare(head, fault);
-        if (reads_as_tokens(head)) {
+        if (reads_as_tokens(head) && !starts_with_rows_of_digits(head)) {
             fault_append(fault, "; if line breaks mean nothing, use --layout tokens");
         }
     }

@@ -1,4 +1,5 @@
-/* Adds to an error the flags with which the leading lines would have been read. */
+/* A hint is other flags with which the leading lines read. Each is tried on them before it is
+ * added to an error. */
 #ifndef LIB_INPUT_LAYOUTS_HINTS_H
 #define LIB_INPUT_LAYOUTS_HINTS_H
 
@@ -8,8 +9,7 @@
 void suggest_layouts(const Head *head, Fault *fault);
 bool is_octave_comment(Span line);
 
-/* For a table. */
-void suggest_skips(const Head *head, Skips skips, const Plan *plan, Fault *fault);
-void suggest_for_second_row(const Head *head, uint64_t first_line, Fault *fault);
+/* For a table that was read with these skips. */
+void suggest_for_table(const Head *head, Skips given, Fault *fault);
 
 #endif

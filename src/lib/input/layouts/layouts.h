@@ -32,21 +32,46 @@ typedef struct {
     Recovery recovery;
     Fault damage;                  /* reported once the lines passed over are known */
     int64_t candidate_rows_before; /* this chunk */
-} Rows;
+} RowsLayout;
 
-void rows_feed(Rows *rows, Sink *sink, LineCursor *cursor);
-void rows_finish(Rows *rows, Sink *sink, uint64_t end_line);
+void rows_feed(RowsLayout *rows, Sink *sink, LineCursor *cursor);
+void rows_finish(RowsLayout *rows, Sink *sink, uint64_t end_line);
 /* The input has failed before its end. Reports any damage that was being passed over. */
-void rows_interrupt(Rows *rows, Sink *sink, uint64_t end_line);
+void rows_interrupt(RowsLayout *rows, Sink *sink, uint64_t end_line);
 
 typedef struct {
     Header header;       /* of the latest grid */
     bool inside_header;  /* between its two numbers */
     uint64_t cells_left; /* in that grid */
-} Tokens;
+} TokensLayout;
 
 /* `line_offset` is not 0 if the first line is a later slice of a long one, which starts there. */
-void tokens_feed(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t line_offset);
-void tokens_finish(const Tokens *tokens, Sink *sink, uint64_t end_line);
+void tokens_feed(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t line_offset);
+void tokens_finish(const TokensLayout *tokens, Sink *sink, uint64_t end_line);
+
+/* Rows with no header, as wide as the first of them. */
+typedef struct {
+    uint64_t line; /* of the first row */
+    int64_t cols;
+    int64_t rows;
+    uint64_t gap_line; /* a line of separators only, which is an error if a row follows */
+} Block;
+
+/* Takes lines up to a blank one, a comment or the chunk's end. Returns false at a bad row, and
+ * leaves the cursor there. */
+bool block_take_rows(Block *block, LineCursor *cursor, Fault *fault);
+
+/* Closes the block's grid, or reports that it is too small. */
+void block_close(const Block *block, Sink *sink);
+
+typedef enum { BLOCKS_BETWEEN, BLOCKS_IN_GRID, BLOCKS_IN_DAMAGE } BlocksStage;
+
+typedef struct {
+    BlocksStage stage;
+    Block block; /* the latest; its line is 0 before the first */
+} BlocksLayout;
+
+void blocks_feed(BlocksLayout *blocks, Sink *sink, LineCursor *cursor);
+void blocks_finish(BlocksLayout *blocks, Sink *sink);
 
 #endif

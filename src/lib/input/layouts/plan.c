@@ -97,17 +97,13 @@ static size_t separator_after(const Split *line, uint32_t labels) {
     return first;
 }
 
-static Split split_line(Span whole, size_t index, uint64_t number) {
-    Split line = {.index = index, .number = number, .whole = whole};
+static Split split_line(const Head *head, size_t index) {
+    const Span whole = head_text(head, index);
+    Split line = {.index = index, .number = head_number(head, index), .whole = whole};
     for (size_t separator = 0; separator < SEPARATOR_COUNT; separator++) {
-        line.by[separator] = split_fields(without_mark(whole), (uint8_t)SEPARATORS[separator]);
+        line.by[separator] = split_fields(whole, (uint8_t)SEPARATORS[separator]);
     }
     return line;
-}
-
-size_t likely_separator(Span text, uint32_t labels) {
-    const Split line = split_line(text, 0, 0);
-    return separator_after(&line, labels);
 }
 
 /* How the line would be spelt if it were the first row. */
@@ -142,8 +138,6 @@ static void refuse(const Planner *planner, NonRow line) {
         lexer_explain(&lexer, number, &plan->refusal);
     }
     plan->kind = PLAN_REFUSED;
-    plan->form = line.form;
-    plan->refused_at = line.index;
 }
 
 static bool has_only_missing_values(const Fields *fields, uint32_t labels) {
@@ -261,6 +255,50 @@ static NonRow refusal_above(const Planner *planner, const Reading *reading, cons
     return proven ? (NonRow){0} : planner->latest;
 }
 
+/* The warning takes the place of any note on the same line. */
+static void warn_of_symbols(const Planner *planner, size_t index, uint64_t first_row,
+                            RowForm form) {
+    Plan *const plan = planner->plan;
+    const uint64_t number = head_number(planner->head, index);
+    const Span text = without_mark(head_text(planner->head, index));
+    if (plan->remark_count > 0 && plan->remarks[0].fault.line == number) {
+        plan->remark_count = 0;
+    }
+    Fault *const warning = add_remark(plan, ITEM_WARNING);
+    fault_at(warning, number, 1,
+             "skipping %s, which may be a row of numbers with signs or symbols; if it is not, use",
+             quote(text.start, span_size(text)).text);
+    append_skips(warning, skipping_lines(first_row - 1, form));
+}
+
+/* No line of data goes in silence: now that the rows are known, this looks again at the lines that
+ * were skipped. Returns the first that is a damaged row, if there is one. */
+static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
+    const Head *const head = planner->head;
+    Plan *const plan = planner->plan;
+    const bool ends_with_proven = planner->readings[separator_index(plan->separator)].on_trust;
+    size_t with_symbols = row->index;
+    for (size_t index = 0; index < row->index; index++) {
+        const Span text = head_text(head, index);
+        if (head_number(head, index) <= planner->skips.lines || is_blank_or_comment(text) ||
+            (ends_with_proven && index == planner->latest.index)) {
+            continue;
+        }
+        const Census kept = take_census(text, plan->separator, form.labels, IGNORE_QUOTES);
+        if (kept.count == form.width && 2 * kept.numbers > kept.count) {
+            return (NonRow){true, index, form};
+        }
+        if (take_census(text, plan->separator, 0, HEED_QUOTES).marked > 0) {
+            with_symbols = MIN(with_symbols, index);
+        }
+        plan->unnamed = kept.unnamed;
+    }
+    if (with_symbols < row->index) {
+        warn_of_symbols(planner, with_symbols, row->number, form);
+    }
+    return (NonRow){0};
+}
+
 static void start_rows(const Planner *planner, const Split *line, RowForm form) {
     Plan *const plan = planner->plan;
     plan->kind = PLAN_ROWS;
@@ -281,7 +319,12 @@ static void take_first_row(Planner *planner, const Split *line, RowForm form, co
     const size_t separator = separator_index(lexer->separator);
     const Reading *const reading = &planner->readings[separator];
     const Fields *const row = &line->by[separator];
-    const NonRow refused = refusal_above(planner, reading, row);
+    form.width = lexer->count;
+    plan->separator = (uint8_t)SEPARATORS[separator];
+    NonRow refused = refusal_above(planner, reading, row);
+    if (!refused.found) {
+        refused = review_skipped(planner, line, form);
+    }
     if (refused.found) {
         refuse(planner, refused);
         return;
@@ -291,7 +334,6 @@ static void take_first_row(Planner *planner, const Split *line, RowForm form, co
         is_full_after(headings, headings->leading_empty)) {
         plan->corner = headings->leading_empty;
     }
-    form.width = lexer->count;
     start_rows(planner, line, form);
     plan->may_be_headings = is_all_quoted(row) && form.labels == 0 && !reading->has_headings &&
                             !planner->skips.lines_given;
@@ -305,12 +347,13 @@ static void take_line(Planner *planner, const Split *line) {
     Plan *const plan = planner->plan;
     const RowForm form = form_of(planner, line);
     const Lexer lexer = read_row(line->whole, form);
-    if (!found_row(lexer) && holds_no_cell(lexer_start(line->whole, TETRO_LAYOUT_BARE))) {
+    if (!found_row(lexer) && is_blank_or_comment(line->whole)) {
         return;
     }
     if (plan->may_be_headings) {
         plan->may_be_headings = false;
         if (form.labels > 0 && found_row(lexer)) {
+            plan->separator = form.separator;
             start_rows(planner, line, form);
         }
         return;
@@ -339,8 +382,18 @@ static bool take_plain_row(const Planner *planner, size_t index) {
         plan->kind = PLAN_ROWS;
         plan->at = index;
         plan->form.width = lexer.count;
+        plan->separator = (uint8_t)SEPARATORS[separator_index(lexer.separator)];
     }
     return found_row(lexer);
+}
+
+void append_skips(Fault *fault, Skips skips) {
+    if (skips.lines_given) {
+        fault_append(fault, " --skip-lines %" PRIu32, skips.lines);
+    }
+    if (skips.cols_given) {
+        fault_append(fault, " --skip-cols %" PRIu32, skips.cols);
+    }
 }
 
 void plan_table(const Head *head, Skips skips, bool whole, Plan *plan) {
@@ -349,7 +402,7 @@ void plan_table(const Head *head, Skips skips, bool whole, Plan *plan) {
     for (size_t index = 0;
          index < head->count && (plan->kind == PLAN_NO_ROWS || plan->may_be_headings); index++) {
         if (head_number(head, index) > skips.lines && !take_plain_row(&planner, index)) {
-            const Split line = split_line(head_text(head, index), index, head_number(head, index));
+            const Split line = split_line(head, index);
             take_line(&planner, &line);
         }
     }

@@ -30,19 +30,27 @@ typedef struct {
     PlanKind kind;
     size_t at; /* the index of the line that settled it, which is the first row if there are rows */
     RowForm form;
+    uint8_t separator;    /* of the rows, with or without labels */
     size_t corner;        /* empty fields before full headings, where they prove no label */
+    size_t unnamed;       /* kept columns that are headed as a saved index is */
     bool may_be_headings; /* the first row is all quoted, and no line has come to tell what it is */
     size_t skipped;       /* titles and headings */
     size_t remark_count;
-    Remark remarks[4];
+    Remark remarks[5]; /* on the first line, on symbols, on labels, and two on the lines above */
     Fault refusal;
-    size_t refused_at;
+
 } Plan;
 
 /* `whole` says that the input has no more lines. */
 void plan_table(const Head *head, Skips skips, bool whole, Plan *plan);
 
-/* The index in SEPARATORS of the one that the line has, if it starts with so many labels. */
-size_t likely_separator(Span line, uint32_t labels);
+/* Adds " --skip-lines N" and " --skip-cols N", for those that are given. */
+void append_skips(Fault *fault, Skips skips);
+
+/* The flags that drop so many lines from a table of this form. Labels that only its headings prove
+ * must then be named too. */
+ALWAYS_INLINE Skips skipping_lines(uint64_t lines, RowForm form) {
+    return (Skips){true, form.labels > 0, (uint32_t)MIN(lines, UINT32_MAX), form.labels};
+}
 
 #endif

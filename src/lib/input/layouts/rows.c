@@ -23,18 +23,18 @@ static LineFacts facts_of(const LineCursor *cursor) {
     return line;
 }
 
-static void open_grid(Rows *rows, Sink *sink, Header header) {
+static void open_grid(RowsLayout *rows, Sink *sink, Header header) {
     rows->header = header;
     rows->cells_left = (uint64_t)(header.rows * header.cols);
     sink_open(sink, header.line, (uint32_t)header.cols);
 }
 
-static void close_grid(Rows *rows, Sink *sink) {
+static void close_grid(RowsLayout *rows, Sink *sink) {
     sink_close(sink);
     rows->stage = ROWS_AFTER_GRID;
 }
 
-static int64_t rows_left(const Rows *rows) {
+static int64_t rows_left(const RowsLayout *rows) {
     return (int64_t)rows->cells_left / rows->header.cols;
 }
 
@@ -42,7 +42,7 @@ static int64_t rows_left(const Rows *rows) {
 
 /* Another layout is suggested only until the first grid has a row. An error cannot wait for more
  * lines, so the hint rests on those up to the one that fails. */
-static void show_line_to_hints(Rows *rows, Sink *sink, const LineCursor *cursor) {
+static void show_line_to_hints(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
     enum { HEAVIEST_HEAD = 1 << 20 };
     rows->past_head |= rows->head.weight > HEAVIEST_HEAD;
     if (rows->past_head) {
@@ -56,7 +56,7 @@ static void show_line_to_hints(Rows *rows, Sink *sink, const LineCursor *cursor)
 }
 
 /* Starts to pass over what `rows->damage` describes, or gives up. */
-COLD static void refuse(Rows *rows, Sink *sink, Recovery recovery) {
+COLD static void refuse(RowsLayout *rows, Sink *sink, Recovery recovery) {
     if (!rows->past_head) {
         suggest_layouts(&rows->head, &rows->damage);
         rows->past_head = true;
@@ -72,7 +72,7 @@ COLD static void refuse(Rows *rows, Sink *sink, Recovery recovery) {
     rows->count_line = 0; /* the lines passed over may hide any number of grids */
 }
 
-static void report_damage(Rows *rows, Sink *sink, uint64_t next_line) {
+static void report_damage(RowsLayout *rows, Sink *sink, uint64_t next_line) {
     const uint64_t first = rows->recovery.announced.line;
     if (next_line > first + 1) {
         fault_append(&rows->damage, "; lines %" PRIu64 " to %" PRIu64 " were passed over", first,
@@ -83,13 +83,13 @@ static void report_damage(Rows *rows, Sink *sink, uint64_t next_line) {
     sink_error(sink, first, &rows->damage);
 }
 
-static void resume_at_line(Rows *rows, Sink *sink, uint64_t line) {
+static void resume_at_line(RowsLayout *rows, Sink *sink, uint64_t line) {
     report_damage(rows, sink, line);
     sink_drop(sink);
     rows->stage = ROWS_BEFORE_HEADER;
 }
 
-static void resume_at_candidate(Rows *rows, Sink *sink) {
+static void resume_at_candidate(RowsLayout *rows, Sink *sink) {
     Header header = rows->recovery.candidate;
     report_damage(rows, sink, header.line);
     if (check_shape(header.rows, header.cols, header.line, 1, &rows->damage)) {
@@ -102,7 +102,7 @@ static void resume_at_candidate(Rows *rows, Sink *sink) {
 
 /* A candidate's rows are solved while it is in doubt, so memory stays flat. Its grid is closed only
  * once it is known to be one. */
-static void pass_over(Rows *rows, Sink *sink, LineCursor *cursor) {
+static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Header *const candidate = &rows->recovery.candidate;
     LineCursor first_row = *cursor; /* of the candidate's, in this chunk */
     while (has_line(cursor)) {
@@ -139,7 +139,7 @@ static void pass_over(Rows *rows, Sink *sink, LineCursor *cursor) {
 
 /* ---- Inside a grid ---- */
 
-COLD static void refuse_row(Rows *rows, Sink *sink, const LineCursor *cursor) {
+COLD static void refuse_row(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
     const Header header = rows->header;
     explain_bad_row(cursor, (uint64_t)(header.rows - rows_left(rows) + 1), (uint64_t)header.cols,
                     &rows->damage);
@@ -147,7 +147,7 @@ COLD static void refuse_row(Rows *rows, Sink *sink, const LineCursor *cursor) {
     refuse(rows, sink, recover_from_row(header, rows_left(rows)));
 }
 
-ALWAYS_INLINE void take_rows(Rows *rows, Sink *sink, LineCursor *cursor) {
+ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Line *const table = line_table(cursor->lines);
     const size_t line_count = cursor->lines->count;
     const uint32_t cols = (uint32_t)rows->header.cols;
@@ -178,12 +178,12 @@ ALWAYS_INLINE void take_rows(Rows *rows, Sink *sink, LineCursor *cursor) {
 
 /* ---- Between grids ---- */
 
-static void explain_count(const Rows *rows, uint64_t line, Fault *fault) {
+static void explain_count(const RowsLayout *rows, uint64_t line, Fault *fault) {
     fault_at(fault, line, 1, "the count on line %" PRIu64 " says %" PRIu64 " grid%s, but ",
              rows->count_line, rows->count, plural(rows->count));
 }
 
-static void take_header(Rows *rows, Sink *sink, Header header) {
+static void take_header(RowsLayout *rows, Sink *sink, Header header) {
     if (!check_shape(header.rows, header.cols, header.line, 1, &rows->damage)) {
         refuse(rows, sink, recover_from_header(header));
         return;
@@ -199,7 +199,7 @@ static void take_header(Rows *rows, Sink *sink, Header header) {
     }
 }
 
-COLD static void note_title(Rows *rows, Sink *sink, const LineCursor *cursor) {
+COLD static void note_title(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
     const Lexer lexer = lexer_for_line(cursor);
     Fault note;
     fault_at(&note, line_number(cursor), 1, "skipping the title %s, and any later titles",
@@ -209,7 +209,7 @@ COLD static void note_title(Rows *rows, Sink *sink, const LineCursor *cursor) {
 }
 
 /* Returns false if the number can be neither the count of grids nor an answer. */
-static bool take_lone_number(Rows *rows, Sink *sink, uint64_t line, int64_t value) {
+static bool take_lone_number(RowsLayout *rows, Sink *sink, uint64_t line, int64_t value) {
     if (value <= -LEX_HUGE || value >= LEX_HUGE) {
         return false;
     }
@@ -228,7 +228,7 @@ static bool take_lone_number(Rows *rows, Sink *sink, uint64_t line, int64_t valu
     return true;
 }
 
-COLD static void refuse_stray_line(Rows *rows, Sink *sink, const LineCursor *cursor) {
+COLD static void refuse_stray_line(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
     Fault *const fault = &rows->damage;
     const uint64_t line = line_number(cursor);
     Lexer lexer = lexer_for_line(cursor);
@@ -248,7 +248,7 @@ COLD static void refuse_stray_line(Rows *rows, Sink *sink, const LineCursor *cur
     refuse(rows, sink, recover_from_stray_line(line));
 }
 
-static void take_line_between_grids(Rows *rows, Sink *sink, LineCursor *cursor) {
+static void take_line_between_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const LineFacts line = facts_of(cursor);
     show_line_to_hints(rows, sink, cursor);
     if (line.count == HEADER_CELLS) {
@@ -275,7 +275,7 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
 
 /* A short cut for small grids, where framing is much of the work: takes runs of grids for as long
  * as they are plain, whole and within the count. Returns false if it took none. */
-static bool take_plain_grids(Rows *rows, Sink *sink, LineCursor *cursor) {
+static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Lines *const lines = cursor->lines;
     const Line *const table = line_table(lines);
     const uint64_t most = rows->count_line ? rows->count : UINT64_MAX;
@@ -318,7 +318,7 @@ static bool take_plain_grids(Rows *rows, Sink *sink, LineCursor *cursor) {
     return true;
 }
 
-void rows_feed(Rows *rows, Sink *sink, LineCursor *cursor) {
+void rows_feed(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     while (has_line(cursor) && !sink->stopped) {
         if (rows->stage == ROWS_IN_GRID) {
             take_rows(rows, sink, cursor);
@@ -336,13 +336,13 @@ void rows_feed(Rows *rows, Sink *sink, LineCursor *cursor) {
     }
 }
 
-void rows_interrupt(Rows *rows, Sink *sink, uint64_t end_line) {
+void rows_interrupt(RowsLayout *rows, Sink *sink, uint64_t end_line) {
     if (rows->stage == ROWS_RECOVERING) {
         resume_at_line(rows, sink, end_line);
     }
 }
 
-void rows_finish(Rows *rows, Sink *sink, uint64_t end_line) {
+void rows_finish(RowsLayout *rows, Sink *sink, uint64_t end_line) {
     if (rows->stage == ROWS_RECOVERING && recovery_ends_with_grid(&rows->recovery)) {
         resume_at_candidate(rows, sink);
     }

@@ -4,16 +4,42 @@
 #define LIB_INPUT_LAYOUTS_TABLE_H
 
 #include "lib/input/cutter.h"
+#include "lib/input/layouts/layouts.h"
 #include "lib/input/layouts/plan.h"
-#include "lib/input/lines/lines.h"
-#include "lib/input/sink.h"
+
+/* A column is judged by so many rows, and a last row by so many columns. */
+enum { CELLS_WATCHED = 16 };
+
+/* Whether some cells, the first row's or the first column's, are each one more than the last, or
+ * each one less. */
+typedef struct {
+    int64_t first;
+    bool rises;
+    bool falls;
+} Sequence;
 
 /* How the rows so far look like more than cells. */
 typedef struct {
-    bool row_counts, row_quoted, row_unlabelled;
-    bool column_counts, column_quoted;
-    int64_t first_cell;
-    uint64_t totals_line; /* of the latest row, if its label says that it holds totals */
+    Sequence first_row;
+    bool row_alone_quoted;
+    bool row_lacks_label;
+    bool later_row_has_label;
+
+    Sequence first_column;
+    bool column_alone_quoted;
+    size_t corner; /* this and the next are the plan's */
+    size_t unnamed;
+
+    bool last_column_differs; /* from the sum of the others, in some row */
+    size_t telling_rows;      /* where that sum has two or more cells that are not 0 */
+    uint64_t last_line;       /* of the latest row */
+    bool last_label_says_total;
+    uint32_t last_row[CELLS_WATCHED];
+    uint32_t column_sums[CELLS_WATCHED]; /* with that row, and modulo 2^32 */
+    uint32_t column_nonzeros[CELLS_WATCHED];
+
+    int64_t rows_above_blank; /* the latest blank line or comment */
+    uint64_t break_line;      /* the first such line directly under two rows, or 0 */
     bool warned_of_comment;
 } Doubts;
 
@@ -21,36 +47,28 @@ typedef struct {
     Skips skips;
     Head head;
     size_t next_planning; /* the head's weight at which to plan again, if once was not enough */
-
-    bool planned; /* so the next three are set */
+    bool planned;         /* so the rest is in use */
     RowForm form;
-    size_t corner;
-    uint64_t first_line;
-
-    int64_t rows;
-    uint64_t gap_line; /* a line of separators only, which is an error if a row follows */
+    Block block;
     Doubts doubts;
-} Table;
+} TableLayout;
 
 /* Call it on each chunk until the table is planned. It leaves only rows in the chunk, and sets
  * `*lines_before` to the number of lines before those. */
-void table_take_head(Table *table, Sink *sink, Chunk *chunk, uint64_t *lines_before);
+void table_take_head(TableLayout *table, Sink *sink, Chunk *chunk, uint64_t *lines_before);
 
-void table_feed(Table *table, Sink *sink, LineCursor *cursor);
-void table_finish(const Table *table, Sink *sink);
+void table_feed(TableLayout *table, Sink *sink, LineCursor *cursor);
+void table_finish(const TableLayout *table, Sink *sink);
 
 /* ---- doubts.c ---- */
 
-/* A pattern that lasts this long is believed, so later rows cost nothing. */
-enum { ROWS_WATCHED = 16 };
+/* Call it with a cursor on each run of lines that block_take_rows has taken. */
+void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const LineCursor *end);
 
-/* Call it at each of the first ROWS_WATCHED rows, which count from 0. */
-void watch_row(Doubts *doubts, const LineCursor *cursor, int64_t row);
-
-/* Call these two after each chunk's lines. */
+/* Call these two with the cursor where it stopped in each chunk; the second if that is its end. */
 void warn_of_commented_row(Doubts *doubts, const LineCursor *cursor, Sink *sink);
-void watch_for_totals(Doubts *doubts, const LineCursor *cursor);
+void watch_chunk(TableLayout *table, const LineCursor *end);
 
-void warn_of_doubts(const Table *table, Sink *sink);
+void warn_of_doubts(const TableLayout *table, Sink *sink);
 
 #endif

@@ -13,8 +13,8 @@ static void seek_cell(LineCursor *cursor, size_t cell, size_t end) {
 }
 
 /* Returns false if the number completes a header that no grid can have. */
-static bool take_header_number(Tokens *tokens, Sink *sink, const LineCursor *cursor, size_t cell,
-                               Fault *fault) {
+static bool take_header_number(TokensLayout *tokens, Sink *sink, const LineCursor *cursor,
+                               size_t cell, Fault *fault) {
     Header *const header = &tokens->header;
     const int32_t value = cell_at(cursor->lines, cell);
     tokens->inside_header = !tokens->inside_header;
@@ -35,7 +35,7 @@ static bool take_header_number(Tokens *tokens, Sink *sink, const LineCursor *cur
 }
 
 /* Takes the cells from `cell` on. Returns false, with the cursor on its line, at a fault. */
-static bool take_numbers(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t cell,
+static bool take_numbers(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t cell,
                          Fault *fault) {
     const Lines *const lines = cursor->lines;
     /* The numbers are good up to the first fault, even on that fault's own line. */
@@ -71,7 +71,7 @@ static bool take_numbers(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t 
     return lexer_explain(&lexer, line_number(cursor), fault);
 }
 
-void tokens_feed(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t line_offset) {
+void tokens_feed(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t line_offset) {
     Fault fault;
     if (!take_numbers(tokens, sink, cursor, line_offset > 0 ? SLICE_OVERLAP : 0, &fault)) {
         fault.column += cursor->index == 0 ? line_offset : 0;
@@ -79,7 +79,7 @@ void tokens_feed(Tokens *tokens, Sink *sink, LineCursor *cursor, size_t line_off
     }
 }
 
-void tokens_finish(const Tokens *tokens, Sink *sink, uint64_t end_line) {
+void tokens_finish(const TokensLayout *tokens, Sink *sink, uint64_t end_line) {
     const Header *const header = &tokens->header;
     const uint64_t cells = (uint64_t)(header->rows * header->cols);
     Fault fault;

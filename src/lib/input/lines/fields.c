@@ -29,10 +29,11 @@ static const uint8_t *skip_quoted(const uint8_t *at, const uint8_t *end) {
 }
 
 /* Takes the field that starts `rest`, and the separator after it. */
-ALWAYS_INLINE Span take_field(Span *rest, uint8_t separator) {
+ALWAYS_INLINE Span take_field(Span *rest, uint8_t separator, Quoting quoting) {
     const uint8_t *const end = rest->end;
     const uint8_t *const start = skip_spaces(rest->start, end);
-    const uint8_t *at = start < end && *start == '"' ? skip_quoted(start, end) : start;
+    const bool quoted = quoting == HEED_QUOTES && start < end && *start == '"';
+    const uint8_t *at = quoted ? skip_quoted(start, end) : start;
     while (at < end && *at != separator && (separator != ' ' || skip_spaces(at, end) == at)) {
         at++;
     }
@@ -42,7 +43,7 @@ ALWAYS_INLINE Span take_field(Span *rest, uint8_t separator) {
 
 const uint8_t *skip_fields(Span line, uint8_t separator, size_t count) {
     for (; count > 0 && line.start < line.end; count--) {
-        take_field(&line, separator);
+        take_field(&line, separator, HEED_QUOTES);
     }
     return line.start;
 }
@@ -79,8 +80,9 @@ static void count_filled(Fields *fields, Span field, bool quoted) {
 
 Fields split_fields(Span line, uint8_t separator) {
     Fields fields = {0};
+    line = without_mark(line);
     for (size_t position = 1; line.start < line.end; position++) {
-        Span field = take_field(&line, separator);
+        Span field = take_field(&line, separator, HEED_QUOTES);
         while (field.end > field.start && field.end[-1] == ' ') {
             field.end--;
         }
@@ -94,6 +96,91 @@ Fields split_fields(Span line, uint8_t separator) {
     }
     return fields;
 }
+
+/* ---- A closer look ---- */
+
+static bool is_amount(Span field) {
+    Lexer lexer = lexer_start(field, TETRO_LAYOUT_BARE);
+    int64_t value = 0;
+    const bool whole = lexer_next(&lexer, &value) && lexer.at == lexer.end;
+    if (whole || lexer.fault == LEX_FRACTION) {
+        return true;
+    }
+    size_t points = 0; /* a date may have two */
+    const uint8_t *at = field.start + 1;
+    for (; at < field.end && (is_digit(*at) || *at == ',' || *at == '.' || *at == ' '); at++) {
+        points += *at == '.';
+    }
+    return starts_like_number(field) && at == field.end && points < 2;
+}
+
+/* Signs, currencies and punctuation, but for those that programs put in names: _1, [,1], ...1 */
+static bool is_symbol(uint32_t code_point) {
+    static const uint32_t ranges[][2] = {
+        {' ', '+'},       {'-', '-'},       {'/', '/'},       {':', '@'},
+        {'{', '~'},       {0xA0, 0xA9},     {0xB0, 0xB1},     {0x058F, 0x058F},
+        {0x060B, 0x060B}, {0x09F3, 0x09F3}, {0x0E3F, 0x0E3F}, {0x17DB, 0x17DB},
+        {0x2000, 0x2BFF}, {0xFE50, 0xFE6F}, {0xFF01, 0xFF0D}, {0xFFE0, 0xFFE6}};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+        if (code_point >= ranges[i][0] && code_point <= ranges[i][1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Span without_symbols(Span field) {
+    Span rest = {field.end, field.end};
+    for (const uint8_t *at = field.start; at < field.end;) {
+        uint32_t code_point = 0;
+        const size_t length = utf8_decode(at, (size_t)(field.end - at), &code_point);
+        /* Outside UTF-8, the euro, the dashes, the pound and the yen are bytes below the letters.
+         */
+        const bool symbol = length > 0 ? is_symbol(code_point) : *at < 0xA6;
+        const uint8_t *const next = at + MAX(length, 1);
+        if (!symbol) {
+            rest = (Span){MIN(rest.start, at), next};
+        }
+        at = next;
+    }
+    return rest;
+}
+
+static Span without_quotes(Span field) {
+    while (field.start < field.end && (*field.start == '"' || *field.start == ' ')) {
+        field.start++;
+    }
+    while (field.start < field.end && (field.end[-1] == '"' || field.end[-1] == ' ')) {
+        field.end--;
+    }
+    return field;
+}
+
+Census take_census(Span line, uint8_t separator, size_t dropped, Quoting quoting) {
+    Census census = {0};
+    line = without_mark(line);
+    for (size_t position = 1; line.start < line.end; position++) {
+        const Span field = without_quotes(take_field(&line, separator, quoting));
+        if (position <= dropped || span_size(field) == 0) {
+            continue;
+        }
+        const Span core = without_symbols(field);
+        census.count = position - dropped;
+        census.unnamed += census.unnamed + 1 == census.count && starts_with(field, "Unnamed: 0");
+        if (is_amount(field)) {
+            census.numbers++;
+        } else if (span_size(core) > 0 && is_amount(core)) {
+            census.marked++;
+        } else if (marks_missing_value(field)) {
+            census.missing++;
+        } else {
+            census.words++;
+        }
+    }
+    return census;
+}
+
+/* ---- Rows ---- */
 
 Lexer lexer_for_row(Span line, RowForm form) {
     const Lexer whole = lexer_start(line, form.layout);

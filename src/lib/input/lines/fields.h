@@ -36,6 +36,21 @@ typedef struct {
 
 Fields split_fields(Span line, uint8_t separator);
 
+/* What some of a line's fields hold, when looked at closely. */
+typedef struct {
+    size_t count;   /* up to the last that is not empty */
+    size_t numbers; /* whole or not, with or without quotes and thousands separators */
+    size_t marked;  /* numbers but for a sign or symbol, such as $9 */
+    size_t missing;
+    size_t words;   /* all that is none of those, nor empty */
+    size_t unnamed; /* leading fields that are pandas' name for an index that it has read back */
+} Census;
+
+typedef enum { HEED_QUOTES, IGNORE_QUOTES } Quoting;
+
+/* Of the fields after the first `dropped`. */
+Census take_census(Span line, uint8_t separator, size_t dropped, Quoting quoting);
+
 /* Where the field after the first `count` starts, or the line's end if there is none. */
 const uint8_t *skip_fields(Span line, uint8_t separator, size_t count);
 

@@ -336,6 +336,10 @@ bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault) {
                      "; if this is UTF-16 with no byte-order mark, or UTF-32, save it as UTF-8");
     } else if (starts_like_nested_list((Span){mark, lexer->end})) {
         fault_append(fault, NESTED_LIST_HINT);
+    } else if (starts_with((Span){mark + (size > 0 && *mark == '"'), lexer->end}, "\xE2\x88\x92")) {
+        fault_append(fault, "; write a plain minus, \"-\", in place of U+2212");
+    } else if (size > 0 && *mark == '|') {
+        fault_append(fault, "; separate cells with commas, semicolons, tabs or blanks");
     } else if (size > 0 && *mark == '"' && memchr(mark, ',', size) &&
                starts_like_number((Span){mark, lexer->end})) {
         fault_append(fault, "; write it with no thousands separator or decimal comma");

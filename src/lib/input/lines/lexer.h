@@ -5,8 +5,6 @@
 #include "lib/core/fault.h"
 #include "lib/core/text.h"
 
-#include <string.h>
-
 typedef enum {
     LEX_OK,
     LEX_NOT_A_NUMBER,
@@ -36,12 +34,12 @@ typedef struct {
 
 /* Whether a tab is like a comma, and not a blank. */
 ALWAYS_INLINE bool tab_delimits(tetro_layout layout) {
-    return layout == TETRO_LAYOUT_BARE;
+    return layout == TETRO_LAYOUT_BARE || layout == TETRO_LAYOUT_BLOCKS;
 }
 
 /* A byte-order mark may start any line, as files are joined. */
 ALWAYS_INLINE Span without_mark(Span line) {
-    while (span_size(line) >= 3 && memcmp(line.start, "\xEF\xBB\xBF", 3) == 0) {
+    while (starts_with(line, "\xEF\xBB\xBF")) {
         line.start += 3;
     }
     return line;
@@ -52,6 +50,11 @@ Lexer lexer_start(Span line, tetro_layout layout);
 
 /* Whether the line has only blanks, separators and a comment. */
 bool holds_no_cell(Lexer fresh);
+
+/* The same, for a line of a table. */
+ALWAYS_INLINE bool is_blank_or_comment(Span line) {
+    return holds_no_cell(lexer_start(line, TETRO_LAYOUT_BARE));
+}
 
 /* Returns false at the end of the line or at a fault. */
 bool lexer_next(Lexer *lexer, int64_t *value);

@@ -39,7 +39,7 @@ static bool is_plain_labelled_row(Span line, const uint8_t *cells) {
     return number < line.end && (is_digit(*number) || *number == '-') &&
            (*line.start == '"' ||
             (*line.start >= '0' && *line.start != ';' && *line.start < 0x80) ||
-            !holds_no_cell(lexer_start(line, TETRO_LAYOUT_BARE)));
+            !is_blank_or_comment(line));
 }
 
 /* Copies each line without its labels. One that needs the lexer becomes a byte that stops the
@@ -58,7 +58,7 @@ static bool drop_labels(Lines *lines, Scan *scan) {
             return false;
         }
         ((uint32_t *)lines->ends.data)[count] = (uint32_t)end;
-        const Span line = {text + at, text + end};
+        const Span line = without_mark((Span){text + at, text + end});
         const uint8_t *const cells = skip_fields(line, lines->form.separator, lines->form.labels);
         if (is_plain_labelled_row(line, cells)) {
             memcpy(copy, cells, (size_t)(line.end - cells));
@@ -103,8 +103,7 @@ static bool lex_line(Lines *lines, Scan *scan) {
     }
     const bool odd = lexer.fault != LEX_OK || (lexer.after_label && count == 0) ||
                      (lexer.only_delimiters && tab_delimits(lines->form.layout));
-    if (lexer.after_label && !lines->commented_row &&
-        holds_no_cell(lexer_start(line, lines->form.layout))) {
+    if (lexer.after_label && !lines->commented_row && is_blank_or_comment(line)) {
         lines->commented_row = lines->count + 1;
     }
     const uint32_t flags = (wide ? LINE_WIDE : 0U) | (odd ? LINE_ODD : 0U);
