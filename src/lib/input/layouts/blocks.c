@@ -7,7 +7,7 @@ static bool has_only_delimiters(const LineCursor *cursor) {
     return !lexer_next(&lexer, &value) && lexer.only_delimiters;
 }
 
-ALWAYS_INLINE void take_plain_rows(Block *block, LineCursor *cursor) {
+ALWAYS_INLINE void take_plain_rows(RowBlock *block, LineCursor *cursor) {
     const Line *const table = line_table(cursor->lines);
     const uint64_t room = (uint64_t)(TETRO_MAX_ROWS - block->rows);
     const size_t end = cursor->index + (size_t)MIN(cursor->lines->count - cursor->index, room);
@@ -20,7 +20,7 @@ ALWAYS_INLINE void take_plain_rows(Block *block, LineCursor *cursor) {
     cursor->index = index;
 }
 
-bool block_take_rows(Block *block, LineCursor *cursor, Fault *fault) {
+bool block_take_rows(RowBlock *block, LineCursor *cursor, Fault *fault) {
     if (block->gap_line == 0) {
         take_plain_rows(block, cursor);
     }
@@ -38,7 +38,7 @@ bool block_take_rows(Block *block, LineCursor *cursor, Fault *fault) {
     return true;
 }
 
-void block_close(const Block *block, Sink *sink) {
+void block_close(const RowBlock *block, Sink *sink) {
     Fault fault;
     if (check_shape(block->rows, block->cols, block->line, 1, &fault)) {
         sink_close(sink);
@@ -51,7 +51,7 @@ void block_close(const Block *block, Sink *sink) {
 
 static void open_block(BlocksLayout *blocks, Sink *sink, const LineCursor *cursor) {
     /* If the line has a fault, any width will do for finding that. */
-    blocks->block = (Block){.line = line_number(cursor), .cols = MAX(row_width(cursor), 1)};
+    blocks->block = (RowBlock){.line = line_number(cursor), .cols = MAX(row_width(cursor), 1)};
     blocks->stage = BLOCKS_IN_GRID;
     sink_open(sink, blocks->block.line, (uint32_t)blocks->block.cols);
 }

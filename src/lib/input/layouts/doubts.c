@@ -205,7 +205,7 @@ static const char *doubt_about_first_column(const TableLayout *table) {
 /* A warning names only a flag that would leave some cells. */
 static void warn_of_headings_and_labels(const TableLayout *table, Sink *sink) {
     const Doubts *const doubts = &table->doubts;
-    const Block *const block = &table->block;
+    const RowBlock *const block = &table->block;
     const char *const row_doubt = doubt_about_first_row(table);
     const char *const column_doubt = doubt_about_first_column(table);
     Fault warning;
@@ -229,7 +229,7 @@ static void warn_of_headings_and_labels(const TableLayout *table, Sink *sink) {
 
 void warn_of_doubts(const TableLayout *table, Sink *sink) {
     const Doubts *const doubts = &table->doubts;
-    const Block *const block = &table->block;
+    const RowBlock *const block = &table->block;
     Fault warning;
     warn_of_headings_and_labels(table, sink);
     if (!doubts->last_column_differs && doubts->telling_rows >= 2 &&

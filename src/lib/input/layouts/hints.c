@@ -15,7 +15,7 @@ typedef struct {
     const Head *head;
     Skips given; /* by the caller, who has answered for what these drop */
     Skips skips;
-    Plan plan;
+    TablePlan plan;
 
     size_t corner;     /* the labels that a line above the rows has room for */
     bool has_headings; /* a line above the rows is as wide as they are */
@@ -26,7 +26,7 @@ typedef struct {
     size_t word_labels; /* rows whose last label is a word, and then those where it is empty */
     size_t empty_labels;
     Census first_label;
-} Trial;
+} Attempt;
 
 static bool is_row_of(Span line, RowForm form) {
     const Lexer lexer = read_row(line, form);
@@ -50,8 +50,8 @@ static bool is_mostly_numbers(Span line) {
 }
 
 /* Whether --skip-lines may drop the line with no word of it, which it may not if it holds data. */
-static bool may_drop(Trial *trial, Span line) {
-    const Plan *const plan = &trial->plan;
+static bool may_drop(Attempt *attempt, Span line) {
+    const TablePlan *const plan = &attempt->plan;
     const size_t width = plan->form.width;
     const Census kept = take_census(line, plan->separator, plan->form.labels, HEED_QUOTES);
     if (kept.count == width && (kept.numbers + kept.marked > 0 || kept.words == 0)) {
@@ -61,53 +61,53 @@ static bool may_drop(Trial *trial, Span line) {
     if (!found_row(numbers)) {
         return !is_mostly_numbers(line);
     }
-    if (numbers.count == 1 && !trial->has_side) {
-        trial->has_side = true;
+    if (numbers.count == 1 && !attempt->has_side) {
+        attempt->has_side = true;
         return width > 2 || first_number(line) == (int64_t)width;
     }
     /* Numbers may head the cells alone, but only over labels: words, or an index. */
     const bool heads_cells =
-        numbers.count == width && first_number(head_text(trial->head, plan->at)) <= 1;
-    trial->corner = heads_cells ? plan->form.labels : trial->corner;
+        numbers.count == width && first_number(head_text(attempt->head, plan->at)) <= 1;
+    attempt->corner = heads_cells ? plan->form.labels : attempt->corner;
     return heads_cells && plan->form.labels > 0;
 }
 
-static bool try_lines_above(Trial *trial) {
-    const Plan *const plan = &trial->plan;
+static bool try_lines_above(Attempt *attempt) {
+    const TablePlan *const plan = &attempt->plan;
     for (size_t index = 0; index < plan->at; index++) {
-        const Span line = head_text(trial->head, index);
+        const Span line = head_text(attempt->head, index);
         if (is_blank_or_comment(line)) {
             continue;
         }
-        if (head_number(trial->head, index) > trial->skips.lines) {
-            trial->drops_row |= is_row_of(line, plan->form);
-        } else if (!may_drop(trial, line)) {
+        if (head_number(attempt->head, index) > attempt->skips.lines) {
+            attempt->drops_row |= is_row_of(line, plan->form);
+        } else if (!may_drop(attempt, line)) {
             return false;
         }
         const Fields fields = split_fields(line, plan->separator);
         if (fields.count == plan->form.labels + plan->form.width) {
             const size_t unnamed = take_census(line, plan->separator, 0, HEED_QUOTES).unnamed;
-            trial->corner = MAX(trial->corner, MAX(fields.leading_empty, unnamed));
-            trial->has_headings = true;
+            attempt->corner = MAX(attempt->corner, MAX(fields.leading_empty, unnamed));
+            attempt->has_headings = true;
         }
     }
     return true;
 }
 
-static void count_label(Trial *trial, Span line) {
-    const RowForm form = trial->plan.form;
+static void count_label(Attempt *attempt, Span line) {
+    const RowForm form = attempt->plan.form;
     const Span labels = {line.start, lexer_for_row(line, form).at};
     const Census label = take_census(labels, form.separator, form.labels - 1, HEED_QUOTES);
-    trial->word_labels += label.words > 0;
-    trial->empty_labels += label.count == 0;
-    trial->first_label = trial->rows == 0 ? label : trial->first_label;
+    attempt->word_labels += label.words > 0;
+    attempt->empty_labels += label.count == 0;
+    attempt->first_label = attempt->rows == 0 ? label : attempt->first_label;
 }
 
-static bool try_rows(Trial *trial) {
-    const RowForm form = trial->plan.form;
+static bool try_rows(Attempt *attempt) {
+    const RowForm form = attempt->plan.form;
     bool after_gap = false;
-    for (size_t index = trial->plan.at; index < trial->head->count; index++) {
-        const Span line = head_text(trial->head, index);
+    for (size_t index = attempt->plan.at; index < attempt->head->count; index++) {
+        const Span line = head_text(attempt->head, index);
         const Lexer lexer = read_row(line, form);
         if (lexer.fault == LEX_OK && lexer.count == 0 && !lexer.after_label) {
             after_gap |= lexer.only_delimiters;
@@ -117,57 +117,58 @@ static bool try_rows(Trial *trial) {
             return false;
         }
         if (form.labels > 0) {
-            count_label(trial, line);
+            count_label(attempt, line);
         }
-        trial->rows++;
+        attempt->rows++;
     }
     return true;
 }
 
-static bool adds_labels(const Trial *trial) {
-    return trial->skips.cols > trial->given.cols;
+static bool adds_labels(const Attempt *attempt) {
+    return attempt->skips.cols > attempt->given.cols;
 }
 
 /* The sheet starts in a later column. */
-static bool has_margin(const Trial *trial) {
-    return trial->empty_labels == trial->rows;
+static bool has_margin(const Attempt *attempt) {
+    return attempt->empty_labels == attempt->rows;
 }
 
 /* The first row reads as cells, but its label is unlike those below, as a heading's would be. */
-static bool starts_with_headings(const Trial *trial) {
-    const bool is_empty = trial->first_label.count == 0;
+static bool starts_with_headings(const Attempt *attempt) {
+    const bool is_empty = attempt->first_label.count == 0;
     const bool is_only_word =
-        trial->first_label.words > 0 && trial->word_labels == 1 &&
-        !starts_like_number(without_mark(head_text(trial->head, trial->plan.at)));
-    return adds_labels(trial) && trial->rows > 1 && !trial->has_headings &&
-           (is_only_word || (is_empty && trial->empty_labels == 1));
+        attempt->first_label.words > 0 && attempt->word_labels == 1 &&
+        !starts_like_number(without_mark(head_text(attempt->head, attempt->plan.at)));
+    return adds_labels(attempt) && attempt->rows > 1 && !attempt->has_headings &&
+           (is_only_word || (is_empty && attempt->empty_labels == 1));
 }
 
 /* A column of numbers with a bad cell in it is not one of labels. */
-static bool has_likely_labels(const Trial *trial) {
-    const RowForm form = trial->plan.form;
+static bool has_likely_labels(const Attempt *attempt) {
+    const RowForm form = attempt->plan.form;
     /* "ncols 5" is more likely a setting than a labelled row. */
     if (form.width == 1 && form.separator == ' ') {
         return false;
     }
-    return 2 * (trial->word_labels + trial->empty_labels) > trial->rows ||
-           trial->corner == form.labels || starts_with_headings(trial);
+    return 2 * (attempt->word_labels + attempt->empty_labels) > attempt->rows ||
+           attempt->corner == form.labels || starts_with_headings(attempt);
 }
 
-static bool try_skips(Trial *trial, Skips skips) {
-    *trial = (Trial){.head = trial->head, .given = trial->given, .skips = skips};
-    plan_table(trial->head, skips, false, &trial->plan);
-    if (trial->plan.kind != PLAN_ROWS || !try_lines_above(trial) || !try_rows(trial)) {
+static bool try_skips(Attempt *attempt, Skips skips) {
+    *attempt = (Attempt){.head = attempt->head, .given = attempt->given, .skips = skips};
+    plan_table(attempt->head, skips, false, &attempt->plan);
+    if (attempt->plan.kind != PLAN_ROWS || !try_lines_above(attempt) || !try_rows(attempt)) {
         return false;
     }
-    const bool leaves_labels = trial->corner > trial->plan.form.labels && !trial->given.cols_given;
-    return !leaves_labels && !(trial->drops_row && has_margin(trial)) &&
-           (!adds_labels(trial) || has_likely_labels(trial));
+    const bool leaves_labels =
+        attempt->corner > attempt->plan.form.labels && !attempt->given.cols_given;
+    return !leaves_labels && !(attempt->drops_row && has_margin(attempt)) &&
+           (!adds_labels(attempt) || has_likely_labels(attempt));
 }
 
-static bool try_labels(Trial *trial, Skips skips) {
-    const bool may_search = trial->head->weight <= HEAVIEST_SEARCH;
-    while (!try_skips(trial, skips)) {
+static bool try_labels(Attempt *attempt, Skips skips) {
+    const bool may_search = attempt->head->weight <= HEAVIEST_SEARCH;
+    while (!try_skips(attempt, skips)) {
         if (skips.cols >= MOST_LABELS || !may_search) {
             return false;
         }
@@ -178,32 +179,32 @@ static bool try_labels(Trial *trial, Skips skips) {
 }
 
 /* Looks for the flags that drop the fewest lines, and then the fewest columns. */
-static bool find_skips(Trial *trial) {
-    const Head *const head = trial->head;
-    Skips skips = trial->given;
-    bool found = try_labels(trial, skips);
+static bool find_skips(Attempt *attempt) {
+    const Head *const head = attempt->head;
+    Skips skips = attempt->given;
+    bool found = try_labels(attempt, skips);
     const size_t end = head->weight <= HEAVIEST_SEARCH ? MIN(head->count, MOST_FIRST_ROWS) : 0;
     for (size_t index = 0; index < end && !found; index++) {
         skips.lines_given = true;
         skips.lines = (uint32_t)MIN(head_number(head, index) - 1, UINT32_MAX);
-        found = !is_blank_or_comment(head_text(head, index)) && try_labels(trial, skips);
+        found = !is_blank_or_comment(head_text(head, index)) && try_labels(attempt, skips);
     }
     return found;
 }
 
 /* Ends a sentence that has "if ..., use" with the flags. */
-static void append_flags(const Trial *trial, Fault *fault) {
-    const uint64_t first_row = head_number(trial->head, trial->plan.at);
-    if (starts_with_headings(trial)) {
-        append_skips(fault, skipping_lines(first_row, trial->plan.form));
+static void append_flags(const Attempt *attempt, Fault *fault) {
+    const uint64_t first_row = head_number(attempt->head, attempt->plan.at);
+    if (starts_with_headings(attempt)) {
+        append_skips(fault, skipping_lines(first_row, attempt->plan.form));
         return;
     }
-    append_skips(fault, trial->skips);
-    if (!adds_labels(trial) || trial->has_headings || has_margin(trial)) {
+    append_skips(fault, attempt->skips);
+    if (!adds_labels(attempt) || attempt->has_headings || has_margin(attempt)) {
         return;
     }
     fault_append(fault, ", and --skip-lines %" PRIu64 " %s, if ", first_row,
-                 trial->skips.lines_given ? "instead" : "too");
+                 attempt->skips.lines_given ? "instead" : "too");
     if (first_row == fault->line) {
         fault_append(fault, "this line is headings");
     } else {
@@ -252,23 +253,23 @@ static bool reads_as_blocks(const Head *head) {
 }
 
 void suggest_for_table(const Head *head, Skips given, Fault *fault) {
-    Trial trial = {.head = head, .given = given};
+    Attempt attempt = {.head = head, .given = given};
     const bool has_skips = given.lines_given || given.cols_given;
     if (!has_skips && reads_as_rows(head)) {
         fault_append(fault, "; if the first line is a header, use --layout rows");
     } else if (!has_skips && reads_as_blocks(head)) {
         fault_append(fault, "; if blank lines or comments part grids, use --layout blocks");
-    } else if (!strstr(fault->message, NESTED_LIST_HINT) && find_skips(&trial)) {
-        const uint64_t first_row = head_number(head, trial.plan.at);
-        if (starts_with_headings(&trial)) {
+    } else if (!strstr(fault->message, NESTED_LIST_HINT) && find_skips(&attempt)) {
+        const uint64_t first_row = head_number(head, attempt.plan.at);
+        if (starts_with_headings(&attempt)) {
             fault_append(fault, "; if line %" PRIu64 " is headings over labels, use", first_row);
-        } else if (!adds_labels(&trial)) {
+        } else if (!adds_labels(&attempt)) {
             fault_append(fault, "; if the rows start at line %" PRIu64 ", use", first_row);
         } else {
             fault_append(fault, "; if each row starts with %s, use",
-                         has_margin(&trial) ? "an empty cell" : "a label");
+                         has_margin(&attempt) ? "an empty cell" : "a label");
         }
-        append_flags(&trial, fault);
+        append_flags(&attempt, fault);
     }
 }
 
@@ -318,19 +319,19 @@ static bool reads_as_tokens(const Head *head) {
 }
 
 static void suggest_bare(const Head *head, Fault *fault) {
-    Trial trial = {.head = head};
-    plan_table(head, trial.given, false, &trial.plan);
+    Attempt attempt = {.head = head};
+    plan_table(head, attempt.given, false, &attempt.plan);
     /* The line that failed may be headings, whose rows are yet to come. */
     const bool only_headings =
-        trial.plan.kind == PLAN_NO_ROWS && fault->line > 0 && trial.plan.skipped > 0;
-    if (only_headings || (find_skips(&trial) && trial.plan.form.width > 1)) {
+        attempt.plan.kind == PLAN_NO_ROWS && fault->line > 0 && attempt.plan.skipped > 0;
+    if (only_headings || (find_skips(&attempt) && attempt.plan.form.width > 1)) {
         fault_append(fault, "; if the file is one grid with no header");
-        if (!only_headings && starts_with_headings(&trial)) {
+        if (!only_headings && starts_with_headings(&attempt)) {
             fault_append(fault, ", and line %" PRIu64 " is headings over labels",
-                         head_number(head, trial.plan.at));
+                         head_number(head, attempt.plan.at));
         }
         fault_append(fault, ", use --layout bare");
-        append_flags(&trial, fault);
+        append_flags(&attempt, fault);
     }
 }
 

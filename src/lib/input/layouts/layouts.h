@@ -55,20 +55,20 @@ typedef struct {
     int64_t cols;
     int64_t rows;
     uint64_t gap_line; /* a line of separators only, which is an error if a row follows */
-} Block;
+} RowBlock;
 
 /* Takes lines up to a blank one, a comment or the chunk's end. Returns false at a bad row, and
  * leaves the cursor there. */
-bool block_take_rows(Block *block, LineCursor *cursor, Fault *fault);
+bool block_take_rows(RowBlock *block, LineCursor *cursor, Fault *fault);
 
 /* Closes the block's grid, or reports that it is too small. */
-void block_close(const Block *block, Sink *sink);
+void block_close(const RowBlock *block, Sink *sink);
 
 typedef enum { BLOCKS_BETWEEN, BLOCKS_IN_GRID, BLOCKS_IN_DAMAGE } BlocksStage;
 
 typedef struct {
     BlocksStage stage;
-    Block block; /* the latest; its line is 0 before the first */
+    RowBlock block; /* the latest; its line is 0 before the first */
 } BlocksLayout;
 
 void blocks_feed(BlocksLayout *blocks, Sink *sink, LineCursor *cursor);

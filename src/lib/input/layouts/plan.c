@@ -24,19 +24,19 @@ typedef struct {
     bool has_headings;  /* so only rows may follow */
     size_t first_width; /* of the first line, if it has several fields */
     NonRow refused;     /* the first line that is neither a title nor the headings */
-} Reading;
+} Guess;
 
 typedef struct {
     const Head *head;
     Skips skips;
-    Plan *plan;
-    Reading readings[SEPARATOR_COUNT];
+    TablePlan *plan;
+    Guess guesses[SEPARATOR_COUNT];
     NonRow second; /* of the skipped lines */
     NonRow latest;
     uint64_t unnoted_line; /* where a note on the skipped lines is due, or 0 */
 } Planner;
 
-static Fault *add_remark(Plan *plan, ItemKind kind) {
+static Fault *add_remark(TablePlan *plan, ItemKind kind) {
     plan->remarks[plan->remark_count].kind = kind;
     return &plan->remarks[plan->remark_count++].fault;
 }
@@ -68,7 +68,7 @@ static bool lacks_corner(const Fields *headings, const Fields *row) {
 static size_t proven_separator(const Planner *planner, const Split *line) {
     size_t index = 0;
     for (; index < SEPARATOR_COUNT; index++) {
-        const Fields *const headings = &planner->readings[index].latest;
+        const Fields *const headings = &planner->guesses[index].latest;
         if (has_corner(headings, &line->by[index]) || lacks_corner(headings, &line->by[index])) {
             break;
         }
@@ -124,7 +124,7 @@ static RowForm form_of(const Planner *planner, const Split *line) {
 /* ---- Titles and headings ---- */
 
 static void refuse(const Planner *planner, NonRow line) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     const Span text = head_text(planner->head, line.index);
     const uint64_t number = head_number(planner->head, line.index);
     Lexer lexer = read_row(text, line.form);
@@ -161,19 +161,19 @@ static bool is_numbered_headings(const Planner *planner, const Fields *fields) {
 
 /* Returns false if, with this separator, the line is neither a title nor the headings. */
 static bool read_above_rows(Planner *planner, const Split *line, size_t separator) {
-    Reading *const reading = &planner->readings[separator];
+    Guess *const guess = &planner->guesses[separator];
     const Fields *const fields = &line->by[separator];
     const bool first = planner->plan->skipped == 0;
     const bool on_trust = !has_no_number(line, separator);
-    if (reading->has_headings || (!first && has_only_missing_values(fields, planner->skips.cols)) ||
+    if (guess->has_headings || (!first && has_only_missing_values(fields, planner->skips.cols)) ||
         (on_trust && !is_numbered_headings(planner, fields) && !is_all_quoted(fields))) {
         return false;
     }
-    reading->latest = *fields;
-    reading->on_trust = on_trust;
-    reading->has_headings = on_trust || (!first && fields->filled > 1);
+    guess->latest = *fields;
+    guess->on_trust = on_trust;
+    guess->has_headings = on_trust || (!first && fields->filled > 1);
     if (first && fields->filled > 1) {
-        reading->first_width = fields->count;
+        guess->first_width = fields->count;
     }
     return true;
 }
@@ -203,7 +203,7 @@ static NonRow certain_refusal(const Planner *planner, const Split *line) {
         if (delimited && (index == BLANK_SEPARATOR || line->by[index].count < 2)) {
             continue;
         }
-        refused = planner->readings[index].refused;
+        refused = planner->guesses[index].refused;
         if (!refused.found) {
             break;
         }
@@ -214,7 +214,7 @@ static NonRow certain_refusal(const Planner *planner, const Split *line) {
 static void skip_line(Planner *planner, const Split *line, RowForm form) {
     const NonRow skipped = {true, line->index, form};
     for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
-        NonRow *const refused = &planner->readings[index].refused;
+        NonRow *const refused = &planner->guesses[index].refused;
         if (!refused->found && !read_above_rows(planner, line, index)) {
             *refused = skipped;
         }
@@ -244,21 +244,21 @@ static bool proves_headings(const Planner *planner, const Fields *headings, cons
 }
 
 /* The line above that cannot be skipped, now that the rows are known, if there is one. */
-static NonRow refusal_above(const Planner *planner, const Reading *reading, const Fields *row) {
-    if (planner->second.found && reading->first_width == row->count) {
+static NonRow refusal_above(const Planner *planner, const Guess *guess, const Fields *row) {
+    if (planner->second.found && guess->first_width == row->count) {
         return planner->second; /* the first line was the headings */
     }
-    if (reading->refused.found) {
-        return reading->refused;
+    if (guess->refused.found) {
+        return guess->refused;
     }
-    const bool proven = !reading->on_trust || proves_headings(planner, &reading->latest, row);
+    const bool proven = !guess->on_trust || proves_headings(planner, &guess->latest, row);
     return proven ? (NonRow){0} : planner->latest;
 }
 
 /* The warning takes the place of any note on the same line. */
 static void warn_of_symbols(const Planner *planner, size_t index, uint64_t first_row,
                             RowForm form) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     const uint64_t number = head_number(planner->head, index);
     const Span text = without_mark(head_text(planner->head, index));
     if (plan->remark_count > 0 && plan->remarks[0].fault.line == number) {
@@ -275,8 +275,8 @@ static void warn_of_symbols(const Planner *planner, size_t index, uint64_t first
  * were skipped. Returns the first that is a damaged row, if there is one. */
 static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
     const Head *const head = planner->head;
-    Plan *const plan = planner->plan;
-    const bool ends_with_proven = planner->readings[separator_index(plan->separator)].on_trust;
+    TablePlan *const plan = planner->plan;
+    const bool ends_with_proven = planner->guesses[separator_index(plan->separator)].on_trust;
     size_t with_symbols = row->index;
     for (size_t index = 0; index < row->index; index++) {
         const Span text = head_text(head, index);
@@ -300,7 +300,7 @@ static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
 }
 
 static void start_rows(const Planner *planner, const Split *line, RowForm form) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     plan->kind = PLAN_ROWS;
     plan->at = line->index;
     plan->form = form;
@@ -315,13 +315,13 @@ static void start_rows(const Planner *planner, const Split *line, RowForm form) 
 }
 
 static void take_first_row(Planner *planner, const Split *line, RowForm form, const Lexer *lexer) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     const size_t separator = separator_index(lexer->separator);
-    const Reading *const reading = &planner->readings[separator];
+    const Guess *const guess = &planner->guesses[separator];
     const Fields *const row = &line->by[separator];
     form.width = lexer->count;
     plan->separator = (uint8_t)SEPARATORS[separator];
-    NonRow refused = refusal_above(planner, reading, row);
+    NonRow refused = refusal_above(planner, guess, row);
     if (!refused.found) {
         refused = review_skipped(planner, line, form);
     }
@@ -329,22 +329,22 @@ static void take_first_row(Planner *planner, const Split *line, RowForm form, co
         refuse(planner, refused);
         return;
     }
-    const Fields *const headings = &reading->latest;
+    const Fields *const headings = &guess->latest;
     if (form.labels == 0 && headings->count == row->count &&
         is_full_after(headings, headings->leading_empty)) {
         plan->corner = headings->leading_empty;
     }
     start_rows(planner, line, form);
-    plan->may_be_headings = is_all_quoted(row) && form.labels == 0 && !reading->has_headings &&
+    plan->may_be_headings = is_all_quoted(row) && form.labels == 0 && !guess->has_headings &&
                             !planner->skips.lines_given;
     for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
-        planner->readings[index].latest = line->by[index];
+        planner->guesses[index].latest = line->by[index];
     }
     planner->unnoted_line = line->number;
 }
 
 static void take_line(Planner *planner, const Split *line) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     const RowForm form = form_of(planner, line);
     const Lexer lexer = read_row(line->whole, form);
     if (!found_row(lexer) && is_blank_or_comment(line->whole)) {
@@ -371,7 +371,7 @@ static void take_line(Planner *planner, const Split *line) {
 
 /* Splitting a long row four ways costs more than scanning it, so plain tables are spared. */
 static bool take_plain_row(const Planner *planner, size_t index) {
-    Plan *const plan = planner->plan;
+    TablePlan *const plan = planner->plan;
     const Span text = without_mark(head_text(planner->head, index));
     if (plan->kind != PLAN_NO_ROWS || plan->skipped > 0 || planner->skips.cols > 0 ||
         span_size(text) == 0 || !is_digit(*text.start)) {
@@ -396,8 +396,8 @@ void append_skips(Fault *fault, Skips skips) {
     }
 }
 
-void plan_table(const Head *head, Skips skips, bool whole, Plan *plan) {
-    *plan = (Plan){.kind = PLAN_NO_ROWS, .form = UNLABELLED};
+void plan_table(const Head *head, Skips skips, bool whole, TablePlan *plan) {
+    *plan = (TablePlan){.kind = PLAN_NO_ROWS, .form = UNLABELLED};
     Planner planner = {.head = head, .skips = skips, .plan = plan};
     for (size_t index = 0;
          index < head->count && (plan->kind == PLAN_NO_ROWS || plan->may_be_headings); index++) {
@@ -408,8 +408,8 @@ void plan_table(const Head *head, Skips skips, bool whole, Plan *plan) {
     }
     if (plan->kind == PLAN_NO_ROWS) {
         plan->at = head->count;
-        if (whole && planner.readings[BLANK_SEPARATOR].refused.found) {
-            refuse(&planner, planner.readings[BLANK_SEPARATOR].refused);
+        if (whole && planner.guesses[BLANK_SEPARATOR].refused.found) {
+            refuse(&planner, planner.guesses[BLANK_SEPARATOR].refused);
         }
     }
 }

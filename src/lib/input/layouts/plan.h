@@ -39,10 +39,10 @@ typedef struct {
     Remark remarks[5]; /* on the first line, on symbols, on labels, and two on the lines above */
     Fault refusal;
 
-} Plan;
+} TablePlan;
 
 /* `whole` says that the input has no more lines. */
-void plan_table(const Head *head, Skips skips, bool whole, Plan *plan);
+void plan_table(const Head *head, Skips skips, bool whole, TablePlan *plan);
 
 /* Adds " --skip-lines N" and " --skip-cols N", for those that are given. */
 void append_skips(Fault *fault, Skips skips);

@@ -12,7 +12,7 @@ enum {
 
 /* Returns false if more lines could change the plan, or its hints. Where this is asked depends on
  * the lines alone, and never on where chunks end. */
-static bool try_planning(TableLayout *table, Plan *plan) {
+static bool try_planning(TableLayout *table, TablePlan *plan) {
     Head *const head = &table->head;
     plan_table(head, table->skips, false, plan);
     const bool waits_for_next = plan->kind == PLAN_REFUSED || plan->may_be_headings;
@@ -33,7 +33,7 @@ static bool try_planning(TableLayout *table, Plan *plan) {
 }
 
 /* Returns the text to scan. `rest` is what the chunk has after the head. */
-static Span follow_plan(TableLayout *table, Sink *sink, Plan *plan, Span rest) {
+static Span follow_plan(TableLayout *table, Sink *sink, TablePlan *plan, Span rest) {
     Head *const head = &table->head;
     const Span nothing = {rest.end, rest.end};
     for (size_t i = 0; i < plan->remark_count; i++) {
@@ -50,7 +50,8 @@ static Span follow_plan(TableLayout *table, Sink *sink, Plan *plan, Span rest) {
     table->form = plan->form;
     table->doubts.corner = plan->corner;
     table->doubts.unnamed = plan->unnamed;
-    table->block = (Block){.line = head_number(head, plan->at), .cols = (int64_t)plan->form.width};
+    table->block =
+        (RowBlock){.line = head_number(head, plan->at), .cols = (int64_t)plan->form.width};
     sink_open(sink, table->block.line, (uint32_t)plan->form.width);
     if (plan->at >= head->kept) {
         return (Span){head_text(head, plan->at).start, rest.end};
@@ -63,7 +64,7 @@ void table_take_head(TableLayout *table, Sink *sink, Chunk *chunk, uint64_t *lin
     Head *const head = &table->head;
     const uint8_t *const text = head->chunk = chunk->bytes;
     const size_t size = chunk->size;
-    Plan plan;
+    TablePlan plan;
     bool decided = false;
     bool has_room = true;
     size_t at = 0;

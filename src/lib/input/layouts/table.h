@@ -49,7 +49,7 @@ typedef struct {
     size_t next_planning; /* the head's weight at which to plan again, if once was not enough */
     bool planned;         /* so the rest is in use */
     RowForm form;
-    Block block;
+    RowBlock block;
     Doubts doubts;
 } TableLayout;
 
