@@ -41,7 +41,7 @@ def plain_sources() -> list[str]:
 
 
 def simde_flags(compiler: list[str]) -> list[str]:
-    """As in the Makefile: the copy in SIMDE_DIR, else an installed one, else one that is fetched."""
+    """As in the Makefile: the copy in SIMDE_DIR, else an installed one, else a fetched one."""
     if folder := os.environ.get("SIMDE_DIR"):
         if not Path(folder, "simde/simde-common.h").exists():
             sys.exit(f"SIMDE_DIR must be the full path of the folder that holds simde/: {folder}")
@@ -101,7 +101,7 @@ class BuildWithTiers(build_ext):  # type: ignore[misc]
         module = self.get_ext_fullpath(extension.name)
         take_architectures(self.compiler.linker_so)
         if names := take_architectures(compiler):
-            # A Python for macOS may ask for two at once. Their tiers differ, so they are built apart.
+            # A Python for macOS may ask for two. Their tiers differ, so each is built apart.
             parts = [os.path.join(self.build_temp, f"{name}.so") for name in names]
             for name, part in zip(names, parts, strict=True):
                 self.build_for(name, ["-arch", name], extension.sources, part)

@@ -131,16 +131,17 @@ static int32_t instruction_set(Value value) {
 }
 
 static void store(const Option *option, Value value, void *field) {
-    const int32_t least = (int32_t)option->least;
     switch (option->kind) {
     case VALUE_NONE: *(bool *)field = true; break;
     case VALUE_IGNORED: break;
     case VALUE_PATH: *(const char **)field = path(value); break;
-    case VALUE_CHOICE: *(int32_t *)field = least + choice(value, option->value); break;
+    case VALUE_CHOICE:
+        *(int32_t *)field = option->first_choice + choice(value, option->value);
+        break;
     case VALUE_FAMILY: *(int32_t *)field = named_choice(value, family_name); break;
     case VALUE_ISA: *(int32_t *)field = instruction_set(value); break;
     case VALUE_INTEGER: *(int64_t *)field = integer(value, option->least, option->greatest); break;
-    case VALUE_RANGE: *(Range *)field = range(value, least); break;
+    case VALUE_RANGE: *(Range *)field = range(value, (int32_t)option->least); break;
     case VALUE_SECONDS: *(double *)field = seconds(value, option->greatest); break;
     case VALUE_SEED: *(uint64_t *)field = seed(value); break;
     }
@@ -155,13 +156,20 @@ typedef struct {
     const char *unknown; /* the first such argument */
 } Parser;
 
-/* By its long name, or if `length` is 0 by its letter. Null if the command has none such. */
+/* These two return null if the command has no such option. */
 static const Option *find_option(CommandId command, const char *name, size_t length) {
     for (const Option *option = option_table; option->name; option++) {
-        const bool named = length == 0
-                               ? option->letter && option->letter == name[0]
-                               : strncmp(option->name, name, length) == 0 && !option->name[length];
+        const bool named = strncmp(option->name, name, length) == 0 && !option->name[length];
         if (named && takes_option(command, option)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static const Option *find_letter(CommandId command, char letter) {
+    for (const Option *option = option_table; option->name; option++) {
+        if (option->letter == letter && takes_option(command, option)) {
             return option;
         }
     }
@@ -191,8 +199,7 @@ static void take_option(Parser *parser, const Option *option, const char *text) 
 
 static bool take_long_option(Parser *parser, const char *name) {
     const size_t length = strcspn(name, "=");
-    const Option *const option =
-        length > 0 ? find_option(parser->options->command, name, length) : NULL;
+    const Option *const option = find_option(parser->options->command, name, length);
     if (option) {
         take_option(parser, option, name[length] ? name + length + 1 : NULL);
     }
@@ -201,7 +208,7 @@ static bool take_long_option(Parser *parser, const char *name) {
 
 static bool take_letters(Parser *parser, const char *letters) {
     for (const char *letter = letters; *letter; letter++) {
-        const Option *const option = find_option(parser->options->command, letter, 0);
+        const Option *const option = find_letter(parser->options->command, *letter);
         if (!option) {
             return false;
         }

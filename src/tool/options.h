@@ -36,25 +36,26 @@ typedef struct {
 
     bool help;
     bool version;
+    bool quiet;
+    bool stats;
     int32_t format;
     const char *output; /* null for standard output */
-    bool keep_going;
     int64_t skip_lines;
     int64_t skip_cols;
     int64_t threads;
-    bool stats;
+
     double seconds;
     const char *compare;
     const char *from;
-    bool quiet;
 
-    bool all;
     int64_t grid; /* the only one to show, from 1; or 0 */
+    bool all;
+    bool keep_going;
     bool update;
+    bool crlf;
     int32_t protocol;
     Range sides;
     Range cells;
-    bool crlf;
     int32_t judge;
 
     int64_t rows;

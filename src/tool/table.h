@@ -19,7 +19,7 @@ typedef enum {
     VALUE_NONE,    /* bool */
     VALUE_IGNORED, /* no field */
     VALUE_PATH,    /* const char * */
-    VALUE_CHOICE,  /* int32_t: `least` plus the index among the words of `value` */
+    VALUE_CHOICE,  /* int32_t: `first_choice` plus the index among the words of `value` */
     VALUE_FAMILY,  /* int32_t */
     VALUE_ISA,     /* int32_t */
     VALUE_INTEGER, /* int64_t, from `least` to `greatest` */
@@ -38,6 +38,7 @@ typedef struct {
     size_t field; /* its offset in Options */
     int64_t least;
     int64_t greatest;
+    int32_t first_choice; /* what the first word of `value` stands for */
 } Option;
 
 /* It ends with one that has no name. Rows may share a name if they share no command. */
