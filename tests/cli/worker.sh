@@ -101,6 +101,12 @@ test_usage_and_failing_descriptors() {
     has err "cannot write"
 }
 
+test_it_says_that_it_reads_a_terminal() {
+    needs script
+    on_terminal 'tetro worker' >out
+    has out --help
+}
+
 test_a_failed_allocation_costs_one_request_at_most() {
     local number status
     { request solve "$GRID" && request check "$GRID" 10 10 && request validate "$GRID" &&

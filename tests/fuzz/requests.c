@@ -19,6 +19,7 @@ static void require(bool condition) {
 typedef struct {
     uint64_t replies;
     Arrival last;
+    uint64_t unmet_size; /* of the parts of a request that is cut short */
 } Outcome;
 
 /* `line` is a string, without its end. Adds its sizes to `total`. */
@@ -38,7 +39,7 @@ static bool is_request_line(const char *line, uint64_t *total) {
 static Outcome plain_outcome(Span input) {
     for (uint64_t replies = 0;;) {
         if (span_size(input) == 0) {
-            return (Outcome){replies, REQUESTS_ENDED};
+            return (Outcome){replies, REQUESTS_ENDED, 0};
         }
         char line[257] = "";
         const size_t most = MIN(span_size(input), 256);
@@ -52,10 +53,10 @@ static Outcome plain_outcome(Span input) {
         }
         uint64_t total = 0;
         if (strlen(line) != length || (!end && most == 256) || !is_request_line(line, &total)) {
-            return (Outcome){replies + 1, REQUEST_UNFRAMED};
+            return (Outcome){replies + 1, REQUEST_UNFRAMED, 0};
         }
         if (!end || total > (uint64_t)(input.end - end - 1)) {
-            return (Outcome){replies, REQUEST_CUT_SHORT};
+            return (Outcome){replies, REQUEST_CUT_SHORT, total};
         }
         input.start = end + 1 + total;
         replies += length > 0;
@@ -90,7 +91,8 @@ static int take_replies(void *context, const char *bytes, size_t size) {
     return 0;
 }
 
-static uint64_t hash_of_replies(const Options *options, Span input, size_t largest_read) {
+static uint64_t hash_of_replies(const Options *options, Span input, Outcome expected,
+                                size_t largest_read) {
     static Output output;
     Exchange exchange = {input, largest_read, 0, 0};
     RequestReader reader;
@@ -99,7 +101,6 @@ static uint64_t hash_of_replies(const Options *options, Span input, size_t large
     require(requests_open(&reader, read_requests, &exchange));
     const Arrival last = serve_requests(options, &reader, &output, &fault);
     requests_close(&reader);
-    const Outcome expected = plain_outcome(input);
     require(last == expected.last && exchange.lines == expected.replies);
     return exchange.hash;
 }
@@ -114,7 +115,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.keep_going = data[0] & 4;
     options.protocol = data[0] & 8 ? PROTOCOL_KATTIS : PROTOCOL_TESTLIB;
     const Span input = {data + 1, data + size};
-    require(hash_of_replies(&options, input, 1 << 20) ==
-            hash_of_replies(&options, input, (size_t)(data[0] >> 4) + 1));
+    const Outcome expected = plain_outcome(input);
+    /* The sanitizer takes as long over one large allocation as over a thousand inputs. */
+    if (expected.unmet_size > 1 << 20 && expected.unmet_size <= LARGEST_REQUEST) {
+        return 0;
+    }
+    require(hash_of_replies(&options, input, expected, 1 << 20) ==
+            hash_of_replies(&options, input, expected, (size_t)(data[0] >> 4) + 1));
     return 0;
 }

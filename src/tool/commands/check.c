@@ -181,7 +181,9 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
     const char *const paths[FILE_COUNT] = {arguments->input, arguments->answer, arguments->output};
     InputFile files[FILE_COUNT];
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        input_open(&files[i], paths[i], ANY_FILE, NULL);
+        if (input_open(&files[i], paths[i], ANY_FILE, NULL) && !files[i].regular) {
+            say_if_terminal(files[i].fd);
+        }
     }
     const Ruling ruling = judge_files(solver, files, &arguments->rules);
     for (size_t i = 0; i < FILE_COUNT; i++) {

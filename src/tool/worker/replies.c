@@ -29,12 +29,6 @@ static void free_solvers(Server *server) {
 
 /* ---- Keys ---- */
 
-static void print_place_key(Output *output, const char *key, uint64_t position) {
-    if (position > 0) {
-        output_printf(output, "%s%" PRIu64, key, position);
-    }
-}
-
 static void print_status(Output *output, const char *status) {
     output_text(output, "\"status\":\"");
     output_text(output, status);
@@ -54,9 +48,9 @@ static void print_outcome(Output *output, const char *bad_status, const Failure 
     }
     print_status(output, bad_status);
     print_error(output, failure->fault.message);
-    print_place_key(output, ",\"grid\":", failure->grid);
-    print_place_key(output, ",\"line\":", failure->fault.line);
-    print_place_key(output, ",\"column\":", failure->fault.column);
+    print_position(output, ",\"grid\":", failure->grid);
+    print_position(output, ",\"line\":", failure->fault.line);
+    print_position(output, ",\"column\":", failure->fault.column);
 }
 
 static void print_refusal(Output *output, const char *cause) {
@@ -88,7 +82,7 @@ static int print_record(void *context, const tetro_event *event) {
         print_result_fields(output, event);
     } else {
         output_printf(output, "\"grid\":%" PRIu64, event->error->grid);
-        print_place_key(output, ",\"line\":", event->line);
+        print_position(output, ",\"line\":", event->line);
         print_error(output, event->error->message);
     }
     output_text(output, "}");
@@ -123,8 +117,7 @@ static tetro_status print_warnings(Server *server, const tetro_input *batch, uin
     return list.printed == count ? TETRO_OK : status;
 }
 
-/* Each reply_to_ function returns TETRO_OK if it has printed a status, and else why it could not.
- */
+/* Each reply_to_ function prints a status and returns TETRO_OK, or returns why it could not. */
 static tetro_status reply_to_solve(Server *server, const tetro_input *batch) {
     Output *const output = server->output;
     Results results = {output, server->options->keep_going, 0, 0};
