@@ -196,7 +196,7 @@ static tetro_status run_workers(Run *run, tetro_options solver) {
     run->threads = spreads ? tetro_solver_threads(run->solver) : 1;
     const size_t count = find_descriptors(MIN(run->threads, run->list.count));
     run->worker_count = count;
-    if (count == 1) {
+    if (count <= 1) {
         work(&(FileWorker){run, .solver = run->solver});
         return TETRO_OK;
     }
