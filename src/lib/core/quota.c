@@ -49,15 +49,28 @@ static uint32_t quota_of_group(const char *folder, bool version1) {
                                    : UINT32_MAX;
 }
 
-/* A container may be told its path on the host, and have only its own group, at the mount's top.
- * Walking up finds that too. */
+static bool is_folder(const char *path) {
+    const int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd >= 0 && close(fd) == 0;
+}
+
+/* A container may be told its group's path on the host, while the mount starts at the container's
+ * own group. So names are dropped from the front of the path until the rest is in the mount. */
 static uint32_t quota_along(const char *root, const char *mount, const char *group, bool version1) {
     char folder[PATH_BYTES];
     const int top = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s", root, mount);
     if (top >= PATH_BYTES) {
         return UINT32_MAX;
     }
-    snprintf(folder + top, sizeof folder - (size_t)top, "%s", strstr(group, "/..") ? "" : group);
+    const bool outside_namespace = strstr(group, "/..");
+    for (const char *rest = outside_namespace ? NULL : strchr(group, '/'); rest;
+         rest = strchr(rest + 1, '/')) {
+        snprintf(folder + top, sizeof folder - (size_t)top, "%s", rest);
+        if (is_folder(folder)) {
+            break;
+        }
+        folder[top] = '\0';
+    }
     uint32_t least = UINT32_MAX;
     for (char *end = folder + strlen(folder); end; end = strrchr(folder + top, '/')) {
         *end = '\0';
