@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from loops import Function, count
-from pages import publish, table
+from pages import TARGETS, publish, table
 
 # Older versions know these names, but model a Cortex-A57 for them.
 MCA = os.environ.get("LLVM_MCA", "llvm-mca-19")
@@ -86,7 +86,7 @@ def main() -> None:
     heading = ["loop", "compiler", "stack accesses", "instructions a cell"]
     text = table([*heading, *(f"estimated cycles a cell, {core}" for core in CORES)], rows)
     print(f"Estimates from {MCA}, not measurements.\n\n{text}")
-    publish("arm", text)
+    publish(TARGETS, "arm", text)
 
 
 if __name__ == "__main__":

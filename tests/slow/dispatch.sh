@@ -27,6 +27,56 @@ test_cpu_with_avx2() {
     chooses Haswell avx2 avx512
 }
 
+test_cpu_with_avx2_but_not_bmi2() {
+    chooses Haswell,-bmi2 sse4 avx2
+}
+
 test_cpu_whose_system_has_not_enabled_avx() {
     chooses Haswell,-xsave sse4 avx2
+}
+
+# ---- What dispatch.c checks for, against what compilers may use and do use ----
+
+setting() {
+    MAKEFLAGS='' make -s -f "$ROOT/src/lib/sources.mk" --eval "print: ; @echo \$($1)" print
+}
+
+# checked TIER: the extensions in dispatch.c's table, down to that tier, as the compilers name them
+checked() {
+    sed -n "/^} tiers/,/^};/p" "$ROOT/src/lib/simd/dispatch.c" |
+        awk -v tier="&$1_routines" '/_routines/ && done { exit } index($0, tier) { done = 1 } 1' |
+        grep -o 'bit_[A-Z0-9_]*' | cut -c 5- | sort
+}
+
+# announced COMPILER FLAG...: the macros such as __AVX2__ that it defines
+announced() {
+    "$@" -march=x86-64 -dM -E -x c /dev/null | sed -n 's/^#define __\([A-Z0-9_]*\)__ 1$/\1/p' | sort
+}
+
+test_each_extension_that_the_flags_imply_is_checked_for() {
+    needs gcc clang
+    local compiler tier flags
+    for compiler in gcc clang; do
+        announced $compiler >baseline
+        for tier in $(setting TIERS_x86_64); do
+            read -ra flags <<<"$(setting "TIER_FLAGS_$tier")"
+            announced $compiler "${flags[@]}" | comm -23 - baseline >implied
+            has implied POPCNT
+            # CRC32 is a part of SSE4.2, and the others say something of the ABI.
+            checked "$tier" | comm -13 - implied | sed -E '/^(CRC32|EVEX(256|512)|FP_FAST_.*)$/d' >unchecked
+            [ ! -s unchecked ] || fail "$compiler may use in $tier, unchecked: $(<unchecked)"
+        done
+    done
+}
+
+# A compiler can stray beyond its flags. An assembler that knows only the checked extensions tells.
+test_each_instruction_that_gcc_emits_is_checked_for() {
+    needs gcc
+    local tier flags extensions
+    for tier in $(setting TIERS_x86_64); do
+        read -ra flags <<<"$(setting LANGUAGE) $(setting TIER_OPTIMIZE) $(setting TIER_GCC_FLAGS) $(setting "TIER_FLAGS_$tier")"
+        extensions=$(checked "$tier" | tr 'A-Z_\n' 'a-z.+' | sed 's/avx512vbmi2/avx512_vbmi2/')
+        (cd "$ROOT" && gcc "${flags[@]}" ${SIMDE_DIR:+-isystem "$SIMDE_DIR"} "-DTIER_$tier" \
+            "-Wa,-march=generic64+${extensions%+}" -c "$(setting TIER_SOURCE)" -o "$OLDPWD/$tier.o")
+    done
 }

@@ -44,14 +44,84 @@ static void check_tile(const Routines *tier, const Kernel *kernel, size_t rows, 
 TEST(routines_rebase_sum_and_locate_in_tiles) {
     FOR_EACH_TIER(tier) {
         for (size_t cols = 1; cols <= MOST_SIDE; cols++) {
-            for (size_t width = 0; width <= KERNEL_COUNT; width++) {
-                check_tile(tier,
-                           width < KERNEL_COUNT ? &tier->kernels[width] : tier->kernel_in_place,
-                           draw_size((cols + 3) / cols, 9), cols);
+            for (size_t width = 0; width < KERNEL_COUNT; width++) {
+                check_tile(tier, &tier->kernels[width], draw_size((cols + 3) / cols, 9), cols);
             }
         }
     }
 }
+
+/* ---- A caller's 16-bit cells, which the kernel must check, and on AVX-512 loads only once ---- */
+
+enum { ARRAY_ROWS = 7, ARRAY_COLS = 100 };
+
+static uint64_t best_sum_of_array(const Routines *tier, TestGrid grid) {
+    static uint16_t memory[ARRAY_ROWS][MARGIN + ARRAY_COLS];
+    const void *row_starts[ARRAY_ROWS];
+    memset(memory, RUBBISH, sizeof memory);
+    for (size_t row = 0; row < grid.rows; row++) {
+        row_starts[row] = &memory[row][MARGIN / 2];
+        for (size_t col = 0; col < grid.cols; col++) {
+            memory[row][MARGIN / 2 + col] = (uint16_t)grid.cells[row * grid.cols + col];
+        }
+    }
+    /* Fetching never faults, not even from the first page. */
+    const Tile tile = {row_starts,    grid.rows,
+                       grid.cols,     .may_overflow = true,
+                       .upcoming = 0, .upcoming_size = (uint32_t)draw(0, 1000)};
+    return tier->kernels[0].best_sum(&tile);
+}
+
+TEST(routines_sum_an_array_of_every_width) {
+    FOR_EACH_TIER(tier) {
+        for (size_t cols = 1; cols <= ARRAY_COLS; cols++) {
+            const size_t rows = draw_size((cols + 3) / cols, ARRAY_ROWS);
+            const TestGrid grid = random_grid(rows, cols, 0, NARROW_MAX);
+            CHECK_THAT((int64_t)best_sum_of_array(tier, grid) == reference_result(grid).sum,
+                       "%s: %zux%zu", tetro_isa_name(tier->isa), rows, cols);
+        }
+    }
+}
+
+TEST(routines_find_each_orientation_at_each_column_of_an_array) {
+    FOR_EACH_TIER(tier) {
+        for (const Orientation *piece = orientations; piece < orientations + 19; piece++) {
+            for (size_t left = 0; left + box_width(piece) <= ARRAY_COLS; left++) {
+                const TestGrid grid = random_grid(box_height(piece), ARRAY_COLS, 0, 0);
+                plant_piece(grid, piece, 0, left, NARROW_MAX);
+                CHECK_THAT(best_sum_of_array(tier, grid) == (uint64_t)4 * NARROW_MAX,
+                           "%s: %s at column %zu", tetro_isa_name(tier->isa), piece->name, left);
+            }
+        }
+    }
+}
+
+/* A shift that wrapped round would join the two ends of a strip. */
+TEST(routines_join_no_distant_cells_of_an_array) {
+    FOR_EACH_TIER(tier) {
+        for (size_t apart = 4; apart < ARRAY_COLS; apart++) {
+            const TestGrid grid = random_grid(1, ARRAY_COLS, 0, 0);
+            for (size_t col = 0; col < ARRAY_COLS; col += apart) {
+                grid.cells[col] = 1;
+            }
+            CHECK_THAT(best_sum_of_array(tier, grid) == 1, "%s: cells %zu apart",
+                       tetro_isa_name(tier->isa), apart);
+        }
+    }
+}
+
+TEST(routines_notice_any_cell_of_an_array_that_is_not_narrow) {
+    FOR_EACH_TIER(tier) {
+        for (size_t cell = 0; cell < (size_t)ARRAY_ROWS * ARRAY_COLS; cell++) {
+            const TestGrid grid = random_grid(ARRAY_ROWS, ARRAY_COLS, 1, 1);
+            grid.cells[cell] = draw(0, 1) ? UINT16_MAX : NARROW_MAX + 1;
+            CHECK_THAT(best_sum_of_array(tier, grid) == OVERFLOWED, "%s: cell %zu",
+                       tetro_isa_name(tier->isa), cell);
+        }
+    }
+}
+
+/* ---- Lanes ---- */
 
 static void check_lanes(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {
     static int32_t cells[MOST_LANE_CELLS * MOST_LANES];
@@ -238,3 +308,48 @@ TEST(routines_count_digits) {
         }
     }
 }
+
+/* ---- Choosing a tier ---- */
+
+#ifdef __x86_64__
+/* The bits are spelt out as in Intel's manual, so that they check the compiler's names too. */
+TEST(routines_are_refused_to_a_cpu_that_lacks_any_one_extension) {
+    static const struct {
+        const char *name;
+        CpuFeatures lacks;
+        const Routines *best;
+    } cpus[] = {
+        {"nothing", {0}, &avx512_routines},
+        {"SSE3", {.leaf1_ecx = 1 << 0}, NULL},
+        {"SSSE3", {.leaf1_ecx = 1 << 9}, NULL},
+        {"SSE4.1", {.leaf1_ecx = 1 << 19}, NULL},
+        {"SSE4.2", {.leaf1_ecx = 1 << 20}, NULL},
+        {"POPCNT", {.leaf1_ecx = 1 << 23}, NULL},
+        {"XSAVE", {.leaf1_ecx = 1 << 26}, &sse4_routines},
+        {"AVX", {.leaf1_ecx = 1 << 28}, &sse4_routines},
+        {"BMI1", {.leaf7_ebx = 1 << 3}, &sse4_routines},
+        {"AVX2", {.leaf7_ebx = 1 << 5}, &sse4_routines},
+        {"BMI2", {.leaf7_ebx = 1 << 8}, &sse4_routines},
+        {"saved YMM registers", {.saved_registers = 1 << 2}, &sse4_routines},
+        {"FMA", {.leaf1_ecx = 1 << 12}, &avx2_routines},
+        {"F16C", {.leaf1_ecx = 1 << 29}, &avx2_routines},
+        {"AVX512F", {.leaf7_ebx = 1 << 16}, &avx2_routines},
+        {"AVX512DQ", {.leaf7_ebx = 1 << 17}, &avx2_routines},
+        {"AVX512BW", {.leaf7_ebx = 1 << 30}, &avx2_routines},
+        {"AVX512VL", {.leaf7_ebx = 1U << 31}, &avx2_routines},
+        {"AVX512VBMI", {.leaf7_ecx = 1 << 1}, &avx2_routines},
+        {"AVX512VBMI2", {.leaf7_ecx = 1 << 6}, &avx2_routines},
+        {"saved mask registers", {.saved_registers = 1 << 5}, &avx2_routines},
+        {"saved ZMM registers", {.saved_registers = 1 << 7}, &avx2_routines},
+    };
+    for (size_t i = 0; i < COUNT_OF(cpus); i++) {
+        const CpuFeatures lacks = cpus[i].lacks;
+        const CpuFeatures cpu = {~lacks.leaf1_ecx, ~lacks.leaf7_ebx, ~lacks.leaf7_ecx,
+                                 ~lacks.saved_registers};
+        const Routines *const by_name = cpus[i].best == &avx512_routines ? cpus[i].best : NULL;
+        CHECK_THAT(x86_routines(cpu, TETRO_ISA_AUTO) == cpus[i].best &&
+                       x86_routines(cpu, TETRO_ISA_AVX512) == by_name,
+                   "a CPU that lacks %s gets the wrong tier", cpus[i].name);
+    }
+}
+#endif

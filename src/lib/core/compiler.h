@@ -22,6 +22,11 @@ ALWAYS_INLINE void prefetch_ahead(const void *address, size_t distance) {
     __builtin_prefetch((const void *)((uintptr_t)address + distance)); // NOLINT(performance-*)
 }
 
+/* Into the second-level cache. Any address will do, mapped or not. */
+ALWAYS_INLINE void prefetch_for_later(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-*)
+}
+
 /* Tells the CPU that this is a loop that waits for another thread. */
 ALWAYS_INLINE void spin_pause(void) {
 #if defined(__x86_64__)

@@ -47,7 +47,7 @@ static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const
     return TETRO_OK;
 }
 
-/* A strip of a narrow grid would leave most lanes idle. */
+/* A strip of a thin grid would leave most lanes idle. */
 static tetro_status solve_by_vectors(const Engine *engine, Buffer *scratch, const Band *band,
                                      Placement *best) {
     Band best_rows = {0};

@@ -1,21 +1,8 @@
-/* A band of rows in, its best placement out. */
+/* A band of rows in, its best placement out: by tiles, by lanes or by a reference engine. */
 #ifndef LIB_ENGINE_ENGINE_H
 #define LIB_ENGINE_ENGINE_H
 
-#include "lib/core/buffer.h"
-#include "lib/simd/routines.h"
-
-typedef struct {
-    tetro_engine kind;
-    const Routines *routines;
-    bool find_place; /* otherwise only a placement's sum has meaning */
-} Engine;
-
-/* Parts of a grid that overlap by this many rows or columns hold every placement between them. */
-enum { OVERLAP = 3 };
-
-/* At 32 rows, a grid 512 cells wide has filled its few sets of the first-level cache. */
-enum { TILE_ROWS = 31, TILE_COLS = 512 };
+#include "lib/engine/tiles.h"
 
 /* Solves the band as a grid of its own; with under four cells, that gives NO_PLACEMENT. The
  * reference engines take no `above`. Fails with TETRO_BAD_DATA if a cell is outside int32_t, or
@@ -25,30 +12,5 @@ tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *ban
 /* The work of tetro_solve_orientations. It fails as engine_solve does. */
 tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
                                     tetro_result results[ORIENTATION_COUNT]);
-
-/* The SIMD engine's part of engine_solve. */
-tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
-                            Placement *best);
-
-/* Steps to the next part along one side. The last is thus over OVERLAP long, or the whole side. */
-ALWAYS_INLINE bool advance(uint64_t *start, uint64_t part_length, uint64_t side) {
-    *start += part_length - OVERLAP;
-    return *start + OVERLAP < side;
-}
-
-ALWAYS_INLINE bool has_native_16_bit_rows(const Grid *grid) {
-    const int32_t type = grid->format.type;
-    return (type == TETRO_INT16 || type == TETRO_UINT16) && !grid->format.swapped &&
-           grid->col_stride == sizeof(uint16_t);
-}
-
-/* At least `size` bytes from the start of a cache line, or null if memory ran out. */
-ALWAYS_INLINE void *aligned_scratch(Buffer *scratch, size_t size) {
-    enum { ALIGNMENT = 64 };
-    if (!buffer_reserve(scratch, size + ALIGNMENT)) {
-        return NULL;
-    }
-    return (uint8_t *)scratch->data + (ALIGNMENT - (uintptr_t)scratch->data % ALIGNMENT);
-}
 
 #endif

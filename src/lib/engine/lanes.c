@@ -10,7 +10,8 @@ typedef struct {
     uint16_t padded[MOST_CELLS + MOST_LANES * MOST_LANES];
 } LaneMemory;
 
-/* Both ways take about as long for a vector of cells. A tile's set-up costs as much as ten rows. */
+/* Lanes and tiles take about as long for a vector of cells, but setting up a tile costs as much as
+ * ten more rows. */
 static bool lanes_pay(const Routines *routines, size_t count, uint64_t rows, uint64_t cols) {
     const uint64_t strips = (cols - 1) / MAX(routines->lane_count, 1) + 1;
     return count > 1 && count * (rows + 10) * strips >= rows * cols;
@@ -37,7 +38,7 @@ static bool transpose_group(const Routines *routines, LaneMemory *memory, Group 
     const Grid *const first = &group->first;
     const Lanes *const lanes = &group->lanes;
     const size_t cells = lanes->rows * lanes->cols;
-    const bool as_they_lie = !group->mixed && cells >= CELLS_A_PART;
+    const bool as_they_lie = !group->shapes_differ && cells >= CELLS_A_PART;
     if (!routines->interleave || !has_native_16_bit_rows(first) ||
         first->row_stride != (int64_t)(first->cols * sizeof(uint16_t)) ||
         !(as_they_lie || first->format.narrow)) {
@@ -63,13 +64,13 @@ static bool transpose_group(const Routines *routines, LaneMemory *memory, Group 
 static Filling gather_group(const Routines *routines, LaneMemory *memory, Group *group) {
     Lanes *const lanes = &group->lanes;
     const size_t lane_count = routines->lane_count;
-    for (size_t i = 0; group->mixed && i < lanes->rows * lanes->cols * lane_count; i++) {
+    for (size_t i = 0; group->shapes_differ && i < lanes->rows * lanes->cols * lane_count; i++) {
         memory->wide[i] = INT32_MIN;
     }
     Range range = NO_CELLS;
     Grid grid = group->first;
     for (size_t lane = 0; lane < group->count; lane++) {
-        if (group->mixed) {
+        if (group->shapes_differ) {
             grid = dense_grid(NULL, grid.format, lanes->heights[lane], lanes->widths[lane]);
         }
         grid.data = group->data[lane];
@@ -244,7 +245,7 @@ size_t solve_stack_in_lanes(const Engine *engine, Buffer *scratch, const Stack *
     return solved;
 }
 
-/* ---- Tall, narrow grids ---- */
+/* ---- Tall, thin grids ---- */
 
 bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int64_t *sum,
                     Grid *rows, uint64_t *first_row) {

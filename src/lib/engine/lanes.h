@@ -15,17 +15,17 @@ ALWAYS_INLINE Results results_from(Results results, size_t index) {
 }
 
 /* Solves grids from the start of the stack for as long as lanes pay, and nothing fails. Returns how
- * many: the rest are for engine_solve, which tells what is wrong. */
+ * many: the rest must be solved one by one, which tells what is wrong. */
 size_t solve_stack_in_lanes(const Engine *engine, Buffer *scratch, const Stack *stack,
                             Results results);
 
 /* Whether the stack is as in Fortran order, with each cell of a grid beside that of the next. */
 bool is_interleaved(const Stack *stack);
 
-/* Small grids of one format. Start with `count` at 0. */
+/* Small grids of one format. It is empty if `count` is 0, whatever the rest holds. */
 typedef struct {
     size_t count;
-    bool mixed; /* in shape; each is then dense */
+    bool shapes_differ; /* which only dense grids may do */
     Grid first;
     const void *data[MOST_LANES];
     Lanes lanes; /* of the largest height and the largest width */
@@ -38,7 +38,7 @@ Group group_like(const Grid *grid);
 ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) {
     Lanes *const lanes = &group->lanes;
     if (group->count == 0) {
-        group->mixed = false;
+        group->shapes_differ = false;
         group->first = *grid;
         lanes->rows = lanes->cols = 0;
     }
@@ -48,7 +48,7 @@ ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) 
         grid->format.type != group->first.format.type) {
         return false;
     }
-    group->mixed |= (grid->rows != group->first.rows) | (grid->cols != group->first.cols);
+    group->shapes_differ |= (grid->rows != group->first.rows) | (grid->cols != group->first.cols);
     lanes->rows = (size_t)rows;
     lanes->cols = (size_t)cols;
     lanes->heights[group->count] = (uint16_t)grid->rows;
@@ -60,7 +60,7 @@ ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) 
 /* Returns false, with nothing solved, if lanes would not pay or something fails. */
 bool solve_group(const Engine *engine, Buffer *scratch, Group *group, Results results);
 
-/* Cuts a tall, narrow grid into parts that overlap, one a lane. Returns false as solve_group does;
+/* Cuts a tall, thin grid into parts that overlap, one a lane. Returns false as solve_group does;
  * otherwise `*rows` is a few rows of it that hold its best placement, from `*first_row` on. */
 bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int64_t *sum,
                     Grid *rows, uint64_t *first_row);

@@ -26,17 +26,6 @@ typedef struct {
     tetro_cell cells[4]; /* in row-major order */
 } Candidate;
 
-static inline bool plain_contains(const PlainGrid *grid, Point point) {
-    return point.row >= 0 && point.row < grid->rows && point.col >= 0 && point.col < grid->cols;
-}
-
-static inline int64_t plain_cell(const PlainGrid *grid, Point point) {
-    return grid->cells[point.row * grid->cols + point.col];
-}
-
-/* Into row-major order. */
-void sort_shape(Shape *shape);
-
 /* Keeps the larger sum, and of equal sums the smaller list of cells. */
 void keep_better(Candidate *best, int64_t sum, Shape covered);
 

@@ -1,6 +1,6 @@
 /* The SIMD engine: cuts a band into tiles that fit the first-level cache, and gives each to the
- * narrowest kernel that is exact for its cells. */
-#include "lib/engine/engine.h"
+ * kernel with the smallest lanes that is exact for its cells. */
+#include "lib/engine/tiles.h"
 
 #include <string.h>
 
@@ -23,8 +23,7 @@ typedef struct {
     const Band *band;
     bool transposed; /* so the band's rows are the grid's columns */
     TileMemory *memory;
-    /* Whether 16-bit cells are taken as they are, with only the result to show if they were narrow.
-     */
+    /* Whether an array's 16-bit cells go to the kernel unread, which then checks their range. */
     bool tries_in_place;
     Corner corner;
     const Kernel *kernel;
@@ -44,25 +43,38 @@ ALWAYS_INLINE Grid rows_within(const Loader *loader, const Grid *part, uint64_t 
     return rows;
 }
 
-/* The kernel reads past both ends of a row. In a Buffer that is allowed, and in a grid with no gaps
- * those bytes are other cells. Any other row is copied. */
+static void copy_row(Loader *loader, size_t index) {
+    uint8_t *const copy = loader->memory->rebased + index * TILE_STRIDE * sizeof(uint16_t);
+    loader->rows[index] = memcpy(copy, loader->rows[index], loader->tile.cols * sizeof(uint16_t));
+}
+
+/* The kernel reads past both ends of a row. In a grid with no gaps those bytes are other cells,
+ * except near its start and its end. Any other row, from `first` up to `end`, is copied. */
+static void copy_exposed_rows(Loader *loader, const Grid *part, size_t first, size_t end) {
+    const bool gapless = part->row_stride == (int64_t)(part->cols * sizeof(uint16_t));
+    const uintptr_t start = (uintptr_t)part->data;
+    while (first < end && (!gapless || (uintptr_t)loader->rows[first] - start < BUFFER_SLACK)) {
+        copy_row(loader, first++);
+    }
+    const uintptr_t limit = start + (size_t)part->rows * (size_t)part->row_stride;
+    const size_t reach = loader->tile.cols * sizeof(uint16_t) + BUFFER_SLACK;
+    while (first < end && limit - (uintptr_t)loader->rows[end - 1] < reach) {
+        copy_row(loader, --end);
+    }
+}
+
+/* Makes `rows`, which are of `part`, the tile's rows from `index` on. */
 ALWAYS_INLINE bool point_at_rows(Loader *loader, const Grid *part, const Grid *rows, size_t index) {
     if (!part->format.narrow && !(loader->tries_in_place && has_native_16_bit_rows(part))) {
         return false;
     }
-    const size_t size = loader->tile.cols * sizeof(uint16_t);
-    const bool gapless = part->row_stride == (int64_t)(part->cols * sizeof(uint16_t));
-    const uint64_t total = gapless ? part->rows * (uint64_t)part->row_stride : 0;
     for (size_t row = 0; row < rows->rows; row++) {
-        const uint8_t *const cells = cell_address(rows, row, 0);
-        const uint64_t before = (uint64_t)(cells - (const uint8_t *)part->data);
-        uint8_t *const copy =
-            loader->memory->rebased + (index + row) * TILE_STRIDE * sizeof(uint16_t);
-        const bool readable = part->format.narrow || (gapless && before >= BUFFER_SLACK &&
-                                                      before + size + BUFFER_SLACK <= total);
-        loader->rows[index + row] = readable ? cells : memcpy(copy, cells, size);
+        loader->rows[index + row] = cell_address(rows, row, 0);
     }
-    loader->tile.may_overflow |= !part->format.narrow;
+    if (!part->format.narrow) {
+        copy_exposed_rows(loader, part, index, index + (size_t)rows->rows);
+        loader->tile.may_overflow = true;
+    }
     return true;
 }
 
@@ -73,8 +85,7 @@ static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
         !point_at_rows(loader, &band->body, body, (size_t)above->rows)) {
         return false;
     }
-    loader->kernel =
-        loader->tile.may_overflow ? loader->routines->kernel_in_place : loader->routines->kernels;
+    loader->kernel = loader->routines->kernels;
     loader->bias = 0;
     return true;
 }
@@ -120,19 +131,32 @@ static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     return true;
 }
 
-/* Cells that no scanner has just written are likely in main memory. Where the tile is as wide as
- * the grid, the next one follows it there, and can arrive while this one is solved. */
-static void expect_next_rows(Loader *loader, const Grid *rows) {
+/* Cells that no scanner has just written are likely in main memory. The next row of tiles follows
+ * this one there, as the next grid of a stack follows the last, so each tile fetches its share of
+ * that while it is solved. Very long rows would push each other out of the cache first. */
+static void expect_next_rows(Loader *loader) {
+    enum { LONGEST_STRIDE = 8192 };
     const Grid *const body = &loader->band->body;
-    const int64_t row_bytes = (int64_t)(loader->tile.cols * type_size(body->format.type));
-    if (!body->format.narrow && body->row_stride >= row_bytes && body->row_stride < 2 * row_bytes) {
-        loader->tile.upcoming = cell_address(rows, rows->rows - 1, 0);
-        loader->tile.upcoming_size = loader->tile.row_count * (size_t)body->row_stride;
-        /* A prefetch is dropped where a file is not mapped in yet. A read maps it. */
-        const uint64_t left = band_rows(loader->band) - loader->corner.row - loader->tile.row_count;
-        (void)*(const volatile uint8_t *)cell_address(rows, rows->rows - 1 + MIN(left, TILE_ROWS),
-                                                      0);
+    const int64_t row_bytes = (int64_t)(body->cols * type_size(body->format.type));
+    if (body->format.narrow || body->row_stride < row_bytes ||
+        body->row_stride > MIN(2 * row_bytes, LONGEST_STRIDE)) {
+        return;
     }
+    Tile *const tile = &loader->tile;
+    const uint32_t stride = (uint32_t)body->row_stride;
+    const uint64_t rows_left = band_rows(loader->band) - loader->corner.row - tile->row_count;
+    const uint32_t size = ((uint32_t)tile->row_count - (rows_left > 0 ? OVERLAP : 0)) * stride;
+    const uint32_t each_col = (size - 1) / (uint32_t)body->cols + 1;
+    const uint64_t last_row = body->rows - 1 - rows_left;
+    tile->upcoming = (uintptr_t)cell_address(body, last_row, 0) + stride + FETCH_BLOCK +
+                     each_col * (size_t)loader->corner.col;
+    tile->upcoming_size = each_col * (uint32_t)tile->cols;
+    /* A prefetch is dropped where a file is not mapped in yet, and a read maps it. So that the next
+     * tile's read does not wait for memory, its line is fetched now. */
+    const uint64_t rows_ahead = MIN(rows_left, (size + 2 * FETCH_BLOCK) / stride);
+    const volatile uint8_t *const ahead = cell_address(body, last_row + rows_ahead, 0);
+    (void)*ahead;
+    prefetch_for_later((uintptr_t)ahead + size);
 }
 
 /* Returns false if a value is no cell. */
@@ -144,16 +168,16 @@ static bool load(Loader *loader, Corner corner) {
     const Band *const band = loader->band;
     const Grid above = band->above ? rows_within(loader, band->above, 0) : (Grid){0};
     const Grid body = rows_within(loader, &band->body, band_rows(band) - band->body.rows);
-    expect_next_rows(loader, &body);
+    expect_next_rows(loader);
     return load_in_place(loader, &above, &body) || load_rebased(loader, &above, &body);
 }
 
-/* Returns false if a value is no cell. The first tile whose cells turn out not to be narrow ends
- * the trying for good, so until then any earlier tile may be loaded in place again. */
+/* Returns false if a value is no cell. Once a tile's cells turn out not to be narrow, no tile of
+ * the band is tried in place again. So loading an earlier tile again is always exact. */
 static bool solve_tile(Loader *loader, Corner corner, int64_t *sum) {
     while (load(loader, corner)) {
         const uint64_t best = loader->kernel->best_sum(&loader->tile);
-        if (!loader->tile.may_overflow || best <= NARROW_MAX) {
+        if (best != OVERFLOWED) {
             *sum = (int64_t)best + 4 * (int64_t)loader->bias;
             return true;
         }
@@ -211,7 +235,8 @@ static void locate_leader(Loader *loader, Leader *leader) {
 // NOLINTNEXTLINE(misc-no-recursion)
 static void settle_tie(Loader *loader, Leader *leader, Corner rival_corner) {
     locate_leader(loader, leader);
-    if ((loader->transposed ? rival_corner.col : rival_corner.row) <= leader->placement.row) {
+    const uint64_t rival_top = loader->transposed ? rival_corner.col : rival_corner.row;
+    if (rival_top <= leader->placement.row) {
         const Placement rival = locate(loader, rival_corner, leader->placement.sum);
         if (placement_beats(&rival, &leader->placement)) {
             leader->placement = rival;

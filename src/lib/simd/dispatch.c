@@ -4,50 +4,57 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 
-static bool has_all(uint32_t bits, uint32_t wanted) {
-    return (bits & wanted) == wanted;
-}
+enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 };
 
-/* A CPU can advertise AVX while the system does not save its registers. */
-static uint32_t registers_that_the_system_saves(void) {
-    uint32_t low = 0;
-    uint32_t high = 0;
-    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return low;
-}
+/* What each tier needs beyond those above it: all that its flags let gcc or clang use, whether or
+ * not the source asks for it. gcc 12 also uses AVX512DQ unasked. tests/slow/dispatch.sh holds this
+ * table to the compilers. */
+static const struct {
+    const Routines *routines;
+    CpuFeatures needs;
+} tiers[] = {
+    {&sse4_routines, {.leaf1_ecx = bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT}},
+    {&avx2_routines,
+     {.leaf1_ecx = bit_AVX | bit_XSAVE,
+      .leaf7_ebx = bit_AVX2 | bit_BMI | bit_BMI2,
+      .saved_registers = AVX_REGISTERS}},
+    {&avx512_routines,
+     {.leaf1_ecx = bit_FMA | bit_F16C,
+      .leaf7_ebx = bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL,
+      .leaf7_ecx = bit_AVX512VBMI | bit_AVX512VBMI2,
+      .saved_registers = AVX512_REGISTERS}},
+};
 
-/* How many of SSE4, AVX2 and AVX-512 run here. Each needs those before it. */
-static size_t count_usable_sets(void) {
-    enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 };
+static CpuFeatures ask_the_cpu(void) {
+    CpuFeatures cpu = {0};
     uint32_t eax = 0;
     uint32_t ebx = 0;
-    uint32_t ecx = 0;
     uint32_t edx = 0;
-    __cpuid(1, eax, ebx, ecx, edx);
-    if (!has_all(ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT)) {
-        return 0;
+    __cpuid(1, eax, ebx, cpu.leaf1_ecx, edx);
+    if (cpu.leaf1_ecx & bit_OSXSAVE) {
+        __asm__ volatile("xgetbv" : "=a"(cpu.saved_registers), "=d"(edx) : "c"(0));
     }
-    const uint32_t saved =
-        has_all(ecx, bit_OSXSAVE | bit_AVX) ? registers_that_the_system_saves() : 0;
-    if (!has_all(saved, AVX_REGISTERS) || !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) ||
-        !has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
-        return 1;
+    __get_cpuid_count(7, 0, &eax, &cpu.leaf7_ebx, &cpu.leaf7_ecx, &edx);
+    return cpu;
+}
+
+static bool has_all(CpuFeatures cpu, CpuFeatures needs) {
+    return !((needs.leaf1_ecx & ~cpu.leaf1_ecx) | (needs.leaf7_ebx & ~cpu.leaf7_ebx) |
+             (needs.leaf7_ecx & ~cpu.leaf7_ecx) | (needs.saved_registers & ~cpu.saved_registers));
+}
+
+const Routines *x86_routines(CpuFeatures cpu, tetro_isa isa) {
+    const Routines *found = NULL;
+    for (size_t index = 0; index < COUNT_OF(tiers) && has_all(cpu, tiers[index].needs); index++) {
+        if (isa == TETRO_ISA_AUTO || isa == tiers[index].routines->isa) {
+            found = tiers[index].routines;
+        }
     }
-    return has_all(saved, AVX512_REGISTERS) &&
-                   has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL) &&
-                   has_all(ecx, bit_AVX512VBMI2)
-               ? 3
-               : 2;
+    return found;
 }
 
 static const Routines *vector_routines(tetro_isa isa) {
-    static const Routines *const sets[] = {&sse4_routines, &avx2_routines, &avx512_routines};
-    for (size_t index = count_usable_sets(); index-- > 0;) {
-        if (isa == TETRO_ISA_AUTO || isa == sets[index]->isa) {
-            return sets[index];
-        }
-    }
-    return NULL;
+    return x86_routines(ask_the_cpu(), isa);
 }
 #elif defined(__aarch64__)
 static const Routines *vector_routines(tetro_isa isa) {

@@ -1,8 +1,73 @@
-/* The best sum in a tile, and then its place. A template, with the parameters of walk_template.h.
- */
+/* The kernels: the best sum and its place, in a tile or in each of many small grids. A template,
+ * with the parameters of walk_template.h. */
 #include "lib/simd/walk_template.h"
 
-#include "lib/simd/lanes_template.h"
+#ifndef LIB_SIMD_KERNEL_TEMPLATE_H
+#define LIB_SIMD_KERNEL_TEMPLATE_H
+
+enum { ROWS_A_TURN = 5, PAGE_BYTES = 4096, PAGES_AT_ONCE = FETCH_BLOCK / PAGE_BYTES };
+
+/* What the strips of a tile have shown so far, and how far the fetching of later cells has come. */
+typedef struct {
+    Vec best;
+    Vec cell_bits; /* every cell, ORed */
+    uintptr_t fetched;
+    uintptr_t due;
+    size_t due_each_turn;
+    /* These two are constants, so what they turn off is not even compiled. */
+    bool checks_cells;
+    bool fetches;
+} Search;
+
+ALWAYS_INLINE Search plain_search(bool checks_cells) {
+    return (Search){vec_zero(), vec_zero(), .checks_cells = checks_cells};
+}
+
+/* Spreads the tile's upcoming memory over the turns of its strips. A burst would stall the walk. */
+ALWAYS_INLINE Search fetching_search(const Tile *tile, size_t strips, bool checks_cells) {
+    const uint32_t turns = (uint32_t)MAX(strips * ((tile->row_count - 1) / ROWS_A_TURN), 1);
+    Search search = plain_search(checks_cells);
+    search.fetches = true;
+    search.fetched = search.due = tile->upcoming;
+    search.due_each_turn = (tile->upcoming_size + turns - 1) / turns;
+    return search;
+}
+
+/* Takes a line from each page of a block in turn, and not one page after another. The hardware
+ * runs ahead within each page that is being read, so it then has more lines on their way. They go
+ * to the second-level cache, since the tile needs the first. */
+ALWAYS_INLINE void fetch_what_is_due(Search *search) {
+    search->due += search->due_each_turn;
+    for (; search->fetched < search->due; search->fetched += (size_t)PAGES_AT_ONCE * CACHE_LINE) {
+        const uintptr_t within = search->fetched % FETCH_BLOCK;
+        const uintptr_t line = search->fetched - within + within / PAGES_AT_ONCE;
+        UNROLL for (size_t page = 0; page < PAGES_AT_ONCE; page++) {
+            prefetch_for_later(line + page * PAGE_BYTES);
+        }
+    }
+}
+
+/* A column of the grids, or of the zeros beside them. */
+typedef struct {
+    const uint8_t *at;
+    size_t step;
+} Column;
+
+ALWAYS_INLINE Column column_at(const Lanes *lanes, size_t col, size_t first_lane,
+                               size_t cell_size) {
+    static const uint64_t zeros[BLOCK_BYTES / sizeof(uint64_t)];
+    const size_t position = U16_LANES * cell_size;
+    if (col >= lanes->cols) {
+        return (Column){(const uint8_t *)zeros, 0};
+    }
+    return (Column){(const uint8_t *)lanes->cells + col * position + first_lane * cell_size,
+                    lanes->cols * position};
+}
+
+#endif
+
+/* Only 16-bit cells are ever solved where a caller put them, before their range is known. */
+#define MAY_BE_UNCHECKED (sizeof(Cell) == sizeof(uint16_t))
 
 static void NAME(rebase)(const int32_t *restrict cells, size_t count, int32_t least,
                          void *rebased) {
@@ -16,76 +81,111 @@ static void NAME(rebase)(const int32_t *restrict cells, size_t count, int32_t le
     }
 }
 
-/* With `counts_cells`, the cells themselves count too, so that one whose sums wrap round still
- * shows. */
-ALWAYS_INLINE Vec NAME(take_row)(Walk *walk, Neighbours row, bool counts_cells, Vec best) {
-    return NAME(step)(walk, row, counts_cells ? LANE(max)(best, row.centre) : best);
+/* ---- The best sum in a tile ---- */
+
+ALWAYS_INLINE Vec NAME(take_row)(Walk *walk, const void *row, Strip strip, Search *search,
+                                 Vec best) {
+    const Neighbours cells = NAME(load)(row, strip);
+    if (search->checks_cells) {
+        search->cell_bits = vec_or(search->cell_bits, cells.centre);
+    }
+    return NAME(step)(walk, cells, best);
 }
 
 /* Walks down one strip of columns, which keeps the earlier rows in registers. */
-ALWAYS_INLINE Vec NAME(walk_strip)(const Tile *tile, size_t col, const Neighbours *padding,
-                                   bool counts_cells, Vec best) {
+ALWAYS_INLINE void NAME(walk_strip)(const Tile *tile, Strip strip, Search *search) {
     Walk walk = {0};
+    Vec best = search->best;
     /* What ends in the first row is at most one cell, which a later step finds again. */
-    NAME(step)(&walk, NAME(load)(tile->rows[0], col, padding), best);
-    best = counts_cells ? LANE(max)(best, walk.centre) : best;
+    NAME(take_row)(&walk, tile->rows[0], strip, search, best);
     /* Several rows a turn let the state change registers, where one row would copy it. */
     size_t row = 1;
     for (; row + ROWS_A_TURN <= tile->row_count; row += ROWS_A_TURN) {
+        if (search->fetches) {
+            fetch_what_is_due(search);
+        }
         UNROLL for (size_t i = 0; i < ROWS_A_TURN; i++) {
-            best = NAME(take_row)(&walk, NAME(load)(tile->rows[row + i], col, padding),
-                                  counts_cells, best);
+            best = NAME(take_row)(&walk, tile->rows[row + i], strip, search, best);
         }
     }
     for (; row < tile->row_count; row++) {
-        best = NAME(take_row)(&walk, NAME(load)(tile->rows[row], col, padding), counts_cells, best);
+        best = NAME(take_row)(&walk, tile->rows[row], strip, search, best);
     }
-    return NAME(step_into_padding)(&walk, best);
+    search->best = NAME(step_into_padding)(&walk, best);
 }
 
-ALWAYS_INLINE Vec NAME(walk_inner_strips)(const Tile *tile, size_t end, bool counts_cells) {
-    const size_t fetched_each_strip = tile->upcoming_size / (end / LANES - 1);
-    size_t fetched = 0;
-    Vec best = vec_zero();
-    for (size_t col = LANES, due = 0; col < end; col += LANES) {
-        for (due += fetched_each_strip; fetched < due; fetched += CACHE_LINE) {
-            prefetch_ahead(tile->upcoming, fetched);
-        }
-        best = NAME(walk_strip)(tile, col, NULL, counts_cells, best);
+ALWAYS_INLINE uint64_t NAME(outcome)(const Search *search) {
+    if (search->checks_cells && LANE(largest)(search->cell_bits) > NARROW_MAX) {
+        return OVERFLOWED;
     }
-    return best;
+    return LANE(largest)(search->best);
 }
 
-/* Apart from the border's strips, so that their masks do not compete for registers. */
-NEVER_INLINE static Vec NAME(walk_strips)(const Tile *tile, size_t end) {
-    return NAME(walk_inner_strips)(tile, end, false);
+ALWAYS_INLINE uint64_t NAME(walk_inner_strips)(const Tile *tile, size_t end, Search search) {
+    for (size_t col = LANES; col < end; col += LANES) {
+        NAME(walk_strip)(tile, (Strip){.col = col, .loading = FOUR_LOADS}, &search);
+    }
+    return NAME(outcome)(&search);
 }
 
-NEVER_INLINE static Vec NAME(walk_strips_and_cells)(const Tile *tile, size_t end) {
-    return NAME(walk_inner_strips)(tile, end, true);
+/* These are apart from the border's strips, so that their masks do not compete for registers. */
+NEVER_INLINE static uint64_t NAME(walk_strips)(const Tile *tile, size_t end) {
+    return NAME(walk_inner_strips)(tile, end, plain_search(false));
 }
+
+NEVER_INLINE static uint64_t NAME(walk_array_strips)(const Tile *tile, size_t end) {
+    return NAME(walk_inner_strips)(tile, end,
+                                   fetching_search(tile, end / LANES - 1, MAY_BE_UNCHECKED));
+}
+
+#ifdef SHIFT
+/* Each strip is like a tile of its own, with zeros beside it, so strips overlap as tiles do. The
+ * last one starts early rather than end late, so nothing needs a mask. */
+NEVER_INLINE static uint64_t NAME(walk_shifted_strips)(const Tile *tile) {
+    const size_t spacing = LANES - OVERLAP;
+    const size_t last_col = tile->cols - LANES;
+    const size_t strips = (last_col + spacing - 1) / spacing + 1;
+    Search search = fetching_search(tile, strips, true);
+    for (size_t strip = 0; strip < strips; strip++) {
+        const size_t col = MIN(strip * spacing, last_col);
+        NAME(walk_strip)(tile, (Strip){.col = col, .loading = ONE_LOAD}, &search);
+    }
+    return NAME(outcome)(&search);
+}
+#endif
 
 static uint64_t NAME(best_sum)(const Tile *tile) {
-    const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
-    Vec best = inner_end <= LANES   ? vec_zero()
-               : tile->may_overflow ? NAME(walk_strips_and_cells)(tile, inner_end)
-                                    : NAME(walk_strips)(tile, inner_end);
-    for (size_t col = 0; col < tile->cols; col = MAX(col + LANES, inner_end)) {
-        const Neighbours padding = NAME(padding)(tile, col);
-        best = NAME(walk_strip)(tile, col, &padding, true, best);
+#ifdef SHIFT
+    /* Cells that were just written are in the first-level cache, where four loads are cheaper. */
+    if (tile->may_overflow && tile->cols >= LANES) {
+        return NAME(walk_shifted_strips)(tile);
     }
-    return LANE(largest)(best);
+#endif
+    const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
+    uint64_t inner = 0;
+    if (inner_end > LANES) {
+        const bool of_array = tile->may_overflow || tile->upcoming_size > 0;
+        inner = of_array ? NAME(walk_array_strips)(tile, inner_end)
+                         : NAME(walk_strips)(tile, inner_end);
+    }
+    Search border = plain_search(MAY_BE_UNCHECKED);
+    for (size_t col = 0; col < tile->cols; col = MAX(col + LANES, inner_end)) {
+        NAME(walk_strip)(tile, NAME(masked_strip)(tile, col), &border);
+    }
+    const uint64_t outer = NAME(outcome)(&border);
+    return MAX(inner, outer);
 }
+
+/* ---- Its place ---- */
 
 /* The first step, up to `last`, at which the strip at `col` reaches `sum`; else SIZE_MAX. */
 static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec sum) {
-    const Neighbours padding = NAME(padding)(tile, col);
+    const Strip strip = NAME(masked_strip)(tile, col);
     Walk walk = {0};
     for (size_t row = 0; row <= last; row++) {
-        const Vec best =
-            row < tile->row_count
-                ? NAME(step)(&walk, NAME(load)(tile->rows[row], col, &padding), vec_zero())
-                : NAME(step_into_padding)(&walk, vec_zero());
+        const Vec best = row < tile->row_count
+                             ? NAME(step)(&walk, NAME(load)(tile->rows[row], strip), vec_zero())
+                             : NAME(step_into_padding)(&walk, vec_zero());
         if (LANE(first_set)(LANE(equal)(best, sum)) < LANES) {
             return row;
         }
@@ -119,7 +219,7 @@ static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Plac
     return first_lane < LANES;
 }
 
-/* A second walk narrows the search to a few rows of some strips; then whole pieces are tried.
+/* A second walk confines the search to a few rows of some strips; then whole pieces are tried.
  * A piece shows one to three steps after its top row, and a clipped piece at step s implies a
  * whole one that starts by row s. So the winner starts within three rows of the first step that
  * reaches the sum, and shows at most three steps after it. */
@@ -148,8 +248,110 @@ static Placement NAME(locate)(const Tile *tile, uint64_t best_sum) {
     return winner;
 }
 
+/* ---- Small grids, one a lane ----
+ * A cell's neighbours are then other vectors, so there are no shifts, masks or half-empty strips.
+ */
+
+ALWAYS_INLINE Vec NAME(take_cell)(Column *column) {
+    const Vec cell = LANE(load)(column->at);
+    column->at += column->step;
+    return cell;
+}
+
+NEVER_INLINE static Vec NAME(walk_lanes)(const Lanes *lanes, size_t first_lane) {
+    Vec best = vec_zero();
+    for (size_t col = 0; col < lanes->cols; col++) {
+        Column left = column_at(lanes, col - 1, first_lane, sizeof(Cell));
+        Column centre = column_at(lanes, col, first_lane, sizeof(Cell));
+        Column right = column_at(lanes, col + 1, first_lane, sizeof(Cell));
+        Column far = column_at(lanes, col + 2, first_lane, sizeof(Cell));
+        Walk walk = {0};
+        for (size_t row = lanes->rows; row > 0; row--) {
+            const Neighbours cells = {NAME(take_cell)(&left), NAME(take_cell)(&centre),
+                                      NAME(take_cell)(&right), NAME(take_cell)(&far)};
+            best = NAME(step)(&walk, cells, best);
+        }
+        best = NAME(step_into_padding)(&walk, best);
+    }
+    return best;
+}
+
+static void NAME(lane_sums)(const Lanes *lanes, int64_t sums[MOST_LANES]) {
+    Number found[U16_LANES];
+    for (size_t lane = 0; lane < U16_LANES; lane += LANES) {
+        LANE(store)(found + lane, NAME(walk_lanes)(lanes, lane));
+    }
+    for (size_t lane = 0; lane < U16_LANES; lane++) {
+        sums[lane] = (int64_t)found[lane];
+    }
+}
+
+/* A mask of the lanes whose side is at least `length`. */
+ALWAYS_INLINE Vec NAME(reaches)(Vec sides, size_t length) {
+    return LANE(equal)(LANE(max)(sides, LANE(splat)(length)), sides);
+}
+
+/* Tries every placement. Earlier ones get larger ranks, so the largest rank with the sum wins. */
+NEVER_INLINE static Vec NAME(rank_lanes)(const Lanes *lanes, size_t first_lane, Vec sums,
+                                         Vec heights, Vec widths) {
+    const ptrdiff_t cols = (ptrdiff_t)lanes->cols;
+    const Vec rank_step = LANE(splat)(ORIENTATION_COUNT * lanes->cols);
+    Vec best = vec_zero();
+    for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
+        const Orientation *const piece = &orientations[index];
+        const size_t height = (size_t)piece->rows[3] + 1;
+        ptrdiff_t offsets[4];
+        for (size_t i = 0; i < 4; i++) {
+            offsets[i] = (piece->rows[i] * cols + piece->cols[i]) * U16_LANES;
+        }
+        for (ptrdiff_t col = -piece->leftmost;
+             col + piece->rightmost < cols && height <= lanes->rows; col++) {
+            const Vec wide_enough = NAME(reaches)(widths, (size_t)(col + piece->rightmost) + 1);
+            size_t cell = (lanes->rows - height) * lanes->cols + (size_t)col;
+            Vec rank = LANE(splat)(HIGHEST_RANK - (cell * ORIENTATION_COUNT + index));
+            Vec bottom = LANE(splat)(lanes->rows);
+            for (size_t row = lanes->rows - height + 1; row > 0; row--, cell -= lanes->cols) {
+                const Cell *const at = (const Cell *)lanes->cells + cell * U16_LANES + first_lane;
+                const Vec sum =
+                    LANE(add)(LANE(add)(LANE(load)(at), LANE(load)(at + offsets[1])),
+                              LANE(add)(LANE(load)(at + offsets[2]), LANE(load)(at + offsets[3])));
+                const Vec fits =
+                    vec_and(wide_enough, LANE(equal)(LANE(max)(heights, bottom), heights));
+                best = LANE(max)(best, vec_and(vec_and(LANE(equal)(sum, sums), fits), rank));
+                rank = LANE(add)(rank, rank_step);
+                bottom = LANE(subtract)(bottom, LANE(splat)(1));
+            }
+        }
+    }
+    return best;
+}
+
+static void NAME(lane_places)(const Lanes *lanes, const int64_t sums[MOST_LANES],
+                              Spot spots[MOST_LANES]) {
+    Number numbers[4][U16_LANES];
+    for (size_t lane = 0; lane < U16_LANES; lane++) {
+        numbers[0][lane] = (Number)sums[lane];
+        numbers[1][lane] = lanes->heights[lane];
+        numbers[2][lane] = lanes->widths[lane];
+    }
+    for (size_t lane = 0; lane < U16_LANES; lane += LANES) {
+        LANE(store)
+        (numbers[3] + lane,
+         NAME(rank_lanes)(lanes, lane, LANE(load)(numbers[0] + lane), LANE(load)(numbers[1] + lane),
+                          LANE(load)(numbers[2] + lane)));
+    }
+    const uint32_t cols = (uint32_t)lanes->cols;
+    for (size_t lane = 0; lane < U16_LANES; lane++) {
+        const uint32_t order = HIGHEST_RANK - (uint32_t)numbers[3][lane];
+        const uint32_t cell = order / ORIENTATION_COUNT;
+        spots[lane] = (Spot){cell / cols, cell % cols, order % ORIENTATION_COUNT};
+    }
+}
+
+#undef MAY_BE_UNCHECKED
 #undef Cell
 #undef Number
 #undef LANES
 #undef LANE
 #undef NAME
+#undef SHIFT

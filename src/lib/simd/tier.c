@@ -1,6 +1,5 @@
 /* One instruction set's routines. This file is compiled once for each set, with -DTIER_name and
  * that set's -m flags, which no other file gets. */
-#include "lib/simd/cells_template.h"
 #include "lib/simd/routines.h"
 #include "lib/simd/vec.h"
 
@@ -9,6 +8,9 @@
 #define LANES U16_LANES
 #define LANE(name) u16_##name
 #define NAME(name) name##16
+#ifdef TIER_avx512 /* where nearly every load from an array crosses a cache line */
+#define SHIFT u16_shift
+#endif
 #include "lib/simd/kernel_template.h"
 
 #define Cell uint32_t
@@ -25,8 +27,9 @@
 #define NAME(name) name##64
 #include "lib/simd/kernel_template.h" // NOLINT(readability-duplicate-include)
 
+#include "lib/simd/cells_template.h"
+
 #ifdef VEC_BYTES
-#include "lib/simd/interleave_template.h"
 #include "lib/simd/scan_template.h"
 #include "lib/simd/scan_wide_template.h"
 #endif
@@ -40,11 +43,6 @@
 const Routines TIER_ROUTINES = {
     .isa = TIER_ISA,
     .kernels = {KERNEL(16, NARROW_MAX), KERNEL(32, UINT32_MAX / 4), KERNEL(64, UINT32_MAX)},
-#ifdef TIER_avx512
-    .kernel_in_place = &avx2_routines.kernels[0],
-#else
-    .kernel_in_place = &TIER_ROUTINES.kernels[0],
-#endif
     .lane_count = U16_LANES,
     .read_cells = read_cells,
     .count_digits = count_digits,

@@ -5,14 +5,14 @@
  *   U16_LANES, U32_LANES, WIDE_LANES
  *   WideNumber                    a cell of 64 bits. Few sets have a maximum of such integers, so
  *                                 vectors hold doubles, which are exact for these sums.
- *   vec_zero, vec_and
+ *   vec_zero, vec_and, vec_or
  *   u16_, u32_ and wide_:         load, store, splat, add, subtract, max, equal (a mask), largest
  *                                 (across lanes), and first_set (the first lane set in a mask, or
  *                                 the number of lanes)
  *
  * Sets that define VEC_BYTES also give what the scanners and the transposition need:
  *   Mask                          what a test of each lane gives
- *   vec_load, vec_store, vec_or, vec_xor, vec_and_not (the first without the second)
+ *   vec_load, vec_store, vec_xor, vec_and_not (the first without the second)
  *   vec_load_parts                128 bits from each of grids[0], grids[8] and so on, at an offset
  *   u8_equal, u8_between, u8_outside   tests
  *   u8_lanes                      a test's result as bytes that are all set or all clear
@@ -34,6 +34,8 @@
  *   u32_in_order                  undoes the order in which u32_pack leaves them
  *   u32_eight_digits              low half + 10000 * high half
  *   u64_reverse_bytes, u64_decrement
+ *
+ * AVX-512 also gives u16_shift, which moves lanes across the whole vector.
  */
 #ifndef LIB_SIMD_VEC_H
 #define LIB_SIMD_VEC_H
@@ -52,7 +54,34 @@ enum { BLOCK_BYTES = 64 };
 #elif defined(TIER_neon)
 #include "lib/simd/arm/vec.h"
 #else
-#include "lib/simd/vec_scalar.h"
+/* Plain C has one lane of 64 bits, in which no sum of four cells overflows. */
+#define TIER_ISA TETRO_ISA_SCALAR
+#define TIER_ROUTINES scalar_routines
+
+typedef uint64_t Vec;
+typedef uint64_t WideNumber;
+enum { U16_LANES = 1, U32_LANES = 1, WIDE_LANES = 1 };
+
+// clang-format off
+ALWAYS_INLINE Vec vec_zero(void) { return 0; }
+ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return a & b; }
+ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return a | b; }
+
+/* Only loads and stores differ with the width. */
+#define DEFINE_LANE(lane, type) \
+    ALWAYS_INLINE Vec lane##_load(const void *cells) { type cell; memcpy(&cell, cells, sizeof cell); return cell; } \
+    ALWAYS_INLINE void lane##_store(void *cells, Vec a) { const type cell = (type)a; memcpy(cells, &cell, sizeof cell); } \
+    ALWAYS_INLINE Vec lane##_splat(uint64_t value) { return value; } \
+    ALWAYS_INLINE Vec lane##_add(Vec a, Vec b) { return a + b; } \
+    ALWAYS_INLINE Vec lane##_subtract(Vec a, Vec b) { return a - b; } \
+    ALWAYS_INLINE Vec lane##_max(Vec a, Vec b) { return MAX(a, b); } \
+    ALWAYS_INLINE Vec lane##_equal(Vec a, Vec b) { return (Vec)0 - (a == b); } \
+    ALWAYS_INLINE uint64_t lane##_largest(Vec a) { return a; } \
+    ALWAYS_INLINE size_t lane##_first_set(Vec mask) { return mask == 0; }
+DEFINE_LANE(u16, uint16_t)
+DEFINE_LANE(u32, uint32_t)
+DEFINE_LANE(wide, uint64_t)
+// clang-format on
 #endif
 
 #ifdef VEC_BYTES

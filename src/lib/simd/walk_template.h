@@ -5,6 +5,7 @@
  *   Number        the type that a cell's value has
  *   LANE(name)    vec.h's operation for that lane width
  *   NAME(name)    a name for this instance
+ *   SHIFT         only where one load a row beats four: vec.h's shift for that lane width
  *
  * Each piece lies in a 1x4, 2x2, 2x3, 3x2 or 4x1 window, and is the window less the cells it
  * leaves out. The windows round a cell share sliding sums, and the choice of what to leave out
@@ -38,7 +39,20 @@ typedef struct {
     Vec post;                      /* the row before's post_top, with the last row's centre */
 } Walk;
 
-enum { ROWS_A_TURN = 5, CACHE_LINE = 64 };
+/* How a strip comes by each row's Neighbours. */
+typedef enum {
+    FOUR_LOADS,        /* for a strip that is clear of both borders */
+    FOUR_MASKED_LOADS, /* for any strip */
+    ONE_LOAD           /* and three shifts, which bring in zeros */
+} Loading;
+
+typedef struct {
+    Neighbours masks; /* for FOUR_MASKED_LOADS */
+    size_t col;
+    Loading loading;
+} Strip;
+
+enum { CACHE_LINE = 64 };
 
 #define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
 _Static_assert(U16_LANES <= 32, "the ramps of masks below are too short");
@@ -74,18 +88,27 @@ ALWAYS_INLINE Vec NAME(step)(Walk *walk, Neighbours row, Vec best) {
     return LANE(max)(best, LANE(max)(bar, domino));
 }
 
-/* `padding` is null for a strip that is clear of both borders. */
-ALWAYS_INLINE Neighbours NAME(load)(const void *row, size_t col, const Neighbours *padding) {
-    const Cell *const at = (const Cell *)row + col;
-    const Neighbours cells = {LANE(load)(at - 1), LANE(load)(at), LANE(load)(at + 1),
-                              LANE(load)(at + 2)};
-    if (!padding) {
-        /* No hardware prefetcher follows a walk down a strip. */
-        prefetch_ahead(at, CACHE_LINE + CACHE_LINE / 2);
-        return cells;
+ALWAYS_INLINE Neighbours NAME(load_around)(const Cell *at) {
+    return (Neighbours){LANE(load)(at - 1), LANE(load)(at), LANE(load)(at + 1), LANE(load)(at + 2)};
+}
+
+ALWAYS_INLINE Neighbours NAME(load)(const void *row, Strip strip) {
+    const Cell *const at = (const Cell *)row + strip.col;
+    if (strip.loading == FOUR_MASKED_LOADS) {
+        const Neighbours cells = NAME(load_around)(at);
+        return (Neighbours){
+            vec_and(cells.left, strip.masks.left), vec_and(cells.centre, strip.masks.centre),
+            vec_and(cells.right, strip.masks.right), vec_and(cells.far, strip.masks.far)};
     }
-    return (Neighbours){vec_and(cells.left, padding->left), vec_and(cells.centre, padding->centre),
-                        vec_and(cells.right, padding->right), vec_and(cells.far, padding->far)};
+    /* No hardware prefetcher follows a walk down a strip. */
+    prefetch_ahead(at, (size_t)3 * CACHE_LINE);
+#ifdef SHIFT
+    if (strip.loading == ONE_LOAD) {
+        const Vec centre = LANE(load)(at);
+        return (Neighbours){SHIFT(centre, -1), centre, SHIFT(centre, 1), SHIFT(centre, 2)};
+    }
+#endif
+    return NAME(load_around)(at);
 }
 
 /* A mask of the lanes i for which first + i is at least 0; `first` is at least -2. */
@@ -100,11 +123,11 @@ ALWAYS_INLINE const Cell *NAME(row_of_masks)(const Tile *tile, size_t col) {
     return ramp + 48 - MIN(tile->cols - col, LANES + 3);
 }
 
-/* The zero padding left and right of the tile, as masks for the strip at `col`. */
-ALWAYS_INLINE Neighbours NAME(padding)(const Tile *tile, size_t col) {
-    Neighbours masks = NAME(load)(NAME(row_of_masks)(tile, col), 0, NULL);
+/* The strip at `col`, whose masks give the zero padding left and right of the tile. */
+ALWAYS_INLINE Strip NAME(masked_strip)(const Tile *tile, size_t col) {
+    Neighbours masks = NAME(load_around)(NAME(row_of_masks)(tile, col));
     masks.left = vec_and(masks.left, NAME(not_before)(col == 0 ? -1 : 0));
-    return masks;
+    return (Strip){masks, col, FOUR_MASKED_LOADS};
 }
 
 ALWAYS_INLINE Vec NAME(step_into_padding)(Walk *walk, Vec best) {

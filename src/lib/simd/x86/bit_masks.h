@@ -46,6 +46,18 @@ ALWAYS_INLINE Vec vec_load_parts(const void *const *grids, size_t offset) {
     return X86(inserti32x4)(parts, load_part(grids[24], offset), 3);
 }
 
+/* Lane i takes lane i + by, or 0 if there is none. Intel's cores permute bytes in one operation,
+ * and 16-bit lanes in two. */
+ALWAYS_INLINE Vec u16_shift(Vec a, int32_t by) {
+#define EIGHT_FROM(n) n, (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+    static const uint8_t bytes[VEC_BYTES] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16),
+                                             EIGHT_FROM(24), EIGHT_FROM(32), EIGHT_FROM(40),
+                                             EIGHT_FROM(48), EIGHT_FROM(56)};
+    const Mask kept = by < 0 ? UINT64_MAX << -2 * by : UINT64_MAX >> 2 * by;
+    const Vec sources = X86(add_epi8)(vec_load(bytes), u8_splat((uint8_t)(2 * by)));
+    return X86(maskz_permutexvar_epi8)(kept, sources, a);
+}
+
 ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) {
     return u16_add(sum, _mm512_maskz_mullo_epi16((uint32_t)where, hundreds, u16_splat(100)));
 }
