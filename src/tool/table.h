@@ -35,10 +35,10 @@ typedef struct {
     const char *value; /* as the help shows it; choices have | between them */
     const char *help;  /* null to leave it out */
     ValueKind kind;
-    size_t field; /* its offset in Options */
+    int32_t first_choice; /* what the first word of `value` stands for */
+    size_t field;         /* its offset in Options */
     int64_t least;
     int64_t greatest;
-    int32_t first_choice; /* what the first word of `value` stands for */
 } Option;
 
 /* It ends with one that has no name. Rows may share a name if they share no command. */
