@@ -7,14 +7,26 @@
 #include <string.h>
 
 /* In pixels. */
-enum { WIDTH = 820, MARGIN = 20, LINE_HEIGHT = 20, HEADING_HEIGHT = 44, AXIS_HEIGHT = 30 };
-enum { BARS_LEFT = 250, BARS_RIGHT = 610, BAR_HEIGHT = 14, BAR_GAP = 9 };
-enum { PLOT_LEFT = 60, PLOT_RIGHT = 780, PLOT_INSET = 30, PLOT_HEIGHT = 220 };
+#define WIDTH 820
+#define MARGIN 20
+#define LINE_HEIGHT 20
+#define HEADING_HEIGHT 44
+#define AXIS_HEIGHT 30
+#define BARS_LEFT 250
+#define BARS_RIGHT 610
+#define BAR_HEIGHT 14
+#define BAR_GAP 9
+#define PLOT_LEFT 60
+#define PLOT_RIGHT 780
+#define PLOT_INSET 30
+#define PLOT_HEIGHT 220
 
 enum { MOST_RUNS = 2, MOST_WORKS = 64, MOST_POINTS = 64 };
 
 /* Blue and orange, which the colour-blind can tell apart too. */
-static const char *const run_colours[MOST_RUNS] = {"#0b62d6", "#c75c00"};
+static const char *colour_of(size_t run) {
+    return run == 0 ? "#0b62d6" : "#c75c00";
+}
 
 #define FAINT "fill=\"#59636e\""
 #define CENTRED "text-anchor=\"middle\""
@@ -46,7 +58,7 @@ static void draw_text(const Chart *chart, double x, double y, const char *style,
 static void draw_box(const Chart *chart, size_t run, double x, double y, double width) {
     output_printf(chart->output,
                   "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n", x, y,
-                  width, BAR_HEIGHT - 1, run_colours[run]);
+                  width, BAR_HEIGHT - 1, colour_of(run));
 }
 
 static void draw_upright(const Chart *chart, double x, int top, int bottom, const char *style) {
@@ -138,11 +150,11 @@ typedef struct {
 
 static Axis axis_up_to(double greatest) {
     static const double round_steps[] = {1, 2, 5};
-    enum { MOST_STEPS = 6 };
+    const double most_steps = 6;
     double power = 1e-6;
     for (size_t i = 0;; i = (i + 1) % COUNT_OF(round_steps)) {
         const double step = round_steps[i] * power;
-        if (greatest < step * MOST_STEPS) {
+        if (greatest < step * most_steps) {
             return (Axis){step, (int)(greatest / step) + 1};
         }
         power *= i + 1 == COUNT_OF(round_steps) ? 10 : 1;
@@ -174,7 +186,7 @@ static void draw_bar_group(const Chart *chart, const BarGroup *group, Axis axis,
         if (row && strcmp(row->unit, BYTES_A_SECOND) != 0) {
             figure = words_of("%.2f GB/s (%s)", speed, figure.text);
         }
-        draw_text(chart, BARS_RIGHT + 14, top + 11, words_of("fill=\"%s\"", run_colours[run]).text,
+        draw_text(chart, BARS_RIGHT + 14, top + 11, words_of("fill=\"%s\"", colour_of(run)).text,
                   figure.text);
     }
 }
@@ -210,7 +222,7 @@ static void draw_bars(const Chart *chart, int top) {
         const Row *const reading = reading_row(chart->runs[run]);
         if (reading) {
             draw_upright(chart, bar_end(axis, gigabytes_a_second(reading)), top, bottom,
-                         words_of("stroke=\"%s\" " DASHED, run_colours[run]).text);
+                         words_of("stroke=\"%s\" " DASHED, colour_of(run)).text);
         }
     }
 }
@@ -314,7 +326,7 @@ static void draw_curve(const Chart *chart, const Plot *plot, size_t run, const C
         return;
     }
     output_printf(chart->output, "<polyline fill=\"none\" stroke=\"%s\" %s points=\"",
-                  run_colours[run], style);
+                  colour_of(run), style);
     for (size_t i = 0; i < curve->count; i++) {
         output_printf(chart->output, "%s%.1f,%.1f", i ? " " : "",
                       plot_x(plot, curve->points[i]->threads),
@@ -342,9 +354,9 @@ static void draw_points(const Chart *chart, const Plot *plot, size_t run, const 
         const double y = plot_y(plot, speed);
         const double label_y = is_labelled_below(point, run, &curves[1 - run]) ? y + 16 : y - 9;
         output_printf(chart->output, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\" fill=\"%s\"/>\n", x,
-                      y, run_colours[run]);
+                      y, colour_of(run));
         draw_text(chart, x, label_y,
-                  words_of(CENTRED " " OUTLINED " fill=\"%s\"", run_colours[run]).text,
+                  words_of(CENTRED " " OUTLINED " fill=\"%s\"", colour_of(run)).text,
                   words_of("%.3g", speed).text);
     }
 }
