@@ -19,7 +19,7 @@ client() {
 }
 
 test_the_manuals_example() {
-    sed -n '/^```console$/,/^```$/p' "$ROOT/docs/embedding.md" >example
+    sed -n '/^```console/,/^$/p' "$ROOT/docs/embedding.md" >example
     exits 0 sh -c "$(sed -n 's/^\$ //p' example)"
     has out "$SOLVED"
     grep '^{' example | cmp - out

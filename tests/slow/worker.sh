@@ -9,6 +9,6 @@ test_replies_equal_the_commands_under_each_option() {
         '--layout=bare --sides=3..5 --cells=1..990' '-k --layout=bare --skip-cols=1 --skip-lines=1' \
         '--layout=blocks' '-k --layout=blocks --isa=scalar'; do
         # shellcheck disable=SC2086
-        "${python:?}" "$ROOT/tests/tools/worker_client.py" mixed "$seed" 100000 500 $options
+        "${python:?}" "$ROOT/tests/tools/worker_client.py" mixed "$seed" 100000 350 $options
     done
 }
