@@ -34,7 +34,7 @@ EMULATED_TIERS := $(if $(EMULATE),neon avx512)
 EMULATES := $(if $(EMULATE),-DEMULATES_TIERS)
 $(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(EMULATES)
 EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
-EMULATION_avx512 := -include tests/unit/avx512_emulation.h -Davx2_routines=scalar_routines
+EMULATION_avx512 := -include tests/unit/avx512_emulation.h
 $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
 	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi -Wno-pass-failed \
 	    $(SIMDE_FLAGS) -DTIER_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@

@@ -17,6 +17,7 @@ while [ $# -gt 0 ]; do
     case $1 in
     -arch) asked+=("${2/arm64/aarch64}") && shift ;;
     -mtune=*) ;; # zig spells the names of CPUs in its own way
+    -Wl,--wrap=*) arguments+=("-Wl,-wrap,${1#*=}") ;;
     -mavx512bw) arguments+=("$1" -mevex512) ;; # which clang takes for granted, and zig does not
     *) arguments+=("$1") ;;
     esac
