@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-void output_open_sink(Output *output, Sink *sink, void *context) {
+void output_open_sink(Output *output, OutputSink *sink, void *context) {
     output->sink = sink;
     output->context = context;
     output->path = NULL;

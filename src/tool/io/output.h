@@ -14,10 +14,10 @@
 enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_ROOM = 16 << 10 };
 
 /* Takes bytes in place of a file. Returns 0 or an errno value. */
-typedef int Sink(void *context, const char *bytes, size_t size);
+typedef int OutputSink(void *context, const char *bytes, size_t size);
 
 typedef struct {
-    Sink *sink; /* may be null */
+    OutputSink *sink; /* may be null */
     void *context;
     const char *path; /* null for standard output */
     int fd;
@@ -37,7 +37,7 @@ bool output_open(Output *output, const char *path);
 bool output_open_in_place(Output *output, const char *path);
 
 /* Such an output needs no closing. */
-void output_open_sink(Output *output, Sink *sink, void *context);
+void output_open_sink(Output *output, OutputSink *sink, void *context);
 
 /* Writes all that is buffered, which must end with a whole record. Returns false if any write has
  * failed. */

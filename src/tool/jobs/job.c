@@ -2,6 +2,7 @@
 
 #include "tool/io/progress.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,7 +22,7 @@ void job_show_progress(Job *job, uint64_t bytes) {
     const Turns *const turns = job->ticket->turns;
     job->totals.bytes = bytes;
     if (!ticket_check_turn(job->ticket)) {
-        job->totals.stopped = true;
+        job->output->error = ECANCELED;
     }
     if (!job->ticket->has_turn) {
         return;

@@ -30,8 +30,8 @@ ALWAYS_INLINE bool job_file_has_failed(const Job *job) {
 /* Says the failure, after the results so far, and counts it towards the exit code. */
 void job_complain(Job *job, const Failure *failure);
 
-/* Takes the bytes of the file that have been read. Sets `totals.stopped` if an earlier file has
- * stopped the run. */
+/* Takes the bytes of the file that have been read. If an earlier file has stopped the run, the
+ * job's output fails, which ends the job. */
 void job_show_progress(Job *job, uint64_t bytes);
 
 void job_observe_rare(Job *job, const tetro_event *event);
