@@ -1,72 +1,141 @@
 # shellcheck shell=bash
-# The tests must be able to fail. All instruction sets share their source, so of the tiers only the
-# one that is being tested is rebuilt.
+# The tests must be able to fail: each break of the kernel, and each fast path that is switched off,
+# must be noticed. Only the object that holds the mutant is compiled; the rest are the build's own.
 
-build_copy() {
+copy_build() {
     needs_plain_build
     cp -Rp "$ROOT"/{Makefile,include,src,tests,bench} .
-    rebuild
+    mkdir build
+    cp -Rp "$BUILT"/{obj,settings} build
+    export TEST_JOBS=1
 }
 
-# rebuild [TIER]
+# rebuild OBJECT [CPPFLAGS]: compiles only that file of build/obj again, and links build/unit
 rebuild() {
-    local kept=() object
-    for object in build/obj/tier-*.o; do
-        if [ "$object" = "build/obj/tier-${1:-}.o" ]; then rm "$object"; else kept+=("--old-file=$object"); fi
-    done
-    make -s -j 2 "${kept[@]}" build/unit CFLAGS=-O0 EMULATE= \
-        CPPFLAGS="'-DFIRST(a,b)=(a)' '-DSECOND(a,b)=(b)' -w"
+    local options=() object
+    rm "build/obj/$1"
+    while read -r object; do options+=("--old-file=$object"); done < <(find build/obj -name '*.o')
+    [ -e build/obj/emulated-neon.o ] || options+=(EMULATE=)
+    make -s "${options[@]}" build/unit CFLAGS=-O0 LDFLAGS=-s CPPFLAGS="-w ${2:-}"
 }
 
-# mutate NUMBER REPLACEMENT: renames that operation of the formula; fails if there are fewer
-mutate() {
-    awk -v wanted="$1" -v replacement="$2" '{
-        done = ""
-        while (match($0, /LANE\((add|max)\)|vec_and/)) {
-            name = ++seen == wanted ? replacement : substr($0, RSTART, RLENGTH)
-            done = done substr($0, 1, RSTART - 1) name
-            $0 = substr($0, RSTART + RLENGTH)
-        }
-        print done $0
-    } END { exit seen < wanted }' "$ROOT/src/lib/simd/walk_template.h" >src/lib/simd/walk_template.h
-}
-
-kernel_tests_exit() {
-    rebuild "$([ "$(uname -m)" = x86_64 ] && echo sse4 || echo neon)"
-    exits "$1" sh -c 'build/unit routines_rebase && build/unit kernel'
-}
-
-# Each sum, maximum and mask of the kernel loses one operand in turn.
-test_each_broken_term_is_noticed() {
-    build_copy
-    kernel_tests_exit 0
-    for ((number = 1; ; number++)); do
-        for operand in FIRST SECOND; do
-            mutate $number $operand || break 2
-            diff "$ROOT/src/lib/simd/walk_template.h" src/lib/simd/walk_template.h || true
-            kernel_tests_exit 1
-        done
-    done
-    [ $number -gt 20 ]
-}
-
-# switched_off FILE TEXT REPLACEMENT: the answers stay right, so only a direct test can tell
-switched_off() {
-    local file=src/lib/$1 source tier
+# replace FILE TEXT REPLACEMENT
+replace() {
+    local file=src/lib/$1 source
     source=$(<"$file")
     [[ $source == *"$2"* ]] || fail "$file lacks: $2"
     printf '%s\n' "${source/"$2"/"$3"}" >"$file"
-    [[ $1 != simd/*_template.h ]] || tier=$(tetro --version | sed -n 's/.*instruction set: \([a-z0-9]*\).*/\1/p')
-    rebuild "${tier:-}"
+}
+
+# ---- The templates. A tier is slow to compile, so it holds all its mutants, and MUTANT picks one ----
+
+mutants=(none) # for each, the unit tests that must notice it
+descriptions=(none)
+
+# add_mutant TESTS FILE TEXT REPLACEMENT: in the replacement, BROKEN is true for this mutant alone
+add_mutant() {
+    replace "simd/$2" "$3" "${4//BROKEN/(mutant == ${#mutants[@]})}"
+    mutants+=("$1")
+    descriptions+=("$4")
+}
+
+# Each sum, maximum and mask of the formula loses one operand, and then the other.
+add_mutants_of_each_term() {
+    local term line pattern='(LANE\((add|max)\)|vec_and)\('
+    while IFS= read -r line; do
+        while [[ $line =~ $pattern ]]; do
+            term=${BASH_REMATCH[1]}
+            line=${line/"$term("/"TERM(${#mutants[@]}, $term, "}
+            mutants+=("routines_rebase kernel" "routines_rebase kernel")
+            descriptions+=("$line" "$line")
+        done
+        printf '%s\n' "$line"
+    done <"$ROOT/src/lib/simd/walk_template.h" >src/lib/simd/walk_template.h
+}
+
+# passes MUTANT TESTS: tries the quickest, which come first, before the rest
+passes() {
+    local word
+    for word in $2; do MUTANT=$1 build/unit "$word" >out 2>&1 || return; done
+}
+
+# each_mutant_is_noticed OBJECT
+each_mutant_is_noticed() {
+    cat >mutant.h <<'END'
+#include <stdlib.h>
+static int mutant;
+__attribute__((constructor)) static void pick_mutant(void) { mutant = atoi(getenv("MUTANT")); }
+#define TERM(number, operation, a, b) \
+    ({ const Vec x##number = (a), y##number = (b); \
+       mutant == number ? x##number : mutant == number + 1 ? y##number : operation(x##number, y##number); })
+END
+    rebuild "$1" '-include mutant.h'
+    local number
+    passes 0 "$(printf '%s\n' "${mutants[@]:1}" | tr ' ' '\n' | sort -u)" || fail "$(<out)"
+    for ((number = 1; number < ${#mutants[@]}; number++)); do
+        if passes $number "${mutants[number]}"; then fail "mutant $number lives: ${descriptions[number]}"; fi
+    done
+}
+
+# All tiers share this source, so one stands for the rest.
+test_each_broken_template_is_noticed() {
+    copy_build
+    add_mutants_of_each_term
+    [ ${#mutants[@]} -gt 40 ]
+    local bits='vec_or(search->cell_bits, cells.centre)'
+    add_mutant routines_notice kernel_template.h "$bits" "BROKEN ? search->cell_bits : $bits"
+    add_mutant routines_notice kernel_template.h "$bits" "BROKEN ? cells.centre : $bits"
+    add_mutant routines_notice kernel_template.h 'LANES - 1, MAY_BE_UNCHECKED' 'LANES - 1, !BROKEN && MAY_BE_UNCHECKED'
+    add_mutant routines_notice kernel_template.h 'plain_search(MAY_BE' 'plain_search(!BROKEN && MAY_BE'
+    add_mutant routines_notice kernel_template.h '> NARROW_MAX' '> NARROW_MAX + 3 * BROKEN'
+    add_mutant routines_find kernel_template.h '> NARROW_MAX' '> -BROKEN + NARROW_MAX'
+    add_mutant routines_rebase kernel_template.h 'MAX(inner, outer)' 'BROKEN ? inner : MAX(inner, outer)'
+    add_mutant routines_rebase kernel_template.h 'MAX(inner, outer)' 'BROKEN ? outer : MAX(inner, outer)'
+    add_mutant scanners_take_all scan_template.h 'NarrowCarry carry = {.cells' 'if (BROKEN) return; NarrowCarry carry = {.cells'
+    local call
+    for call in 'scan_stretches(scan, dialect, scan_'{signed,long}; do
+        add_mutant scanners_take_all scan_wide_template.h "$call" "if (!BROKEN) $call"
+    done
+    each_mutant_is_noticed "tier-$([ -e build/obj/tier-sse4.o ] && echo sse4 || echo neon).o"
+}
+
+test_each_break_of_loading_a_row_once_is_noticed() {
+    copy_build
+    local object=emulated-avx512.o by
+    if tetro --isa avx512 "$SAMPLES" >/dev/null 2>&1; then object=tier-avx512.o; fi
+    [ -e build/obj/$object ] || skip "needs AVX-512, or its emulation"
+    for by in -1 1 2; do
+        add_mutant routines_find walk_template.h "SHIFT(centre, $by)" "BROKEN ? vec_zero() : SHIFT(centre, $by)"
+    done
+    add_mutant routines_join x86/bit_masks.h '(kept, sources' '(BROKEN && by < 0 ? UINT64_MAX : kept, sources'
+    add_mutant routines_join x86/bit_masks.h 'kept, sources' '(BROKEN && by > 0 ? UINT64_MAX : kept), sources'
+    add_mutant routines_find kernel_template.h 'LANES - OVERLAP' 'LANES - OVERLAP + BROKEN'
+    add_mutant routines_find kernel_template.h '/ spacing + 1' '/ spacing + !BROKEN'
+    add_mutant routines_sum_an kernel_template.h 'spacing, last_col)' 'spacing, last_col + BROKEN)'
+    add_mutant routines_notice kernel_template.h 'strips, true' 'strips, !BROKEN'
+    add_mutant routines_load_each kernel_template.h 'tile->cols >= LANES' 'tile->cols >= LANES && !BROKEN'
+    each_mutant_is_noticed $object
+}
+
+# ---- Other fast paths. The answers stay right, so only a direct test can tell ----
+
+FAST_PATH_TESTS=(fast_paths scanners_take_all lexer_short_cut)
+
+# switched_off FILE TEXT REPLACEMENT, for a .c file below src/lib
+switched_off() {
+    local object=src/lib/${1%.c}.o
+    replace "$@"
+    rebuild "$object"
     echo "switched off: $2"
-    exits 1 build/unit fast_paths scanners_take_all lexer_short_cut
-    cp "$ROOT/$file" "$file"
-    [ -z "${tier:-}" ] || rebuild "$tier"
+    exits 1 build/unit "${FAST_PATH_TESTS[@]}"
+    cp -p "$ROOT/src/lib/$1" "src/lib/$1"
+    cp -p "$BUILT/obj/$object" "build/obj/$object"
 }
 
 test_each_fast_path_that_is_switched_off_is_noticed() {
-    build_copy
-    exits 0 build/unit fast_paths scanners_take_all lexer_short_cut
+    copy_build
+    rebuild src/lib/engine/tiles.o
+    exits 0 build/unit "${FAST_PATH_TESTS[@]}"
     switched_off input/lines/lexer.c 'while (lexer.at < lexer.end &&' 'while (0 &&'
     switched_off input/lines/lexer.c 'end - at < LENGTH' 1
     switched_off input/lines/lines.c 'routines->scanners[0] ? 0' '0 ? 0'
@@ -77,14 +146,13 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off engine/tiles.c 'load_in_place(loader, &above, &body) ||' ''
     switched_off engine/tiles.c 'tries_in_place = true' 'tries_in_place = false'
     switched_off engine/tiles.c 'band->body.row_stride == size' 0
+    switched_off engine/tiles.c 'expect_next_rows(loader);' ''
     switched_off engine/lanes.c '!routines->interleave' 1
     switched_off engine/lanes.c 'as_they_lie || first->format.narrow' as_they_lie
     switched_off engine/lanes.c 'is_interleaved(stack) &&' '0 &&'
     switched_off engine/lanes.c 'stack->count < 2' 1
     switched_off engine/lanes.c 'grid->cols > lane_count / 2' 1
+    switched_off batch/grids.c 'count_alike(engine, &grids->views[index], end - index)' 1
     switched_off batch/solve_items.c 'gathers ? gather' '0 ? gather'
     switched_off judge/validator.c 'validator->line > 0 && validator->routines' '0 && validator->routines'
-    switched_off simd/scan_template.h 'NarrowCarry carry = {.cells' 'return; NarrowCarry carry = {.cells'
-    switched_off simd/scan_wide_template.h 'scan_stretches(scan, dialect, scan_signed' 'if (0) scan_stretches(scan, dialect, scan_signed'
-    switched_off simd/scan_wide_template.h 'scan_stretches(scan, dialect, scan_long' 'if (0) scan_stretches(scan, dialect, scan_long'
 }

@@ -121,6 +121,18 @@ TEST(routines_notice_any_cell_of_an_array_that_is_not_narrow) {
     }
 }
 
+/* Four loads would reach into the guard page. */
+TEST(routines_load_each_row_of_an_array_once_on_avx512) {
+    static const uint16_t cells[ARRAY_COLS] = {1, 2, 3, 4};
+    FOR_EACH_TIER(tier) {
+        for (size_t cols = MOST_LANES; cols <= ARRAY_COLS && tier->isa == TETRO_ISA_AVX512;
+             cols++) {
+            const void *const row = guarded_copy(cells, cols * sizeof *cells, cols % 2);
+            CHECK(tier->kernels[0].best_sum(&(Tile){&row, 1, cols, .may_overflow = true}) == 10);
+        }
+    }
+}
+
 /* ---- Lanes ---- */
 
 static void check_lanes(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {

@@ -1,6 +1,8 @@
 /* Many grids at once, in any type and order: lanes, tiles and threads against the reference. */
 #include "support.h"
 
+#include "tiers.h"
+
 #include <inttypes.h>
 
 #define ANY(table) (&(table)[draw_size(0, COUNT_OF(table) - 1)])
@@ -444,6 +446,81 @@ TEST(stack_checks_its_arguments) {
     tetro_solver_free(solver);
 }
 
+/* ---- Fast paths, which the answers alone cannot show ---- */
+
+static struct {
+    const Kernel *kernel;
+    size_t groups;
+    size_t tiles_in_place;
+    size_t other_tiles;
+    uintptr_t fetched_from;
+    uintptr_t fetched_to; /* with no gap */
+} seen;
+
+static void note_group(const Lanes *lanes, int64_t sums[MOST_LANES]) {
+    seen.groups++;
+    seen.kernel->lane_sums(lanes, sums);
+}
+
+static uint64_t note_tile(const Tile *tile) {
+    ++*(tile->may_overflow ? &seen.tiles_in_place : &seen.other_tiles);
+    if (seen.fetched_from == 0) {
+        seen.fetched_from = seen.fetched_to = tile->upcoming;
+    }
+    if (tile->upcoming <= seen.fetched_to) {
+        seen.fetched_to = MAX(seen.fetched_to, tile->upcoming + tile->upcoming_size);
+    }
+    return seen.kernel->best_sum(tile);
+}
+
+/* Solves views that lie one after another, every cell as large as a narrow one can be. */
+static uintptr_t watch_solving(const Routines *tier, size_t count, size_t rows, size_t cols) {
+    static int16_t cells[1 << 18];
+    static Routines spy;
+    tetro_grid views[MOST_GRIDS];
+    tetro_result results[MOST_GRIDS];
+    CHECK(count <= MOST_GRIDS && count * rows * cols <= COUNT_OF(cells));
+    for (size_t i = 0; i < count * rows * cols; i++) {
+        cells[i] = NARROW_MAX;
+    }
+    for (size_t i = 0; i < count; i++) {
+        views[i] = tetro_dense_grid(cells + i * rows * cols, TETRO_INT16, rows, cols);
+    }
+    memset(&seen, 0, sizeof seen);
+    seen.kernel = tier->kernels;
+    spy = *tier;
+    spy.kernels[0].lane_sums = note_group;
+    spy.kernels[0].best_sum = note_tile;
+    substitute_routines(&spy);
+    tetro_solver *const solver = solver_for(&(Way){.options = {.threads = 1}});
+    substitute_routines(NULL);
+    const tetro_status status = tetro_solve_grids(solver, views, count, results);
+    tetro_solver_free(solver);
+    CHECK(status == TETRO_OK && results[count - 1].sum == (int64_t)4 * NARROW_MAX);
+    return (uintptr_t)cells;
+}
+
+TEST(fast_paths_put_views_of_one_shape_into_lanes) {
+    FOR_EACH_TIER(tier) {
+        if (tier->lane_count > 1) {
+            watch_solving(tier, 3 * tier->lane_count, 4, 4);
+            CHECK(seen.groups == 3 && seen.tiles_in_place + seen.other_tiles == 0);
+        }
+    }
+}
+
+TEST(fast_paths_solve_narrow_arrays_in_place_and_fetch_all_that_follows) {
+    enum { COUNT = 3, ROWS = 70 };
+    static const size_t widths[] = {40, 500, 1100};
+    for (const size_t *cols = widths; cols < widths + COUNT_OF(widths); cols++) {
+        const uintptr_t start = watch_solving(routines_for(TETRO_ISA_AUTO), COUNT, ROWS, *cols);
+        const size_t row_bytes = *cols * sizeof(int16_t);
+        CHECK(seen.tiles_in_place > 0 && seen.other_tiles == 0);
+        CHECK(seen.fetched_from == start + TILE_ROWS * row_bytes + FETCH_BLOCK);
+        CHECK(seen.fetched_to >= start + row_bytes * ROWS * COUNT + FETCH_BLOCK);
+    }
+}
+
 /* ---- Through batches ---- */
 
 static const char *solve_as_npy(const Array *array) {
@@ -462,6 +539,12 @@ static const char *solve_as_npy(const Array *array) {
 
 static void expect_results(const Array *array, size_t count) {
     text_clear(&expected);
+    if (array->sides[COL] == 1) {
+        text_printf(&expected,
+                    "warning 0:0 the array is read as %zu grids of one column; if it is one grid "
+                    "with a channel axis, save array[:, :, 0]\n",
+                    array->sides[GRID]);
+    }
     for (size_t i = 0; i < count; i++) {
         text_printf(&expected, "%zu@0 %zux%zu ", i + 1, array->sides[ROW], array->sides[COL]);
         write_result(&expected, &array->expected[i]);

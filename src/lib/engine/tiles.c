@@ -148,8 +148,10 @@ static void expect_next_rows(Loader *loader) {
     const uint32_t size = ((uint32_t)tile->row_count - (rows_left > 0 ? OVERLAP : 0)) * stride;
     const uint32_t each_col = (size - 1) / (uint32_t)body->cols + 1;
     const uint64_t last_row = body->rows - 1 - rows_left;
-    tile->upcoming = (uintptr_t)cell_address(body, last_row, 0) + stride + FETCH_BLOCK +
-                     each_col * (size_t)loader->corner.col;
+    /* The fetching keeps a whole tile ahead even of a short one, so that it leaves no gap. */
+    const size_t missing_rows = (size_t)MIN(band_rows(loader->band), TILE_ROWS) - tile->row_count;
+    tile->upcoming = (uintptr_t)cell_address(body, last_row, 0) + (1 + missing_rows) * stride +
+                     FETCH_BLOCK + each_col * (size_t)loader->corner.col;
     tile->upcoming_size = each_col * (uint32_t)tile->cols;
     /* A prefetch is dropped where a file is not mapped in yet, and a read maps it. So that the next
      * tile's read does not wait for memory, its line is fetched now. */

@@ -76,9 +76,8 @@ enum {
 
 typedef struct {
     tetro_isa isa;
-    Kernel kernels[KERNEL_COUNT];  /* for cells of 16, 32 and 64 bits */
-    const Kernel *kernel_in_place; /* unused */
-    size_t lane_count;             /* the grids in a Lanes */
+    Kernel kernels[KERNEL_COUNT]; /* for cells of 16, 32 and 64 bits */
+    size_t lane_count;            /* the grids in a Lanes */
 
     /* Converts the grid, and widens `range` to hold it. Returns false if a value is no cell. */
     bool (*read_cells)(const Grid *grid, Pitched to, Range *range);
