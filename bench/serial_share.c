@@ -5,7 +5,7 @@
  * serial steps are cutting, framing and delivering. Several files are solved side by side, so there
  * they are listing, claiming and printing in order. */
 #include "../tests/tools/wrap.h"
-#include "lib/batch/delivery.h"
+#include "lib/batch/results.h"
 #include "lib/core/clock.h"
 #include "tool/io/paths.h"
 #include "tool/jobs/turns.h"
@@ -24,8 +24,15 @@ static size_t file_count;
         (total) += seconds_now() - before;                                                         \
     } while (0)
 
-WRAP(uint32_t, platform_cpu_count, void) {
-    return 1;
+/* The threads are said to start, and the calling one then does their work too. */
+WRAP(bool, thread_start, pthread_t *thread, void *(*run)(void *), void *argument) {
+    (void)thread, (void)run, (void)argument;
+    return file_count == 1;
+}
+
+WRAP(int, pthread_join, pthread_t thread, void **result) {
+    (void)thread, (void)result;
+    return 0;
 }
 
 WRAP(bool, cut_chunk, Cutter *cutter, Buffer *home, size_t wanted, size_t largest, Chunk *chunk) {

@@ -299,6 +299,17 @@ TETRO_API tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *r
 TETRO_API tetro_status tetro_solve_fd(tetro_solver *solver, int fd, tetro_event_fn *on_event,
                                       void *context);
 
+/* Says that the library has done with these bytes of a mapping. Both numbers are multiples of 1
+ * MiB, and no byte is named twice; the last few MiB are never named. It is called on any of the
+ * solver's threads, and may run beside itself and the event callback. */
+typedef void tetro_release_fn(void *context, size_t offset, size_t size);
+
+/* As tetro_solve_buffer, for a file that the caller has mapped. `release` can keep the resident set
+ * small, as with madvise, and that work is then shared among the threads. It may be null. */
+TETRO_API tetro_status tetro_solve_mapping(tetro_solver *solver, const void *data, size_t size,
+                                           tetro_release_fn *release, tetro_event_fn *on_event,
+                                           void *context);
+
 /* ---- Judging ------------------------------------------------------------------------------- */
 
 /* Bytes in memory, or if `read` is not null, what that gives. The calls below read a stream in flat

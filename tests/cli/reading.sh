@@ -13,6 +13,13 @@ test_unreadable_files() {
     grep -qE "cannot read: (Input/output|I/O) error" err # glibc's words, or musl's
     [ -s out ]
     starts out expected
+    for threads in 1 4; do
+        NO_MAPPING=1 MANY_CPUS=1 FAULT=read FAULT_AT=3000000 exits 3 faulty solve -j $threads input
+        grep -qE "input: cannot read: (Input/output|I/O) error" err
+        starts out expected
+        # Every grid before the bad byte is answered.
+        [ "$(wc -l <out)" = $(($(head -c 3000000 input | wc -l) / 41)) ]
+    done
 }
 
 test_file_that_shrinks_while_it_is_read() {
@@ -23,9 +30,10 @@ test_file_that_shrinks_while_it_is_read() {
     at_a_header=$(head -n 205 whole | wc -c)
     for source in whole small; do
         for size in 0 8192 "$at_a_header" $((at_a_header - 2)) $(($(wc -c <$source) - 2)); do
-            for threads in 1 2; do
+            for way in "faulty solve -j 1" "faulty solve -j 2" "NO_MAPPING=1 faulty solve -j 2"; do
                 cp $source input
-                FAULT=shrink FAULT_AT=$size exits 3 faulty solve -j $threads input
+                # shellcheck disable=SC2086
+                FAULT=shrink FAULT_AT=$size exits 3 env $way input
                 is err "tetro: input: the file changed while it was read (it shrank), so answers printed for it cannot be trusted"
                 starts out expected
             done
@@ -39,11 +47,12 @@ test_file_that_grows_or_is_overwritten_while_it_is_read() {
     head -n 410 whole >small
     for source in whole small; do
         for fault in grow overwrite; do
-            for command in "solve -j 1" "solve -j 2" "verify --update"; do
+            for command in "faulty solve -j 1" "faulty solve -j 2" "faulty verify --update" \
+                "NO_MAPPING=1 faulty solve -j 2" "NO_MAPPING=1 faulty verify --update"; do
                 cp $source input
                 touch -d yesterday input
                 # shellcheck disable=SC2086
-                FAULT=$fault exits 3 faulty $command input
+                FAULT=$fault exits 3 env $command input
                 has err "the file changed while it was read"
                 [ ! -e input.ans ]
             done
@@ -93,20 +102,75 @@ test_large_input_in_a_judges_sandbox() {
     for _ in {1..16}; do cat expected; done | cmp - out
 }
 
-test_a_long_pipe_is_relayed_and_a_large_file_is_mapped() {
-    needs_plain_build
-    needs strace
-    grep -q $'^Seccomp:\t0' /proc/self/status || skip "needs a process with no seccomp filter"
-    make_batch
-    exits 0 strace -f -o calls -e trace=splice "$BUILT/tetro" < <(cat input)
-    cmp out expected
-    has calls "splice(0,"
-    exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" solve input
-    cmp out expected
-    has calls "mmap(NULL, $(wc -c <input), PROT_READ, MAP_SHARED"
+test_mapping_and_reading_give_the_same() {
+    tetro gen --rows 300 --cols 300 --count 60 -o whole
+    sed '15000s/ / x/' whole >input
+    exits 1 tetro solve -k --format jsonl < <(cat input)
+    mv out expected && mv err messages
+    for way in "faulty solve -j 1" "faulty solve -j 5" "NO_MAPPING=1 faulty solve -j 1" \
+        "NO_MAPPING=1 faulty solve -j 5"; do
+        # shellcheck disable=SC2086
+        MANY_CPUS=1 exits 1 env $way -k --format jsonl <input
+        cmp out expected
+        cmp err messages
+    done
 }
 
-test_compressed_input_names_the_command_to_run() {
-    gzip <"$SAMPLES" | exits 1 tetro
-    has err "gzip -dc FILE | tetro"
+test_standard_input_is_read_from_its_position_to_its_end() {
+    make_batch
+    { echo "9 9 9 9" && cat input; } >titled
+    { read -r && tetro solve -j 2 && cat; } <titled | cmp - expected
+    { tetro solve -j 2 && cat; } <input | cmp - expected
+}
+
+test_each_way_of_reading_is_taken() {
+    needs_plain_build
+    needs strace
+    make_batch
+    exits 0 strace -f -o calls -e trace=fcntl "$BUILT/tetro" < <(cat input)
+    has calls "F_SETPIPE_SZ, 262144"
+    exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" solve input
+    has calls "mmap(NULL, $(wc -c <input), PROT_READ, MAP_SHARED"
+    MANY_CPUS=1 exits 0 strace -f -o calls -e trace=mmap "$BUILT/faulty" solve -j 2 input input
+    has_no calls MAP_SHARED
+}
+
+test_packets_lose_no_bytes() {
+    needs_python_with socket
+    [ "$(uname)" = Linux ] || skip "needs Linux's packet pipes"
+    tetro gen --rows 300 --cols 300 -o text
+    tetro gen --rows 30 --cols 30 --count 300 --npy -o array
+    local way input
+    for way in "pipe 70" "pipe 4096" "socket 100" "socket 150000"; do
+        for input in text array; do
+            # shellcheck disable=SC2086
+            exits 0 "$python" "$ROOT/tests/tools/send_packets.py" $way $input tetro solve
+            tetro solve $input | cmp - out
+        done
+        # shellcheck disable=SC2086
+        exits 0 "$python" "$ROOT/tests/tools/send_packets.py" $way text tetro validate
+    done
+}
+
+test_threads_start_beside_much_thread_local_storage() {
+    needs_plain_build
+    needs "$CC"
+    cat >host.c <<'END'
+#include "lib/core/thread.h"
+#include <string.h>
+static _Thread_local volatile char storage[KIB << 10];
+static void *use_stack(void *argument) {
+    volatile char stack[300 << 10];
+    for (size_t at = sizeof stack; at > 0; at -= 1024) stack[at - 1] = storage[at];
+    return argument;
+}
+int main(void) {
+    pthread_t thread;
+    return !thread_start(&thread, use_stack, NULL) || pthread_join(thread, NULL);
+}
+END
+    for kib in 500 2048; do
+        "$CC" -D_GNU_SOURCE -DKIB=$kib -I"$ROOT/src" -pthread host.c "$ROOT/src/lib/core/thread.c" -o host
+        ./host
+    done
 }

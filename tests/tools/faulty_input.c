@@ -3,8 +3,11 @@
  *   read         fails once FAULT_AT bytes have been read
  *   shrink       the file "input" is cut to FAULT_AT bytes, once the tool has it open
  *   grow         it gains a byte then
- *   overwrite    its first byte is written again then */
+ *   overwrite    its first byte is written again then
+ *
+ * With NO_MAPPING set, every file is read, even where a mapping would be faster. */
 #include "faulty.h"
+#include "lib/core/compiler.h"
 #include "tool/io/mapping.h"
 
 #include <sys/stat.h>
@@ -39,8 +42,35 @@ WRAP(ssize_t, read, int fd, void *bytes, size_t size) {
     return result;
 }
 
-WRAP(Mapping *, mapping_open, int fd, uint64_t size) {
-    Mapping *const mapping = __real_mapping_open(fd, size);
-    change_input(fd);
+/* Returns false, with errno set, if the read is to fail. The tool's look at a file's signature
+ * comes before it starts on the file, and so changes nothing. */
+static bool may_read_at(int fd, size_t *size, off_t offset) {
+    if (offset > 0) {
+        change_input(fd);
+    }
+    if (fires("read", (uint64_t)offset + *size > fault_at())) {
+        *size = (size_t)(fault_at() - MIN(fault_at(), (uint64_t)offset));
+        errno = EIO;
+        return *size > 0;
+    }
+    return stutter(size) || fail_with(EINTR) == 0;
+}
+
+#ifdef __GLIBC__
+WRAP(ssize_t, pread64, int fd, void *bytes, size_t size, off_t offset) {
+    return may_read_at(fd, &size, offset) ? __real_pread64(fd, bytes, size, offset) : -1;
+}
+#else
+WRAP(ssize_t, pread, int fd, void *bytes, size_t size, off_t offset) {
+    return may_read_at(fd, &size, offset) ? __real_pread(fd, bytes, size, offset) : -1;
+}
+#endif
+
+WRAP(Mapping *, mapping_open, int fd, uint64_t size, bool beside_others) {
+    Mapping *const mapping =
+        getenv("NO_MAPPING") ? NULL : __real_mapping_open(fd, size, beside_others);
+    if (mapping) {
+        change_input(fd);
+    }
     return mapping;
 }

@@ -1,7 +1,6 @@
 #include "lib/batch/solver.h"
 
 #include "lib/core/platform.h"
-#include "lib/core/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +92,7 @@ void tetro_solver_free(tetro_solver *solver) {
         return;
     }
     for (uint32_t i = 0; i < solver->threads; i++) {
+        buffer_free(&solver->workers[i].fetched);
         lines_free(&solver->workers[i].lines);
         buffer_free(&solver->workers[i].scratch);
     }
@@ -102,6 +102,7 @@ void tetro_solver_free(tetro_solver *solver) {
     }
     framer_memory_free(&solver->framer_memory);
     buffer_free(&solver->utf16_staging);
+    descriptor_free(&solver->descriptor);
     buffer_free(&solver->output_text);
     buffer_free(&solver->jury_text);
     free(solver->workers);

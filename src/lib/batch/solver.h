@@ -2,6 +2,7 @@
 #ifndef LIB_BATCH_SOLVER_H
 #define LIB_BATCH_SOLVER_H
 
+#include "lib/engine/engine.h"
 #include "lib/engine/lanes.h"
 #include "lib/input/framer.h"
 
@@ -9,6 +10,7 @@
 
 /* One thread's memory. */
 typedef struct {
+    Buffer fetched; /* the bytes of a range of a file */
     Lines lines;
     Buffer scratch;
     pthread_t thread;
@@ -20,11 +22,11 @@ typedef struct {
 
 /* One chunk on its way from the cutter to the caller. */
 typedef struct {
-    Buffer text;
+    Buffer text; /* the chunk's bytes, if the cutter read them */
     Chunk chunk;
-    /* Where in the caller's buffer this slot's next chunk will end, or null. Whoever scans this one
-     * reads that byte, so that the calling thread never waits for a file's page to be mapped. */
-    const uint8_t *next_cut;
+    size_t spent_from; /* bytes of a mapping that whoever takes this chunk is to release */
+    size_t spent_size;
+    bool dropped; /* it or a chunk before it could not be fetched, so it is to be cut again */
     Items items;
     size_t row_bytes;        /* the bytes of an average line, or of a .npy row */
     bool gives_up;           /* its last item is an error that ends the run */
@@ -60,6 +62,7 @@ struct tetro_solver {
     Slot *slots;     /* SLOTS_PER_THREAD for each */
     FramerMemory framer_memory;
     Buffer utf16_staging;
+    Descriptor descriptor;
     Buffer output_text; /* these two are the checker's */
     Buffer jury_text;
 };
@@ -69,9 +72,9 @@ struct tetro_solver {
  * they are zero. Returns false if the struct is too small, or has such a field set. */
 bool read_sized_struct(const void *given, size_t first_size, void *ours, size_t our_size);
 
-/* The work of tetro_solve_buffer and tetro_solve_stream. */
-tetro_status solve_source(tetro_solver *solver, Source source, tetro_event_fn *on_event,
-                          void *context);
+/* The work of every call that takes a batch. `release` may be null. */
+tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn *release,
+                          tetro_event_fn *on_event, void *context);
 
 /* Clears the solver's error, at the start of a call. */
 void solver_begin(tetro_solver *solver);

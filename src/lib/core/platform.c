@@ -1,5 +1,3 @@
-#define _GNU_SOURCE      // NOLINT(bugprone-reserved-identifier)
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "lib/core/platform.h"
 
 #include <sched.h>

@@ -3,26 +3,40 @@
 #include "lib/core/compiler.h"
 
 #include <signal.h>
+#ifdef __linux__
+#include <link.h>
+#endif
 
-/* Default stacks of 8 MiB would soon use up a sandbox's address space. ThreadSanitizer keeps
- * about 1 MiB of its own in each. */
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-#define UNDER_THREAD_SANITIZER
-#endif
-#endif
-#if defined(__SANITIZE_THREAD__) || defined(UNDER_THREAD_SANITIZER)
-enum { STACK_BYTES = 2 << 20 };
-#else
+/* Default stacks of 8 MiB would soon use up a sandbox's address space. */
 enum { STACK_BYTES = 512 << 10 };
+
+#ifdef __linux__
+static int add_thread_storage(struct dl_phdr_info *module, size_t info_size, void *total) {
+    (void)info_size;
+    for (size_t i = 0; i < module->dlpi_phnum; i++) {
+        if (module->dlpi_phdr[i].p_type == PT_TLS) {
+            *(size_t *)total += module->dlpi_phdr[i].p_memsz + module->dlpi_phdr[i].p_align;
+        }
+    }
+    return 0;
+}
 #endif
+
+/* glibc takes the program's thread-local storage out of each stack, however large that is. */
+static size_t stack_size(void) {
+    size_t size = STACK_BYTES;
+#ifdef __linux__
+    dl_iterate_phdr(add_thread_storage, &size);
+#endif
+    return size;
+}
 
 bool thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
     }
-    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    (void)pthread_attr_setstacksize(&attributes, stack_size());
 
     /* The thread inherits this mask. A fault goes to the thread that caused it, and would be fatal
      * if blocked. */

@@ -1,6 +1,8 @@
 #include "lib/input/cutter.h"
 
+#include "lib/core/signature.h"
 #include "lib/core/text.h"
+#include "lib/simd/scan.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,6 +63,62 @@ static Cut interrupted(const Cutter *cutter, Pull pull, Chunk *chunk) {
     return finish(chunk);
 }
 
+/* ---- Ranges ---- */
+
+static Cut take_range(Cutter *cutter, size_t size, Chunk *chunk) {
+    const uint64_t start = source_offset(&cutter->source);
+    chunk->range = (ByteRange){start, size, cutter->seam, cutter->array_left};
+    chunk->size = size;
+    source_seek(&cutter->source, start + size);
+    cutter->searched = 0;
+    return CUT_DONE;
+}
+
+/* Where the first line after the seam starts, if the bytes hold all that comes before it. */
+static size_t first_line_start(Seam seam, const uint8_t *text, size_t size) {
+    if (seam == SEAM_IN_LINE) {
+        return next_line_start(text, size, find_line_end(text, 0, size));
+    }
+    return seam == SEAM_AFTER_CR && text[0] == '\n';
+}
+
+/* A range may reach as far again past its end. Both neighbours of a seam find the same line end,
+ * each by itself. */
+bool fetch_chunk(const Source *source, Buffer *home, Chunk *chunk) {
+    enum { FIRST_REACH = 4 << 10 };
+    const ByteRange *const range = &chunk->range;
+    if (chunk->format == FORMAT_NPY) {
+        chunk->bytes = source_fetch(source, range->start, 0, range->size, home);
+        return chunk->bytes;
+    }
+    for (size_t fetched = 0, reach = FIRST_REACH; fetched < 2 * range->size; reach *= 2) {
+        const size_t size = range->size + MIN(reach, range->size);
+        const uint8_t *const text = source_fetch(source, range->start, fetched, size, home);
+        if (!text) {
+            return false;
+        }
+        /* The byte after the line end must be there too, to tell CR from CR LF. */
+        const size_t end = find_line_end(text, range->size, size);
+        if (end + 1 < size) {
+            const size_t start = first_line_start(range->seam, text, size);
+            chunk->bytes = text + start;
+            chunk->size = next_line_start(text, size, end) - start;
+            return true;
+        }
+        fetched = size;
+    }
+    return false;
+}
+
+void cutter_rewind(Cutter *cutter, const Chunk *range) {
+    source_seek(&cutter->source, range->range.start);
+    cutter->seam = range->range.seam;
+    cutter->array = range->array;
+    cutter->array_left = range->range.array_left;
+    cutter->searched = cutter->held = 0;
+    cutter->holds_last_line = false;
+}
+
 /* ---- Text ---- */
 
 static Cut line_too_long(Chunk *chunk) {
@@ -75,7 +133,7 @@ static bool is_in_cell(uint8_t byte) {
 
 /* Looks from `at` on for three plain cells with single spaces before them. Returns where the first
  * starts and sets `*end` to where the second ends, or returns 0 at `size` or a line's end. */
-static size_t find_seam(const uint8_t *text, size_t at, size_t size, size_t *end) {
+static size_t find_slice_end(const uint8_t *text, size_t at, size_t size, size_t *end) {
     size_t spaces[SLICE_OVERLAP + 1] = {0};
     for (size_t count = 0; at + 1 < size && text[at] != '\n' && text[at] != '\r'; at++) {
         if (text[at] == ' ' && is_in_cell(text[at + 1])) {
@@ -91,12 +149,12 @@ static size_t find_seam(const uint8_t *text, size_t at, size_t size, size_t *end
     return 0;
 }
 
-/* A quote or a comment may reach past a seam, so a slice that has one takes all the rest. */
+/* A quote or a comment may reach past a slice, so a slice that has one takes all the rest. */
 static Cut take_slice(Cutter *cutter, size_t wanted, Chunk *chunk) {
     const uint8_t *const text = cutter->source.window + cutter->given;
     const size_t left = cutter->held - (size_t)cutter->given;
     size_t size = 0;
-    const size_t next = find_seam(text, wanted, left, &size);
+    const size_t next = find_slice_end(text, wanted, left, &size);
     chunk->bytes = text;
     chunk->line_offset = (size_t)cutter->given;
     chunk->line_goes_on = next > 0 && find_line_end(text, 0, size) == size &&
@@ -137,6 +195,27 @@ static Cut take_last_line(Cutter *cutter, size_t wanted, Chunk *chunk) {
     return CUT_DONE;
 }
 
+static Cut take_range_of_lines(Cutter *cutter, size_t size, Chunk *chunk) {
+    take_range(cutter, size, chunk);
+    cutter->seam = SEAM_IN_LINE;
+    return CUT_DONE;
+}
+
+/* Takes from the window as much as it has of what comes before the next line. */
+static void pass_seam(Cutter *cutter) {
+    Source *const source = &cutter->source;
+    if (cutter->seam == SEAM_IN_LINE) {
+        source_take(source, find_line_end(source->window, 0, source->window_size));
+        if (source->window_size > 0) {
+            cutter->seam = *source_take(source, 1) == '\r' ? SEAM_AFTER_CR : SEAM_CLEAN;
+        }
+    }
+    if (cutter->seam == SEAM_AFTER_CR && source->window_size > 0) {
+        source_take(source, source->window[0] == '\n');
+        cutter->seam = SEAM_CLEAN;
+    }
+}
+
 static Cut cut_text(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
     const bool alone = largest == CUT_ALONE;
     Source *const source = &cutter->source;
@@ -145,12 +224,12 @@ static Cut cut_text(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk)
         chunk->last = cutter->holds_last_line && !chunk->line_goes_on;
         return CUT_DONE;
     }
+    if (cutter->cuts_ranges && source_fetchable(source) >= 2 * (uint64_t)wanted) {
+        return alone || wanted <= largest ? take_range_of_lines(cutter, wanted, chunk) : CUT_AGAIN;
+    }
     /* The bytes that told the format may be whole lines already, and a pull might wait. */
-    for (;;) {
-        if (cutter->after_cr && source->window_size > 0) {
-            source_take(source, source->window[0] == '\n');
-            cutter->after_cr = false;
-        }
+    for (bool has_pulled = false;; has_pulled = true) {
+        pass_seam(cutter);
         if (source->window_size > TETRO_MAX_LINE_BYTES &&
             find_line_end(source->window, cutter->searched, source->window_size) >
                 TETRO_MAX_LINE_BYTES) {
@@ -159,7 +238,7 @@ static Cut cut_text(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk)
         const size_t size = whole_lines(cutter);
         cutter->searched = source->window_size - size;
         if (size > 0) {
-            cutter->after_cr = source->window[size - 1] == '\r';
+            cutter->seam = source->window[size - 1] == '\r' ? SEAM_AFTER_CR : SEAM_CLEAN;
             return take_lines(cutter, size, wanted, chunk);
         }
         if (source->ended ||
@@ -167,6 +246,10 @@ static Cut cut_text(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk)
             return take_last_line(cutter, wanted, chunk);
         }
         if (!alone && source->window_size + wanted > largest) {
+            return CUT_AGAIN;
+        }
+        /* Until the range before is solved, the line that it ends in might be endless. */
+        if (!alone && cutter->seam == SEAM_IN_LINE && has_pulled) {
             return CUT_AGAIN;
         }
         const size_t within_limit = TETRO_MAX_LINE_BYTES + 1 - source->window_size;
@@ -249,6 +332,13 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) 
     if (!alone && most > largest) {
         return CUT_AGAIN;
     }
+    chunk->array = *array;
+    chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
+    if (cutter->cuts_ranges && !array->fortran_order && source_fetchable(source) >= most) {
+        take_range(cutter, most - most % unit, chunk);
+        cutter->array_left -= chunk->size;
+        return CUT_DONE;
+    }
     Pull pull = PULL_DONE;
     if (!array->fortran_order) {
         pull = source_pull(source, most - source->window_size, alone);
@@ -272,8 +362,6 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) 
         cutter->given = 0;
         return take_fortran_grids(cutter, wanted, chunk);
     }
-    chunk->array = *array;
-    chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
     take(cutter, source->window_size - source->window_size % unit, chunk);
     cutter->array_left -= chunk->size;
     return CUT_DONE;
@@ -281,37 +369,12 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) 
 
 /* ---- Telling the format ---- */
 
-typedef struct {
-    const char *bytes;
-    size_t size;
-    const char *refusal;
-} Magic;
-
-enum { MAGIC_NPY, MAGIC_UTF16_LITTLE, MAGIC_UTF16_BIG };
-
-static const Magic magics[] = {
-    [MAGIC_NPY] = {NPY_MAGIC, NPY_MAGIC_SIZE, NULL},
-    [MAGIC_UTF16_LITTLE] = {"\xFF\xFE", 2, NULL},
-    [MAGIC_UTF16_BIG] = {"\xFE\xFF", 2, NULL},
-    {"\x1F\x8B", 2, "this is gzip data; run: gzip -dc FILE | tetro"},
-    {"\x28\xB5\x2F\xFD", 4, "this is zstd data; run: zstd -dc FILE | tetro"},
-    {"\xFD\x37\x7A\x58\x5A", 5, "this is xz data; run: xz -dc FILE | tetro"},
-    {"PK\x03\x04", 4,
-     "this is a zip archive; run: unzip -p FILE | tetro (if it is an xlsx workbook, save the "
-     "sheet as CSV instead, and run: tetro solve --layout bare FILE.csv)"},
-};
-
-/* Pulls a byte at a time, and only while the bytes so far might start a magic number. So it never
- * waits longer than it must, and the window ends where the magic number does. */
-static Pull pull_magic(Source *source, const Magic **found) {
+/* Pulls a byte at a time, and only while the bytes so far might start a signature. So it never
+ * waits longer than it must, and the window ends where the signature does. */
+static Pull pull_signature(Source *source, const Signature **found) {
     for (;;) {
         bool undecided = false;
-        for (const Magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
-            if (memcmp(source->window, magic->bytes, MIN(source->window_size, magic->size)) == 0) {
-                undecided = true;
-                *found = source->window_size == magic->size ? magic : *found;
-            }
-        }
+        *found = find_signature(source->window, source->window_size, &undecided);
         if (*found || !undecided || source->ended) {
             return PULL_DONE;
         }
@@ -322,32 +385,78 @@ static Pull pull_magic(Source *source, const Magic **found) {
     }
 }
 
-static Cut cut_any(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
-    if (cutter->format == FORMAT_UNKNOWN) {
-        const Magic *magic = NULL;
-        const Pull pull = cutter->verbatim_up_to ? PULL_DONE : pull_magic(&cutter->source, &magic);
-        if (pull != PULL_DONE) {
-            return interrupted(cutter, pull, chunk);
-        }
-        if (magic && magic->refusal) {
-            fault_at(&chunk->fault, 0, 0, "%s", magic->refusal);
-            return finish(chunk);
-        }
-        cutter->format = magic == &magics[MAGIC_NPY] ? FORMAT_NPY : FORMAT_TEXT;
-        if (magic && cutter->format == FORMAT_TEXT) {
-            source_take(&cutter->source, magic->size);
-            source_transcode_utf16(&cutter->source, cutter->utf16_staging,
-                                   magic == &magics[MAGIC_UTF16_BIG]);
-        }
+/* Returns false with a fault if the file is of a kind that the library does not read. */
+static bool take_signature(Cutter *cutter, const Signature *signature, Fault *fault) {
+    switch (signature->kind) {
+    case FILE_NPY: cutter->format = FORMAT_NPY; return true;
+    case FILE_UTF16_LITTLE:
+    case FILE_UTF16_BIG:
+        cutter->format = FORMAT_TEXT;
+        source_take(&cutter->source, cutter->source.window_size);
+        source_transcode_utf16(&cutter->source, cutter->utf16_staging,
+                               signature->kind == FILE_UTF16_BIG);
+        return true;
+    case FILE_ZIP:
+        return fault_at(
+            fault, 0, 0,
+            "this is a zip archive; run: unzip -p FILE | tetro (if it is an xlsx "
+            "workbook, save the sheet as CSV instead, and run: tetro solve --layout bare "
+            "FILE.csv)");
+    case FILE_COMPRESSED: break;
     }
-    return cutter->format == FORMAT_NPY ? cut_npy(cutter, wanted, largest, chunk)
-                                        : cut_text(cutter, wanted, largest, chunk);
+    return fault_at(fault, 0, 0,
+                    "this is %s data, which only a named file may hold; run: tetro solve FILE",
+                    signature->program);
+}
+
+/* A tar archive has no signature at its start, but one inside what reads as its first line. */
+static bool starts_tar_archive(const Chunk *chunk) {
+    enum { MARK_AT = 257, MARK_END = MARK_AT + sizeof "ustar" - 1 };
+    return chunk->size >= MARK_END && memcmp(chunk->bytes + MARK_AT, "ustar", 5) == 0 &&
+           memchr(chunk->bytes, '\0', MARK_AT) &&
+           find_line_end(chunk->bytes, 0, MARK_AT) == MARK_AT;
+}
+
+static Cut cut_first(Cutter *cutter, size_t wanted, Chunk *chunk) {
+    const Signature *signature = NULL;
+    const Pull pull = pull_signature(&cutter->source, &signature);
+    if (pull != PULL_DONE) {
+        return interrupted(cutter, pull, chunk);
+    }
+    if (signature && !take_signature(cutter, signature, &chunk->fault)) {
+        return finish(chunk);
+    }
+    if (signature) {
+        return CUT_AGAIN;
+    }
+    cutter->format = FORMAT_TEXT;
+    while (cut_text(cutter, wanted, CUT_ALONE, chunk) == CUT_AGAIN) {
+    }
+    if (!starts_tar_archive(chunk)) {
+        return CUT_DONE;
+    }
+    cutter->format = FORMAT_UNKNOWN;
+    chunk->size = 0;
+    fault_at(&chunk->fault, 0, 0, "this is a tar archive; unpack it, and name its folder");
+    return finish(chunk);
+}
+
+static Cut cut_any(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) {
+    if (cutter->format == FORMAT_UNKNOWN && cutter->verbatim_up_to > 0) {
+        cutter->format = FORMAT_TEXT;
+    }
+    switch (cutter->format) {
+    case FORMAT_TEXT: return cut_text(cutter, wanted, largest, chunk);
+    case FORMAT_NPY: return cut_npy(cutter, wanted, largest, chunk);
+    case FORMAT_UNKNOWN: break;
+    }
+    return cut_first(cutter, wanted, chunk);
 }
 
 bool cut_chunk(Cutter *cutter, Buffer *home, size_t wanted, size_t largest, Chunk *chunk) {
     const bool alone = largest == CUT_ALONE;
     chunk->bytes = (const uint8_t *)""; /* C allows no arithmetic on null, even adding 0 */
-    chunk->size = 0;
+    chunk->size = chunk->range.size = 0;
     chunk->last = chunk->line_goes_on = false;
     chunk->line_offset = 0;
     chunk->fault.status = TETRO_OK;

@@ -1,8 +1,9 @@
 #include "lib/input/source.h"
 
-#include "lib/input/lines/utf16.h"
+#include "lib/core/text.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static bool window_lies_in_data(const Source *source) {
     return !source->read && !source->utf16;
@@ -62,9 +63,62 @@ static Pull read_into(Source *source, uint8_t *room, size_t wanted, bool may_wai
     return PULL_DONE;
 }
 
+/* ---- UTF-16 ---- */
+
+static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
+    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
+}
+
+bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8) {
+    uint64_t units = 0;
+    memcpy(&units, utf16, sizeof units);
+    if (units & (big_endian ? 0x80FF80FF80FF80FF : 0xFF80FF80FF80FF80)) {
+        return false;
+    }
+    units >>= big_endian ? 8 : 0;
+    units |= units >> 8;
+    const uint32_t bytes = (uint32_t)((units & 0xFFFF) | (units >> 16 & 0xFFFF0000));
+    memcpy(utf8, &bytes, sizeof bytes);
+    return true;
+}
+
+typedef struct {
+    size_t taken;
+    size_t written;
+} Transcoded;
+
+/* Stops before a character that is not all there. An unpaired surrogate becomes U+FFFD. */
+static Transcoded utf16_to_utf8(const uint8_t *utf16, size_t size, bool big_endian, uint8_t *utf8) {
+    enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400 };
+    size_t at = 0;
+    size_t written = 0;
+    while (size - at >= 2) {
+        if (size - at >= 8 && convert_ascii(utf16 + at, big_endian, utf8 + written)) {
+            at += 8;
+            written += 4;
+            continue;
+        }
+        uint32_t code_point = unit_at(utf16 + at, big_endian);
+        if (code_point - HIGH_SURROGATE < SURROGATES) {
+            if (size - at < 4) {
+                break;
+            }
+            const uint32_t low = unit_at(utf16 + at + 2, big_endian) - LOW_SURROGATE;
+            if (low < SURROGATES) {
+                code_point = 0x10000 + (code_point - HIGH_SURROGATE) * SURROGATES + low;
+                at += 2;
+            }
+        }
+        at += 2;
+        const bool unpaired = code_point - HIGH_SURROGATE < 2 * SURROGATES;
+        written += utf8_encode(unpaired ? 0xFFFD : code_point, utf8 + written);
+    }
+    return (Transcoded){at, written};
+}
+
 static Pull pull_utf16(Source *source, size_t wanted, bool may_wait) {
     const size_t most = source->utf16_size + wanted;
-    uint8_t *const room = room_after_window(source, utf8_size_bound(most));
+    uint8_t *const room = room_after_window(source, most / 2 * 3);
     if (!room || !buffer_reserve(source->utf16, most)) {
         return fail(source, TETRO_NO_MEMORY);
     }
@@ -77,6 +131,13 @@ static Pull pull_utf16(Source *source, size_t wanted, bool may_wait) {
     memmove(staged, staged + done.taken, source->utf16_size);
     return pull;
 }
+
+void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
+    source->utf16 = staging;
+    source->big_endian = big_endian;
+}
+
+/* ---- In order ---- */
 
 Pull source_pull(Source *source, size_t wanted, bool may_wait) {
     if (source->ended) {
@@ -107,7 +168,42 @@ Pull source_pull_to(Source *source, size_t size, bool may_wait) {
     return pull;
 }
 
-void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
-    source->utf16 = staging;
-    source->big_endian = big_endian;
+/* ---- By offset ---- */
+
+Source source_of_descriptor(Descriptor *descriptor) {
+    Source source = {.read = descriptor_read, .context = descriptor};
+    /* The files of /proc have bytes, but a size of 0. */
+    const off_t size = S_ISREG(descriptor->status.st_mode) ? descriptor->status.st_size : 0;
+    const off_t start = size > 0 ? lseek(descriptor->fd, 0, SEEK_CUR) : -1;
+    if (start >= 0 && start < size) {
+        descriptor->by_offset = true;
+        descriptor->position = (uint64_t)start;
+        source.file = descriptor;
+        source.file_start = (uint64_t)start;
+        source.size = (uint64_t)(size - start);
+    }
+    return source;
+}
+
+void source_seek(Source *source, uint64_t offset) {
+    source->pulled = offset;
+    source->window_size = 0;
+    source->ended = false;
+    if (source->file) {
+        source->file->position = source->file_start + offset;
+        source->file->fault.status = TETRO_OK;
+    } else {
+        source->window = source->data + offset;
+    }
+}
+
+const uint8_t *source_fetch(const Source *source, uint64_t offset, size_t fetched, size_t size,
+                            Buffer *home) {
+    if (!source->file) {
+        return source->data + offset;
+    }
+    const bool whole = buffer_reserve(home, size) &&
+                       descriptor_fetch(source->file, source->file_start + offset + fetched,
+                                        (uint8_t *)home->data + fetched, size - fetched);
+    return whole ? home->data : NULL;
 }

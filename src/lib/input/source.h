@@ -1,9 +1,8 @@
-/* A window on the input, whether that is the caller's buffer or a read callback. */
+/* A window on the input, whether that is the caller's buffer, a read callback or a descriptor. */
 #ifndef LIB_INPUT_SOURCE_H
 #define LIB_INPUT_SOURCE_H
 
-#include "lib/core/buffer.h"
-#include "tetro.h"
+#include "lib/core/descriptor.h"
 
 typedef enum {
     PULL_DONE,  /* the window grew, or the input ended */
@@ -12,11 +11,13 @@ typedef enum {
 } Pull;
 
 typedef struct {
-    /* Set either the first two or the second two, and zero the rest. */
-    const uint8_t *data;
-    size_t size;
-    tetro_read_fn *read;
+    /* These never change, so any thread may look at them. */
+    const uint8_t *data; /* null unless it is the caller's buffer */
+    tetro_read_fn *read; /* null if it is */
     void *context;
+    Descriptor *file;    /* null unless it is a regular file */
+    uint64_t file_start; /* where in that the input starts */
+    uint64_t size;       /* 0 for a stream */
 
     const uint8_t *window; /* the bytes pulled and not yet taken */
     size_t window_size;
@@ -42,6 +43,8 @@ ALWAYS_INLINE Source source_of(const tetro_input *input) {
     return (Source){.data = input->data ? input->data : "", .size = input->size};
 }
 
+Source source_of_descriptor(Descriptor *descriptor);
+
 /* Moves the window to the start of `home`. Bytes taken earlier stay valid until their own home
  * is used again. Returns false if memory ran out. */
 bool source_move_to(Source *source, Buffer *home);
@@ -55,6 +58,9 @@ Pull source_pull_to(Source *source, size_t size, bool may_wait);
 /* From here on the window holds UTF-8. It must be empty. */
 void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian);
 
+/* Converts four UTF-16 units at once if they are all ASCII, as nearly all of a batch is. */
+bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8);
+
 ALWAYS_INLINE const uint8_t *source_take(Source *source, size_t size) {
     const uint8_t *const taken = source->window;
     source->window += size;
@@ -66,5 +72,18 @@ ALWAYS_INLINE const uint8_t *source_take(Source *source, size_t size) {
 ALWAYS_INLINE uint64_t source_offset(const Source *source) {
     return source->pulled - (source->utf16 ? 0 : source->window_size);
 }
+
+/* The bytes from the window's start on that can be had by offset: none, of a stream or UTF-16. */
+ALWAYS_INLINE uint64_t source_fetchable(const Source *source) {
+    return source->utf16 ? 0 : source->size - MIN(source_offset(source), source->size);
+}
+
+/* Empties the window and moves it to a fetchable offset, as if nothing further had been tried. */
+void source_seek(Source *source, uint64_t offset);
+
+/* The `size` bytes at this offset, for any thread. A file's are read into `home`, which has the
+ * first `fetched` of them already. Returns null if they cannot all be had. */
+const uint8_t *source_fetch(const Source *source, uint64_t offset, size_t fetched, size_t size,
+                            Buffer *home);
 
 #endif

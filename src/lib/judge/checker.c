@@ -225,7 +225,7 @@ static int take_event(void *context, const tetro_event *event) {
 static tetro_status judge(tetro_solver *solver, Checker *checker, const tetro_input *input) {
     const bool finds_place = solver->engine.find_place;
     solver->engine.find_place = true;
-    const tetro_status status = solve_source(solver, source_of(input), take_event, checker);
+    const tetro_status status = solve_source(solver, source_of(input), NULL, take_event, checker);
     solver->engine.find_place = finds_place;
     if (status == TETRO_OK) {
         compare(checker, NULL);

@@ -1,22 +1,13 @@
 #include "tool/io/input_file.h"
 
-#include "tool/io/system.h"
+#include "lib/core/signature.h"
+#include "tool/io/decompressor.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static struct timespec system_modified(const struct stat *status) {
-#ifdef __APPLE__
-    return status->st_mtimespec;
-#else
-    return status->st_mtim;
-#endif
-}
 
 static bool is_standard_input(const InputFile *file) {
     return strcmp(file->path, "-") == 0;
@@ -45,51 +36,23 @@ bool input_open(InputFile *file, const char *path, Expected expected, Output *pe
     do {
         file->fd = is_standard_input(file) ? STDIN_FILENO : open(path, flags);
     } while (file->fd < 0 && errno == EINTR);
-    if (file->fd < 0 || fstat(file->fd, &status) != 0) {
+    if (file->fd < 0) {
         return fail(file, "open", errno);
     }
+    if (!descriptor_start(&file->descriptor, file->fd)) {
+        return fail(file, "open", file->descriptor.error_number);
+    }
+    status = file->descriptor.status;
     file->regular = S_ISREG(status.st_mode);
     file->size = file->regular ? (uint64_t)status.st_size : 0;
     file->id = id_of_status(&status);
-    file->modified = system_modified(&status);
-    file->is_pipe = S_ISFIFO(status.st_mode);
-    const bool refused =
-        expected == ONLY_REGULAR ? !file->regular : expected == NO_FIFO && file->is_pipe;
+    const bool refused = (expected == ONLY_REGULAR && !file->regular) ||
+                         (expected == NO_FIFO && S_ISFIFO(status.st_mode));
     return !refused || input_fail_with(file, NOT_REGULAR);
 }
 
-static const char *change_in(const InputFile *file, const struct stat *status) {
-    const struct timespec modified = system_modified(status);
-    if ((uint64_t)status->st_size != file->size) {
-        return (uint64_t)status->st_size < file->size ? "shrank" : "grew";
-    }
-    const bool same =
-        modified.tv_sec == file->modified.tv_sec && modified.tv_nsec == file->modified.tv_nsec;
-    return same ? NULL : "was written to";
-}
-
-/* The mapping alone cannot tell: a cut inside a page zeroes the rest of it, with no signal. */
-static bool input_is_intact(InputFile *file) {
-    struct stat status;
-    const char *const change =
-        file->regular && fstat(file->fd, &status) == 0 ? change_in(file, &status) : NULL;
-    if (change) {
-        input_fail_with(file, "the file changed while it was read");
-        fault_append(&file->failure.fault, " (it %s), so answers printed for it cannot be trusted",
-                     change);
-        return false;
-    }
-    return !(file->mapping && file->mapping->lost_pages) || fail(file, "read", EIO);
-}
-
-void input_confirm(InputFile *file, tetro_status status) {
-    if (file->mapping || status == TETRO_BAD_DATA) {
-        input_is_intact(file);
-    }
-}
-
 void input_close(InputFile *file) {
-    relay_close(&file->relay);
+    descriptor_free(&file->descriptor);
     if (file->mapping) {
         mapping_close(file->mapping);
     }
@@ -98,45 +61,50 @@ void input_close(InputFile *file) {
     }
 }
 
+/* Returns false. */
+static bool fail_as_descriptor_did(InputFile *file) {
+    file->error_number = file->descriptor.error_number;
+    file->failure = (Failure){.path = file->path, .fault = file->descriptor.fault};
+    return false;
+}
+
+static bool is_intact(InputFile *file) {
+    if (!descriptor_is_intact(&file->descriptor)) {
+        return fail_as_descriptor_did(file);
+    }
+    return !(file->mapping && file->mapping->lost_pages) || fail(file, "read", EIO);
+}
+
+void input_confirm(InputFile *file, tetro_status status) {
+    if (file->mapping || status == TETRO_BAD_DATA) {
+        is_intact(file);
+    }
+}
+
 /* ---- Reading ---- */
 
-static bool is_ready(const InputFile *file, int timeout) {
-    return poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, timeout) > 0;
-}
-
-/* Only a pipe that has brought much is worth the trouble. */
-static ssize_t read_some(InputFile *file, void *buffer, size_t capacity) {
-    enum { MUCH = 1 << 20 };
-    return file->is_pipe && file->bytes_read >= MUCH
-               ? relay_read(&file->relay, file->fd, buffer, capacity)
-               : read(file->fd, buffer, capacity);
-}
-
 ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait) {
+    enum { BUSY_PIPE_BYTES = 1 << 20 };
     InputFile *const file = context;
-    const bool answers_wait = !may_wait || (file->pending && file->pending->size > 0);
-    if (!file->regular && answers_wait && !is_ready(file, 0)) {
-        if (!may_wait) {
-            return TETRO_READ_AGAIN;
-        }
+    const bool answers_wait = file->pending && file->pending->size > 0;
+    ptrdiff_t size =
+        descriptor_read(&file->descriptor, buffer, capacity, may_wait && !answers_wait);
+    if (size == TETRO_READ_AGAIN && may_wait) {
         if (!output_flush(file->pending)) {
             file->failure.fault.status = TETRO_CANCELLED;
             return TETRO_READ_ERROR;
         }
+        size = descriptor_read(&file->descriptor, buffer, capacity, true);
     }
-    for (;;) {
-        const ssize_t size = read_some(file, buffer, capacity);
-        if (size >= 0) {
-            file->bytes_read += (uint64_t)size;
-            return size > 0 || input_is_intact(file) ? size : TETRO_READ_ERROR;
-        }
-        if (errno == EAGAIN) {
-            is_ready(file, -1);
-        } else if (errno != EINTR) {
-            fail(file, "read", errno);
-            return TETRO_READ_ERROR;
-        }
+    if (size == TETRO_READ_ERROR) {
+        fail_as_descriptor_did(file);
     }
+    const bool was_busy = file->bytes_read >= BUSY_PIPE_BYTES;
+    file->bytes_read += (uint64_t)MAX(size, 0);
+    if (!was_busy && file->bytes_read >= BUSY_PIPE_BYTES) {
+        descriptor_enlarge_pipe(&file->descriptor);
+    }
+    return size;
 }
 
 /* Asking for a byte more than the file has shows its end in the same read. */
@@ -147,20 +115,18 @@ static tetro_input read_whole(InputFile *file, SmallFileRoom *room) {
         got = input_read(file, room->bytes + size, (size_t)file->size + 1 - size, true);
         size += (size_t)MAX(got, 0);
     }
-    if (got > 0 && input_is_intact(file) && size > file->size) {
+    if (got > 0 && is_intact(file) && size > file->size) {
         input_fail_with(file, "the file is longer than its size says");
     }
     return (tetro_input){.data = room->bytes, .size = size};
 }
 
 tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping) {
-    enum { SMALLEST_MAPPING = 256 << 10 };
     if (file->size > 0 && file->size < sizeof room->bytes) {
         return read_whole(file, room);
     }
-    if (file->size >= SMALLEST_MAPPING && file->size <= largest_mapping &&
-        lseek(file->fd, 0, SEEK_CUR) == 0) {
-        file->mapping = mapping_open(file->fd, file->size);
+    if (file->size <= largest_mapping) {
+        file->mapping = mapping_open(file->fd, file->size, file->beside_others);
     }
     if (!file->mapping) {
         return input_stream(file);
@@ -169,44 +135,141 @@ tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t larges
     return (tetro_input){.data = file->mapping->bytes, .size = (size_t)file->size};
 }
 
+/* ---- Compressed files ---- */
+
+/* Null if the file is to be read as it is. Standard input is, so a sandbox sees no child. */
+static const char *decompressor_for(const InputFile *file, const uint8_t *start, size_t size) {
+    bool undecided = false;
+    const Signature *const signature = find_signature(start, size, &undecided);
+    return signature && !is_standard_input(file) ? signature->program : NULL;
+}
+
+static const char *look_for_decompressor(const InputFile *file) {
+    uint8_t start[LONGEST_SIGNATURE];
+    const size_t size = (size_t)MIN(file->size, sizeof start);
+    return descriptor_fetch(&file->descriptor, 0, start, size) ? decompressor_for(file, start, size)
+                                                               : NULL;
+}
+
+bool input_is_compressed(const InputFile *file) {
+    return look_for_decompressor(file);
+}
+
 typedef struct {
     InputFile *file;
     tetro_event_fn *on_event;
     void *context;
+} Listener;
+
+static int pass_on_with_compressed_offset(void *context, const tetro_event *event) {
+    const Listener *const listener = context;
+    if (event->kind != TETRO_EVENT_PROGRESS) {
+        return listener->on_event(listener->context, event);
+    }
+    tetro_event progress = *event;
+    const off_t position = lseek(listener->file->fd, 0, SEEK_CUR);
+    progress.offset = (uint64_t)MAX(position, 0);
+    return listener->on_event(listener->context, &progress);
+}
+
+/* Damage shows for certain only at the end of the file, so a run that stops early still goes there.
+ */
+static tetro_status solve_compressed(tetro_solver *solver, Listener listener, const char *program) {
+    InputFile *const file = listener.file;
+    Decompressor decompressor;
+    tetro_status status = TETRO_READ_FAILED;
+    if (decompressor_open(&decompressor, program, file->fd)) {
+        status = tetro_solve_stream(solver, decompressor_read, &decompressor,
+                                    pass_on_with_compressed_offset, &listener);
+    }
+    if (!file->results || !file->results->error) {
+        decompressor_finish(&decompressor);
+    }
+    decompressor_close(&decompressor);
+    if (is_intact(file) && decompressor.fault.status != TETRO_OK) {
+        file->failure = (Failure){.path = file->path, .fault = decompressor.fault};
+    }
+    return status;
+}
+
+/* ---- Large files ---- */
+
+/* A mapping cannot tell that its file has changed: a cut inside a page zeroes the rest of that
+ * page, with no signal. So the file is asked before each chunk's events are passed on. */
+typedef struct {
+    Listener listener;
     bool checked; /* since the last progress event, so after this chunk was read */
 } Guard;
 
 NEVER_INLINE static int check_and_pass_on(Guard *guard, const tetro_event *event) {
     guard->checked = event->kind != TETRO_EVENT_PROGRESS;
-    if (!guard->checked) {
-        mapping_release_before(guard->file->mapping, event->offset);
-    } else if (!input_is_intact(guard->file)) {
+    if (guard->checked && !is_intact(guard->listener.file)) {
         return 1;
     }
-    return guard->on_event(guard->context, event);
+    return guard->listener.on_event(guard->listener.context, event);
 }
 
 static int pass_on_if_intact(void *context, const tetro_event *event) {
     Guard *const guard = context;
     return guard->checked && event->kind != TETRO_EVENT_PROGRESS
-               ? guard->on_event(guard->context, event)
+               ? guard->listener.on_event(guard->listener.context, event)
                : check_and_pass_on(guard, event);
+}
+
+static void release_pages(void *context, size_t offset, size_t size) {
+    const Guard *const guard = context;
+    mapping_release(guard->listener.file->mapping, offset, size);
+}
+
+static tetro_status solve_mapped(tetro_solver *solver, Listener listener, tetro_input input) {
+    Guard guard = {listener, false};
+    const tetro_status status = tetro_solve_mapping(solver, input.data, input.size, release_pages,
+                                                    pass_on_if_intact, &guard);
+    is_intact(listener.file);
+    return status;
+}
+
+static tetro_status solve_by_offset(tetro_solver *solver, Listener listener) {
+    InputFile *const file = listener.file;
+    const tetro_status status =
+        tetro_solve_fd(solver, file->fd, listener.on_event, listener.context);
+    if (status == TETRO_READ_FAILED) {
+        file->error_number = errno;
+        file->failure = failure_from_error(file->path, status, tetro_solver_error(solver));
+    }
+    return status;
+}
+
+/* ---- Any file ---- */
+
+static tetro_status solve_contents(tetro_solver *solver, Listener listener) {
+    InputFile *const file = listener.file;
+    SmallFileRoom room;
+    const char *program = file->size < sizeof room.bytes ? NULL : look_for_decompressor(file);
+    if (program) {
+        return solve_compressed(solver, listener, program);
+    }
+    const tetro_input input = input_contents(file, &room, UINT64_MAX);
+    if (file->failure.fault.status != TETRO_OK) {
+        return file->failure.fault.status;
+    }
+    if (file->mapping) {
+        return solve_mapped(solver, listener, input);
+    }
+    if (input.read) {
+        return file->regular ? solve_by_offset(solver, listener)
+                             : tetro_solve_stream(solver, input_read, file, listener.on_event,
+                                                  listener.context);
+    }
+    program = decompressor_for(file, input.data, input.size);
+    return program ? solve_compressed(solver, listener, program)
+                   : tetro_solve_buffer(solver, input.data, input.size, listener.on_event,
+                                        listener.context);
 }
 
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event,
                     void *context) {
-    SmallFileRoom room;
-    const tetro_input input = input_contents(file, &room, UINT64_MAX);
-    tetro_status status = TETRO_OK;
-    if (input.read) {
-        status = tetro_solve_stream(solver, input_read, file, on_event, context);
-    } else if (file->mapping) {
-        Guard guard = {file, on_event, context, false};
-        status = tetro_solve_buffer(solver, input.data, input.size, pass_on_if_intact, &guard);
-    } else if (file->failure.fault.status == TETRO_OK) {
-        status = tetro_solve_buffer(solver, input.data, input.size, on_event, context);
-    }
-    input_confirm(file, status);
+    const tetro_status status = solve_contents(solver, (Listener){file, on_event, context});
     return file->failure.fault.status != TETRO_OK
                ? file->failure
                : failure_from_error(file->path, status, tetro_solver_error(solver));

@@ -1,29 +1,26 @@
-/* A file or a pipe, as the library's input. A small file is read in one go, and a large one is
- * mapped, which spares copying it. */
+/* A file or a pipe, as the library's input. */
 #ifndef TOOL_IO_INPUT_FILE_H
 #define TOOL_IO_INPUT_FILE_H
 
+#include "lib/core/descriptor.h"
 #include "tool/io/identity.h"
 #include "tool/io/mapping.h"
 #include "tool/io/output.h"
-#include "tool/io/pipes.h"
-
-#include <time.h>
 
 typedef struct {
     const char *path; /* "-" for standard input */
     int fd;
+    Descriptor descriptor;
     bool regular;
-    bool is_pipe;
-    Relay relay;
     FileId id;
-    uint64_t size; /* this and the next are a regular file's, when it was opened */
-    struct timespec modified;
+    uint64_t size; /* of a regular file, when it was opened */
     uint64_t bytes_read;
-    Output *pending;  /* flushed before any wait; may be null */
-    Failure failure;  /* why reading stopped */
-    int error_number; /* of that failure, if it has one */
-    Mapping *mapping; /* may be null */
+    Output *pending;       /* flushed before any wait; may be null */
+    const Output *results; /* once this has failed, nothing more is read; may be null */
+    Failure failure;       /* why reading stopped */
+    int error_number;      /* of that failure, if it has one */
+    bool beside_others;    /* other threads are reading other files */
+    Mapping *mapping;      /* may be null */
 } InputFile;
 
 /* Opening a FIFO waits for its writer, so only one that the user named is opened. */
@@ -55,8 +52,10 @@ tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t larges
  * library has returned `status`, before believing that. */
 void input_confirm(InputFile *file, tetro_status status);
 
-/* Solves all of it, giving `on_event` only events that can be believed. Bad data has had its
- * error event by the time this returns it. */
+bool input_is_compressed(const InputFile *file);
+
+/* Solves all of it, through a decompressor if it needs one. Bad data has had its error event by the
+ * time this returns it, unless `failure` is set: the decompressor has then failed. */
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event, void *context);
 
 #endif

@@ -1,24 +1,19 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "tool/io/mapping.h"
+
+#include "lib/core/clock.h"
+#include "lib/core/compiler.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* The fault may come on any of the library's threads, so the handler searches them all. */
 enum { MOST_MAPPINGS = 64 };
 static Mapping mappings[MOST_MAPPINGS];
 static uint64_t largest_size;
-
-static void system_release_pages(const void *pages, size_t size) {
-    (void)madvise((void *)pages, size, MADV_DONTNEED);
-}
-
-static bool system_zero_pages(const void *pages, size_t size) {
-    const int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANON;
-    return mmap((void *)pages, size, PROT_READ, flags, -1, 0) != MAP_FAILED;
-}
+static struct sigaction earlier_action;
 
 /* Touching a page that the file has lost raises SIGBUS. Zeros let the reader go on to a place
  * where it can stop in order. */
@@ -29,12 +24,13 @@ static void on_bus_error(int signal_number, siginfo_t *info, void *context) {
         const size_t size = mapping->size;
         if ((uintptr_t)info->si_addr - (uintptr_t)bytes < size && bytes == mapping->bytes) {
             mapping->lost_pages = true;
-            if (system_zero_pages(bytes, size)) {
+            const int zeros = MAP_FIXED | MAP_PRIVATE | MAP_ANON;
+            if (mmap((void *)bytes, size, PROT_READ, zeros, -1, 0) != MAP_FAILED) {
                 return;
             }
         }
     }
-    signal(signal_number, SIG_DFL);
+    sigaction(signal_number, &earlier_action, NULL);
     raise(signal_number);
 }
 
@@ -42,12 +38,14 @@ static void on_bus_error(int signal_number, siginfo_t *info, void *context) {
 static void prepare(void) {
     const struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
     struct rlimit limit;
-    if (sigaction(SIGBUS, &action, NULL) == 0 && getrlimit(RLIMIT_AS, &limit) == 0) {
-        largest_size = limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX / 8 : limit.rlim_cur / 16;
+    if (sigaction(SIGBUS, &action, &earlier_action) == 0 && getrlimit(RLIMIT_AS, &limit) == 0) {
+        largest_size =
+            limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX / 8 : (uint64_t)limit.rlim_cur / 16;
     }
 }
 
-Mapping *mapping_open(int fd, uint64_t size) {
+/* Returns null if the file cannot be mapped. */
+static Mapping *map_file(int fd, uint64_t size) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare);
     void *const bytes =
@@ -59,7 +57,6 @@ Mapping *mapping_open(int fd, uint64_t size) {
         const uint8_t *unused = NULL;
         if (atomic_compare_exchange_strong(&mapping->bytes, &unused, bytes)) {
             mapping->lost_pages = false;
-            mapping->released = 0;
             mapping->size = (size_t)size;
             return mapping;
         }
@@ -68,14 +65,65 @@ Mapping *mapping_open(int fd, uint64_t size) {
     return NULL;
 }
 
-/* Each release interrupts the other threads, so they are few. */
-void mapping_release_before(Mapping *mapping, uint64_t offset) {
-    enum { STEP = 8 << 20 };
-    const size_t end = (size_t)(offset - offset % STEP);
-    if (end > mapping->released) {
-        system_release_pages(mapping->bytes + mapping->released, end - mapping->released);
-        mapping->released = end;
+static struct rusage usage_so_far(void) {
+    struct rusage usage = {0};
+#ifdef RUSAGE_THREAD
+    (void)getrusage(RUSAGE_THREAD, &usage);
+#else
+    (void)getrusage(RUSAGE_SELF, &usage);
+#endif
+    return usage;
+}
+
+/* Mapping costs by the piece in which the system has cached the file, which may be 4 KiB or 2 MiB,
+ * and reading costs by the byte. Neither wins everywhere, so both are timed on a few samples. */
+static bool mapping_pays(const Mapping *mapping, int fd) {
+    enum { SAMPLES = 3, SAMPLE_BYTES = 128 << 10, PAGE_BYTES = 4 << 10 };
+    uint8_t copy[SAMPLE_BYTES / 4];
+    double mapped = 1;
+    double read = 1;
+    for (size_t sample = 1; sample <= SAMPLES; sample++) {
+        const size_t start = mapping->size / (SAMPLES + 1) / SAMPLE_BYTES * SAMPLE_BYTES * sample;
+        const struct rusage earlier = usage_so_far();
+        const double before = seconds_now();
+        for (size_t at = 0; at < SAMPLE_BYTES; at += PAGE_BYTES) {
+            (void)*(const volatile uint8_t *)(mapping->bytes + start + at);
+        }
+        /* One fault means large pieces. From the disk, threads that read side by side can confuse
+         * the system's read-ahead. */
+        const struct rusage now = usage_so_far();
+        if (now.ru_minflt - earlier.ru_minflt == 1 || now.ru_majflt > earlier.ru_majflt) {
+            return true;
+        }
+        mapping_release(mapping, start, SAMPLE_BYTES);
+        const double between = seconds_now();
+        for (size_t at = SAMPLE_BYTES; at < 2 * (size_t)SAMPLE_BYTES; at += sizeof copy) {
+            (void)!pread(fd, copy, sizeof copy, (off_t)(start + at));
+        }
+        mapped = MIN(mapped, between - before);
+        read = MIN(read, seconds_now() - between);
     }
+    return mapped < read;
+}
+
+/* Mapping and unmapping hold up the process's other threads, which outweighs copying a small file.
+ * Samples would cost such a file all that they could save. */
+Mapping *mapping_open(int fd, uint64_t size, bool beside_others) {
+    enum { SMALLEST_ALONE = 256 << 10, SMALLEST_SAMPLED = 4 << 20 };
+    const uint64_t smallest = beside_others ? SMALLEST_SAMPLED : SMALLEST_ALONE;
+    if (size < smallest || lseek(fd, 0, SEEK_CUR) != 0) {
+        return NULL;
+    }
+    Mapping *const mapping = map_file(fd, size);
+    if (mapping && size >= SMALLEST_SAMPLED && !mapping_pays(mapping, fd)) {
+        mapping_close(mapping);
+        return NULL;
+    }
+    return mapping;
+}
+
+void mapping_release(const Mapping *mapping, size_t offset, size_t size) {
+    (void)madvise((void *)(mapping->bytes + offset), size, MADV_DONTNEED);
 }
 
 void mapping_close(Mapping *mapping) {

@@ -11,14 +11,14 @@ typedef struct {
     const uint8_t *_Atomic bytes;
     _Atomic size_t size;
     _Atomic bool lost_pages; /* so nothing that came from it can be believed */
-    size_t released;
 } Mapping;
 
-/* Returns null if the file cannot be mapped, or had better not be. */
-Mapping *mapping_open(int fd, uint64_t size);
+/* Returns null if the file cannot be mapped, or is faster to read. `beside_others` is whether other
+ * threads are busy with other files. */
+Mapping *mapping_open(int fd, uint64_t size, bool beside_others);
 
-/* Keeps the resident set small. */
-void mapping_release_before(Mapping *mapping, uint64_t offset);
+/* Takes whole pages out of the resident set. */
+void mapping_release(const Mapping *mapping, size_t offset, size_t size);
 
 void mapping_close(Mapping *mapping);
 

@@ -1,13 +1,18 @@
-/* Turns solved chunks, in order, into the caller's events. */
-#ifndef LIB_BATCH_DELIVERY_H
-#define LIB_BATCH_DELIVERY_H
+/* Solves what a chunk was framed into, and turns that into the caller's events. */
+#ifndef LIB_BATCH_RESULTS_H
+#define LIB_BATCH_RESULTS_H
 
 #include "lib/batch/solver.h"
+
+/* Fills in the results of the slot's items. One that fails gives way to an error, which is then the
+ * last. */
+void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot);
 
 typedef struct {
     tetro_solver *solver;
     tetro_event_fn *on_event;
     void *context;
+    Descriptor *file; /* null unless the input is a regular file */
     uint64_t records; /* results and errors so far */
     Placement best;   /* of the open grid's bands so far */
     tetro_event event;

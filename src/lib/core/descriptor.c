@@ -1,0 +1,208 @@
+#include "lib/core/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+#ifndef POLLRDHUP
+#define POLLRDHUP 0
+#endif
+
+/* A pipe's packet is at most a page, and no page is larger than this. */
+enum { LARGEST_PIPE_PACKET = 64 << 10 };
+
+bool descriptor_fail(Descriptor *descriptor, int error_number) {
+    descriptor->error_number = error_number;
+    if (error_number == ENOMEM) {
+        return fault_of(&descriptor->fault, TETRO_NO_MEMORY);
+    }
+    fault_at(&descriptor->fault, 0, 0, "cannot read: %s", strerror(error_number));
+    descriptor->fault.status = TETRO_READ_FAILED;
+    return false;
+}
+
+bool descriptor_start(Descriptor *descriptor, int fd) {
+    *descriptor = (Descriptor){.fd = fd, .packet = descriptor->packet};
+    if (fstat(fd, &descriptor->status) != 0) {
+        return descriptor_fail(descriptor, errno);
+    }
+    int type = 0;
+    socklen_t size = sizeof type;
+    descriptor->has_records = S_ISSOCK(descriptor->status.st_mode) &&
+                              getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
+                              type == SOCK_SEQPACKET;
+    return true;
+}
+
+void descriptor_free(Descriptor *descriptor) {
+    buffer_free(&descriptor->packet);
+}
+
+/* ---- Regular files ---- */
+
+static const char *change_between(const struct stat *before, const struct stat *now) {
+    if (now->st_size != before->st_size) {
+        return now->st_size < before->st_size ? "shrank" : "grew";
+    }
+    const bool same = now->st_mtim.tv_sec == before->st_mtim.tv_sec &&
+                      now->st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+    return same ? NULL : "was written to";
+}
+
+bool descriptor_is_intact(Descriptor *descriptor) {
+    struct stat now;
+    if (!S_ISREG(descriptor->status.st_mode) || fstat(descriptor->fd, &now) != 0) {
+        return true;
+    }
+    const char *const change = change_between(&descriptor->status, &now);
+    if (change) {
+        fault_at(&descriptor->fault, 0, 0,
+                 "the file changed while it was read (it %s), so answers printed for it cannot be "
+                 "trusted",
+                 change);
+        descriptor->fault.status = TETRO_READ_FAILED;
+        descriptor->error_number = 0;
+    }
+    return !change;
+}
+
+bool descriptor_fetch(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size) {
+    for (size_t at = 0; at < size;) {
+        const ssize_t got =
+            pread(descriptor->fd, (char *)buffer + at, size - at, (off_t)(position + at));
+        if (got > 0) {
+            at += (size_t)got;
+        } else if (got == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* It stops at the size that the file had, so that what was there is answered, and a file that keeps
+ * growing does not keep the run going. */
+static ssize_t read_by_offset(Descriptor *descriptor, void *buffer, size_t capacity) {
+    const uint64_t size = (uint64_t)descriptor->status.st_size;
+    const uint64_t left = size - MIN(descriptor->position, size);
+    if (left == 0 && !descriptor_is_intact(descriptor)) {
+        return 0;
+    }
+    const ssize_t got =
+        pread(descriptor->fd, buffer, left > 0 ? (size_t)MIN(left, capacity) : capacity,
+              (off_t)descriptor->position);
+    descriptor->position += (uint64_t)MAX(got, 0);
+    return got;
+}
+
+/* ---- Pipes and packets ---- */
+
+/* More would gain little, and counts against a quota that all of a user's pipes share. */
+void descriptor_enlarge_pipe(const Descriptor *descriptor) {
+#ifdef F_SETPIPE_SZ
+    enum { PIPE_BYTES = 256 << 10 };
+    if (S_ISFIFO(descriptor->status.st_mode) && fcntl(descriptor->fd, F_GETPIPE_SZ) < PIPE_BYTES) {
+        (void)fcntl(descriptor->fd, F_SETPIPE_SZ, PIPE_BYTES);
+    }
+#else
+    (void)descriptor;
+#endif
+}
+
+/* Returns the size of the next record, which it leaves in the socket, once the buffer holds it. */
+static ssize_t make_room_for_record(Descriptor *descriptor) {
+    for (size_t size = LARGEST_PIPE_PACKET; buffer_reserve(&descriptor->packet, size);
+         size = 2 * descriptor->packet.capacity) {
+        struct iovec room = {descriptor->packet.data, descriptor->packet.capacity};
+        struct msghdr message = {.msg_iov = &room, .msg_iovlen = 1};
+        const ssize_t got = recvmsg(descriptor->fd, &message, MSG_PEEK);
+        if (got < 0 || !(message.msg_flags & MSG_TRUNC)) {
+            return got;
+        }
+    }
+    errno = ENOMEM;
+    return -1;
+}
+
+/* An empty record reads just as the end does. */
+static bool records_have_ended(int fd) {
+    struct pollfd peer = {.fd = fd, .events = POLLRDHUP};
+    int waiting = 0;
+    return poll(&peer, 1, 0) > 0 && (ioctl(fd, FIONREAD, &waiting) != 0 || waiting == 0);
+}
+
+static ssize_t read_packet(Descriptor *descriptor) {
+    if (!buffer_reserve(&descriptor->packet, LARGEST_PIPE_PACKET)) {
+        errno = ENOMEM;
+        return -1;
+    }
+    if (descriptor->has_records && make_room_for_record(descriptor) < 0) {
+        return -1;
+    }
+    const ssize_t got = read(descriptor->fd, descriptor->packet.data, descriptor->packet.capacity);
+    if (got == 0 && descriptor->has_records && !records_have_ended(descriptor->fd)) {
+        errno = EAGAIN;
+        return -1;
+    }
+    return got;
+}
+
+static ssize_t read_from_packet(Descriptor *descriptor, void *buffer, size_t capacity) {
+    if (descriptor->packet_taken == descriptor->packet_size) {
+        const ssize_t got = read_packet(descriptor);
+        if (got <= 0) {
+            return got;
+        }
+        descriptor->packet_size = (size_t)got;
+        descriptor->packet_taken = 0;
+    }
+    const size_t size = MIN(capacity, descriptor->packet_size - descriptor->packet_taken);
+    memcpy(buffer, (const char *)descriptor->packet.data + descriptor->packet_taken, size);
+    descriptor->packet_taken += size;
+    return (ssize_t)size;
+}
+
+/* ---- Any descriptor ---- */
+
+static bool is_ready(const Descriptor *descriptor, int timeout) {
+    return S_ISREG(descriptor->status.st_mode) ||
+           descriptor->packet_taken < descriptor->packet_size ||
+           poll(&(struct pollfd){.fd = descriptor->fd, .events = POLLIN}, 1, timeout) > 0;
+}
+
+/* As read. */
+static ssize_t read_some(Descriptor *descriptor, void *buffer, size_t capacity) {
+    if (descriptor->by_offset) {
+        return read_by_offset(descriptor, buffer, capacity);
+    }
+    const bool may_cut_packet = descriptor->has_records || (!S_ISREG(descriptor->status.st_mode) &&
+                                                            capacity < LARGEST_PIPE_PACKET);
+    if (may_cut_packet || descriptor->packet_taken < descriptor->packet_size) {
+        return read_from_packet(descriptor, buffer, capacity);
+    }
+    return read(descriptor->fd, buffer, capacity);
+}
+
+ptrdiff_t descriptor_read(void *context, void *buffer, size_t capacity, int may_wait) {
+    Descriptor *const descriptor = context;
+    while (may_wait || is_ready(descriptor, 0)) {
+        const ssize_t got = read_some(descriptor, buffer, capacity);
+        if (got >= 0) {
+            return got > 0 || descriptor_is_intact(descriptor) ? got : TETRO_READ_ERROR;
+        }
+        if (errno != EAGAIN && errno != EINTR) {
+            descriptor_fail(descriptor, errno);
+            return TETRO_READ_ERROR;
+        }
+        if (errno == EAGAIN && may_wait) {
+            is_ready(descriptor, -1);
+        }
+    }
+    return TETRO_READ_AGAIN;
+}
