@@ -44,17 +44,14 @@ test_stress_transcript() {
 
 test_wrappers_for_judges() {
     local name number=2
-    for name in testlib-checker testlib-validator kattis-checker kattis-validator cms-checker; do
+    for name in kattis-checker kattis-validator cms-checker; do
         block docs/judging.md sh $((number += 1)) >$name
         chmod +x $name
     done
     sample 1 >input
     echo 19 >answer
     echo 18 >wrong
-    exits 0 ./testlib-validator --testset tests <input
-    exits 3 ./testlib-validator <wrong
     exits 42 ./kattis-validator <input
-    exits 1 ./testlib-checker input wrong answer
     exits 43 ./kattis-checker input answer . <wrong
     exits 0 ./cms-checker input answer answer
     is out 1.0

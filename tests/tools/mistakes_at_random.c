@@ -230,13 +230,16 @@ static bool is_never_found(const Slips *slips, size_t index) {
     return !truth.hit_at[index];
 }
 
-/* One that a slip drops everywhere must be listed, unless the program finds nothing at all. */
-static bool is_dropped_everywhere(const Slips *slips, size_t index) {
+/* An orientation that is never tried must be listed, unless the sums of a piece that rereads a cell
+ * may hide that. */
+static bool must_be_listed(const Slips *slips, size_t index) {
     bool dropped = false;
+    bool rereads = false;
     for (const Slip *slip = slips->slips; slip < slips->slips + slips->count; slip++) {
         dropped |= slip->kind == DROPS_ALL && slip->affected >> index & 1;
+        rereads |= slip->kind == REREADS;
     }
-    return dropped;
+    return dropped && !rereads;
 }
 
 bool audit_report(uint64_t seed, FILE *report) {
@@ -259,7 +262,7 @@ bool audit_report(uint64_t seed, FILE *report) {
         }
     }
     for (size_t index = 0; !finds_nothing && index < ORIENTATION_COUNT; index++) {
-        if (is_dropped_everywhere(&slips, index) && !(listed >> index & 1)) {
+        if (must_be_listed(&slips, index) && !(listed >> index & 1)) {
             printf("unlisted %s\n", orientations[index].name);
             is_true = false;
         }

@@ -127,8 +127,27 @@ static void run_sweep(Runner *runner, SweepPlan plan, SweepTally *tally) {
 /* ---- Orientations that are never found ---- */
 
 /* A sum that is too high may hide whether the piece was tried, but one that is too low proves that
- * it was not. So an orientation is missing if some style is too low at every place, and no run
- * finds it. The caller takes away those that later runs find. */
+ * it was not. So an orientation is missing if one style is too low at every place, and no run finds
+ * it. Sides that are odd, even and unequal give a loop with a wrong step or bound its chance. */
+static bool is_missing(Runner *runner, size_t orientation, PieceStyle low_style,
+                       const OrientationSet *found) {
+    static const BoardShape other_shapes[] = {{5, 5}, {4, 7}, {7, 4}};
+    SweepPlan plan = {orientation, ROOMY_SQUARE, PLACES, low_style, 1, found};
+    SweepTally tally = {0};
+    run_sweep(runner, plan, &tally);
+    if (tally.runs == 0 || tally.too_low < tally.runs) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(other_shapes); i++) {
+        plan.shape = other_shapes[i];
+        run_sweep(runner, plan, &tally);
+    }
+    plan = (SweepPlan){orientation, SMALL_SQUARE, PLACES, HIGH_ON_LOW, STYLE_COUNT, found};
+    run_sweep(runner, plan, &tally);
+    return !is_found(&plan);
+}
+
+/* The caller takes away those that later runs find. */
 static OrientationSet find_missing(Runner *runner, Finding *finding, const OrientationSet *found) {
     SweepTally in_corner[ORIENTATION_COUNT] = {{0}};
     uint32_t corner_runs = 0;
@@ -148,14 +167,7 @@ static OrientationSet find_missing(Runner *runner, Finding *finding, const Orien
     }
     OrientationSet missing = 0;
     for (size_t i = 0; i < ORIENTATION_COUNT; i++) {
-        SweepTally tally = {0};
-        if (in_corner[i].too_low > 0) {
-            const PieceStyle style = in_corner[i].low_style;
-            run_sweep(runner, (SweepPlan){i, ROOMY_SQUARE, PLACES, style, 1, found}, &tally);
-        }
-        if (tally.runs > 0 && tally.too_low == tally.runs) {
-            run_sweep(runner, (SweepPlan){i, SMALL_SQUARE, PLACES, HIGH_ON_LOW, STYLE_COUNT, found},
-                      &tally);
+        if (in_corner[i].too_low > 0 && is_missing(runner, i, in_corner[i].low_style, found)) {
             missing |= 1U << i;
         }
     }
