@@ -52,11 +52,12 @@ static bool has_company(const Run *run, size_t index, uint64_t size) {
 }
 
 /* Files side by side share no step but printing. That is fastest, unless threads are left with no
- * file, or the records of later files are too many to keep until their turn. */
+ * file, or the records of later files are too many to keep until their turn. A decompressor is
+ * slower than the one thread that reads from it. */
 static bool wants_all_threads(const Run *run, const Job *job) {
     enum { SMALL_FILE = 4 << 20, HUGE_FILE = 128 << 20 };
     const uint64_t size = job->file.size;
-    if (run->worker_count == 1 || size <= SMALL_FILE) {
+    if (run->worker_count == 1 || size <= SMALL_FILE || input_is_compressed(&job->file)) {
         return false;
     }
     return size > HUGE_FILE || run->turns.overflowed || 4 * run->worker_count < 3 * run->threads ||
@@ -135,6 +136,8 @@ static void run_job(const FileWorker *worker, Ticket *ticket, OwnOutput *own) {
         own->output.marks_records = true;
         job.output = ticket->has_turn ? run->turns.output : &own->output;
         job.solver = ticket->alone ? run->solver : worker->solver;
+        job.file.results = job.output;
+        job.file.beside_others = !ticket->alone && run->worker_count > 1;
         do_task(run->task, &job);
         output_flush(&own->output);
     }
