@@ -22,7 +22,7 @@ void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t
     Way way = {.options = {.size = sizeof(tetro_options),
                            .flags = choices[0] & (TETRO_FIND_PLACE | TETRO_KEEP_GOING),
                            .isa = TETRO_ISA_SCALAR,
-                           .layout = choices[0] / 4 % 3}};
+                           .layout = choices[0] / 4 % (TETRO_LAYOUT_BLOCKS + 1)}};
     if (way.options.layout == TETRO_LAYOUT_BARE) {
         way.options.flags |= choices[3] & (TETRO_SKIP_LINES | TETRO_SKIP_COLS);
         way.options.skip_lines = choices[3] & TETRO_SKIP_LINES ? choices[3] % 4 : 0;

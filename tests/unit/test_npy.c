@@ -78,6 +78,36 @@ TEST(npy_cut_short_at_any_byte_keeps_the_whole_grids) {
     }
 }
 
+TEST(npy_headers_may_be_spelt_in_any_way_that_numpy_reads) {
+    static const char *const cases[][2] = {
+        {"{u'descr':\tu'<h',\r\n\fu\"fortran_order\": False, u'shape': (2L,\t2L)}\r\n", "= 2\n"},
+        {"{'descr': 'int16', 'fortran_order': False, 'shape': (2, 2)}", "= 2\n"},
+        {"{'descr': '>H', 'fortran_order': False, 'shape': (2, 2)}", "= 66303\n"},
+        {"{'descr': '<i', 'fortran_order': False, 'shape': (2, 2)}", "lacks 8 of its 16"},
+        {"{'descr': '<l', 'fortran_order': False, 'shape': (2, 2)}", "is not read"},
+        {"{'descr': 'int', 'fortran_order': False, 'shape': (2, 2)}", "is not read"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        text_clear(&input);
+        write_header(1, cases[i][0]);
+        text_append(&input, BYTES("\1\0\1\0\1\0\xFF\xFF"));
+        CHECK_CONTAINS(solve_every_way(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size), cases[i][1]);
+    }
+}
+
+TEST(npy_with_a_last_side_of_one_warns_once_an_array) {
+#define CHANNEL_WARNING                                                                            \
+    "warning 0:0 the array is read as 2 grids of one column; if it is one grid with a channel "    \
+    "axis, save array[:, :, 0]\n"
+    text_clear(&input);
+    write_array(random_grid(8, 1, 1, 1), 4, "<i2", false);
+    write_array(random_grid(8, 1, 2, 2), 4, "<i2", true);
+    write_header(1, "{'descr': '|u1', 'fortran_order': False, 'shape': (4, 1)}");
+    text_append(&input, BYTES("\3\3\3\3"));
+    CHECK_TEXT(solve_every_split(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size),
+               CHANNEL_WARNING "1@0 4x1 = 4\n2@0 4x1 = 4\n" CHANNEL_WARNING
+                               "3@0 4x1 = 8\n4@0 4x1 = 8\n5@0 4x1 = 12\nend: no error\n");
+}
+
 TEST(npy_bad_headers_name_their_cause) {
 #define DICTIONARY(descr, shape) "{'descr': " descr ", 'fortran_order': False, 'shape': " shape "}"
     static const char *const cases[][2] = {

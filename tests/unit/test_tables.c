@@ -10,7 +10,7 @@ typedef struct {
     int64_t skip_cols;
     const char *wanted; /* in the transcript; several parts have | between them */
     const char *unwanted;
-} Table;
+} TableCase;
 
 static void check_parts(const char *name, const char *transcript, const char *parts, bool wanted) {
     for (const char *at = parts; at && *at;) {
@@ -23,9 +23,9 @@ static void check_parts(const char *name, const char *transcript, const char *pa
     }
 }
 
-static void check_tables(tetro_layout layout, const Table *tables, size_t count) {
+static void check_tables(tetro_layout layout, const TableCase *tables, size_t count) {
     static Text windows;
-    for (const Table *table = tables; table < tables + count; table++) {
+    for (const TableCase *table = tables; table < tables + count; table++) {
         tetro_options options = {sizeof options, .layout = (int32_t)layout};
         options.flags = (table->skip_lines == GUESS ? 0 : TETRO_SKIP_LINES) |
                         (table->skip_cols == GUESS ? 0 : TETRO_SKIP_COLS);
@@ -47,7 +47,7 @@ static void check_tables(tetro_layout layout, const Table *tables, size_t count)
 
 #define CHECK_TABLES(layout, ...)                                                                  \
     do {                                                                                           \
-        static const Table tables[] = {__VA_ARGS__};                                               \
+        static const TableCase tables[] = {__VA_ARGS__};                                           \
         check_tables(layout, tables, COUNT_OF(tables));                                            \
     } while (0)
 
@@ -149,6 +149,115 @@ TEST(tables_get_only_hints_that_work) {
         {"a list on one line", "[[1, 2], [3, 4]]\n", PLAIN, "nested list", "--"});
     CHECK_TABLES(TETRO_LAYOUT_BARE, {"a header", "2 3\n1 2 3\n", PLAIN, "--layout rows", ""},
                  {"no header", "2 3\n1\n", PLAIN, "error 2:2", "--"});
+}
+
+TEST(tables_lose_no_line_of_data_in_silence) {
+    CHECK_TABLES(
+        TETRO_LAYOUT_BARE,
+        {"a stray quote", "\",900,900\n1,2,3\n4,5,6\n", PLAIN, "error 1:1", " = |--"},
+        {"a comma in a row", "r 90 90 x,y\nr 1 2 3\nr 4 5 6\n", GUESS, 1, "error 1:9", " = |--"},
+        {"half numbers", "\"Sales, 2024\"\n1,2\n3,4\n", PLAIN, SKIPPED},
+        {"dollars", "$9,$9\n1,2\n3,4\n", PLAIN, "warning 1:1|--skip-lines 1\n|= 10", "note"},
+        {"euros, lower down", "T\na,€9\n1,2\n3,4\n", PLAIN, "warning 2:1|--skip-lines 2\n", ""},
+        {"minus signs", "−9 −9\n1 2\n3 4\n", PLAIN, "warning 1:1", ""},
+        {"dashes in Windows-1252", "\2269,\2269\n1,2\n3,4\n", PLAIN, "warning 1:1", ""},
+        {"over labels", ",$1,$2\nx,1,2\ny,3,4\n", PLAIN, "--skip-lines 1 --skip-cols 1\n", ""},
+        {"symbols, skipped", "$9,$9\n1,2\n3,4\n", 1, GUESS, "= 10", "warning"},
+        {"letters", "V1,열1\n1,2\n3,4\n", PLAIN, SKIPPED},
+        {"names from programs", "_1,...2\n1,2\n3,4\n", PLAIN, SKIPPED},
+        {"a minus sign in a row", "1,2\n3,−4\n", PLAIN, "error 2:3|plain minus", "--"},
+        {"a mark before a label", "\uFEFF 900 1 2 3 4\n", GUESS, 1, "1x4 = 10", ""});
+}
+
+TEST(tables_warn_of_years_indexes_totals_and_blocks) {
+    CHECK_TABLES(
+        TETRO_LAYOUT_BARE,
+        {"years", "1999,2000,2001,2002\n0,0,0,0\n", PLAIN, "years|--skip-lines 1\n", "cols"},
+        {"years that fall", "1003,1002,1001,1000\n0,0,0,0\n", PLAIN, "--skip-lines 1\n", ""},
+        {"too early", "999,1000,1001,1002\n0,0,0,0\n", PLAIN, " = ", "warning"},
+        {"three years", "2000,2001,2002\n0,0,0\n", PLAIN, " = ", "warning"},
+        {"years down", "2000,0\n2001,0\n2002,0\n2003,0\n", PLAIN, "--skip-cols 1\n", "lines"},
+        {"a saved index", "Unnamed: 0,a\n7,1\n3,2\n", PLAIN, "--skip-cols 1\n", ""},
+        {"saved twice", ",Unnamed: 0.1,Unnamed: 0,a\n0,7,7,1\n1,3,3,2\n", PLAIN, "-cols 3\n", ""},
+        {"a row of totals", "1,2\n3,4\n5,-6\n9,0\n\n", PLAIN, "warning 4:1|totals", ""},
+        {"large totals", "1,20000\n3,40000\n5,0\n9,60000\n", PLAIN, "totals", ""},
+        {"one is off", "1,2,1\n3,4,1\n5,6,1\n9,12,4\n", PLAIN, " = ", "warning"},
+        {"of two rows", "1,2\n3,4\n4,6\n", PLAIN, " = ", "warning"},
+        {"one that adds", "1,2\n3,0\n5,0\n9,2\n", PLAIN, " = ", "warning"},
+        {"a column of totals", "1,2,3,6\n4,5,0,9\n", PLAIN, "last column|totals", ""},
+        {"of two columns", "1,2,3\n4,5,9\n", PLAIN, " = ", "warning"},
+        {"one row that adds", "1,2,3,6\n4,0,0,4\n", PLAIN, " = ", "warning"},
+        {"blocks", "1,2\n3,4\n# b\n\n5,6\n", PLAIN, "warning 3:1|--layout blocks|3x2", ""},
+        {"double spacing", "1,2\n\n3,4\n\n5,6\n", PLAIN, "3x2", "warning"},
+        {"a comment at the end", "1,2\n3,4\n# end\n", PLAIN, "2x2", "warning"});
+}
+
+TEST(tables_get_the_flags_that_are_needed_and_no_others) {
+    CHECK_TABLES(
+        TETRO_LAYOUT_BARE, {"from B2", ",,\n,1,2\n,3,4\n", PLAIN, "use --skip-cols 1\n", "lines"},
+        {"from B2, skipped", ",,\n,1,2\n,3,4\n", GUESS, 1, "2x2 = 10", "warning"},
+        {"from B2, counting", ",0,1\n,3,4\n,5,6\n", GUESS, 0, "error 2:1", " = "},
+        {"years over labels", "t,2000,2005\nx,1,2\ny,3,4\n", PLAIN,
+         "use --skip-cols 1, and --skip-lines 1 too, if this line is headings\n", ""},
+        {"ordinals", "1st,2nd\n1,2\n3,4\n", PLAIN, "use --skip-lines 1\n", ""},
+        {"ordinals over an index", ",1st,2nd\n7,1,2\n9,3,4\n", PLAIN, "-lines 1 --skip-cols 1\n",
+         ""},
+        {"the side", "2\n1 2\n3 4\n", PLAIN, "use --skip-lines 1\n", ""},
+        {"too few labels", "x,y,1,2\nx,y,3,4\n", GUESS, 1, "use --skip-cols 2", ""},
+        {"a short first row", "7 2 3\n4 5 6 7\n8 9 1 2\n", PLAIN, "error 2:7", "--"},
+        {"a bad row under labels", "x,1,?\ny,3,4\nz,5,6\n", PLAIN, "error 1:1", "--"},
+        {"a bad cell in the first column", "1,2\nx,4\n5,6\n", PLAIN, "error 2:1", "--"},
+        {"Markdown", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n", PLAIN, "with commas", "--s"},
+        {"blocks", "1 2\n3 4\n\n1 2 3 4\n", PLAIN, "error 4:5|--layout blocks", ""});
+    CHECK_TABLES(TETRO_LAYOUT_ROWS, {"rows of digits", "10110\n01011\n", PLAIN, "error 2:1", "--"},
+                 {"the side", "3\n1 2 3\n", PLAIN, "--layout bare --skip-lines 1", ""},
+                 {"a count and a small grid", "2\n1 2\n", PLAIN, "too small", "--"});
+}
+
+/* More lines than are collected at first, and lines that are longer than all those. */
+TEST(tables_may_have_much_above_their_rows) {
+    static const struct {
+        const char *name, *top, *filler, *rows;
+    } cases[] = {{"comments", "a,b\n", "# 1 2\n", "1,2\n3,4\n"},
+                 {"titles", "", "A title\n", ",a,b\nx,1,2\ny,3,4\n"},
+                 {"between rows", "1,2\n", "\n", "3,4\n"},
+                 {"under a quoted row", "\"1\",\"2\"\n", "#\n", "\"3\",\"4\"\n"},
+                 {"long headings", "", "aaaaaaaaaaaaaaaa", ",b\n1,2\n3,4\n"},
+                 {"a long row", "1,", "                ", "2\n3,4\n"}};
+    static Text input;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        text_clear(&input);
+        text_printf(&input, "%s", cases[i].top);
+        for (size_t count = 0; count < 3000; count++) {
+            text_printf(&input, "%s", cases[i].filler);
+        }
+        text_printf(&input, "%s", cases[i].rows);
+        check_parts(cases[i].name, solve_every_way(TETRO_LAYOUT_BARE, 0, input.bytes, input.size),
+                    "2x2 = 10\nend: no error", true);
+    }
+}
+
+TEST(tables_hold_neither_comments_nor_a_long_first_row) {
+    static const char *const parts[][3] = {{"A title\n", "# a comment\n", "1,2\n3,4\n"},
+                                           {"", "1000000000,", "\n"}};
+    static Text input;
+    static Text transcript;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        text_clear(&input);
+        text_printf(&input, "%s", parts[i][0]);
+        for (size_t count = 0; count < 20000; count++) {
+            text_append(&input, parts[i][1], strlen(parts[i][1]));
+        }
+        text_printf(&input, "%s", parts[i][2]);
+        const Way way = {.options = {.layout = TETRO_LAYOUT_BARE, .threads = 1}, .read_bytes = 500};
+        tetro_solver *const solver = solver_for(&way);
+        const tetro_status status =
+            transcribe_with(solver, &way, input.bytes, input.size, &transcript);
+        const size_t held = solver->framer_memory.head.text.capacity;
+        tetro_solver_free(solver);
+        CHECK_THAT(status == TETRO_OK && held < 16384, "%zu bytes for:\n%s", held,
+                   transcript.bytes);
+    }
 }
 
 TEST(tables_of_any_size_with_labels_give_the_clean_result) {

@@ -166,11 +166,11 @@ TEST(text_bad_files_name_their_cause) {
         {BYTES("\xFF\xFE"
                "1\0 \0004\0\n\0001\0 \0002\0 \0003\0 \0004\0005"),
          "2:8 the input is cut short inside a UTF-16 character"},
-        {BYTES("\x1F\x8B\x08\0"), "gzip -dc FILE | tetro"},
-        {BYTES("\x28\xB5\x2F\xFD\0"), "zstd -dc FILE | tetro"},
+        {BYTES("\x1F\x8B\x08\0"), "gzip data, which only a named file may hold"},
+        {BYTES("\x28\xB5\x2F\xFD\0"), "zstd data"},
         {BYTES("\xFD"
                "7zXZ\0"),
-         "xz -dc FILE | tetro"},
+         "xz data"},
         {BYTES("PK\3\4\x14\0"), "unzip -p FILE | tetro (if it is an xlsx"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -273,6 +273,45 @@ TEST(text_as_a_bare_grid) {
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         check_refused(TETRO_LAYOUT_BARE, files[i].input, files[i].size, files[i].expected);
+    }
+}
+
+TEST(text_as_blocks) {
+    CHECK_CASES(
+        TETRO_LAYOUT_BLOCKS, 0,
+        {BYTES("# a\n1 2\n3 4\n\n \n# b\n1\t2\t3\t-70000\n#\n,,\n1\n2\n3\n4\n,,"),
+         "1@2 2x2 = 10\n2@7 1x4 = -69994\n3@10 4x1 = 10\n" OK},
+        {BYTES("a,b\n1,2\n3,4\n"), "1@1 error 1:1 \"a\" is not a number\n" BAD},
+        {BYTES("1\t\t2\t3\t4\n"), "1@1 error 1:3 a cell is empty\n" BAD},
+        {BYTES("1,2\n,\n3,4\n"), "1@1 error 2:1 a row between others has only empty cells\n" BAD},
+        {BYTES("1 2\n\n1 2 3 4\n"),
+         "1@1 error 1:1 a 1 by 2 grid is too small: a piece needs 4 cells\n" BAD},
+        {BYTES("\n# nothing\n"), "1@1 error 0:0 the input has no grid\n" BAD});
+    CHECK_CASES(
+        TETRO_LAYOUT_BLOCKS, TETRO_KEEP_GOING,
+        {BYTES("1 2\n1 2\n1 2\n1 2\n3\nx\n1 2\n\n7\n\n1 2 3 4"),
+         "1@1 error 5:2 row 5 has 1 cell, expected 2; the rest of this block is passed over\n"
+         "2@9 error 9:1 a 1 by 1 grid is too small: a piece needs 4 cells\n"
+         "3@11 1x4 = 10\n" BAD});
+}
+
+TEST(text_as_blocks_of_any_size) {
+    static Text input;
+    static Text expected;
+    for (size_t round = 0; round < 20; round++) {
+        text_clear(&input);
+        text_clear(&expected);
+        for (size_t number = 1, line = 2; number <= 8; number++) {
+            const TestGrid grid =
+                random_grid(draw_size(2, 30), draw_size(2, 30), draw(0, 3) ? 0 : -99999, 999);
+            text_printf(&input, "# "); /* which makes a comment of the header */
+            write_grid(&input, grid);
+            write_expected(&expected, number, line, grid);
+            line += grid.rows + 1;
+        }
+        text_printf(&expected, OK);
+        CHECK_TEXT(solve_every_way(TETRO_LAYOUT_BLOCKS, TETRO_FIND_PLACE, input.bytes, input.size),
+                   expected.bytes);
     }
 }
 

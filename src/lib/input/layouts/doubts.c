@@ -165,10 +165,29 @@ static bool counts_like_years(Sequence sequence, int64_t length) {
     return length >= SHORTEST_PATTERN && (sequence.rises || sequence.falls) && least >= 1000;
 }
 
+static bool counts_from_zero(Sequence sequence, int64_t length) {
+    return length >= SHORTEST_PATTERN && sequence.rises && sequence.first == 0;
+}
+
+bool counts_like_headings(Span row, RowForm form) {
+    Sequence cells = {0};
+    Lexer lexer = lexer_for_row(row, form);
+    for (int64_t value = 0; lexer_next(&lexer, &value);) {
+        extend(&cells, (int64_t)lexer.count - 1, value);
+    }
+    return counts_from_zero(cells, (int64_t)lexer.count) ||
+           counts_like_years(cells, (int64_t)lexer.count);
+}
+
+/* All that was dropped from the rows is empty, so any labels are still among the cells. */
+static bool dropped_only_margin(const Doubts *doubts) {
+    return doubts->row_lacks_label && !doubts->later_row_has_label;
+}
+
 static const char *doubt_about_first_row(const TableLayout *table) {
     const Doubts *const doubts = &table->doubts;
     const Sequence row = doubts->first_row;
-    if (row.rises && row.first == 0 && table->block.cols >= SHORTEST_PATTERN) {
+    if (counts_from_zero(row, table->block.cols)) {
         return "counts up from 0";
     }
     if (doubts->row_alone_quoted) {
@@ -185,7 +204,7 @@ static const char *doubt_about_first_column(const TableLayout *table) {
     const Sequence column = doubts->first_column;
     const int64_t rows = table->block.rows;
     /* Where labels have been dropped, these signs of them count for little. */
-    const bool unlabelled = table->form.labels == 0;
+    const bool unlabelled = table->form.labels == 0 || dropped_only_margin(doubts);
     if (doubts->corner > 0) {
         return "has no heading";
     }
@@ -215,8 +234,11 @@ static void warn_of_headings_and_labels(const TableLayout *table, Sink *sink) {
         append_skips(&warning, skipping_lines(block->line, table->form));
         sink_remark(sink, ITEM_WARNING, &warning);
     }
-    if (column_doubt && !table->skips.cols_given && block->cols > 1) {
-        Skips skips = table->skips;
+    const bool labels_are_settled = table->skips.cols_given && !dropped_only_margin(doubts);
+    if (column_doubt && !labels_are_settled && block->cols > 1) {
+        /* With --skip-cols alone, a title such as "Table 1" would read as a labelled row. */
+        Skips skips =
+            doubts->has_titles ? skipping_lines(block->line - 1, table->form) : table->skips;
         skips.cols_given = true;
         skips.cols = table->form.labels + (uint32_t)MAX(MAX(doubts->corner, doubts->unnamed), 1);
         fault_at(&warning, block->line, 1,

@@ -1,5 +1,7 @@
 #include "lib/input/layouts/hints.h"
 
+#include "lib/input/layouts/table.h"
+
 #include <inttypes.h>
 
 enum {
@@ -23,9 +25,11 @@ typedef struct {
     bool drops_row;    /* the guess skips a line that would read as a row */
 
     size_t rows;
-    size_t word_labels; /* rows whose last label is a word, and then those where it is empty */
-    size_t empty_labels;
-    Census first_label;
+    size_t quoted_rows; /* whose last cell is quoted */
+    bool first_is_quoted;
+    size_t word_labels;  /* rows whose last label is a word */
+    size_t empty_labels; /* rows whose labels are all empty */
+    Census first_labels; /* those of the first row */
 } Attempt;
 
 static bool is_row_of(Span line, RowForm form) {
@@ -86,21 +90,23 @@ static bool try_lines_above(Attempt *attempt) {
         }
         const Fields fields = split_fields(line, plan->separator);
         if (fields.count == plan->form.labels + plan->form.width) {
-            const size_t unnamed = take_census(line, plan->separator, 0, HEED_QUOTES).unnamed;
-            attempt->corner = MAX(attempt->corner, MAX(fields.leading_empty, unnamed));
+            const size_t unnamed =
+                take_census(line, plan->separator, fields.leading_empty, HEED_QUOTES).unnamed;
+            attempt->corner = MAX(attempt->corner, fields.leading_empty + unnamed);
             attempt->has_headings = true;
         }
     }
     return true;
 }
 
-static void count_label(Attempt *attempt, Span line) {
+static void count_labels(Attempt *attempt, Span line) {
     const RowForm form = attempt->plan.form;
     const Span labels = {line.start, lexer_for_row(line, form).at};
-    const Census label = take_census(labels, form.separator, form.labels - 1, HEED_QUOTES);
-    attempt->word_labels += label.words > 0;
-    attempt->empty_labels += label.count == 0;
-    attempt->first_label = attempt->rows == 0 ? label : attempt->first_label;
+    const Census all = take_census(labels, form.separator, 0, HEED_QUOTES);
+    attempt->word_labels +=
+        take_census(labels, form.separator, form.labels - 1, HEED_QUOTES).words > 0;
+    attempt->empty_labels += all.count == 0;
+    attempt->first_labels = attempt->rows == 0 ? all : attempt->first_labels;
 }
 
 static bool try_rows(Attempt *attempt) {
@@ -117,8 +123,10 @@ static bool try_rows(Attempt *attempt) {
             return false;
         }
         if (form.labels > 0) {
-            count_label(attempt, line);
+            count_labels(attempt, line);
         }
+        attempt->quoted_rows += *lexer.mark == '"';
+        attempt->first_is_quoted |= attempt->rows == 0 && *lexer.mark == '"';
         attempt->rows++;
     }
     return true;
@@ -134,24 +142,40 @@ static bool has_margin(const Attempt *attempt) {
 }
 
 /* The first row reads as cells, but its label is unlike those below, as a heading's would be. */
-static bool starts_with_headings(const Attempt *attempt) {
-    const bool is_empty = attempt->first_label.count == 0;
+static bool has_heading_for_label(const Attempt *attempt) {
+    const bool is_empty = attempt->first_labels.count == 0;
     const bool is_only_word =
-        attempt->first_label.words > 0 && attempt->word_labels == 1 &&
+        attempt->first_labels.words > 0 && attempt->word_labels == 1 &&
         !starts_like_number(without_mark(head_text(attempt->head, attempt->plan.at)));
     return adds_labels(attempt) && attempt->rows > 1 && !attempt->has_headings &&
            (is_only_word || (is_empty && attempt->empty_labels == 1));
+}
+
+/* Whether the hint should drop the first row, and say so. --skip-lines would silence the warning
+ * that numbered or quoted headings get, so those count too. */
+static bool starts_with_headings(const Attempt *attempt) {
+    const TablePlan *const plan = &attempt->plan;
+    if (has_heading_for_label(attempt)) {
+        return true;
+    }
+    if (!attempt->skips.lines_given || attempt->has_headings) {
+        return false;
+    }
+    const bool alone_quoted =
+        attempt->first_is_quoted && attempt->quoted_rows == 1 && attempt->rows > 1;
+    return alone_quoted || counts_like_headings(head_text(attempt->head, plan->at), plan->form);
 }
 
 /* A column of numbers with a bad cell in it is not one of labels. */
 static bool has_likely_labels(const Attempt *attempt) {
     const RowForm form = attempt->plan.form;
     /* "ncols 5" is more likely a setting than a labelled row. */
-    if (form.width == 1 && form.separator == ' ') {
+    if (form.width == 1 && form.separator == ' ' && (form.labels > 1 || attempt->rows < 4)) {
         return false;
     }
-    return 2 * (attempt->word_labels + attempt->empty_labels) > attempt->rows ||
-           attempt->corner == form.labels || starts_with_headings(attempt);
+    const bool mostly_words = 2 * (attempt->word_labels + attempt->empty_labels) > attempt->rows &&
+                              (attempt->rows > 1 || attempt->first_labels.numbers == 0);
+    return mostly_words || attempt->corner == form.labels || has_heading_for_label(attempt);
 }
 
 static bool try_skips(Attempt *attempt, Skips skips) {
@@ -192,6 +216,10 @@ static bool find_skips(Attempt *attempt) {
     return found;
 }
 
+static const char *over_labels(const Attempt *attempt) {
+    return adds_labels(attempt) && !has_margin(attempt) ? " over labels" : "";
+}
+
 /* Ends a sentence that has "if ..., use" with the flags. */
 static void append_flags(const Attempt *attempt, Fault *fault) {
     const uint64_t first_row = head_number(attempt->head, attempt->plan.at);
@@ -200,7 +228,9 @@ static void append_flags(const Attempt *attempt, Fault *fault) {
         return;
     }
     append_skips(fault, attempt->skips);
-    if (!adds_labels(attempt) || attempt->has_headings || has_margin(attempt)) {
+    /* In a single line, an empty first cell may as well be the corner of the headings. */
+    const bool shows_margin = has_margin(attempt) && attempt->rows > 1;
+    if (!adds_labels(attempt) || attempt->has_headings || shows_margin) {
         return;
     }
     fault_append(fault, ", and --skip-lines %" PRIu64 " %s, if ", first_row,
@@ -262,7 +292,8 @@ void suggest_for_table(const Head *head, Skips given, Fault *fault) {
     } else if (!strstr(fault->message, NESTED_LIST_HINT) && find_skips(&attempt)) {
         const uint64_t first_row = head_number(head, attempt.plan.at);
         if (starts_with_headings(&attempt)) {
-            fault_append(fault, "; if line %" PRIu64 " is headings over labels, use", first_row);
+            fault_append(fault, "; if line %" PRIu64 " is headings%s, use", first_row,
+                         over_labels(&attempt));
         } else if (!adds_labels(&attempt)) {
             fault_append(fault, "; if the rows start at line %" PRIu64 ", use", first_row);
         } else {
@@ -324,11 +355,14 @@ static void suggest_bare(const Head *head, Fault *fault) {
     /* The line that failed may be headings, whose rows are yet to come. */
     const bool only_headings =
         attempt.plan.kind == PLAN_NO_ROWS && fault->line > 0 && attempt.plan.skipped > 0;
-    if (only_headings || (find_skips(&attempt) && attempt.plan.form.width > 1)) {
+    const bool found = !only_headings && find_skips(&attempt);
+    /* Two numbers under lines that only a flag can drop are more likely a header. */
+    const size_t least_width = attempt.skips.lines_given && attempt.plan.form.labels == 0 ? 3 : 2;
+    if (only_headings || (found && attempt.plan.form.width >= least_width)) {
         fault_append(fault, "; if the file is one grid with no header");
-        if (!only_headings && starts_with_headings(&attempt)) {
-            fault_append(fault, ", and line %" PRIu64 " is headings over labels",
-                         head_number(head, attempt.plan.at));
+        if (starts_with_headings(&attempt)) {
+            fault_append(fault, ", and line %" PRIu64 " is headings%s",
+                         head_number(head, attempt.plan.at), over_labels(&attempt));
         }
         fault_append(fault, ", use --layout bare");
         append_flags(&attempt, fault);

@@ -330,6 +330,7 @@ static void take_first_row(Planner *planner, const Split *line, RowForm form, co
         return;
     }
     const Fields *const headings = &guess->latest;
+    plan->has_titles = plan->skipped > (headings->count == row->count);
     if (form.labels == 0 && headings->count == row->count &&
         is_full_after(headings, headings->leading_empty)) {
         plan->corner = headings->leading_empty;

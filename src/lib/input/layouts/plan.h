@@ -35,10 +35,10 @@ typedef struct {
     size_t unnamed;       /* kept columns that are headed as a saved index is */
     bool may_be_headings; /* the first row is all quoted, and no line has come to tell what it is */
     size_t skipped;       /* titles and headings */
+    bool has_titles;      /* it skips more than headings as wide as the rows */
     size_t remark_count;
     Remark remarks[5]; /* on the first line, on symbols, on labels, and two on the lines above */
     Fault refusal;
-
 } TablePlan;
 
 /* `whole` says that the input has no more lines. */

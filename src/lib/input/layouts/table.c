@@ -50,6 +50,7 @@ static Span follow_plan(TableLayout *table, Sink *sink, TablePlan *plan, Span re
     table->form = plan->form;
     table->doubts.corner = plan->corner;
     table->doubts.unnamed = plan->unnamed;
+    table->doubts.has_titles = plan->has_titles;
     table->block =
         (RowBlock){.line = head_number(head, plan->at), .cols = (int64_t)plan->form.width};
     sink_open(sink, table->block.line, (uint32_t)plan->form.width);

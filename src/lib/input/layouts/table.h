@@ -27,8 +27,9 @@ typedef struct {
 
     Sequence first_column;
     bool column_alone_quoted;
-    size_t corner; /* this and the next are the plan's */
+    size_t corner; /* this and the next two are the plan's */
     size_t unnamed;
+    bool has_titles;
 
     bool last_column_differs; /* from the sum of the others, in some row */
     size_t telling_rows;      /* where that sum has two or more cells that are not 0 */
@@ -68,6 +69,9 @@ void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const 
 /* Call these two with the cursor where it stopped in each chunk; the second if that is its end. */
 void warn_of_commented_row(Doubts *doubts, const LineCursor *cursor, Sink *sink);
 void watch_chunk(TableLayout *table, const LineCursor *end);
+
+/* Whether the cells of a row count as numbered headings do: from 0, or like years. */
+bool counts_like_headings(Span row, RowForm form);
 
 void warn_of_doubts(const TableLayout *table, Sink *sink);
 
