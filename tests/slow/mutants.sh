@@ -119,7 +119,7 @@ test_each_break_of_loading_a_row_once_is_noticed() {
 
 # ---- Other fast paths. The answers stay right, so only a direct test can tell ----
 
-FAST_PATH_TESTS=(fast_paths scanners_take_all lexer_short_cut)
+FAST_PATH_TESTS=(fast_paths scanners_take_all lexer_short_cut ranges_keep)
 
 # switched_off FILE TEXT REPLACEMENT, for a .c file below src/lib
 switched_off() {
@@ -142,7 +142,8 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off input/lines/lines.c '<= LARGEST_WIDE_TEXT' '== 0'
     switched_off input/lines/lines.c "byte == ';' ||" ''
     switched_off input/lines/lines.c 'is_plain_labelled_row(line, cells)' 0
-    switched_off input/layouts/layout_rows.c '!take_plain_grids(cursor)' 1
+    switched_off input/layouts/rows.c '!take_plain_grids(rows, sink, cursor)' 1
+    switched_off input/source.c 'if (units & (' 'if (1 || units & ('
     switched_off engine/tiles.c 'load_in_place(loader, &above, &body) ||' ''
     switched_off engine/tiles.c 'tries_in_place = true' 'tries_in_place = false'
     switched_off engine/tiles.c 'band->body.row_stride == size' 0
@@ -153,6 +154,7 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off engine/lanes.c 'stack->count < 2' 1
     switched_off engine/lanes.c 'grid->cols > lane_count / 2' 1
     switched_off batch/grids.c 'count_alike(engine, &grids->views[index], end - index)' 1
-    switched_off batch/solve_items.c 'gathers ? gather' '0 ? gather'
+    switched_off batch/results.c 'gathers ? gather' '0 ? gather'
+    switched_off batch/pipeline.c 'lead->helpers > 0 &&' '0 &&'
     switched_off judge/validator.c 'validator->line > 0 && validator->routines' '0 && validator->routines'
 }

@@ -280,12 +280,11 @@ tetro_status tetro_check(tetro_solver *solver, const tetro_input *input, const t
         return solver_refuse_argument(solver, "the options are unknown, or do not fit the rules");
     }
     const bool kattis = checker.options.rules == TETRO_RULES_KATTIS;
-    checker.output =
-        (Words){source_of(output), &solver->output_text, kattis, SPARE_OUTPUT_BYTES, 0};
+    checker.output = words_of(output, &solver->output_text, kattis, SPARE_OUTPUT_BYTES);
     checker.jury.text = solver->jury_text;
     if (answer) {
         answers_start(&checker.jury, source_of(answer));
-        checker.jury_words = (Words){source_of(answer), &checker.jury.text, kattis, UINT64_MAX, 0};
+        checker.jury_words = words_of(answer, &checker.jury.text, kattis, UINT64_MAX);
     }
     const tetro_status status = judge(solver, &checker, input);
     solver->jury_text = checker.jury.text;

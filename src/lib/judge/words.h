@@ -4,11 +4,9 @@
 #define LIB_JUDGE_WORDS_H
 
 #include "lib/input/source.h"
-#include "lib/judge/real.h"
 
 enum { NO_BLANK = -1 };
 
-/* Set the first four fields, and zero the rest. */
 typedef struct {
     Source source;
     Buffer *home;
@@ -16,6 +14,27 @@ typedef struct {
     uint64_t limit; /* on the bytes taken; it may be raised on the way */
     bool past_limit;
 } Words;
+
+ALWAYS_INLINE Words words_of(const tetro_input *input, Buffer *home, bool kattis, uint64_t limit) {
+    return (Words){.source = source_of(input), .home = home, .kattis = kattis, .limit = limit};
+}
+
+typedef enum { AT_SIGN, IN_DIGITS, AT_EXPONENT_SIGN, IN_EXPONENT, NOT_A_REAL } RealPart;
+
+/* A floating-point number as scanf reads one, a byte at a time, in any locale and in flat memory.
+ * All zero is the start of one. */
+typedef struct {
+    RealPart part;
+    bool negative, hexadecimal, has_point, exponent_negative;
+    uint64_t digits_seen;
+    char kept[48]; /* the first significant digits; the last stands for all that follow */
+    size_t kept_count;
+    int64_t scale; /* the number is `kept`, moved by so many digits */
+    int64_t exponent;
+} Real;
+
+/* Returns false unless the bytes so far are a finite number. */
+bool real_value(const Real *real, double *value);
 
 typedef struct {
     char text[48]; /* only its start, with a NUL after it */
