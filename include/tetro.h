@@ -103,10 +103,10 @@ typedef enum tetro_layout {
 
 /* For tetro_options.flags. */
 #define TETRO_FIND_PLACE 1U /* fill in each result's piece and cells */
-#define TETRO_KEEP_GOING 2U /* in a buffer or stream, go on after a bad grid */
+#define TETRO_KEEP_GOING 2U /* in a batch, go on after a bad grid */
 #define TETRO_SKIP_LINES 4U /* skip_lines is meant, even if it is 0 */
 #define TETRO_SKIP_COLS 8U  /* skip_cols is meant, even if it is 0 */
-/* In a buffer or stream, hold each grid whole, for tetro_event.view. Only one thread is then used.
+/* In a batch, hold each grid whole, for tetro_event.view. Only one thread is then used.
  * A view may have any type, strides and flags, and they may differ from one grid to the next. */
 #define TETRO_WHOLE_GRIDS 16U
 
@@ -263,7 +263,7 @@ typedef struct tetro_event {
 /* Called in input order, on the calling thread. Return 0 to go on; anything else cancels.
  * It must not use the solver that called it.
  *
- * Both kinds of callback must return. An exception or longjmp would leave threads running. */
+ * Every kind of callback must return. An exception or longjmp would leave threads running. */
 typedef int tetro_event_fn(void *context, const tetro_event *event);
 
 #define TETRO_READ_ERROR (-1)
@@ -279,9 +279,10 @@ typedef int tetro_event_fn(void *context, const tetro_event *event);
  * ignore `may_wait`. */
 typedef ptrdiff_t tetro_read_fn(void *context, void *buffer, size_t capacity, int may_wait);
 
-/* Both return TETRO_OK if every grid was answered. Bad data gives an error event and then
- * TETRO_BAD_DATA: at once, or with TETRO_KEEP_GOING at the end, when tetro_solver_error holds the
- * first error. Other failures give no event. The format is known by its first bytes. */
+/* These four calls return TETRO_OK if every grid was answered. Bad data gives an error event and
+ * then TETRO_BAD_DATA: at once, or with TETRO_KEEP_GOING at the end, when tetro_solver_error holds
+ * the first error. Other failures give no event. The format is known by its first bytes; compressed
+ * data is refused. */
 TETRO_API tetro_status tetro_solve_buffer(tetro_solver *solver, const void *data, size_t size,
                                           tetro_event_fn *on_event, void *context);
 
@@ -300,8 +301,8 @@ TETRO_API tetro_status tetro_solve_fd(tetro_solver *solver, int fd, tetro_event_
                                       void *context);
 
 /* Says that the library has done with these bytes of a mapping. Both numbers are multiples of 1
- * MiB, and no byte is named twice; the last few MiB are never named. It is called on any of the
- * solver's threads, and may run beside itself and the event callback. */
+ * MiB, and no byte is named twice; some may never be named. It is called on any of the solver's
+ * threads, and may run beside itself and the event callback, whose context it shares. */
 typedef void tetro_release_fn(void *context, size_t offset, size_t size);
 
 /* As tetro_solve_buffer, for a file that the caller has mapped. `release` can keep the resident set

@@ -19,7 +19,9 @@ test_example_of_each_layout() {
     is out 10 14
     block docs/input.md text 2 | exits 0 tetro solve --layout tokens
     is out 10 26
-    block docs/input.md text 3 | exits 0 tetro solve --layout bare
+    block docs/input.md text 3 | exits 0 tetro solve --layout blocks
+    is out 10 26
+    block docs/input.md text 4 | exits 0 tetro solve --layout bare
     is out 18
 }
 
