@@ -293,7 +293,8 @@ TETRO_API tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *r
 /* Solves what an open descriptor gives, from its position to its end, with the events and results
  * of tetro_solve_stream. A regular file is read by offset, on all the solver's threads. Anything
  * else is read as a stream: the call retries on EINTR, and waits even if the descriptor is
- * non-blocking. The descriptor stays open, and after a success it is at its end.
+ * non-blocking. Offsets and lines count from where the call started. The descriptor stays open.
+ * After a success it is at its end, and otherwise anywhere.
  *
  * TETRO_READ_FAILED means that a read failed, which sets errno, or that a regular file changed
  * meanwhile, which sets errno to 0. tetro_solver_error has the cause. */

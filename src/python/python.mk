@@ -1,11 +1,10 @@
-# make python               the Python package, in build/python; put that in PYTHONPATH
-# make test-python          its tests, and the Dask recipe's. PYTEST='-k WORD' picks some.
-# make test-python-install  pip from git, an sdist and a wheel, in fresh virtual environments
-# make lint-python          clang-tidy on the extension; ruff and mypy on the package
-# make bench-python         its targets; with ONLY set, it writes nothing into docs/
+# make python        the Python package, in build/python; put that in PYTHONPATH
+# make test-python   its tests, and the Dask recipe's. PYTEST='-k WORD' picks some.
+# make lint-python   clang-tidy on the extension; ruff and mypy on the package
+# make bench-python  its targets; with ONLY set, it writes nothing into docs/
 # Nothing here runs Python until one of these is asked for.
 
-.PHONY: python test-python test-python-install lint-python bench-python
+.PHONY: python test-python lint-python bench-python
 
 # A distribution's NumPy serves only the distribution's Python, which may not be first on the PATH.
 PACKAGE_PYTHON ?= $(shell for python in $(PYTHON) /usr/bin/python3; do \
@@ -27,9 +26,6 @@ $(PACKAGE)/tetro/py.typed: $(LIBRARY_OBJECTS) pyproject.toml setup.py \
 test-python: python $(BUILD)/tetro
 	PATH='$(abspath $(BUILD))':"$$PATH" $(WITH_PACKAGE) -m pytest -q -p no:cacheprovider $(PYTEST) \
 	    tests/python
-
-test-python-install: $(SETTINGS) | $(SIMDE)
-	@$(RUN_TESTS) tests/slow/pip.sh
 
 tidy/src/python/%: LANGUAGE += -isystem $(PYTHON_HEADERS)
 

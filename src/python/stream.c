@@ -1,10 +1,10 @@
 #include "python/stream.h"
 
 #include "lib/core/clock.h"
+#include "lib/core/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -135,15 +135,12 @@ static int start(Stream *stream) {
     stream->turn_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     stream->threads_turn = true;
 
-    /* The thread inherits this mask. A Ctrl-C that it took would not wake a blocked read. */
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    const int error = pthread_create(&stream->thread, NULL, run, stream);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    stream->process = error ? 0 : getpid();
-    return error;
+    /* The thread takes no signal: a Ctrl-C there would not wake a blocked read. */
+    if (!thread_start(&stream->thread, run, stream)) {
+        return EAGAIN;
+    }
+    stream->process = getpid();
+    return 0;
 }
 
 int stream_resume(Stream *stream) {

@@ -30,6 +30,8 @@ test_each_format_in_one_member_or_several() {
         exits 1 tetro solve <packed
         has err "this is $program data"
         has err "tetro solve FILE"
+        exits 1 tetro validate packed
+        has err "this is $program data"
     done
     { printf 'P*M\030\0\0\0\0' && zstd <"$SAMPLES"; } >skippable
     exits 0 tetro solve skippable
@@ -57,6 +59,25 @@ test_a_file_cut_short_commits_nothing() {
     [ ! -e cut.ans ]
     exits 1 tetro show --grid 1 cut.in.gz
     has err "gzip failed"
+}
+
+test_a_download_that_is_still_growing_commits_nothing() {
+    printf '\037\213' >input
+    pretend gzip "echo more >>input; cat '$SAMPLES'; exit 1"
+    echo old >report
+    exits 3 tetro solve -k -o report input
+    has err "it grew"
+    is report old
+}
+
+test_options_in_the_environment_lose_no_member() {
+    needs xz bzip2
+    { sample 1 | xz && sample 2 | xz; } >input
+    XZ_OPT=--single-stream exits 0 tetro solve input
+    is out 19 20
+    { sample 1 | bzip2 && printf X && sample 2 | bzip2 | tail -c +2; } >input
+    BZIP=-q BZIP2=-q exits 1 tetro solve input
+    has err "trailing garbage"
 }
 
 test_a_last_line_with_no_end_waits_for_success() {

@@ -141,7 +141,7 @@ test_packets_lose_no_bytes() {
     tetro gen --rows 300 --cols 300 -o text
     tetro gen --rows 30 --cols 30 --count 300 --npy -o array
     local way input
-    for way in "pipe 70" "pipe 4096" "socket 100" "socket 150000"; do
+    for way in "pipe 70" "pipe 4096" "socket 100" "socket 150000" "datagram 150000"; do
         for input in text array; do
             # shellcheck disable=SC2086
             exits 0 "$python" "$ROOT/tests/tools/send_packets.py" $way $input tetro solve

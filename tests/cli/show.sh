@@ -118,3 +118,17 @@ test_reading_stops_at_the_grid() {
     exits 0 tetro show --grid 1000 < <(yes $'2 2\n1 2\n3 4')
     has out "grid 1000, 2x2: sum 10"
 }
+
+test_grid_that_errors_hide_is_not_said_to_be_absent() {
+    printf '2 2 1 2 x 4 2 2 1 2 3 4\n' | exits 1 tetro show -k --layout tokens --grid 2
+    has err "grid 2 was not reached"
+}
+
+test_lines_before_the_grid_are_skipped_in_large_reads() {
+    needs_plain_build
+    needs strace
+    tetro gen --rows 2 --cols 2 --count 5000 -o input
+    exits 0 strace -f -o calls -e trace=pread64 "$BUILT/tetro" show --grid 5000 input
+    has out "grid 5000, 2x2"
+    [ "$(wc -l <calls)" -lt 30 ]
+}

@@ -1,4 +1,4 @@
-"""Usage: send_packets.py pipe|socket SIZE FILE COMMAND...
+"""Usage: send_packets.py pipe|socket|datagram SIZE FILE COMMAND...
 
 Runs the command with the file on its standard input, in packets of SIZE bytes."""
 
@@ -11,12 +11,16 @@ kind, size, path, *command = sys.argv[1:]
 if kind == "pipe":
     reading, writing = os.pipe2(os.O_DIRECT | os.O_CLOEXEC)
 else:
-    reading, writing = (end.detach() for end in socket.socketpair(type=socket.SOCK_SEQPACKET))
+    pair = socket.socketpair(type=socket.SOCK_SEQPACKET if kind == "socket" else socket.SOCK_DGRAM)
+    reading, writing = (end.detach() for end in pair)
 child = subprocess.Popen(command, stdin=reading)
 os.close(reading)
 with open(path, "rb") as file:
     while packet := file.read(int(size)):
         os.write(writing, packet)
-        os.write(writing, b"")  # on a socket, this is a packet that reads as the end does
+        if kind == "socket":
+            os.write(writing, b"")  # this is a packet that reads as the end does
+if kind == "datagram":
+    os.write(writing, b"")  # and this is the only end that they have
 os.close(writing)
 sys.exit(child.wait())

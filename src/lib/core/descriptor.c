@@ -33,11 +33,10 @@ bool descriptor_start(Descriptor *descriptor, int fd) {
     if (fstat(fd, &descriptor->status) != 0) {
         return descriptor_fail(descriptor, errno);
     }
-    int type = 0;
-    socklen_t size = sizeof type;
-    descriptor->has_records = S_ISSOCK(descriptor->status.st_mode) &&
-                              getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
-                              type == SOCK_SEQPACKET;
+    socklen_t size = sizeof descriptor->socket_type;
+    if (S_ISSOCK(descriptor->status.st_mode)) {
+        (void)getsockopt(fd, SOL_SOCKET, SO_TYPE, &descriptor->socket_type, &size);
+    }
     return true;
 }
 
@@ -115,6 +114,11 @@ void descriptor_enlarge_pipe(const Descriptor *descriptor) {
 #endif
 }
 
+/* Unlike a pipe's packets, a socket's may have any size. */
+static bool has_records(const Descriptor *descriptor) {
+    return descriptor->socket_type == SOCK_SEQPACKET || descriptor->socket_type == SOCK_DGRAM;
+}
+
 /* Returns the size of the next record, which it leaves in the socket, once the buffer holds it. */
 static ssize_t make_room_for_record(Descriptor *descriptor) {
     for (size_t size = LARGEST_PIPE_PACKET; buffer_reserve(&descriptor->packet, size);
@@ -130,7 +134,7 @@ static ssize_t make_room_for_record(Descriptor *descriptor) {
     return -1;
 }
 
-/* An empty record reads just as the end does. */
+/* An empty record reads just as the end does. Datagrams have no other end. */
 static bool records_have_ended(int fd) {
     struct pollfd peer = {.fd = fd, .events = POLLRDHUP};
     int waiting = 0;
@@ -142,11 +146,12 @@ static ssize_t read_packet(Descriptor *descriptor) {
         errno = ENOMEM;
         return -1;
     }
-    if (descriptor->has_records && make_room_for_record(descriptor) < 0) {
+    if (has_records(descriptor) && make_room_for_record(descriptor) < 0) {
         return -1;
     }
     const ssize_t got = read(descriptor->fd, descriptor->packet.data, descriptor->packet.capacity);
-    if (got == 0 && descriptor->has_records && !records_have_ended(descriptor->fd)) {
+    if (got == 0 && descriptor->socket_type == SOCK_SEQPACKET &&
+        !records_have_ended(descriptor->fd)) {
         errno = EAGAIN;
         return -1;
     }
@@ -181,7 +186,7 @@ static ssize_t read_some(Descriptor *descriptor, void *buffer, size_t capacity) 
     if (descriptor->by_offset) {
         return read_by_offset(descriptor, buffer, capacity);
     }
-    const bool may_cut_packet = descriptor->has_records || (!S_ISREG(descriptor->status.st_mode) &&
+    const bool may_cut_packet = has_records(descriptor) || (!S_ISREG(descriptor->status.st_mode) &&
                                                             capacity < LARGEST_PIPE_PACKET);
     if (may_cut_packet || descriptor->packet_taken < descriptor->packet_size) {
         return read_from_packet(descriptor, buffer, capacity);

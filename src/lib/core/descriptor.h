@@ -10,6 +10,7 @@
 typedef struct {
     int fd;
     struct stat status; /* when it was opened */
+    int socket_type;    /* 0 if it is no socket */
     Fault fault;        /* why reading stopped, or TETRO_OK */
     int error_number;   /* of that fault, or 0 if no call failed */
 
@@ -17,7 +18,6 @@ typedef struct {
     uint64_t position; /* of the next byte in the file, if `by_offset` */
 
     /* A read that is shorter than a packet loses the rest, so such reads go through here. */
-    bool has_records; /* it is a socket whose packets may have any size */
     Buffer packet;
     size_t packet_size;
     size_t packet_taken;

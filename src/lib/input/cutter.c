@@ -404,9 +404,10 @@ static bool take_signature(Cutter *cutter, const Signature *signature, Fault *fa
             "FILE.csv)");
     case FILE_COMPRESSED: break;
     }
-    return fault_at(fault, 0, 0,
-                    "this is %s data, which only a named file may hold; run: tetro solve FILE",
-                    signature->program);
+    return fault_at(
+        fault, 0, 0,
+        "this is %s data; decompress it first, or name the file, as in: tetro solve FILE",
+        signature->program);
 }
 
 /* A tar archive has no signature at its start, but one inside what reads as its first line. */

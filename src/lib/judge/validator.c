@@ -1,5 +1,6 @@
 /* tetro_validate: the byte-strict check of one judge test. */
 #include "lib/batch/solver.h"
+#include "lib/core/signature.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -52,6 +53,12 @@ static bool refuse_byte(const Cursor *cursor, const char *expected) {
     if (left >= 2 && (!memcmp(cursor->at, "\xFF\xFE", 2) || !memcmp(cursor->at, "\xFE\xFF", 2) ||
                       (left >= 3 && !memcmp(cursor->at, "\xEF\xBB\xBF", 3)))) {
         return refuse(cursor, "a byte-order mark is not allowed");
+    }
+    bool undecided = false;
+    const Signature *const signature = find_signature(cursor->at, left, &undecided);
+    if (cursor->line == 1 && cursor->at == cursor->start && signature && signature->program) {
+        return fault_at(cursor->fault, 1, 1, "this is %s data, but a test must be plain text",
+                        signature->program);
     }
     uint32_t code_point = 0;
     const size_t length = utf8_decode(cursor->at, left, &code_point);

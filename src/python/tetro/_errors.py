@@ -35,7 +35,7 @@ _FLAG = r"--(layout [a-z]+|skip-lines \d+|skip-cols \d+|crlf)"
 # The library's advice on these is for the tool's users.
 _ADVICE = {
     r"this is a zip archive": "for an .npz file, pass an array from numpy.load to solve_stack",
-    r"this is (gzip|zstd|xz|bzip2) ": (
+    r"this is (gzip|zstd|xz|bzip2) data;": (
         "solve_file decompresses a path that ends in .gz, .xz or .bz2, and from Python 3.14 .zst"
     ),
 }

@@ -107,6 +107,7 @@ typedef struct {
     tetro_solver *drawing_solver;
     off_t offset;   /* of the next byte that a second reading takes */
     uint64_t grids; /* so far, bad ones included */
+    bool met_error;
 } Search;
 
 typedef struct {
@@ -136,13 +137,10 @@ ALWAYS_INLINE bool ends_line(char before, char byte) {
     return (byte == '\r') | ((byte == '\n') & (before != '\r'));
 }
 
-/* Returns how many of the bytes belong to the lines that are to be skipped. */
+/* Takes at least one byte, and returns how many belong to the lines that are to be skipped. */
 static size_t skip_lines(SecondReading *reading, const char *bytes, size_t size) {
     enum { BLOCK = 128 }; /* A loop of a fixed length compiles to vector code. */
     uint64_t lines = reading->lines_to_skip;
-    if (lines == 0 || size == 0) {
-        return 0;
-    }
     lines -= ends_line(reading->last_byte, bytes[0]);
     size_t at = 1;
     for (; size - at >= BLOCK; at += BLOCK) {
@@ -163,7 +161,7 @@ static size_t skip_lines(SecondReading *reading, const char *bytes, size_t size)
     return at;
 }
 
-static ptrdiff_t read_from_line(void *context, void *buffer, size_t capacity, int may_wait) {
+static ptrdiff_t read_on(void *context, void *buffer, size_t capacity, int may_wait) {
     SecondReading *const reading = context;
     Search *const search = reading->search;
     (void)may_wait;
@@ -172,11 +170,16 @@ static ptrdiff_t read_from_line(void *context, void *buffer, size_t capacity, in
         reading->read_error = errno;
         return TETRO_READ_ERROR;
     }
-    const size_t skipped = skip_lines(reading, buffer, (size_t)size);
-    const size_t kept = (size_t)size - skipped;
-    memmove(buffer, (const char *)buffer + skipped, kept);
     search->offset += size;
-    return size > 0 && kept == 0 ? TETRO_READ_AGAIN : (ptrdiff_t)kept;
+    return size;
+}
+
+static void seek_line(SecondReading *reading) {
+    char bytes[64 << 10];
+    ptrdiff_t size = 0;
+    while (reading->lines_to_skip > 0 && (size = read_on(reading, bytes, sizeof bytes, 1)) > 0) {
+        reading->search->offset -= size - (ptrdiff_t)skip_lines(reading, bytes, (size_t)size);
+    }
 }
 
 static int show_if_unchanged(void *context, const tetro_event *event) {
@@ -197,8 +200,9 @@ static int show_if_unchanged(void *context, const tetro_event *event) {
 
 static void read_again_and_show(Search *search, const tetro_event *wanted) {
     SecondReading reading = {search, wanted, .lines_to_skip = wanted->line - 1};
-    const tetro_status status = tetro_solve_stream(search->drawing_solver, read_from_line, &reading,
-                                                   show_if_unchanged, &reading);
+    seek_line(&reading);
+    const tetro_status status =
+        tetro_solve_stream(search->drawing_solver, read_on, &reading, show_if_unchanged, &reading);
     if (reading.shown) {
         return;
     }
@@ -233,6 +237,7 @@ static int look_for_grid(void *context, const tetro_event *event) {
     search->grids = event->grid;
     const bool is_wanted = event->grid == (uint64_t)job->options->grid;
     if (event->kind == TETRO_EVENT_ERROR) {
+        search->met_error = true;
         const Failure failure = failure_from_error(job->file.path, TETRO_BAD_DATA, event->error);
         report(job, &failure, is_wanted);
     } else if (is_wanted && event->view) {
@@ -268,8 +273,13 @@ static void show_one_grid(Job *job) {
     }
     if (job->file.failure.fault.status == TETRO_OK && exit_code_of(&failure) != EXIT_SYSTEM) {
         failure = (Failure){.path = job->file.path};
-        fault_at(&failure.fault, 0, 0, "there is no grid %" PRId64 ": the file has only %" PRIu64,
-                 job->options->grid, search.grids);
+        if (search.met_error) {
+            fault_at(&failure.fault, 0, 0, "grid %" PRId64 " was not reached", job->options->grid);
+        } else {
+            fault_at(&failure.fault, 0, 0,
+                     "there is no grid %" PRId64 ": the file has only %" PRIu64, job->options->grid,
+                     search.grids);
+        }
     }
     report(job, &failure, true);
 }

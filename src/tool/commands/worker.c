@@ -20,7 +20,9 @@ static ExitCode serve(const Options *options, InputFile *input, Output *output) 
     if (!requests_open(&reader, input_read, input)) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
-    say_if_terminal(input->fd);
+    if (!options->quiet) {
+        say_if_terminal(input->fd);
+    }
     Fault fault;
     const Arrival last = serve_requests(options, &reader, output, &fault);
     requests_close(&reader);

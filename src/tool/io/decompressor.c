@@ -2,19 +2,15 @@
 
 #include "lib/core/text.h"
 #include "tool/io/signals.h"
+#include "tool/io/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#ifndef __linux__
-extern char **environ;
-#endif
 
 /* ---- Starting ---- */
 
@@ -39,38 +35,18 @@ static bool open_pipe(int *reading_end, int *writing_end) {
     return true;
 }
 
-/* `streams` become the program's standard ones. Returns 0 or an errno value. */
+/* Returns 0 or an errno value. */
 static int spawn(Decompressor *decompressor, const int streams[3]) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error) {
-        return error;
-    }
-    for (int fd = 0; fd < 3 && !error; fd++) {
-        error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
-    }
-    error = error ? error : posix_spawnattr_init(&attributes);
+    /* These hold options, which could hide damage or stop after the first member. */
+    static const char *const hidden[] = {"GZIP", "BZIP", "BZIP2", "XZ_OPT", NULL};
+    char *const command[] = {(char *)decompressor->program, "-dc", NULL};
+    const Creation creation = creation_begin();
+    pid_t pid = 0;
+    const int error = system_spawn(&pid, command, streams, IN_OUR_GROUP, hidden);
     if (!error) {
-        /* The tool ignores SIGPIPE, but that is what ends the program if the tool is killed. */
-        sigset_t signals;
-        sigemptyset(&signals);
-        posix_spawnattr_setsigmask(&attributes, &signals);
-        sigaddset(&signals, SIGPIPE);
-        posix_spawnattr_setsigdefault(&attributes, &signals);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-        char *const arguments[] = {(char *)decompressor->program, "-dc", NULL};
-        const Creation creation = creation_begin();
-        pid_t pid = 0;
-        error = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments, environ);
-        if (!error) {
-            remember_child(decompressor->pid = pid);
-        }
-        creation_end(&creation);
-        posix_spawnattr_destroy(&attributes);
+        remember_child(decompressor->pid = pid);
     }
-    posix_spawn_file_actions_destroy(&actions);
+    creation_end(&creation);
     return error;
 }
 

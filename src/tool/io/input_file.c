@@ -178,7 +178,8 @@ static tetro_status solve_compressed(tetro_solver *solver, Listener listener, co
     InputFile *const file = listener.file;
     Decompressor decompressor;
     tetro_status status = TETRO_READ_FAILED;
-    if (decompressor_open(&decompressor, program, file->fd)) {
+    const bool started = decompressor_open(&decompressor, program, file->fd);
+    if (started) {
         status = tetro_solve_stream(solver, decompressor_read, &decompressor,
                                     pass_on_with_compressed_offset, &listener);
     }
@@ -189,6 +190,7 @@ static tetro_status solve_compressed(tetro_solver *solver, Listener listener, co
     if (is_intact(file) && decompressor.fault.status != TETRO_OK) {
         file->failure = (Failure){.path = file->path, .fault = decompressor.fault};
     }
+    file->untrusted = started && file->failure.fault.status != TETRO_OK;
     return status;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const Output *results; /* once this has failed, nothing more is read; may be null */
     Failure failure;       /* why reading stopped */
     int error_number;      /* of that failure, if it has one */
+    bool untrusted;        /* it was being decompressed when that failed, or when it changed */
     bool beside_others;    /* other threads are reading other files */
     Mapping *mapping;      /* may be null */
 } InputFile;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,8 @@
 #ifdef __linux__
 #include <sys/utsname.h>
 #include <sys/xattr.h>
+#else
+extern char **environ;
 #endif
 
 int write_all(int fd, const char *bytes, size_t size) {
@@ -27,6 +31,62 @@ int write_all(int fd, const char *bytes, size_t size) {
         }
     }
     return 0;
+}
+
+static bool is_among(const char *setting, const char *const *names) {
+    const size_t length = strcspn(setting, "=");
+    while (*names && (strlen(*names) != length || memcmp(setting, *names, length) != 0)) {
+        names++;
+    }
+    return *names;
+}
+
+/* Returns null if memory ran out. */
+static char **environment_without(const char *const *names) {
+    size_t count = 0;
+    while (environ[count]) {
+        count++;
+    }
+    char **const settings = calloc(count + 1, sizeof *settings);
+    for (size_t from = 0, to = 0; settings && from < count; from++) {
+        if (!is_among(environ[from], names)) {
+            settings[to++] = environ[from];
+        }
+    }
+    return settings;
+}
+
+int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group,
+                 const char *const *hidden) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error) {
+        return error;
+    }
+    for (int fd = 0; fd < 3 && !error; fd++) {
+        error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+    }
+    error = error ? error : posix_spawnattr_init(&attributes);
+    if (!error) {
+        sigset_t signals;
+        sigemptyset(&signals);
+        posix_spawnattr_setsigmask(&attributes, &signals);
+        /* The tool ignores these, and a program would inherit that. */
+        sigaddset(&signals, SIGPIPE);
+        sigaddset(&signals, SIGXFSZ);
+        posix_spawnattr_setsigdefault(&attributes, &signals);
+        const int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                          (group == IN_OWN_GROUP ? POSIX_SPAWN_SETPGROUP : 0);
+        posix_spawnattr_setflags(&attributes, (short)flags);
+        char **const settings = environment_without(hidden);
+        error = settings ? posix_spawnp(pid, command[0], &actions, &attributes, command, settings)
+                         : ENOMEM;
+        free(settings);
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
 }
 
 void system_enlarge_pipe(int fd) {

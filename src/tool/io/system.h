@@ -6,9 +6,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/stat.h>
+#include <sys/types.h>
 
 /* Writes every byte, and waits on a non-blocking descriptor. Returns 0 or an errno value. */
 int write_all(int fd, const char *bytes, size_t size);
+
+typedef enum { IN_OUR_GROUP, IN_OWN_GROUP } ProcessGroup;
+
+/* Starts a program from the PATH, with `streams` as its standard ones and no signal blocked. It
+ * gets the environment, less the variables of the null-ended list `hidden`.
+ * Returns 0 or an errno value. */
+int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group,
+                 const char *const *hidden);
 
 /* Gives a pipe as much room as the system allows by default. A signal handler may call it. */
 void system_enlarge_pipe(int fd);

@@ -109,14 +109,13 @@ static int print_in_order(void *context, const char *bytes, size_t size) {
 }
 
 static void do_task(const Task *task, Job *job) {
-    const bool opened = !job_file_has_failed(job);
     task->work(job);
     /* A task that stopped early may not have seen what went wrong after that. */
     if (job_file_has_failed(job) && !job->said_file_failure) {
         job_complain(job, &job->file.failure);
         job->totals.stopped |= !task->passed && !job->options->keep_going;
     }
-    job->totals.untrusted = opened && job->file.failure.fault.status == TETRO_BAD_DATA;
+    job->totals.untrusted = job->file.untrusted;
     output_end_record(job->output);
 }
 

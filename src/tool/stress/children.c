@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -17,8 +16,6 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
-#else
-extern char **environ;
 #endif
 
 /* Neither end passes to a program that is started, and reading never blocks. */
@@ -148,41 +145,16 @@ static bool write_input(int fd, const char *preface, const Board *board) {
     return lseek(fd, 0, SEEK_SET) == 0;
 }
 
-static int spawn(pid_t *pid, char *const *command, const int standard_streams[3]) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error) {
-        return error;
-    }
-    for (int fd = 0; fd < 3 && !error; fd++) {
-        error = posix_spawn_file_actions_adddup2(&actions, standard_streams[fd], fd);
-    }
-    error = error ? error : posix_spawnattr_init(&attributes);
-    if (!error) {
-        /* The tool ignores these, and a program would inherit that. */
-        sigset_t ignored;
-        sigemptyset(&ignored);
-        sigaddset(&ignored, SIGPIPE);
-        sigaddset(&ignored, SIGXFSZ);
-        posix_spawnattr_setsigdefault(&attributes, &ignored);
-        posix_spawnattr_setpgroup(&attributes, 0);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-        error = posix_spawnp(pid, command[0], &actions, &attributes, command, environ);
-        posix_spawnattr_destroy(&attributes);
-    }
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
 int child_start(Child *child, char *const *command, const char *preface, const Board *board) {
+    static const char *const nothing[] = {NULL};
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     const int input = open_scratch_file();
     const bool ready =
         input >= 0 && write_input(input, preface, board) && open_pipe(output) && open_pipe(errors);
+    const int streams[] = {input, output[1], errors[1]};
     const int error =
-        ready ? spawn(&child->pid, command, (const int[]){input, output[1], errors[1]}) : errno;
+        ready ? system_spawn(&child->pid, command, streams, IN_OWN_GROUP, nothing) : errno;
     child->input = input;
     close_if_open(output[1]);
     close_if_open(errors[1]);
