@@ -27,8 +27,7 @@ $(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
 	$(call step,LINK) $(LINK) $^ -ldl -o $@
 
 $(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(LINK) $(foreach name,$(call wrapped_in,bench/serial_share.c),-Wl,--wrap=$(name)) \
-	    $^ -o $@
+	$(call step,LINK) $(call link_wrapped,bench/serial_share.c)
 
 BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race serial_share timed
 

@@ -1,4 +1,4 @@
-"""Work at a pipeline's scale: folders of tests, huge grids, the serial share, and the worker."""
+"""Work at a pipeline's scale: folders, stress, huge grids, the serial share, and the worker."""
 
 from __future__ import annotations
 
@@ -85,6 +85,28 @@ def folder_update(bench: Bench) -> None:
             raise WrongAnswers("verify --update wrote wrong answers")
         work = f"`verify --update` on {SMALL_WORK}, answers {state}"
         bench.against_release(work, updater, None, effort=0.6)
+
+
+def folder_with_partners(bench: Bench) -> None:
+    def verifier(files: int) -> Runner:
+        folder = bench.scratch / f"partners-{files}"
+        for side, text in ("in", b"2 2\n1 2\n3 4\n"), ("out", b"10\n"):
+            (folder / side).mkdir(parents=True)
+            for number in range(bench.scaled(files) // 2):
+                (folder / side / f"{number}.txt").write_bytes(text)
+        return bench.tool("verify", folder, threads=2)
+
+    figures = bench.watch.ratios(verifier(100_000), verifier(10_000), effort=0.6)
+    work = "`verify` on 100,000 files in `in/` and `out/`"
+    bench.record(work, "time a file ÷ that of 10,000", [x / 10 for x in figures], "≤ 1.5")
+
+
+def stress_a_right_solution(bench: Bench) -> None:
+    runner = Runner([bench.tetro, "stress", "-q", "--", bench.programs / "baseline"], 0)
+    bench.watch.take_turns([runner], 3)
+    work = "`stress` clearing the baseline"
+    bench.record(work, "seconds", runner.seconds, "≤ 5")
+    bench.record_job(work, runner)
 
 
 def one_grid(bench: Bench) -> None:
@@ -194,6 +216,7 @@ def worker_check(bench: Bench) -> None:
 
 
 RACES = (
-    folder_of_large_tests, folder_of_long_files, folder_of_small_tests, folder_update, one_grid,
-    memory_cap, serial_share, worker_round_trip, worker_check,
+    folder_of_large_tests, folder_of_long_files, folder_of_small_tests, folder_update,
+    folder_with_partners, stress_a_right_solution, one_grid, memory_cap, serial_share,
+    worker_round_trip, worker_check,
 )  # fmt: skip

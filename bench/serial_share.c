@@ -26,7 +26,8 @@ static size_t file_count;
 
 /* The threads are said to start, and the calling one then does their work too. */
 WRAP(bool, thread_start, pthread_t *thread, void *(*run)(void *), void *argument) {
-    (void)thread, (void)run, (void)argument;
+    (void)run, (void)argument;
+    *thread = pthread_self();
     return file_count == 1;
 }
 

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-
-extern char **environ;
+#include <unistd.h>
 
 int main(int argc, char **argv) {
     pid_t child = 0;

@@ -17,7 +17,7 @@ TEST_JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 # Apple's linker has no --wrap. The compiler's way is slower, as it compiles many files again.
 WRAP_BY ?= $(if $(MACOS),compiler,linker)
 WRAPPED_NAME := s/^WRAP([^,]*, \([a-z_0-9]*\),.*/\1/p
-link_wrapped = $(call wrap_by_$(WRAP_BY),$(shell sed -n '$(WRAPPED_NAME)' tests/tools/wrappers.h $(1)))
+link_wrapped = $(call wrap_by_$(WRAP_BY),$(shell sed -n '$(WRAPPED_NAME)' $(1)))
 wrap_by_linker = $(LINK) $(1:%=-Wl,--wrap=%) $^ -o $@
 wrap_by_compiler = COMPILE=$(call quoted,$(COMPILE) $(EMULATES)) LINK=$(call quoted,$(LINK)) \
     sh tests/tools/wrap.sh $@ '$(1)' $^
@@ -46,11 +46,11 @@ $(BUILD)/obj/renamed-main.o: src/tool/main.c $(SETTINGS)
 
 $(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
     $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
-	$(call step,LINK) $(call link_wrapped,tests/unit/*.c)
+	$(call step,LINK) $(call link_wrapped,tests/tools/wrappers.h tests/unit/*.c)
 
 FAULTY_SOURCES := $(wildcard tests/tools/faulty*.c)
 $(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
-	$(call step,LINK) $(call link_wrapped,$(FAULTY_SOURCES))
+	$(call step,LINK) $(call link_wrapped,tests/tools/wrappers.h $(FAULTY_SOURCES))
 
 # --wrap cannot reach what link-time optimisation has joined.
 $(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto

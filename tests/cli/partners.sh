@@ -74,7 +74,7 @@ test_zip_from_a_mac() {
     put t/.DS_Store t/__MACOSX/a/._{1,2,3}.{in,ans} t/a/._1.in <metadata
     convention a/1.in a/1.ans a/2.in a/2.ans a/3.in a/3.ans
     rm -r t
-    put t/__MACOSX/{in,out}/._{1,2,3}.txt t/._stray.in <metadata
+    put t/__MACOSX/{in,out}/._{1,2,3}.txt t/._stray.in t/{in,out}/.DS_Store <metadata
     convention {in,out}/1.txt {in,out}/2.txt {in,out}/3.txt
     sample 1 >._named.in
     exits 0 tetro solve ._named.in

@@ -144,7 +144,7 @@ test_packets_lose_no_bytes() {
     for way in "pipe 70" "pipe 4096" "socket 100" "socket 150000" "datagram 150000"; do
         for input in text array; do
             # shellcheck disable=SC2086
-            exits 0 "$python" "$ROOT/tests/tools/send_packets.py" $way $input tetro solve
+            exits 0 "${python:?}" "$ROOT/tests/tools/send_packets.py" $way $input tetro solve
             tetro solve $input | cmp - out
         done
         # shellcheck disable=SC2086

@@ -28,6 +28,11 @@ test_json_lines_records() {
     is out '{"file":"-","grid":1,"rows":1,"cols":4,"sum":4000,"piece":"I","cells":[[0,0],[0,1],[0,2],[0,3]]}'
 }
 
+test_warning_about_an_array_names_no_line() {
+    tetro gen --rows 4 --cols 1 --count 4 --npy | exits 0 tetro solve
+    has err "tetro: -: warning: "
+}
+
 test_csv_records() {
     printf '4 4\n0 0 0 0\n0 0 0 0\n0 1 0 0\n0 2 3 4\n1 4\n1 2 3 4x\n' >a.txt
     tetro gen --rows 1 --cols 4 --family equal --min -7 --max -7 --npy -o a.npy

@@ -54,10 +54,12 @@ test_names_the_usual_causes() {
 right|freopen|may not read standard input|count
 right|debug|The last word is right, here and on 16 of 16|the right sum, and then more
 right|label|The last word is right|count
+right|joined|The last number is right, here and on 16 of 16|count
 no-t|debug|The last word is right|count
 right|count|it is right here and on 16 of 16 random grids: it reads a count|standard input
 right|count,label|its last word is right here and on 16 of 16 random grids: it reads a count|debug
 right|12-columns|right up to 12 columns, and fails at 13|rows,
+right|short-lines|right up to 12 columns, and fails at 13|rows,
 right|17-rows|right up to 17 rows, and fails at 18|columns,
 walks||never finds T1, T2, T3, T4:|only at
 inner-ends||places where|only at
@@ -68,7 +70,7 @@ CASES
 test_same_output_whatever_the_input() {
     needs_native_build
     exits 1 tetro stress -- "$BUILT/mistaken" right freopen
-    has out "It fails in the same way whatever the input: it may not read standard input"
+    has out "whatever the input: it may fail to start, or may not read standard input"
     exits 1 tetro stress -- sh -c 'read -r shape; echo 0'
     has out "though it reads from standard input"
     has_no out "may not read"

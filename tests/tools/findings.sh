@@ -70,7 +70,9 @@ audit_seeds() {
         tetro stress --seed "$seed" --sides 4..20 --rounds 0 -- "$BUILT/mistaken" random "$seed" \
             >report || status=$?
         [ $status -le 1 ]
-        "$BUILT/mistaken" audit "$seed" <report >audit || fail "seed $seed" "$(cat report audit)"
+        if ! "$BUILT/mistaken" audit "$seed" <report >audit; then
+            fail "seed $seed" "$(cat report audit)"
+        fi
         cut -d ' ' -f 1 audit >>claims
     done
 }

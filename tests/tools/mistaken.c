@@ -42,6 +42,16 @@ static void overlap_rows(Puzzle puzzle, int32_t *cells) {
     }
 }
 
+/* As a program with `char line[64]` needs. */
+static bool has_short_lines(Puzzle puzzle) {
+    int length = 0;
+    for (int64_t i = 0; i < puzzle.rows * puzzle.cols && length <= 64; i++) {
+        length =
+            (i % puzzle.cols ? length : 0) + snprintf(NULL, 0, "%" PRId32 " ", puzzle.cells[i]);
+    }
+    return length <= 64;
+}
+
 /* Returns the cells, or null if the input has no grid. */
 static int32_t *read_puzzle(Puzzle *puzzle) {
     if (scanf("%" SCNd64 " %" SCNd64, &puzzle->rows, &puzzle->cols) != 2) {
@@ -74,7 +84,8 @@ static bool answer_a_test(const Mistake *mistake, uint64_t seed, int number) {
     if (has_habit("12-columns")) {
         overlap_rows(puzzle, cells);
     }
-    if (has_habit("17-rows") && puzzle.rows > 17) {
+    if ((has_habit("17-rows") && puzzle.rows > 17) ||
+        (has_habit("short-lines") && !has_short_lines(puzzle))) {
         abort();
     }
     if (has_habit("slow") && puzzle.rows * puzzle.cols > 400) {
@@ -89,7 +100,7 @@ static bool answer_a_test(const Mistake *mistake, uint64_t seed, int number) {
     if (has_habit("label")) {
         printf("#%d ", number);
     }
-    printf("%" PRId64 "\n",
+    printf("%s%" PRId64 "\n", has_habit("joined") ? "max=" : "",
            mistake ? mistake->solve(puzzle, &mistake->faults) : solve_at_random(puzzle, seed));
     free(cells);
     return true;

@@ -162,6 +162,9 @@ TEST(tables_lose_no_line_of_data_in_silence) {
         {"minus signs", "−9 −9\n1 2\n3 4\n", PLAIN, "warning 1:1", ""},
         {"dashes in Windows-1252", "\2269,\2269\n1,2\n3,4\n", PLAIN, "warning 1:1", ""},
         {"over labels", ",$1,$2\nx,1,2\ny,3,4\n", PLAIN, "--skip-lines 1 --skip-cols 1\n", ""},
+        {"reais", "R$ 9,US$9\n1,2\n3,4\n", PLAIN, "warning 1:1|--skip-lines 1\n", ""},
+        {"counting, in a margin", ",0,1\n,1,0\n,0,0\n", PLAIN, "-lines 0 --skip-cols 1\n", ""},
+        {"counting, kept", ",0,1\n,1,0\n,0,0\n", 0, 1, "3x2 = 2", "warning"},
         {"symbols, skipped", "$9,$9\n1,2\n3,4\n", 1, GUESS, "= 10", "warning"},
         {"letters", "V1,열1\n1,2\n3,4\n", PLAIN, SKIPPED},
         {"names from programs", "_1,...2\n1,2\n3,4\n", PLAIN, SKIPPED},
@@ -178,6 +181,7 @@ TEST(tables_warn_of_years_indexes_totals_and_blocks) {
         {"three years", "2000,2001,2002\n0,0,0\n", PLAIN, " = ", "warning"},
         {"years down", "2000,0\n2001,0\n2002,0\n2003,0\n", PLAIN, "--skip-cols 1\n", "lines"},
         {"a saved index", "Unnamed: 0,a\n7,1\n3,2\n", PLAIN, "--skip-cols 1\n", ""},
+        {"among blanks", "\"Unnamed: 0\" a\n7 1\n3 2\n", PLAIN, "--skip-cols 1\n", ""},
         {"saved twice", ",Unnamed: 0.1,Unnamed: 0,a\n0,7,7,1\n1,3,3,2\n", PLAIN, "-cols 3\n", ""},
         {"a row of totals", "1,2\n3,4\n5,-6\n9,0\n\n", PLAIN, "warning 4:1|totals", ""},
         {"large totals", "1,20000\n3,40000\n5,0\n9,60000\n", PLAIN, "totals", ""},
@@ -188,6 +192,7 @@ TEST(tables_warn_of_years_indexes_totals_and_blocks) {
         {"of two columns", "1,2,3\n4,5,9\n", PLAIN, " = ", "warning"},
         {"one row that adds", "1,2,3,6\n4,0,0,4\n", PLAIN, " = ", "warning"},
         {"blocks", "1,2\n3,4\n# b\n\n5,6\n", PLAIN, "warning 3:1|--layout blocks|3x2", ""},
+        {"blocks with headings", "a,b\n1,2\n3,4\n\n5,6\n", PLAIN, "blocks, once all but", ""},
         {"double spacing", "1,2\n\n3,4\n\n5,6\n", PLAIN, "3x2", "warning"},
         {"a comment at the end", "1,2\n3,4\n# end\n", PLAIN, "2x2", "warning"});
 }
@@ -197,6 +202,14 @@ TEST(tables_get_the_flags_that_are_needed_and_no_others) {
         TETRO_LAYOUT_BARE, {"from B2", ",,\n,1,2\n,3,4\n", PLAIN, "use --skip-cols 1\n", "lines"},
         {"from B2, skipped", ",,\n,1,2\n,3,4\n", GUESS, 1, "2x2 = 10", "warning"},
         {"from B2, counting", ",0,1\n,3,4\n,5,6\n", GUESS, 0, "error 2:1", " = "},
+        {"from B2, years", ",,\n,2000,2005\n,1,2\n,3,4\n", PLAIN, "--skip-lines 2 too", ""},
+        {"years over an index", "t,2000,2005\n7,1,2\n9,3,4\n", PLAIN, "line 1 is headings", ""},
+        {"some years", "t,pop,2000,2001\nx,900,1,2\ny,800,3,4\n", PLAIN, "error 1:", "--"},
+        {"a letter for 0", "O,1,2\n3,4,5\n6,7,8\n", PLAIN, "error 1:1", "--"},
+        {"an empty last cell", "90,90,\n1,2,3\n2,5,6\n", PLAIN, "error 2:", "--"},
+        {"the same, labelled", "x,90,\ny,2,3\nz,5,6\n", PLAIN, "error 1:1", "--"},
+        {"numbers over an index", "20 21\n1 2 3\n2 5 6\n", PLAIN, "line 1 is headings over", ""},
+        {"a short row over no index", "90 90\n1 2 3\n4 5 6\n", PLAIN, "error 2:", "--"},
         {"years over labels", "t,2000,2005\nx,1,2\ny,3,4\n", PLAIN,
          "use --skip-cols 1, and --skip-lines 1 too, if this line is headings\n", ""},
         {"ordinals", "1st,2nd\n1,2\n3,4\n", PLAIN, "use --skip-lines 1\n", ""},
@@ -210,7 +223,11 @@ TEST(tables_get_the_flags_that_are_needed_and_no_others) {
         {"Markdown", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n", PLAIN, "with commas", "--s"},
         {"blocks", "1 2\n3 4\n\n1 2 3 4\n", PLAIN, "error 4:5|--layout blocks", ""});
     CHECK_TABLES(TETRO_LAYOUT_ROWS, {"rows of digits", "10110\n01011\n", PLAIN, "error 2:1", "--"},
-                 {"the side", "3\n1 2 3\n", PLAIN, "--layout bare --skip-lines 1", ""},
+                 {"three digits", "101\n110\n111\n", PLAIN, "error 2:1", "--"},
+                 {"digits under a header", "2 5\n10110\n01011\n", PLAIN, "error 2:", "--"},
+                 {"a letter for 0", "3 4\nO 9 2 3\n", PLAIN, "error 2:1", "--"},
+                 {"a long row", "2 2\n1 90 3\n", PLAIN, "error 2:", "bare"},
+                 {"the side", "3\n5 2 7\n", PLAIN, "--layout bare --skip-lines 1", "tokens"},
                  {"a count and a small grid", "2\n1 2\n", PLAIN, "too small", "--"});
 }
 

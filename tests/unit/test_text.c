@@ -166,7 +166,7 @@ TEST(text_bad_files_name_their_cause) {
         {BYTES("\xFF\xFE"
                "1\0 \0004\0\n\0001\0 \0002\0 \0003\0 \0004\0005"),
          "2:8 the input is cut short inside a UTF-16 character"},
-        {BYTES("\x1F\x8B\x08\0"), "gzip data; decompress it first, or name the file"},
+        {BYTES("\x1F\x8B\x08\0"), "gzip data; decompress it first, or if it holds grids, name the"},
         {BYTES("\x28\xB5\x2F\xFD\0"), "zstd data"},
         {BYTES("\xFD"
                "7zXZ\0"),

@@ -335,7 +335,7 @@ static Cut cut_npy(Cutter *cutter, size_t wanted, size_t largest, Chunk *chunk) 
     chunk->array = *array;
     chunk->first_grid = (array->data_size - cutter->array_left) / (array->data_size / array->grids);
     if (cutter->cuts_ranges && !array->fortran_order && source_fetchable(source) >= most) {
-        take_range(cutter, most - most % unit, chunk);
+        take_range(cutter, most & ~(unit - 1), chunk); /* a cell's size is a power of two */
         cutter->array_left -= chunk->size;
         return CUT_DONE;
     }
@@ -404,10 +404,10 @@ static bool take_signature(Cutter *cutter, const Signature *signature, Fault *fa
             "FILE.csv)");
     case FILE_COMPRESSED: break;
     }
-    return fault_at(
-        fault, 0, 0,
-        "this is %s data; decompress it first, or name the file, as in: tetro solve FILE",
-        signature->program);
+    return fault_at(fault, 0, 0,
+                    "this is %s data; decompress it first, or if it holds grids, name the file, as "
+                    "in: tetro solve FILE",
+                    signature->program);
 }
 
 /* A tar archive has no signature at its start, but one inside what reads as its first line. */

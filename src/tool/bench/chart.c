@@ -20,6 +20,7 @@
 #define PLOT_RIGHT 780
 #define PLOT_INSET 30
 #define PLOT_HEIGHT 220
+#define LABEL_WIDTH 30
 
 enum { MOST_RUNS = 2, MOST_WORKS = 64, MOST_POINTS = 64 };
 
@@ -88,18 +89,26 @@ static double gigabytes_a_second(const Row *row) {
 
 /* ---- The runs' names ---- */
 
+/* Leading directories go until the path fits beside the machine's name. */
+static const char *shortened(const char *path) {
+    enum { ROOM = 36 };
+    while (strlen(path) > ROOM && strchr(path, '/')) {
+        path = strchr(path, '/') + 1;
+    }
+    return path;
+}
+
 static void draw_legend(const Chart *chart, size_t index, int top) {
     const Figures *const run = chart->runs[index];
-    const Words cpus = words_of(", %" PRIu32 " CPU%s", run->cpus, plural(run->cpus));
     draw_box(chart, index, MARGIN, top, BAR_HEIGHT - 1);
     output_printf(chart->output, "<text x=\"%d\" y=\"%d\">", MARGIN + 20, top + 11);
     print_as_text(chart->output, AS_XML, readable_cpu_name(run->cpu).text);
     const Words rest =
-        words_of("%s, %s, tetro %s", run->cpus ? cpus.text : "", leading_isa(run), run->version);
+        words_of("%s, %s, tetro %s", cpus_in_words(run).text, leading_isa(run), run->version);
     print_as_text(chart->output, AS_XML, rest.text + (run->cpu[0] ? 0 : 2));
     if (run->saved_in) {
         output_text(chart->output, "<tspan " FAINT ">, from ");
-        print_as_text(chart->output, AS_XML, run->saved_in);
+        print_as_text(chart->output, AS_XML, shortened(run->saved_in));
         output_text(chart->output, "</tspan>");
     }
     output_text(chart->output, "</text>\n");
@@ -311,7 +320,7 @@ static void draw_axes(const Chart *chart, const Plot *plot) {
     /* A power of two is left out if its label would run into the last one. */
     const double last_x = plot_x(plot, plot->most_threads);
     for (uint64_t threads = 1; threads < plot->most_threads; threads *= 2) {
-        if (plot_x(plot, (uint32_t)threads) < last_x - 24) {
+        if (plot_x(plot, (uint32_t)threads) < last_x - LABEL_WIDTH) {
             draw_thread_mark(chart, plot, (uint32_t)threads);
         }
     }
@@ -355,6 +364,10 @@ static void draw_points(const Chart *chart, const Plot *plot, size_t run, const 
         const double label_y = is_labelled_below(point, run, &curves[1 - run]) ? y + 16 : y - 9;
         output_printf(chart->output, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\" fill=\"%s\"/>\n", x,
                       y, colour_of(run));
+        if (i + 1 < curves[run].count &&
+            plot_x(plot, curves[run].points[i + 1]->threads) < x + LABEL_WIDTH) {
+            continue;
+        }
         draw_text(chart, x, label_y,
                   words_of(CENTRED " " OUTLINED " fill=\"%s\"", colour_of(run)).text,
                   words_of("%.3g", speed).text);

@@ -313,6 +313,13 @@ static void print_pair(const Page *page, RowPair pair) {
     print_cells(page, cells);
 }
 
+Words cpus_in_words(const Figures *run) {
+    enum { MOST_COUNTED = 64 }; /* they are counted as the threads that a solver would use */
+    const Words words = words_of(", %" PRIu32 "%s CPU%s", run->cpus,
+                                 run->cpus == MOST_COUNTED ? " or more" : "", plural(run->cpus));
+    return run->cpus > 0 ? words : (Words){""};
+}
+
 static void print_machine(const Page *page, const char *label, const Figures *run) {
     output_text(page->output, page->markup == AS_MARKDOWN ? "- " : "");
     if (page->other) {
@@ -322,9 +329,7 @@ static void print_machine(const Page *page, const char *label, const Figures *ru
     print_after(page, " ", run->version);
     print_after(page, ", ", readable_cpu_name(run->cpu).text);
     print_after(page, ", ", run->arch);
-    if (run->cpus > 0) {
-        output_printf(page->output, ", %" PRIu32 " CPU%s", run->cpus, plural(run->cpus));
-    }
+    output_text(page->output, cpus_in_words(run).text);
     print_after(page, ", ", run->compiler);
     print_after(page, ", from ", run->saved_in ? run->saved_in : "");
     output_text(page->output, "\n");

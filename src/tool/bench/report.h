@@ -1,5 +1,4 @@
-/* How `tetro bench` shows a run to people. `other` is null unless there is a run to compare with.
- */
+/* How `tetro bench` shows a run to people. `other` is the run to compare with, or null. */
 #ifndef TOOL_BENCH_REPORT_H
 #define TOOL_BENCH_REPORT_H
 
@@ -26,6 +25,9 @@ PRINTF_LIKE(1) Words words_of(const char *format, ...);
 Words work_in_words(const Row *row);
 Words grids_in_words(const Row *row);
 Words median_in_words(const Row *row);
+
+/* As in ", 2 CPUs"; nothing for a run that did not count them. */
+Words cpus_in_words(const Figures *run);
 
 /* Any text, so that it stays text in that markup and on a terminal. */
 void print_as_text(Output *output, Markup markup, const char *text);

@@ -120,13 +120,14 @@ static int compare_paths(const void *a, const void *b) {
 /* Takes a file's name, without its directory. */
 typedef bool NameFilter(const char *name);
 
-/* macOS keeps the attributes of NAME in ._NAME, in its zip files and on other systems' disks. */
-static bool is_not_mac_metadata(const char *name) {
-    return name[0] != '.' || name[1] != '_';
+/* Both sides of a folder may have a .DS_Store or a .gitkeep, which are no test and its partner. */
+static bool is_not_hidden(const char *name) {
+    return name[0] != '.';
 }
 
+/* macOS keeps the attributes of NAME in ._NAME, in its zip files and on other systems' disks. */
 static bool is_plain_input(const char *name) {
-    return ends_with(name, strlen(name), ".in") && is_not_mac_metadata(name);
+    return ends_with(name, strlen(name), ".in") && strncmp(name, "._", 2) != 0;
 }
 
 /* A link that leads nowhere hides nothing, whereas any other failure may hide a folder of tests. */
@@ -390,7 +391,7 @@ static bool add_directory(PathList *list, const char *path, const Ancestor *root
     const bool seeks_partners = !has_plain_input(list, first);
     if (seeks_partners) {
         shorten_list(list, first);
-        if (!walk(list, is_not_mac_metadata, path, root)) {
+        if (!walk(list, is_not_hidden, path, root)) {
             return false;
         }
     }

@@ -38,9 +38,12 @@ void job_observe_rare(Job *job, const tetro_event *event) {
     const bool warns = event->kind == TETRO_EVENT_WARNING;
     if (warns || (event->kind == TETRO_EVENT_NOTE && !job->options->quiet)) {
         char message[sizeof(Description) + sizeof(Fault)];
-        snprintf(message, sizeof message, "%s:%" PRIu64 ": %s: %s",
-                 describe_path(job->file.path).text, event->line, warns ? "warning" : "note",
-                 event->error->message);
+        char line[INTEGER_TEXT_MAX + 2] = ""; /* an array has no lines */
+        if (event->line > 0) {
+            snprintf(line, sizeof line, ":%" PRIu64, event->line);
+        }
+        snprintf(message, sizeof message, "%s%s: %s: %s", describe_path(job->file.path).text, line,
+                 warns ? "warning" : "note", event->error->message);
         job_say(job, message);
     } else if (event->kind == TETRO_EVENT_PROGRESS) {
         job_show_progress(job, event->offset);

@@ -23,6 +23,7 @@ typedef enum { HIGH_ON_LOW, JUST_ABOVE, UNEQUAL, ONE_WEAK, STYLE_COUNT = ONE_WEA
 /* On the roomy square even a bar can keep off the edges. */
 #define ROOMY_SQUARE ((BoardShape){6, 6})
 #define SMALL_SQUARE ((BoardShape){4, 4})
+#define LARGE_SQUARE ((BoardShape){12, 12})
 
 /* Runs with one orientation, on one shape, at each of some places in each of some styles. */
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     PieceStyle first_style;
     uint32_t styles;
     const OrientationSet *found; /* the sweep ends once this has the orientation; may be null */
+    bool spreads;                /* the places lie evenly over the grid, and not near its edges */
 } SweepPlan;
 
 typedef struct {
@@ -49,10 +51,13 @@ typedef struct {
 } Sweep;
 
 /* Returns -1 for a stop that the side has no room for. */
-static int64_t stop_along(uint32_t side, uint32_t length, int64_t stop) {
+static int64_t stop_along(const SweepPlan *plan, uint32_t side, uint32_t length, int64_t stop) {
     const int64_t last = (int64_t)side - length;
     if (stop > last) {
         return -1;
+    }
+    if (plan->spreads) {
+        return stop * last / (STOPS - 1);
     }
     return stop < STOPS / 2 ? stop : MAX(stop, last - (STOPS - 1 - stop));
 }
@@ -64,8 +69,8 @@ static PieceStyle style_at(const SweepPlan *plan, uint64_t index) {
 static Site site_at(const SweepPlan *plan, uint64_t index, uint32_t rows, uint32_t cols) {
     const Orientation *const piece = named_orientation(plan->orientation);
     const int64_t place = (int64_t)(index % plan->places);
-    return (Site){piece, stop_along(rows, box_height(piece), place / STOPS),
-                  stop_along(cols, box_width(piece), place % STOPS)};
+    return (Site){piece, stop_along(plan, rows, box_height(piece), place / STOPS),
+                  stop_along(plan, cols, box_width(piece), place % STOPS)};
 }
 
 static bool plant_alone(const void *context, uint64_t index, Board *board) {
@@ -132,7 +137,7 @@ static void run_sweep(Runner *runner, SweepPlan plan, SweepTally *tally) {
 static bool is_missing(Runner *runner, size_t orientation, PieceStyle low_style,
                        const OrientationSet *found) {
     static const BoardShape other_shapes[] = {{5, 5}, {4, 7}, {7, 4}};
-    SweepPlan plan = {orientation, ROOMY_SQUARE, PLACES, low_style, 1, found};
+    SweepPlan plan = {orientation, ROOMY_SQUARE, PLACES, low_style, 1, found, false};
     SweepTally tally = {0};
     run_sweep(runner, plan, &tally);
     if (tally.runs == 0 || tally.too_low < tally.runs) {
@@ -142,7 +147,9 @@ static bool is_missing(Runner *runner, size_t orientation, PieceStyle low_style,
         plan.shape = other_shapes[i];
         run_sweep(runner, plan, &tally);
     }
-    plan = (SweepPlan){orientation, SMALL_SQUARE, PLACES, HIGH_ON_LOW, STYLE_COUNT, found};
+    plan = (SweepPlan){orientation, LARGE_SQUARE, PLACES, low_style, 1, found, true};
+    run_sweep(runner, plan, &tally);
+    plan = (SweepPlan){orientation, SMALL_SQUARE, PLACES, HIGH_ON_LOW, STYLE_COUNT, found, false};
     run_sweep(runner, plan, &tally);
     return !is_found(&plan);
 }
@@ -152,7 +159,7 @@ static OrientationSet find_missing(Runner *runner, Finding *finding, const Orien
     SweepTally in_corner[ORIENTATION_COUNT] = {{0}};
     uint32_t corner_runs = 0;
     for (size_t i = 0; i < ORIENTATION_COUNT; i++) {
-        run_sweep(runner, (SweepPlan){i, ROOMY_SQUARE, 1, HIGH_ON_LOW, STYLE_COUNT, found},
+        run_sweep(runner, (SweepPlan){i, ROOMY_SQUARE, 1, HIGH_ON_LOW, STYLE_COUNT, found, false},
                   &in_corner[i]);
         corner_runs += in_corner[i].runs;
     }
@@ -205,7 +212,8 @@ static SweepTally sweep_places(Runner *runner, const Finding *finding, size_t or
             is_repeat |= shapes[j].rows == allowed.rows && shapes[j].cols == allowed.cols;
         }
         if (!is_repeat) {
-            run_sweep(runner, (SweepPlan){orientation, shapes[i], PLACES, HIGH_ON_LOW, 1, NULL},
+            run_sweep(runner,
+                      (SweepPlan){orientation, shapes[i], PLACES, HIGH_ON_LOW, 1, NULL, false},
                       &tally);
         }
     }

@@ -18,7 +18,11 @@ typedef struct {
 
 static bool ends_in_the_sum(const ProgramRun *run) {
     return (run->verdict == VERDICT_OK || run->verdict == VERDICT_WRONG) && !run->endless &&
-           word_is_sum(&run->output.last_word, run->best.sum);
+           word_ends_in_sum(&run->output.last_word, run->best.sum);
+}
+
+static const char *last_thing(const ProgramRun *run) {
+    return word_is_sum(&run->output.last_word, run->best.sum) ? "word" : "number";
 }
 
 static bool draw_surveyed(const void *context, uint64_t index, Board *board) {
@@ -48,17 +52,15 @@ static Survey run_survey(Runner *runner) {
 
 static bool blame_extra_words(Finding *finding, const Survey *survey) {
     const ProgramRun *const run = &finding->run;
-    if (run->verdict != VERDICT_WRONG || run->output.words < 2) {
+    if (run->verdict != VERDICT_WRONG || !ends_in_the_sum(run) ||
+        survey->last_word_right < SURVEYED_GRIDS / 2) {
         return false;
     }
-    if (ends_in_the_sum(run) && survey->last_word_right >= SURVEYED_GRIDS / 2) {
-        add_sentence(finding,
-                     "The last word is right, here and on %" PRIu32
-                     " of %d random grids: the rest may be debug output or a label.",
-                     survey->last_word_right, SURVEYED_GRIDS);
-        return true;
-    }
-    return false;
+    add_sentence(finding,
+                 "The last %s is right, here and on %" PRIu32
+                 " of %d random grids: the rest may be debug output or a label.",
+                 last_thing(run), survey->last_word_right, SURVEYED_GRIDS);
+    return true;
 }
 
 /* Programs of this habit often print a label too, so only their last word is judged. */
@@ -73,11 +75,12 @@ static bool blame_count(Runner *runner, Finding *finding) {
     if (survey.last_word_right < SURVEYED_GRIDS / 2) {
         return false;
     }
+    const bool is_right = run.verdict == VERDICT_OK;
     add_sentence(finding,
-                 "Once a line \"1\" comes first, %s right here and on %" PRIu32
+                 "Once a line \"1\" comes first, %s%s is right here and on %" PRIu32
                  " of %d random grids: it reads a count of tests, which this problem has not.",
-                 run.verdict == VERDICT_OK ? "it is" : "its last word is", survey.last_word_right,
-                 SURVEYED_GRIDS);
+                 is_right ? "it" : "its last ", is_right ? "" : last_thing(&run),
+                 survey.last_word_right, SURVEYED_GRIDS);
     return true;
 }
 
@@ -88,10 +91,11 @@ static bool blame_fixed_output(const Evidence *evidence, Finding *finding) {
     }
     if (!evidence->read_input) {
         add_sentence(finding,
-                     "%s whatever the input: it may not read standard input, as after freopen "
-                     "or with a file that it opens by name.",
-                     run->verdict == VERDICT_CRASH ? "It fails in the same way"
-                                                   : "Its output is the same");
+                     "%s may not read standard input, as after freopen or with a file that it "
+                     "opens by name.",
+                     run->verdict == VERDICT_CRASH
+                         ? "It fails in the same way whatever the input: it may fail to start, or"
+                         : "Its output is the same whatever the input: it");
     } else if (run->verdict == VERDICT_WRONG) {
         add_sentence(finding,
                      "Its output is the same whatever the input, though it reads from "
@@ -126,7 +130,7 @@ bool diagnose_habits(Runner *runner, Finding *finding) {
 
 /* ---- Arrays that are too small ---- */
 
-/* Grids of one breadth and any length, whose only high cells are a bar at the far end. Those are
+/* Grids of one breadth and any length, whose best piece is a bar at the far end. Those are
  * the cells that an array loses first, and a search that is merely careless still finds them. */
 typedef struct {
     Range cells;
@@ -142,12 +146,13 @@ static BoardShape shape_of(const FarEnd *far_end) {
     return (BoardShape){far_end->breadth, far_end->length};
 }
 
-/* The flat bar is on the least cells. The upright one is on middling cells, whose longer lines may
- * overfill a buffer. */
+/* Each probe has longer lines than the last, which may overfill a buffer. */
+enum { FLAT_ON_LEAST, UPRIGHT_ON_MIDDLING, FLAT_ON_NEARLY_AS_HIGH, ALL_HIGH, PROBE_COUNT };
+
 static bool plant_at_far_end(const void *context, uint64_t index, Board *board) {
     const FarEnd *const far_end = context;
     const Range cells = far_end->cells;
-    const Orientation *const bar = named_orientation((size_t)index);
+    const Orientation *const bar = named_orientation(index == UPRIGHT_ON_MIDDLING);
     board->rows = shape_of(far_end).rows;
     board->cols = shape_of(far_end).cols;
     Site site = {bar, 0, 0};
@@ -161,14 +166,19 @@ static bool plant_at_far_end(const void *context, uint64_t index, Board *board) 
         return false;
     }
     board_fill(board, nearest_within(cells, cells.least + range_span(cells) * (int64_t)index / 2));
+    /* High cells in threes, with a lower one after them and a lower row between. */
+    for (size_t i = 0; index == FLAT_ON_NEARLY_AS_HIGH && i < board_size(board); i++) {
+        const bool is_lower = i / board->cols % 2 == 1 || i % board->cols % 4 == 3;
+        board->cells[i] = nearest_within(cells, (int64_t)cells.greatest - is_lower);
+    }
     quad_fill(board, &quad, cells.greatest);
     return true;
 }
 
 static bool fails_at(Runner *runner, FarEnd far_end, uint32_t length) {
-    enum { BARS = 2 };
     far_end.length = length;
-    return runner_find(runner, &(Series){BARS, plant_at_far_end, NULL, &far_end}, NULL, NULL);
+    return runner_find(runner, &(Series){PROBE_COUNT, plant_at_far_end, NULL, &far_end}, NULL,
+                       NULL);
 }
 
 static uint32_t greatest_length(const Suite *suite, uint32_t breadth) {

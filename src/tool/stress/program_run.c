@@ -53,6 +53,16 @@ bool word_is_sum(const PrintedWord *word, int64_t sum) {
     return strcmp(plain, word->text) == 0;
 }
 
+bool word_ends_in_sum(const PrintedWord *word, int64_t sum) {
+    const char *number = word->text;
+    for (const char *at = word->text; *at; at++) {
+        number = strchr(":=>", *at) ? at + 1 : number;
+    }
+    PrintedWord ending = {0};
+    memcpy(ending.text, number, strlen(number));
+    return word->size < sizeof word->text - 1 && word_is_sum(&ending, sum);
+}
+
 bool printed_is_more_than_a_sum(const Printed *printed) {
     return printed->words > 1 || printed->first_word.size == sizeof printed->first_word.text - 1;
 }

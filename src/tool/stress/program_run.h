@@ -31,6 +31,9 @@ void printed_trim(Printed *printed, size_t most);
 /* Whether the word is this sum, written as the judge would write it. */
 bool word_is_sum(const PrintedWord *word, int64_t sum);
 
+/* The same, but a label may be joined to it, as in max=19. */
+bool word_ends_in_sum(const PrintedWord *word, int64_t sum);
+
 /* Whether there is a second word, or a first that is longer than any sum. */
 bool printed_is_more_than_a_sum(const Printed *printed);
 

@@ -205,10 +205,10 @@ static const char *doubt_about_first_column(const TableLayout *table) {
     const int64_t rows = table->block.rows;
     /* Where labels have been dropped, these signs of them count for little. */
     const bool unlabelled = table->form.labels == 0 || dropped_only_margin(doubts);
-    if (doubts->corner > 0) {
+    if (doubts->clues.corner > 0) {
         return "has no heading";
     }
-    if (doubts->unnamed > 0) {
+    if (doubts->clues.unnamed > 0) {
         return "is headed like a saved index";
     }
     if (unlabelled && column.rises && (column.first == 0 || column.first == 1) &&
@@ -234,13 +234,22 @@ static void warn_of_headings_and_labels(const TableLayout *table, Sink *sink) {
         append_skips(&warning, skipping_lines(block->line, table->form));
         sink_remark(sink, ITEM_WARNING, &warning);
     }
+    if (doubts->clues.numeric_headings > 0 && dropped_only_margin(doubts) &&
+        block->cols < SHORTEST_PATTERN) {
+        const uint64_t line = doubts->clues.numeric_headings;
+        fault_at(&warning, line, 1,
+                 "this line is skipped as headings, but no row has a label; if it is a row, use");
+        append_skips(&warning, skipping_lines(line - 1, table->form));
+        sink_remark(sink, ITEM_WARNING, &warning);
+    }
     const bool labels_are_settled = table->skips.cols_given && !dropped_only_margin(doubts);
     if (column_doubt && !labels_are_settled && block->cols > 1) {
         /* With --skip-cols alone, a title such as "Table 1" would read as a labelled row. */
         Skips skips =
-            doubts->has_titles ? skipping_lines(block->line - 1, table->form) : table->skips;
+            doubts->clues.has_titles ? skipping_lines(block->line - 1, table->form) : table->skips;
         skips.cols_given = true;
-        skips.cols = table->form.labels + (uint32_t)MAX(MAX(doubts->corner, doubts->unnamed), 1);
+        skips.cols =
+            table->form.labels + (uint32_t)MAX(MAX(doubts->clues.corner, doubts->clues.unnamed), 1);
         fault_at(&warning, block->line, 1,
                  "the first column %s, but is summed as cells; if it holds labels, use",
                  column_doubt);
@@ -270,6 +279,9 @@ void warn_of_doubts(const TableLayout *table, Sink *sink) {
         fault_at(&warning, doubts->break_line, 1,
                  "the rows above and below this line are read as one grid; if it parts grids, use "
                  "--layout blocks");
+        if (doubts->clues.skips_lines || table->skips.lines > 0 || table->form.labels > 0) {
+            fault_append(&warning, ", once all but their cells is removed");
+        }
         sink_remark(sink, ITEM_WARNING, &warning);
     }
 }

@@ -19,10 +19,11 @@ typedef struct {
     Skips skips;
     TablePlan plan;
 
-    size_t corner;     /* the labels that a line above the rows has room for */
-    bool has_headings; /* a line above the rows is as wide as they are */
-    bool has_side;     /* a line above the rows is a lone number */
-    bool drops_row;    /* the guess skips a line that would read as a row */
+    size_t corner;             /* the labels that a line above the rows has room for */
+    bool has_headings;         /* a line above the rows is as wide as they are */
+    bool has_side;             /* a line above the rows is a lone number */
+    bool drops_row;            /* the guess skips a line that would read as a row */
+    uint64_t numeric_headings; /* a line of numbers that is dropped for heading the cells, or 0 */
 
     size_t rows;
     size_t quoted_rows; /* whose last cell is quoted */
@@ -43,6 +44,21 @@ static int64_t first_number(Span line) {
     return lexer_next(&lexer, &value) ? value : -1;
 }
 
+/* Whether the cells rise or fall evenly, as headings do: years, or the numbers of columns. */
+static bool steps_like_headings(Span line, RowForm form) {
+    Lexer lexer = lexer_for_row(line, form);
+    int64_t previous = 0;
+    int64_t step = 0;
+    bool are_years = true;
+    bool are_numbers = true;
+    for (int64_t value = 0; lexer_next(&lexer, &value); previous = value) {
+        step = lexer.count == 2 ? value - previous : step;
+        are_years &= value >= 1000 && (lexer.count == 1 || (step != 0 && value == previous + step));
+        are_numbers &= value == (int64_t)lexer.count - 1;
+    }
+    return are_years || are_numbers;
+}
+
 static bool is_mostly_numbers(Span line) {
     for (const char *separator = SEPARATORS; *separator; separator++) {
         const Census all = take_census(line, (uint8_t)*separator, 0, IGNORE_QUOTES);
@@ -53,12 +69,24 @@ static bool is_mostly_numbers(Span line) {
     return false;
 }
 
-/* Whether --skip-lines may drop the line with no word of it, which it may not if it holds data. */
-static bool may_drop(Attempt *attempt, Span line) {
+/* Whether the first two rows start with 0 and 1, or with 1 and 2. */
+static bool starts_with_index(const Attempt *attempt) {
+    const size_t at = attempt->plan.at;
+    const int64_t first = first_number(head_text(attempt->head, at));
+    return (first == 0 || first == 1) && at + 1 < attempt->head->count &&
+           first_number(head_text(attempt->head, at + 1)) == first + 1;
+}
+
+/* Whether --skip-lines may drop the line, which it may not if it holds data. */
+static bool may_drop(Attempt *attempt, size_t index) {
     const TablePlan *const plan = &attempt->plan;
+    const Span line = head_text(attempt->head, index);
     const size_t width = plan->form.width;
     const Census kept = take_census(line, plan->separator, plan->form.labels, HEED_QUOTES);
-    if (kept.count == width && (kept.numbers + kept.marked > 0 || kept.words == 0)) {
+    const bool has_amounts = kept.numbers + kept.marked > 0;
+    const bool lacks_last_cell =
+        has_amounts && kept.words == 0 && split_fields(line, plan->separator).trailing_empty;
+    if (lacks_last_cell || (kept.count == width && (has_amounts || kept.words == 0))) {
         return false;
     }
     const Lexer numbers = read_row(line, UNLABELLED);
@@ -69,11 +97,13 @@ static bool may_drop(Attempt *attempt, Span line) {
         attempt->has_side = true;
         return width > 2 || first_number(line) == (int64_t)width;
     }
-    /* Numbers may head the cells alone, but only over labels: words, or an index. */
-    const bool heads_cells =
-        numbers.count == width && first_number(head_text(attempt->head, plan->at)) <= 1;
-    attempt->corner = heads_cells ? plan->form.labels : attempt->corner;
-    return heads_cells && plan->form.labels > 0;
+    /* Numbers may head the cells alone, but only over one column of labels: words, or an index. */
+    if (numbers.count != width || plan->form.labels != 1 || attempt->numeric_headings > 0) {
+        return false;
+    }
+    attempt->numeric_headings = head_number(attempt->head, index);
+    attempt->corner = MAX(attempt->corner, (size_t)starts_with_index(attempt));
+    return true;
 }
 
 static bool try_lines_above(Attempt *attempt) {
@@ -85,7 +115,7 @@ static bool try_lines_above(Attempt *attempt) {
         }
         if (head_number(attempt->head, index) > attempt->skips.lines) {
             attempt->drops_row |= is_row_of(line, plan->form);
-        } else if (!may_drop(attempt, line)) {
+        } else if (!may_drop(attempt, index)) {
             return false;
         }
         const Fields fields = split_fields(line, plan->separator);
@@ -144,9 +174,11 @@ static bool has_margin(const Attempt *attempt) {
 /* The first row reads as cells, but its label is unlike those below, as a heading's would be. */
 static bool has_heading_for_label(const Attempt *attempt) {
     const bool is_empty = attempt->first_labels.count == 0;
-    const bool is_only_word =
-        attempt->first_labels.words > 0 && attempt->word_labels == 1 &&
-        !starts_like_number(without_mark(head_text(attempt->head, attempt->plan.at)));
+    const Span first_row = head_text(attempt->head, attempt->plan.at);
+    const bool is_only_word = attempt->first_labels.words > 0 && attempt->word_labels == 1 &&
+                              attempt->plan.form.labels == 1 &&
+                              !starts_like_number(without_mark(first_row)) &&
+                              steps_like_headings(first_row, attempt->plan.form);
     return adds_labels(attempt) && attempt->rows > 1 && !attempt->has_headings &&
            (is_only_word || (is_empty && attempt->empty_labels == 1));
 }
@@ -216,6 +248,12 @@ static bool find_skips(Attempt *attempt) {
     return found;
 }
 
+/* The line of numbers that the hint drops, and so must name, or 0. */
+static uint64_t dropped_numbers(const Attempt *attempt) {
+    return starts_with_headings(attempt) ? head_number(attempt->head, attempt->plan.at)
+                                         : attempt->numeric_headings;
+}
+
 static const char *over_labels(const Attempt *attempt) {
     return adds_labels(attempt) && !has_margin(attempt) ? " over labels" : "";
 }
@@ -229,8 +267,11 @@ static void append_flags(const Attempt *attempt, Fault *fault) {
     }
     append_skips(fault, attempt->skips);
     /* In a single line, an empty first cell may as well be the corner of the headings. */
-    const bool shows_margin = has_margin(attempt) && attempt->rows > 1;
-    if (!adds_labels(attempt) || attempt->has_headings || shows_margin) {
+    const bool shows_margin =
+        has_margin(attempt) && attempt->rows > 1 &&
+        !steps_like_headings(head_text(attempt->head, attempt->plan.at), attempt->plan.form);
+    if (!adds_labels(attempt) || attempt->has_headings || attempt->numeric_headings > 0 ||
+        shows_margin) {
         return;
     }
     fault_append(fault, ", and --skip-lines %" PRIu64 " %s, if ", first_row,
@@ -291,9 +332,9 @@ void suggest_for_table(const Head *head, Skips given, Fault *fault) {
         fault_append(fault, "; if blank lines or comments part grids, use --layout blocks");
     } else if (!strstr(fault->message, NESTED_LIST_HINT) && find_skips(&attempt)) {
         const uint64_t first_row = head_number(head, attempt.plan.at);
-        if (starts_with_headings(&attempt)) {
-            fault_append(fault, "; if line %" PRIu64 " is headings%s, use", first_row,
-                         over_labels(&attempt));
+        if (dropped_numbers(&attempt) > 0) {
+            fault_append(fault, "; if line %" PRIu64 " is headings%s, use",
+                         dropped_numbers(&attempt), over_labels(&attempt));
         } else if (!adds_labels(&attempt)) {
             fault_append(fault, "; if the rows start at line %" PRIu64 ", use", first_row);
         } else {
@@ -310,11 +351,23 @@ bool is_octave_comment(Span line) {
     return starts_with(line, "# ndims:");
 }
 
-/* Lines such as 10110 are more likely rows of one-digit cells than a header. */
-static bool starts_with_rows_of_digits(const Head *head) {
-    const size_t size = head->count > 1 ? span_size(head_text(head, 0)) : 0;
-    return size >= 4 && span_size(head_text(head, 1)) == size &&
-           read_row(head_text(head, 0), UNLABELLED).count == 1;
+/* Rows of digits such as 10110, and a side above its rows, read as tokens only for a while. */
+static bool starts_like_other_form(const Head *head) {
+    if (head->count < 2) {
+        return false;
+    }
+    const Span first = head_text(head, 0);
+    const Span second = head_text(head, 1);
+    int32_t sides[2] = {0};
+    Lexer header = lexer_start(first, TETRO_LAYOUT_ROWS);
+    lexer_cells(&header, sides, 2);
+    const size_t width = read_row(second, UNLABELLED).count;
+    const size_t digits = width == 1 && span_size(second) >= 3 ? span_size(second) : SIZE_MAX;
+    if (header.count == 1) {
+        return digits == span_size(first) || digits == (size_t)sides[0] ||
+               (width > 1 && width == (size_t)sides[0]);
+    }
+    return header.count == 2 && sides[1] > 0 && digits == (size_t)sides[1];
 }
 
 static bool reads_as_tokens(const Head *head) {
@@ -356,13 +409,15 @@ static void suggest_bare(const Head *head, Fault *fault) {
     const bool only_headings =
         attempt.plan.kind == PLAN_NO_ROWS && fault->line > 0 && attempt.plan.skipped > 0;
     const bool found = !only_headings && find_skips(&attempt);
-    /* Two numbers under lines that only a flag can drop are more likely a header. */
-    const size_t least_width = attempt.skips.lines_given && attempt.plan.form.labels == 0 ? 3 : 2;
+    /* Two numbers on or under lines that only a flag can drop are more likely a header. */
+    const bool may_be_header = attempt.numeric_headings > 0 ||
+                               (attempt.skips.lines_given && attempt.plan.form.labels == 0);
+    const size_t least_width = may_be_header ? 3 : 2;
     if (only_headings || (found && attempt.plan.form.width >= least_width)) {
         fault_append(fault, "; if the file is one grid with no header");
-        if (starts_with_headings(&attempt)) {
-            fault_append(fault, ", and line %" PRIu64 " is headings%s",
-                         head_number(head, attempt.plan.at), over_labels(&attempt));
+        if (dropped_numbers(&attempt) > 0) {
+            fault_append(fault, ", and line %" PRIu64 " is headings%s", dropped_numbers(&attempt),
+                         over_labels(&attempt));
         }
         fault_append(fault, ", use --layout bare");
         append_flags(&attempt, fault);
@@ -383,7 +438,7 @@ void suggest_layouts(const Head *head, Fault *fault) {
                      "; Octave wrote this matrix by columns: write it with dlmwrite instead");
     } else {
         suggest_bare(head, fault);
-        if (reads_as_tokens(head) && !starts_with_rows_of_digits(head)) {
+        if (reads_as_tokens(head) && !starts_like_other_form(head)) {
             fault_append(fault, "; if line breaks mean nothing, use --layout tokens");
         }
     }

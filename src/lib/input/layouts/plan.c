@@ -291,7 +291,7 @@ static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
         if (take_census(text, plan->separator, 0, HEED_QUOTES).marked > 0) {
             with_symbols = MIN(with_symbols, index);
         }
-        plan->unnamed = kept.unnamed;
+        plan->clues.unnamed = take_census(text, plan->separator, form.labels, HEED_QUOTES).unnamed;
     }
     if (with_symbols < row->index) {
         warn_of_symbols(planner, with_symbols, row->number, form);
@@ -304,6 +304,7 @@ static void start_rows(const Planner *planner, const Split *line, RowForm form) 
     plan->kind = PLAN_ROWS;
     plan->at = line->index;
     plan->form = form;
+    plan->clues.skips_lines = plan->skipped > 0;
     if (planner->unnoted_line > 0) {
         fault_at(add_remark(plan, ITEM_NOTE), planner->unnoted_line, 1,
                  "skipping all above line %" PRIu64 ", as titles or headings", line->number);
@@ -330,10 +331,13 @@ static void take_first_row(Planner *planner, const Split *line, RowForm form, co
         return;
     }
     const Fields *const headings = &guess->latest;
-    plan->has_titles = plan->skipped > (headings->count == row->count);
+    plan->clues.has_titles = plan->skipped > (headings->count == row->count);
+    if (guess->on_trust && headings->bare_numbers > 0) {
+        plan->clues.numeric_headings = head_number(planner->head, planner->latest.index);
+    }
     if (form.labels == 0 && headings->count == row->count &&
         is_full_after(headings, headings->leading_empty)) {
-        plan->corner = headings->leading_empty;
+        plan->clues.corner = headings->leading_empty;
     }
     start_rows(planner, line, form);
     plan->may_be_headings = is_all_quoted(row) && form.labels == 0 && !guess->has_headings &&

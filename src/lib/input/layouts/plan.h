@@ -26,16 +26,23 @@ typedef struct {
     Fault fault;
 } Remark;
 
+/* What the lines above the rows tell the warnings that come at the table's end. */
+typedef struct {
+    size_t corner;   /* empty fields before full headings, where they prove no label */
+    size_t unnamed;  /* kept columns that are headed as a saved index is */
+    bool has_titles; /* more is skipped than headings as wide as the rows */
+    bool skips_lines;
+    uint64_t numeric_headings; /* the line, if numbers were skipped as headings, or 0 */
+} Clues;
+
 typedef struct {
     PlanKind kind;
     size_t at; /* the index of the line that settled it, which is the first row if there are rows */
     RowForm form;
     uint8_t separator;    /* of the rows, with or without labels */
-    size_t corner;        /* empty fields before full headings, where they prove no label */
-    size_t unnamed;       /* kept columns that are headed as a saved index is */
     bool may_be_headings; /* the first row is all quoted, and no line has come to tell what it is */
     size_t skipped;       /* titles and headings */
-    bool has_titles;      /* it skips more than headings as wide as the rows */
+    Clues clues;
     size_t remark_count;
     Remark remarks[5]; /* on the first line, on symbols, on labels, and two on the lines above */
     Fault refusal;

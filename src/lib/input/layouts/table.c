@@ -48,9 +48,7 @@ static Span follow_plan(TableLayout *table, Sink *sink, TablePlan *plan, Span re
     }
     table->planned = true;
     table->form = plan->form;
-    table->doubts.corner = plan->corner;
-    table->doubts.unnamed = plan->unnamed;
-    table->doubts.has_titles = plan->has_titles;
+    table->doubts.clues = plan->clues;
     table->block =
         (RowBlock){.line = head_number(head, plan->at), .cols = (int64_t)plan->form.width};
     sink_open(sink, table->block.line, (uint32_t)plan->form.width);

@@ -20,28 +20,26 @@ typedef struct {
 
 /* How the rows so far look like more than cells. */
 typedef struct {
+    Clues clues;
+
     Sequence first_row;
+    Sequence first_column;
     bool row_alone_quoted;
+    bool column_alone_quoted;
     bool row_lacks_label;
     bool later_row_has_label;
-
-    Sequence first_column;
-    bool column_alone_quoted;
-    size_t corner; /* this and the next two are the plan's */
-    size_t unnamed;
-    bool has_titles;
 
     bool last_column_differs; /* from the sum of the others, in some row */
     size_t telling_rows;      /* where that sum has two or more cells that are not 0 */
     uint64_t last_line;       /* of the latest row */
-    bool last_label_says_total;
     uint32_t last_row[CELLS_WATCHED];
     uint32_t column_sums[CELLS_WATCHED]; /* with that row, and modulo 2^32 */
     uint32_t column_nonzeros[CELLS_WATCHED];
+    bool last_label_says_total;
 
+    bool warned_of_comment;
     int64_t rows_above_blank; /* the latest blank line or comment */
     uint64_t break_line;      /* the first such line directly under two rows, or 0 */
-    bool warned_of_comment;
 } Doubts;
 
 typedef struct {

@@ -129,13 +129,24 @@ static bool is_symbol(uint32_t code_point) {
     return false;
 }
 
+/* Up to three capitals may say whose dollar, pound or yen it is: R$, US$, CN¥. */
+static const uint8_t *skip_country(Span field) {
+    Span rest = field;
+    while (rest.start < rest.end && rest.start - field.start < 3 && *rest.start >= 'A' &&
+           *rest.start <= 'Z') {
+        rest.start++;
+    }
+    const bool has_sign =
+        starts_with(rest, "$") || starts_with(rest, "£") || starts_with(rest, "¥");
+    return has_sign ? rest.start : field.start;
+}
+
 static Span without_symbols(Span field) {
     Span rest = {field.end, field.end};
-    for (const uint8_t *at = field.start; at < field.end;) {
+    for (const uint8_t *at = skip_country(field); at < field.end;) {
         uint32_t code_point = 0;
         const size_t length = utf8_decode(at, (size_t)(field.end - at), &code_point);
-        /* Outside UTF-8, the euro, the dashes, the pound and the yen are bytes below the letters.
-         */
+        /* In Windows-1252, the currencies and dashes are bytes below the letters. */
         const bool symbol = length > 0 ? is_symbol(code_point) : *at < 0xA6;
         const uint8_t *const next = at + MAX(length, 1);
         if (!symbol) {
