@@ -70,9 +70,9 @@ audit_seeds() {
         tetro stress --seed "$seed" --sides 4..20 --rounds 0 -- "$BUILT/mistaken" random "$seed" \
             >report || status=$?
         [ $status -le 1 ]
-        if ! "$BUILT/mistaken" audit "$seed" <report >audit; then
-            fail "seed $seed" "$(cat report audit)"
+        if ! "$BUILT/mistaken" audit "$seed" <report >verdicts; then
+            fail "seed $seed" "$(cat report verdicts)"
         fi
-        cut -d ' ' -f 1 audit >>claims
+        cut -d ' ' -f 1 verdicts >>claims
     done
 }
