@@ -185,9 +185,7 @@ static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
     }
 }
 
-/* The slots that chunks of the size now wanted may fill. A thread needs two to keep busy, and with
- * chunks of the usual size every thread gets them. */
-static size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted) {
+size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted) {
     const size_t bytes = MAX(BYTES_IN_FLIGHT, 2 * threads * tuning->chunk_bytes);
     return threads == 1 ? 1 : MIN(MAX(bytes / wanted, LEAST_RING_SIZE), threads * SLOTS_PER_THREAD);
 }

@@ -76,6 +76,10 @@ bool read_sized_struct(const void *given, size_t first_size, void *ours, size_t 
 tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn *release,
                           tetro_event_fn *on_event, void *context);
 
+/* The slots that chunks of `wanted` bytes may fill. A thread needs two to keep busy, and with
+ * chunks of the usual size every thread gets them. */
+size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted);
+
 /* Clears the solver's error, at the start of a call. */
 void solver_begin(tetro_solver *solver);
 
