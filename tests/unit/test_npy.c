@@ -127,6 +127,7 @@ TEST(npy_bad_headers_name_their_cause) {
         {DICTIONARY("'<i2'", "(18446744073709551618, 2)"), "limit of 2147483647"},
         {DICTIONARY("'<i8'", "(99999999999999, 999999, 999999)"), "more data than a file can hold"},
         {"{'descr': '<i8', 'fortran_order': True, 'shape': (2000000000, 1000000)}", "cut short"},
+        {DICTIONARY("'<i2'", "(2, 2)") "\r", "ends in CR; write and copy the file in binary mode"},
         {"{'descr': '<i2', 'shape': (2, 2)}", "is malformed"},
         {"", "is malformed"},
     };

@@ -189,6 +189,11 @@ bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault
         return fault_at(fault, 0, 0, "the .npy header %s is malformed",
                         quote(text.at, (size_t)(text.end - text.at)).text);
     }
+    /* The cells would then be read a byte too early. */
+    if (text.end[-1] == '\r') {
+        return fault_at(fault, 0, 0,
+                        "the .npy header ends in CR; write and copy the file in binary mode");
+    }
     if (dictionary.dimensions != 2 && dictionary.dimensions != 3) {
         return fault_at(fault, 0, 0,
                         "the .npy array has %zu dimension%s; a grid has 2, and a stack of grids 3",
