@@ -68,6 +68,8 @@ TEST(tables_whose_labels_are_proven_lose_them) {
         {"write.csv, years", "\"\",\"2019\",\"2020\"\n\"70\",1,2\n\"71\",3,4\n", PLAIN, LABELLED},
         {"write.table", "\"V 1\" \"V 2\"\n\"a \\\" 5\" 1 2\n\"71\" 3 4\n", PLAIN, LABELLED},
         {"write.table, years", "\"2019\" \"2020\"\n\n\"70\" 1 2\n\"71\" 3 4\n", PLAIN, LABELLED},
+        {"write.table, one column", "\"Year 2020\"\n\"a\" 1\n\"b\" 2\n\"c\" 3\n\"d\" 4\n", PLAIN,
+         "4x1 = 10", "warning"},
         {"write.table, corner", "\"\" \"a\" \"b\"\n\"70\" 1 2\n\"71\" 3 4\n", PLAIN, LABELLED},
         {"a title too", "Table 1,,\n,,\n,a,b\nx,1,2\n# note\ny,3,4\n", PLAIN, LABELLED},
         {"a label like a comment", ",a,b\n# of x,1,2\ny,3,4\n", PLAIN, "warning 2:1|2x2 = 10", ""},

@@ -406,14 +406,16 @@ static void suggest_bare(const Head *head, Fault *fault) {
     Attempt attempt = {.head = head};
     plan_table(head, attempt.given, false, &attempt.plan);
     /* The line that failed may be headings, whose rows are yet to come. */
-    const bool only_headings =
-        attempt.plan.kind == PLAN_NO_ROWS && fault->line > 0 && attempt.plan.skipped > 0;
-    const bool found = !only_headings && find_skips(&attempt);
+    if (attempt.plan.kind == PLAN_NO_ROWS && fault->line > 0 && attempt.plan.skipped > 0) {
+        fault_append(fault, "; if the file is one grid with no header, use --layout bare");
+        return;
+    }
+    const bool found = find_skips(&attempt);
     /* Two numbers on or under lines that only a flag can drop are more likely a header. */
     const bool may_be_header = attempt.numeric_headings > 0 ||
                                (attempt.skips.lines_given && attempt.plan.form.labels == 0);
     const size_t least_width = may_be_header ? 3 : 2;
-    if (only_headings || (found && attempt.plan.form.width >= least_width)) {
+    if (found && attempt.plan.form.width >= least_width) {
         fault_append(fault, "; if the file is one grid with no header");
         if (dropped_numbers(&attempt) > 0) {
             fault_append(fault, ", and line %" PRIu64 " is headings%s", dropped_numbers(&attempt),

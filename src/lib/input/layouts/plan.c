@@ -276,16 +276,21 @@ static void warn_of_symbols(const Planner *planner, size_t index, uint64_t first
 static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
     const Head *const head = planner->head;
     TablePlan *const plan = planner->plan;
-    const bool ends_with_proven = planner->guesses[separator_index(plan->separator)].on_trust;
+    const size_t separator = separator_index(plan->separator);
+    const Guess *const guess = &planner->guesses[separator];
+    /* With its quotes ignored, R's heading "Year 2020" would look like a label and a cell. */
+    const bool quotes_count = lacks_corner(&guess->latest, &row->by[separator]);
     size_t with_symbols = row->index;
     for (size_t index = 0; index < row->index; index++) {
         const Span text = head_text(head, index);
+        const bool is_latest = index == planner->latest.index;
         if (head_number(head, index) <= planner->skips.lines || is_blank_or_comment(text) ||
-            (ends_with_proven && index == planner->latest.index)) {
+            (is_latest && guess->on_trust)) {
             continue;
         }
         const Census kept = take_census(text, plan->separator, form.labels, IGNORE_QUOTES);
-        if (kept.count == form.width && 2 * kept.numbers > kept.count) {
+        if (kept.count == form.width && 2 * kept.numbers > kept.count &&
+            !(is_latest && quotes_count)) {
             return (NonRow){true, index, form};
         }
         if (take_census(text, plan->separator, 0, HEED_QUOTES).marked > 0) {
