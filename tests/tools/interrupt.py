@@ -87,6 +87,8 @@ def signal_once_writing(number, command, delay=0.0):
 def every_signal(*command):
     """The command must wait for its standard input with a temporary file open."""
     spared = {getattr(signal, "SIG" + name) for name in NOT_ENDING.split()}
+    if "musl" in os.environ["CC"]:
+        spared.add(34)  # glibc's SIGRTMIN, which musl keeps for itself and lets no program catch
     for number in sorted(signal.valid_signals() - spared):
         assert signal_once_writing(number, command), number
 

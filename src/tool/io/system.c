@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #include <malloc.h>
 #endif
 #ifdef __linux__
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <sys/xattr.h>
 #else
@@ -148,11 +150,12 @@ bool system_sync_file_system(int fd) {
 #endif
 }
 
+/* Older C libraries have no statx, but the kernel's struct is fixed: its attributes come second. */
 bool system_is_mounted(const char *path) {
-#ifdef STATX_ATTR_MOUNT_ROOT
-    struct statx status;
-    return statx(AT_FDCWD, path, 0, 0, &status) == 0 &&
-           (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+#ifdef SYS_statx
+    enum { MOUNT_ROOT = 0x2000 };
+    uint64_t status[32] = {0};
+    return syscall(SYS_statx, AT_FDCWD, path, 0, 0, status) == 0 && (status[1] & MOUNT_ROOT) != 0;
 #else
     return (void)path, false;
 #endif
