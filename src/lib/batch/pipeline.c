@@ -190,10 +190,11 @@ size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted) {
     return threads == 1 ? 1 : MIN(MAX(bytes / wanted, LEAST_RING_SIZE), threads * SLOTS_PER_THREAD);
 }
 
-/* With no helper, nothing is gained. A table's first lines are held to their turn, and a chunk
- * that was dropped would have had it. */
-static bool may_cut_range(const Pipeline *pipeline, const Lead *lead) {
-    return lead->helpers > 0 && pipeline->cut >= lead->ranges_from &&
+/* With no helper, or a chunk too large to share, nothing is gained. A table's first lines are held
+ * to their turn, and a chunk that was dropped would have had it. */
+static bool may_cut_range(const Pipeline *pipeline, const Lead *lead, size_t wanted) {
+    return lead->helpers > 0 && wanted <= LARGEST_SHARED_CHUNK &&
+           pipeline->cut >= lead->ranges_from &&
            (lead->cutter.format == FORMAT_NPY || pipeline->knows_form);
 }
 
@@ -225,7 +226,7 @@ static bool cut_next(Pipeline *pipeline, Lead *lead) {
     }
     const size_t largest_shared =
         MIN(MAX(2 * BYTES_IN_FLIGHT / size, 2 * wanted), LARGEST_SHARED_CHUNK);
-    lead->cutter.cuts_ranges = may_cut_range(pipeline, lead);
+    lead->cutter.cuts_ranges = may_cut_range(pipeline, lead, wanted);
     Slot *const slot = slot_of(pipeline, number);
     if (!cut_chunk(&lead->cutter, &slot->text, wanted, in_ring == 0 ? CUT_ALONE : largest_shared,
                    &slot->chunk)) {

@@ -103,7 +103,9 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
         mapped = MIN(mapped, between - before);
         read = MIN(read, seconds_now() - between);
     }
-    return mapped < read;
+    /* A sample pays for its own page table and release, which a run spreads over megabytes. */
+    const double sample_surcharge = 1.25;
+    return mapped < read * sample_surcharge;
 }
 
 /* Mapping and unmapping hold up the process's other threads, which outweighs copying a small file.
