@@ -83,6 +83,7 @@ TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)
 LIBRARY_OBJECTS := $(TIER_OBJECTS) \
     $(call objects_of,$(LIBRARY_FOLDERS:%=src/lib/%/*.c) $(LIBRARY_FOLDERS:%=src/lib/%/*/*.c))
 TOOL_OBJECTS := $(call objects_of,src/tool/*.c src/tool/*/*.c) $(LIBRARY_OBJECTS)
+GENERATOR_OBJECTS := $(call objects_of,$(addprefix src/tool/gen/,generator.c suite.c board.c traps.c))
 include src/tool/package/package.mk
 
 # objcopy can hide names only in machine code, so the library is never compiled for link-time

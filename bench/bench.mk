@@ -16,14 +16,14 @@ $(BUILD)/bench/scanf_solver: $(BUILD)/obj/bench/scanf_solver.o $(LIBRARY_OBJECTS
 	$(call step,LINK) $(LINK) $^ -o $@
 
 $(BUILD)/bench/kernel_race: $(BUILD)/obj/bench/kernel_race.o $(BUILD)/bench/baseline_sums.o \
-    $(call objects_of,src/tool/gen/generator.c src/tool/gen/suite.c) $(LIBRARY_OBJECTS)
+    $(GENERATOR_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) $^ -o $@
 
 $(BUILD)/bench/timed: $(BUILD)/obj/bench/timed.o
 	$(call step,LINK) $(LINK) $^ -o $@
 
 $(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
-    $(call objects_of,src/tool/gen/generator.c src/tool/gen/suite.c) $(LIBRARY_OBJECTS)
+    $(GENERATOR_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) $^ -ldl -o $@
 
 $(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)

@@ -44,8 +44,8 @@ TOOL_PARTS := $(filter-out %/tool/main.o,$(TOOL_OBJECTS)) $(BUILD)/obj/renamed-m
 $(BUILD)/obj/renamed-main.o: src/tool/main.c $(SETTINGS)
 	$(call step,CC) $(COMPILE) -Dmain=tool_main -Wno-missing-prototypes -c $< -o $@
 
-$(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) \
-    $(call objects_of,tests/unit/*.c src/tool/gen/generator.c src/tool/gen/suite.c)
+$(BUILD)/unit: $(EMULATED_OBJECTS) $(LIBRARY_OBJECTS) $(GENERATOR_OBJECTS) \
+    $(call objects_of,tests/unit/*.c tests/tools/mistakes.c)
 	$(call step,LINK) $(call link_wrapped,tests/tools/wrappers.h tests/unit/*.c)
 
 FAULTY_SOURCES := $(wildcard tests/tools/faulty*.c)
@@ -62,6 +62,10 @@ TEST_TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/%,$(filter-out $(LINUX_ONLY),$
 $(BUILD)/%: $(BUILD)/obj/tests/tools/%.o $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) $^ -o $@
 .SECONDARY: $(call objects_of,tests/tools/*.c tests/fuzz/*.c)
+
+# It is started thousands of times, which a sanitizer would make slow.
+$(BUILD)/mistaken: $(wildcard tests/tools/mistake*.[ch]) src/lib/core/placement.c $(SETTINGS)
+	$(call step,LINK) $(CC) $(LANGUAGE) $(WARNINGS) -O2 $(filter %.c,$^) -o $@
 
 EXAMPLES := $(patsubst docs/examples/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
