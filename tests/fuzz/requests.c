@@ -41,7 +41,7 @@ static Outcome plain_outcome(Span input) {
         if (span_size(input) == 0) {
             return (Outcome){replies, REQUESTS_ENDED, 0};
         }
-        char line[257] = "";
+        char line[256 + 2] = ""; /* with room for an added digit and the terminator */
         const size_t most = MIN(span_size(input), 256);
         const uint8_t *const end = memchr(input.start, '\n', most);
         size_t length = end ? (size_t)(end - input.start) : most;
