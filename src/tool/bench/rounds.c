@@ -180,10 +180,10 @@ static int take_event(void *context, const tetro_event *event) {
 
 static void solve_file(Job *job, bool first_pass) {
     FilePass pass = {job, first_pass, 0};
-    const Failure failure = job->file.failure.fault.status != TETRO_OK
+    const Failure failure = has_failed(&job->file.failure)
                                 ? job->file.failure
                                 : input_solve(&job->file, job->solver, take_event, &pass);
-    if (failure.fault.status != TETRO_OK) {
+    if (has_failed(&failure)) {
         job_complain(job, &failure);
         job->totals.stopped = true;
     }

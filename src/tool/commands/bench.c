@@ -47,7 +47,7 @@ static ExitCode refuse_overwriting(const Options *options) {
 
 static ExitCode read_run(const char *path, Figures *run) {
     const Failure failure = read_saved_run(path, run);
-    return failure.fault.status == TETRO_OK ? EXIT_OK : complain(&failure);
+    return has_failed(&failure) ? complain(&failure) : EXIT_OK;
 }
 
 static ExitCode read_comparable_run(const char *path, const Figures *run, Figures *other) {

@@ -149,7 +149,7 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
     const size_t read_count = missing ? OUTPUT : FILE_COUNT;
     tetro_input inputs[FILE_COUNT] = {0};
     for (size_t i = 0; i < read_count; i++) {
-        if (files[i].failure.fault.status != TETRO_OK) {
+        if (has_failed(&files[i].failure)) {
             return blame_jury(&files[i].failure);
         }
         inputs[i] = input_stream(&files[i]);
@@ -157,7 +157,7 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
     const tetro_verdict *verdict = NULL;
     tetro_check(solver, &inputs[INPUT], &inputs[OUTPUT], &inputs[ANSWER], rules, &verdict);
     for (size_t i = 0; i < read_count; i++) {
-        if (files[i].failure.fault.status != TETRO_OK) {
+        if (has_failed(&files[i].failure)) {
             return blame_jury(&files[i].failure);
         }
     }
@@ -229,7 +229,7 @@ static void write_report(const char *path, bool xml, Ruling *ruling) {
         output_printf(&output, "%s\n", ruling->message.text);
     }
     const Failure failure = output_finish(&output, true);
-    if (failure.fault.status != TETRO_OK) {
+    if (has_failed(&failure)) {
         *ruling = blame_jury(&failure);
     }
 }

@@ -266,12 +266,12 @@ static Failure search_file(Search *search) {
 
 static void show_one_grid(Job *job) {
     Search search = {.job = job};
-    const bool opened = job->file.failure.fault.status == TETRO_OK;
+    const bool opened = !has_failed(&job->file.failure);
     Failure failure = opened ? search_file(&search) : job->file.failure;
     if (job->totals.stopped || search.grids >= (uint64_t)job->options->grid) {
         return;
     }
-    if (job->file.failure.fault.status == TETRO_OK && exit_code_of(&failure) != EXIT_SYSTEM) {
+    if (!has_failed(&job->file.failure) && exit_code_of(&failure) != EXIT_SYSTEM) {
         failure = (Failure){.path = job->file.path};
         if (search.met_error) {
             fault_at(&failure.fault, 0, 0, "grid %" PRId64 " was not reached", job->options->grid);

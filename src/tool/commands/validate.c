@@ -17,7 +17,7 @@ static Failure validate(Job *job) {
     /* The validator releases no pages as it goes, so only what is test-sized is mapped. */
     enum { LARGEST_MAPPING = 16 << 20 };
     InputFile *const file = &job->file;
-    if (file->failure.fault.status != TETRO_OK) {
+    if (has_failed(&file->failure)) {
         return file->failure;
     }
     const Options *const options = job->options;
@@ -33,7 +33,7 @@ static Failure validate(Job *job) {
     const tetro_status status = tetro_validate(job->solver, &input, &limits, shape);
     job->totals.bytes = input.read ? file->bytes_read : input.size;
     input_confirm(file, status);
-    if (file->failure.fault.status != TETRO_OK) {
+    if (has_failed(&file->failure)) {
         return file->failure;
     }
     job->totals.grids = status == TETRO_OK;
@@ -72,7 +72,7 @@ static int validate_for_judge(const Options *options) {
 }
 
 static void validate_file(Job *job) {
-    const bool opened = job->file.failure.fault.status == TETRO_OK;
+    const bool opened = !has_failed(&job->file.failure);
     const Failure failure = validate(job);
     const ExitCode exit_code = exit_code_of(&failure);
     const char *const refusal = opened && exit_code == EXIT_BAD_DATA ? "invalid" : "error";

@@ -10,10 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool failed(const Failure *failure) {
-    return failure->fault.status != TETRO_OK;
-}
-
 /* Whether opening found nothing at all. A link that leads nowhere is something, so that it fails.
  */
 static bool is_absent(const InputFile *file) {
@@ -49,7 +45,7 @@ static Comparer comparer_for(Job *job) {
 /* The file may have failed already. The caller frees `answers`. */
 static void compare_with_file(Comparer *comparer, InputFile *file, tetro_input contents) {
     comparer->file = file;
-    if (failed(&file->failure)) {
+    if (has_failed(&file->failure)) {
         fail_with_error(comparer, &file->failure);
     } else if (tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
         const Failure failure = failure_of_no_memory(comparer->job->file.path);
@@ -79,7 +75,7 @@ static void compare(Comparer *comparer, int64_t expected) {
     comparer->awaits_answer = false;
     if (expected != comparer->latest_result.result.sum) {
         comparer->mismatches++;
-        if (!failed(&comparer->failure)) {
+        if (!has_failed(&comparer->failure)) {
             fault_append(fail_at_grid(comparer, "mismatch"), ", but the %s says %" PRId64,
                          comparer->file ? "answer file" : "recorded answer", expected);
         }
@@ -87,7 +83,7 @@ static void compare(Comparer *comparer, int64_t expected) {
 }
 
 static void note_if_missing(Comparer *comparer) {
-    if (!comparer->awaits_answer || failed(&comparer->failure)) {
+    if (!comparer->awaits_answer || has_failed(&comparer->failure)) {
         return;
     }
     const Entry *const input = comparer->job->entry;
@@ -118,7 +114,7 @@ static void compare_event(Comparer *comparer, const tetro_event *event) {
         comparer->awaits_answer = true;
         const tetro_answer *const answer = next_answer(comparer);
         if (answer && answer->label >= 0 && (uint64_t)answer->label != event->grid &&
-            !failed(&comparer->failure)) {
+            !has_failed(&comparer->failure)) {
             fault_append(fail_at_answer(comparer, answer),
                          "the answer for grid %" PRIu64 " has the label %" PRId64, event->grid,
                          answer->label);
@@ -135,7 +131,7 @@ static void compare_event(Comparer *comparer, const tetro_event *event) {
 
 static Failure failure_of_answers(const InputFile *file, const tetro_answers *answers,
                                   tetro_status reading) {
-    return failed(&file->failure)
+    return has_failed(&file->failure)
                ? file->failure
                : failure_from_error(file->path, reading, tetro_answers_error(answers));
 }
@@ -143,21 +139,21 @@ static Failure failure_of_answers(const InputFile *file, const tetro_answers *an
 /* Takes what input_solve returned. Errors outrank mismatches, which they may have caused. First
  * comes a failure to read or decompress the input, after which nothing in it can be believed. */
 static void finish_comparing(Comparer *comparer, const Failure *solving) {
-    const tetro_answer *const surplus = failed(solving) ? NULL : next_answer(comparer);
-    if (comparer->file && !failed(&comparer->job->file.failure)) {
+    const tetro_answer *const surplus = has_failed(solving) ? NULL : next_answer(comparer);
+    if (comparer->file && !has_failed(&comparer->job->file.failure)) {
         const Failure failure =
             failure_of_answers(comparer->file, comparer->answers, comparer->reading);
-        if (failed(&failure)) {
+        if (has_failed(&failure)) {
             fail_with_error(comparer, &failure);
             return;
         }
     }
-    if (failed(solving)) {
+    if (has_failed(solving)) {
         fail_with_error(comparer, solving);
         return;
     }
     note_if_missing(comparer);
-    if (surplus && !failed(&comparer->failure)) {
+    if (surplus && !has_failed(&comparer->failure)) {
         const uint64_t grids = comparer->latest_result.grid;
         fault_append(fail_at_answer(comparer, surplus),
                      "there are more answers than the input's %" PRIu64 " grid%s", grids,
@@ -195,7 +191,7 @@ static int verify_event(void *context, const tetro_event *event) {
 }
 
 static void verify_file(Job *job) {
-    if (failed(&job->file.failure)) {
+    if (has_failed(&job->file.failure)) {
         print_file_record(job, "error", &job->file.failure);
         return;
     }
@@ -206,7 +202,7 @@ static void verify_file(Job *job) {
     if (open_answer_file(job->entry, sibling, &answer_file)) {
         compare_with_file(&comparer, &answer_file, input_contents(&answer_file, &room, 0));
     }
-    if (!failed(&comparer.failure)) {
+    if (!has_failed(&comparer.failure)) {
         const Failure solving = input_solve(&job->file, job->solver, verify_event, &comparer);
         finish_comparing(&comparer, &solving);
     }
@@ -259,7 +255,7 @@ static Failure check_holds_only_answers(InputFile *file) {
     Failure failure = failure_of_answers(file, answers, reading);
     if (answer) {
         fault_at(&failure.fault, answer->line, answer->column, "the line has several numbers");
-    } else if (finder.has_comment && !failed(&failure)) {
+    } else if (finder.has_comment && !has_failed(&failure)) {
         fault_at(&failure.fault, 0, 0, "the file has a comment");
     }
     if (failure.fault.status == TETRO_BAD_DATA) {
@@ -349,7 +345,7 @@ static Failure look_at_old_file(const Updater *updater, SmallFileRoom *room, tet
         failure = check_holds_only_answers(&file);
     } else if (file.regular) {
         const tetro_input contents = input_contents(&file, room, 0);
-        if (!contents.read && !failed(&file.failure)) {
+        if (!contents.read && !has_failed(&file.failure)) {
             *old = contents;
         }
     }
@@ -373,7 +369,7 @@ static Failure solve_and_compare(Updater *updater, const char *path, Agreement *
     *agreement = NOT_COMPARED;
     if (comparer->answers) {
         finish_comparing(comparer, &failure);
-        *agreement = failed(&comparer->failure) ? DISAGREES : AGREES;
+        *agreement = has_failed(&comparer->failure) ? DISAGREES : AGREES;
         tetro_answers_free(comparer->answers);
     }
     input_close(&file);
@@ -400,7 +396,7 @@ static Failure update(Updater *updater, const char *other_path) {
     SmallFileRoom room;
     tetro_input old = {0};
     Failure failure = look_at_old_file(updater, &room, &old);
-    if (failed(&failure)) {
+    if (has_failed(&failure)) {
         return failure;
     }
     Agreement agreement;
@@ -411,7 +407,7 @@ static Failure update(Updater *updater, const char *other_path) {
         job->entry->has_partner ? agreement == AGREES
                                 : old.data && answers->drained == 0 && old.size == answers->size &&
                                       memcmp(old.data, answers->bytes, old.size) == 0;
-    if (!failed(&failure) && !already_right && output_flush(answers)) {
+    if (!has_failed(&failure) && !already_right && output_flush(answers)) {
         answers->error = atomic_file_stage(&updater->file, &job->staged);
     } else if (updater->opened) {
         atomic_file_close(&updater->file, false);
@@ -419,14 +415,14 @@ static Failure update(Updater *updater, const char *other_path) {
     if (answers->error) {
         return failure_from_errno(updater->path, "write", answers->error);
     }
-    if (!failed(&failure) && !job->entry->has_partner && agreement == DISAGREES) {
+    if (!has_failed(&failure) && !job->entry->has_partner && agreement == DISAGREES) {
         warn_of_disagreement(updater, other_path);
     }
     return failure;
 }
 
 static void report_update(Job *job, const Failure *failure) {
-    print_file_record(job, failed(failure) ? "error" : "updated", failure);
+    print_file_record(job, has_failed(failure) ? "error" : "updated", failure);
 }
 
 static void update_file(Job *job) {
@@ -438,7 +434,7 @@ static void update_file(Job *job) {
     updater.path = input->has_partner ? partner_of(input) : ans_path;
     updater.opened = false;
     Failure failure;
-    if (failed(&job->file.failure)) {
+    if (has_failed(&job->file.failure)) {
         failure = job->file.failure;
     } else if (input->has_partner) {
         failure = update(&updater, partner_of(input));

@@ -190,7 +190,7 @@ static tetro_status solve_compressed(tetro_solver *solver, Listener listener, co
     if (is_intact(file) && decompressor.fault.status != TETRO_OK) {
         file->failure = (Failure){.path = file->path, .fault = decompressor.fault};
     }
-    file->untrusted = started && file->failure.fault.status != TETRO_OK;
+    file->untrusted = started && has_failed(&file->failure);
     return status;
 }
 
@@ -252,7 +252,7 @@ static tetro_status solve_contents(tetro_solver *solver, Listener listener) {
         return solve_compressed(solver, listener, program);
     }
     const tetro_input input = input_contents(file, &room, UINT64_MAX);
-    if (file->failure.fault.status != TETRO_OK) {
+    if (has_failed(&file->failure)) {
         return file->failure.fault.status;
     }
     if (file->mapping) {
@@ -272,7 +272,7 @@ static tetro_status solve_contents(tetro_solver *solver, Listener listener) {
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event,
                     void *context) {
     const tetro_status status = solve_contents(solver, (Listener){file, on_event, context});
-    return file->failure.fault.status != TETRO_OK
+    return has_failed(&file->failure)
                ? file->failure
                : failure_from_error(file->path, status, tetro_solver_error(solver));
 }

@@ -17,6 +17,10 @@ typedef struct {
     Fault fault;
 } Failure;
 
+static inline bool has_failed(const Failure *failure) {
+    return failure->fault.status != TETRO_OK;
+}
+
 Failure failure_from_error(const char *path, tetro_status status, const tetro_error *error);
 
 /* As in: cannot `action`: the text of `error_number`. */

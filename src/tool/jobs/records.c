@@ -63,7 +63,7 @@ void print_position(Output *output, const char *key, uint64_t position) {
 }
 
 static void end_json_record(Output *output, const Failure *failure) {
-    if (failure->fault.status != TETRO_OK) {
+    if (has_failed(failure)) {
         output_text(output, ",\"error\":");
         output_json_string(output, failure->fault.message);
     }
@@ -197,7 +197,7 @@ void print_grid_records(Job *job, PrintResult *print_result) {
 
 void print_file_record(Job *job, const char *status, const Failure *failure) {
     Output *const output = job->output;
-    if (failure->fault.status != TETRO_OK) {
+    if (has_failed(failure)) {
         job_complain(job, failure);
         job->totals.failed_files++;
     }

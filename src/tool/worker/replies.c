@@ -42,7 +42,7 @@ static void print_error(Output *output, const char *message) {
 
 /* `failure` may be one of nothing, and then the status is "ok". */
 static void print_outcome(Output *output, const char *bad_status, const Failure *failure) {
-    if (failure->fault.status == TETRO_OK) {
+    if (!has_failed(failure)) {
         print_status(output, "ok");
         return;
     }
