@@ -1,0 +1,131 @@
+#include "tool/verify/comparer.h"
+
+#include <inttypes.h>
+
+static void fail_with_error(Comparer *comparer, const Failure *failure) {
+    comparer->status = "error";
+    comparer->failure = *failure;
+}
+
+Comparer comparer_for(Job *job) {
+    return (Comparer){job, .status = "ok"};
+}
+
+void compare_with_file(Comparer *comparer, InputFile *file, tetro_input contents) {
+    comparer->file = file;
+    if (has_failed(&file->failure)) {
+        fail_with_error(comparer, &file->failure);
+    } else if (tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
+        const Failure failure = failure_of_no_memory(comparer->job->file.path);
+        fail_with_error(comparer, &failure);
+    }
+}
+
+/* Returns the fault to fill in, at the latest grid's header. */
+static Fault *fail_at_grid(Comparer *comparer, const char *status) {
+    const tetro_event *const latest = &comparer->latest_result;
+    comparer->status = status;
+    comparer->failure = (Failure){.path = comparer->job->file.path, .grid = latest->grid};
+    fault_at(&comparer->failure.fault, latest->line, latest->line ? 1 : 0, "the sum is %" PRId64,
+             latest->result.sum);
+    return &comparer->failure.fault;
+}
+
+/* Returns the fault to fill in, at that answer. */
+static Fault *fail_at_answer(Comparer *comparer, const tetro_answer *answer) {
+    comparer->status = "mismatch";
+    comparer->failure = (Failure){.path = comparer->file->path};
+    fault_at(&comparer->failure.fault, answer->line, answer->column, "%s", "");
+    return &comparer->failure.fault;
+}
+
+static void compare(Comparer *comparer, int64_t expected) {
+    comparer->awaits_answer = false;
+    if (expected != comparer->latest_result.result.sum) {
+        comparer->mismatches++;
+        if (!has_failed(&comparer->failure)) {
+            fault_append(fail_at_grid(comparer, "mismatch"), ", but the %s says %" PRId64,
+                         comparer->file ? "answer file" : "recorded answer", expected);
+        }
+    }
+}
+
+static void note_if_missing(Comparer *comparer) {
+    if (!comparer->awaits_answer || has_failed(&comparer->failure)) {
+        return;
+    }
+    const Entry *const input = comparer->job->entry;
+    Fault *const fault = fail_at_grid(comparer, "missing");
+    fault_append(fault, ", but the answer is missing: ");
+    if (comparer->file) {
+        fault_append(fault, "the answer file ends too soon");
+    } else if (input->has_partner) {
+        fault_append(fault, "there is no file %s", describe_path(partner_of(input)).text);
+    } else {
+        fault_append(fault, "there is no .ans or .out file, and none is recorded");
+    }
+}
+
+/* Null at the end, or on failure. */
+static const tetro_answer *next_answer(Comparer *comparer) {
+    const tetro_answer *answer = NULL;
+    if (comparer->file) {
+        comparer->reading = tetro_answers_next(comparer->answers, &answer);
+    }
+    return answer;
+}
+
+void compare_event(Comparer *comparer, const tetro_event *event) {
+    if (event->kind == TETRO_EVENT_RESULT) {
+        note_if_missing(comparer);
+        comparer->latest_result = *event;
+        comparer->awaits_answer = true;
+        const tetro_answer *const answer = next_answer(comparer);
+        if (answer && answer->label >= 0 && (uint64_t)answer->label != event->grid &&
+            !has_failed(&comparer->failure)) {
+            fault_append(fail_at_answer(comparer, answer),
+                         "the answer for grid %" PRIu64 " has the label %" PRId64, event->grid,
+                         answer->label);
+        }
+        if (answer) {
+            compare(comparer, answer->value);
+        }
+    } else if (event->kind == TETRO_EVENT_ANSWER && !comparer->file &&
+               !comparer->job->entry->has_partner) {
+        /* A judge reads the partner, so a recorded answer is no substitute for one. */
+        compare(comparer, event->answer);
+    }
+}
+
+Failure failure_of_answers(const InputFile *file, const tetro_answers *answers,
+                           tetro_status reading) {
+    return has_failed(&file->failure)
+               ? file->failure
+               : failure_from_error(file->path, reading, tetro_answers_error(answers));
+}
+
+void finish_comparing(Comparer *comparer, const Failure *solving) {
+    const tetro_answer *const surplus = has_failed(solving) ? NULL : next_answer(comparer);
+    if (comparer->file && !has_failed(&comparer->job->file.failure)) {
+        const Failure failure =
+            failure_of_answers(comparer->file, comparer->answers, comparer->reading);
+        if (has_failed(&failure)) {
+            fail_with_error(comparer, &failure);
+            return;
+        }
+    }
+    if (has_failed(solving)) {
+        fail_with_error(comparer, solving);
+        return;
+    }
+    note_if_missing(comparer);
+    if (surplus && !has_failed(&comparer->failure)) {
+        const uint64_t grids = comparer->latest_result.grid;
+        fault_append(fail_at_answer(comparer, surplus),
+                     "there are more answers than the input's %" PRIu64 " grid%s", grids,
+                     plural(grids));
+    } else if (comparer->mismatches > 1) {
+        fault_append(&comparer->failure.fault, "; %" PRIu64 " answers differ in all",
+                     comparer->mismatches);
+    }
+}
