@@ -37,7 +37,7 @@ test_header_compiles_alone_as_c99_and_cpp() {
 
 test_programs_of_earlier_releases_run_on_the_shared_library() {
     needs_plain_build
-    for release in 1.0.0 1.1.0; do
+    for release in 1.0.0 1.1.0 1.2.0; do
         $CC "$ROOT/tests/abi/program-$release.c" -L "$BUILT" -ltetro -Wl,-rpath,"$BUILT" -o program
         ./program | diff "$ROOT/tests/abi/output-$release.txt" -
     done
