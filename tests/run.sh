@@ -36,10 +36,9 @@ for tool in sed grep find stat bash; do
     *"bash, version 3."*) ;;
     *"(GNU "*")"*[0-9] | "GNU bash"*) continue ;;
     esac
-    echo "tool: all skipped, for want of a recent GNU $tool."
+    echo "tool: no test was run, because a recent GNU $tool is missing."
     echo "Install bash, coreutils, findutils, diffutils, and GNU's sed and grep."
-    [ -z "${ALL_TOOLS:-}" ]
-    exit
+    exit 1
 done
 
 # run_test FILE NAME: says what went wrong, if anything did, and adds a word to the outcomes

@@ -52,9 +52,8 @@ test_tool_tests_elsewhere_than_on_linux() {
     chmod +x bin/*
     printf '%s\n' 'test_a() {' 'sed -n p /dev/null' '}' 'test_b() {' 'echo >/dev/full' '}' >two.sh
     local run=(env PATH="$PWD/bin:$PATH" bash "$ROOT/tests/run.sh" "$BUILT" two.sh)
-    ALL_TOOLS=1 exits 1 "${run[@]}"
-    ALL_TOOLS='' exits 0 "${run[@]}"
-    has out "all skipped, for want of a recent GNU sed"
+    ALL_TOOLS='' exits 1 "${run[@]}"
+    has out "a recent GNU sed is missing"
     ln -s "$(command -v sed)" bin/gsed
     exits 0 "${run[@]}"
     is out "skipped test_b: needs Linux, for /dev/full" "tool: 1 passed, 0 failed, 1 skipped"
