@@ -177,7 +177,7 @@ completions: $(BUILD)/completions
 
 dist:
 	rm -rf $(BUILD)/tetro-$(VERSION) && mkdir -p $(BUILD)/tetro-$(VERSION)
-	cp -R Makefile README.md include src share tests bench docs $(wildcard .github) \
+	cp -R Makefile CMakeLists.txt README.md CHANGELOG.md include src share tests bench docs $(wildcard .github) \
 	    .clang-format .clang-tidy .ruff.toml pyproject.toml setup.py MANIFEST.in $(BUILD)/tetro-$(VERSION)
 	tar -C $(BUILD) --exclude=__pycache__ --exclude='*.egg-info' -czf $(BUILD)/tetro-$(VERSION).tar.gz \
 	    tetro-$(VERSION)

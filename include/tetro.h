@@ -36,7 +36,7 @@ extern "C" {
 #define TETRO_API
 #endif
 
-#define TETRO_VERSION "1.2.0"
+#define TETRO_VERSION "1.3.0"
 
 /* A grid has at least four cells, each within the range of int32_t. */
 #define TETRO_MAX_ROWS 2147483647

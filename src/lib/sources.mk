@@ -1,5 +1,5 @@
-# What libtetro is made of, and how each part is compiled. The Python package's build reads this
-# too, so keep to lines of the form NAME = words.
+# What libtetro is made of, and how each part is compiled. setup.py and CMakeLists.txt read
+# this too, so keep to lines of the form NAME = words.
 
 # No file defines a feature macro. Linux's C libraries show all that they have with _GNU_SOURCE, and
 # macOS and the BSDs do so unless _POSIX_C_SOURCE or _XOPEN_SOURCE is defined.
