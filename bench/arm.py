@@ -1,4 +1,4 @@
-"""Estimates the hot loops' cycles on Neoverse cores with llvm-mca, and writes them into the docs.
+"""Estimates the hot loops' cycles on Neoverse cores with llvm-mca, and prints them.
 
 Usage: arm.py FLAG...    the flags that the project's sources compile with
 """
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from loops import Function, count
-from pages import TARGETS, publish, table
+from results import table
 
 # Older versions know these names, but model a Cortex-A57 for them.
 MCA = os.environ.get("LLVM_MCA", "llvm-mca-19")
@@ -31,11 +31,11 @@ class Loop:
     source: str
     function: str
     marker: str
-    cells: Callable[[Sequence[str]], float]  # that one turn of the loop handles
+    cells: Callable[[Sequence[str]], float]  # how many cells one iteration handles
 
 
 def per(pattern: str, cells: float) -> Callable[[Sequence[str]], float]:
-    """So many cells for each such instruction, however the compiler unrolls the loop."""
+    """Counts `cells` for each instruction like `pattern`, which allows for any unrolling."""
     return lambda loop: count(pattern, loop) * cells
 
 
@@ -86,7 +86,6 @@ def main() -> None:
     heading = ["loop", "compiler", "stack accesses", "instructions a cell"]
     text = table([*heading, *(f"estimated cycles a cell, {core}" for core in CORES)], rows)
     print(f"Estimates from {MCA}, not measurements.\n\n{text}")
-    publish(TARGETS, "arm", text)
 
 
 if __name__ == "__main__":

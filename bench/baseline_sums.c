@@ -1,3 +1,4 @@
+/* The baseline's 19 sums. They have a file of their own so that kernel_race.c can time them too. */
 #include "baseline_sums.h"
 
 /* Sums stay in 16 bits, so that the compiler uses 16-bit lanes. */

@@ -1,7 +1,8 @@
-# make bench       whole processes against their targets; bench/README.md has its variables
-# make bench-arm   estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
+# make bench          times whole processes; bench/README.md has the method and the variables
+# make bench-publish  copies the figures of `make bench` into the manual
+# make bench-arm      estimates for Neoverse cores; needs a cross compiler, clang and llvm-mca 19
 
-.PHONY: bench bench-arm
+.PHONY: bench bench-publish bench-arm
 PYTHON ?= python3
 BENCH_DATA ?= build/bench-data
 BASELINE_CC ?= gcc
@@ -26,18 +27,18 @@ $(BUILD)/bench/stack_race: $(BUILD)/obj/bench/stack_race.o \
     $(GENERATOR_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) $^ -ldl -o $@
 
-$(BUILD)/bench/serial_share: $(BUILD)/obj/bench/serial_share.o $(TOOL_OBJECTS)
-	$(call step,LINK) $(call link_wrapped,bench/serial_share.c)
-
-BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race serial_share timed
+BENCH_PROGRAMS := baseline scanf_solver kernel_race stack_race timed
 
 .PHONY: bench-programs
-bench-programs: $(BUILD)/tetro $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
+bench-programs: $(BUILD)/tetro $(BUILD)/faulty $(addprefix $(BUILD)/bench/,$(BENCH_PROGRAMS))
 
 bench: bench-programs
 	$(PYTHON) bench/run.py --build $(BUILD) --data $(BENCH_DATA) --compiler '$(CC)' \
 	    $(if $(ONLY),--only '$(ONLY)') $(if $(RELEASE),--release '$(RELEASE)') $(if $(QUICK),--quick)
 	$(if $(ONLY)$(QUICK),,$(MAKE) bench-python)
+
+bench-publish:
+	$(PYTHON) bench/publish.py $(BUILD)
 
 bench-arm: | $(SIMDE)
 	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)

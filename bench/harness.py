@@ -1,4 +1,4 @@
-"""What every race has: the programs, a folder for inputs, and the tables for its figures."""
+"""What every race is given: the programs, a folder for inputs, and lists for what it measures."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 
 from inputs import size_of
-from pages import Result, short_time
+from results import Figure, Result
 from timing import Runner, Stopwatch, check_agreement
 
-NO_SLOWER = "≤ 1.1"
+NO_SLOWER = "≤ 1.05"
 
 
 def version_lines(tetro: Path) -> list[str]:
@@ -32,27 +32,21 @@ class Bench:
         self.scratch = data / "scratch"  # emptied after each race
         self.version, picked, usable = version_lines(self.tetro)[:3]
         self.default_isa = picked.split()[-1]
-        self.sets = usable.split()[1:]
+        self.isas = usable.split()[1:]
 
-        # These go beside their targets in bench/README.md.
         self.results: list[Result] = []
-        # These go into docs/performance.md: the rows of its tables, and the bars of its chart.
-        self.states: dict[str, dict[str, float]] = {}
-        self.inputs: list[tuple[str, Runner]] = []
-        self.jobs: list[list[str]] = []
-        self.serial_shares: list[tuple[str, float]] = []
-        self.rivals: list[tuple[str, Runner]] = []
+        self.figures: list[Figure] = []  # only those of the race that is running
 
     def scaled(self, count: int) -> int:
         """How many grids, rows or files to make, where a full run makes `count`."""
         return max(count // 25, 1) if self.quick else count
 
-    def record(self, work: str, measure: str, figures: Sequence[float], target: str = "") -> None:
-        self.results.append(Result(work, measure, figures, target))
+    def record(self, work: str, measure: str, values: Sequence[float], target: str = "") -> None:
+        self.results.append(Result(work, measure, values, target))
         print(" | ".join(self.results[-1].columns()), file=sys.stderr)
 
-    def record_job(self, work: str, runner: Runner) -> None:
-        self.jobs.append([work, short_time(runner.median), f"{runner.peak_mib:.0f}"])
+    def keep_figure(self, section: str, name: str, runner: Runner) -> None:
+        self.figures.append(Figure(section, name, runner.seconds, runner.size, runner.peak_mib))
 
     def by_release(self, runner: Runner) -> Runner:
         """The same command, with the release in place of this build."""
@@ -68,16 +62,16 @@ class Bench:
         target: str = NO_SLOWER,
         effort: float = 1,
     ) -> None:
-        """With no release it only times the runner. `answers` is None for `verify` and the like,
-        which check themselves: a failed test is an exit code that ends the race."""
+        """Records the runner's time as a ratio to the release's, or in ms if there is no release.
+        `answers` is None for commands such as `verify`, whose exit code shows a wrong answer."""
         runners = [runner, self.by_release(runner)] if self.release else [runner]
         if answers is not None:
             check_agreement(answers, *runners)
         if self.release:
-            figures = self.watch.ratios(runner, runners[1], effort)
-            self.record(work, f"time ÷ {self.release_name}'s", figures, target)
+            ratios = self.watch.ratios(runner, runners[1], effort)
+            self.record(work, f"time ÷ {self.release_name}'s", ratios, target)
         else:
-            self.watch.take_turns(runners, self.watch.least_fours)
+            self.watch.interleave(runners, self.watch.min_ratios)
             self.record(work, "ms", [seconds * 1e3 for seconds in runner.seconds])
 
     def generated(self, rows: int, cols: int, count: int, *options: str) -> Path:
@@ -108,12 +102,12 @@ class Bench:
         return Runner([self.programs / name, *arguments], size_of(path), stdin=path)
 
     def release_library(self) -> Path | None:
-        """It lies beside the tool in a build, and in ../lib once installed."""
+        """The release's shared library lies beside its tool, or in ../lib once installed."""
         folders = [self.release.parent, self.release.parent.parent / "lib"] if self.release else []
         names = "libtetro.so", "libtetro.dylib"
         return next((x / name for x in folders for name in names if (x / name).exists()), None)
 
     def rounds_of(self, name: str, *arguments: str | Path) -> list[list[float]]:
-        """From a program that times itself, and prints a line of seconds for each round."""
+        """Runs a program that times itself, and returns the seconds on each line that it prints."""
         output = subprocess.check_output([self.programs / name, *arguments], text=True)
         return [[float(word) for word in line.split()] for line in output.splitlines()]

@@ -1,4 +1,4 @@
-"""Every kind of cell, shape and array, with one thread."""
+"""Races on every kind of cell, shape and array, with one thread."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from inputs import (
     npy_header,
     packed,
     random_grids,
+    read_back,
     write_copies,
     write_in_blocks,
     write_text,
@@ -36,7 +37,7 @@ def copies_to_fill(bench: Bench, size: int) -> int:
 
 
 def answers_of(bench: Bench, grids: Sequence[Grid]) -> list[int]:
-    """From plain text, so that they owe nothing to the reader under test."""
+    """Solves the grids as plain text, so the answers do not depend on the reader being timed."""
     return bench.reference(write_text(bench.scratch / "sample", grids))
 
 
@@ -85,7 +86,7 @@ class Stack:
 
 
 def fortran_grid(bench: Bench) -> tuple[Path, list[int]]:
-    """Its columns are a sample's rows, over and over. Two copies have every seam."""
+    """The grid's columns repeat a sample's rows, so two copies of those give the same answer."""
     rows = 7000
     sample = random_grids([100], [rows], JUDGE_CELLS)[0]
     data = packed(sample.cells, "<i2")
@@ -106,7 +107,7 @@ class Generated:
 
 @dataclass(frozen=True)
 class LabelledTable:
-    """It has headings and row labels, which pandas writes bare and R in quotes."""
+    """A table with headings and row labels. R puts quotes round them, and pandas does not."""
 
     cols: int
     quote: str = ""
@@ -134,7 +135,7 @@ class Input:
 
 JSON, BARE = ["--format=jsonl"], ["--layout=bare"]
 TEXTS = (
-    Input("text, 1 to 1000", Text(), in_manual=True),
+    Input("text, 1 to 1000", Text()),
     Input("text, -1000 to 1000", Text(cells=SIGNED), in_manual=True),
     Input("text, 0 to 65,535", Text(cells=ALL_16_BITS)),
     Input("text, all of 32 bits", Text(cells=ALL_32_BITS), in_manual=True),
@@ -183,10 +184,12 @@ ARRAYS = (
 def race_inputs(bench: Bench, inputs: Sequence[Input]) -> None:
     for kind in inputs:
         path, expected = kind.make(bench)
+        if kind.in_manual:
+            read_back(path)  # so that its figure can be compared with the chart
         runner = bench.solve(path, *kind.options)
         bench.against_release(kind.name, runner, expected, effort=0.8)
         if kind.in_manual:
-            bench.inputs.append((kind.name, runner))
+            bench.keep_figure("inputs", kind.name, runner)
         path.unlink()
 
 
@@ -210,9 +213,9 @@ def input_arrays(bench: Bench) -> None:
     race_inputs(bench, ARRAYS)
 
 
-def auto_tier(bench: Bench) -> None:
-    """The set that `auto` picks should be no slower than the one below it."""
-    others = [isa for isa in bench.sets if isa not in ("scalar", bench.default_isa)]
+def automatic_isa(bench: Bench) -> None:
+    """The instruction set that `auto` picks should be no slower than the next best."""
+    others = [isa for isa in bench.isas if isa not in ("scalar", bench.default_isa)]
     for kind in (TEXTS[0], SHAPES[0], *ARRAYS[:2]) if others else ():
         path, expected = kind.make(bench)
         auto, rival = bench.solve(path), bench.solve(path, f"--isa={others[-1]}")
@@ -222,4 +225,4 @@ def auto_tier(bench: Bench) -> None:
         path.unlink()
 
 
-RACES = (input_texts, input_values, input_shapes, input_tables, input_arrays, auto_tier)
+RACES = (input_texts, input_values, input_shapes, input_tables, input_arrays, automatic_isa)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import struct
+import subprocess
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from pathlib import Path
 # `tetro gen` writes in blocks, and C's printf a page at a time.
 BLOCK, PAGE = 64 << 10, 4 << 10
 
-# Far more than a branch predictor can learn.
+# An input repeats a sample of this many cells, which is far more than a branch predictor can learn.
 SAMPLE_CELLS = 500_000
 
 JUDGE_CELLS = range(1, 1001)
@@ -53,7 +54,7 @@ def random_grids(rows: Sequence[int], cols: Sequence[int], cells: range) -> list
 
 
 def rewrite_in_pages(path: Path) -> Path:
-    """The copy is synced, which leaves it cached, so that no writing back disturbs a race."""
+    """Copies the file in small writes. The copy is synced, so no disk writes disturb a race."""
     copy = path.with_name(path.name + "-in-pages")
     with path.open("rb") as source, copy.open("wb", buffering=0) as file:
         while page := source.read(PAGE):
@@ -68,6 +69,13 @@ def drop_from_cache(path: Path) -> None:
     with path.open("rb") as file:
         os.fsync(file.fileno())
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def read_back(path: Path) -> Path:
+    """Has the system cache the file by reading it from disk, which it does in large pieces."""
+    drop_from_cache(path)
+    subprocess.run(["cat", path], stdout=subprocess.DEVNULL, check=True)
+    return path
 
 
 def write_in_blocks(path: Path, pieces: Iterable[bytes]) -> Path:
@@ -110,7 +118,7 @@ def texts_of_grids(batch: Path) -> Iterator[bytes]:
 
 
 def write_tests(folder: Path, tests: Iterable[tuple[bytes, int | None]]) -> Path:
-    """Each is an input's text, and its answer if it is to have a file of that too."""
+    """Each test is an input's text and its answer. An answer of None gets no file."""
     folder.mkdir()
     for number, (text, answer) in enumerate(tests):
         write_in_blocks(folder / f"{number:05}.in", [text])
@@ -120,5 +128,5 @@ def write_tests(folder: Path, tests: Iterable[tuple[bytes, int | None]]) -> Path
 
 
 def size_of(path: Path) -> int:
-    """A folder's is that of its inputs."""
+    """The size of a file, or of all the inputs in a folder."""
     return sum(file.stat().st_size for file in (path.glob("*.in") if path.is_dir() else [path]))

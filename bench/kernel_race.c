@@ -1,6 +1,6 @@
-/* One 500x500 grid in memory: the baseline's sums against the library, turn and turn about.
+/* One 500x500 grid in memory: the baseline's sums against the library, alternately.
  * Prints the seconds of each round: for the baseline, for the kernel on the same padded cells, and
- * for tetro_solve_grid on a plain array of them, whose range it must also check. */
+ * for tetro_solve_grid on a plain array of them, whose bounds it must also check. */
 #include "baseline_sums.h"
 #include "lib/core/clock.h"
 #include "lib/engine/engine.h"

@@ -48,7 +48,8 @@ class Function:
         return []
 
     def hot_loop(self, marker: str) -> list[str]:
-        """The usual way round the loop that is densest in instructions like `marker`."""
+        """Picks the loop with the largest share of instructions like `marker`, and returns the
+        shortest path round it."""
         starts = [i for i, text in enumerate(self.instructions) if re.search(marker, text)]
         cycles = [cycle for cycle in map(self.shortest_cycle, starts) if cycle]
         if not cycles:

@@ -14,8 +14,10 @@ def orientations() -> set[tuple[tuple[int, int], ...]]:
     for picture in PICTURES:
         piece = np.array([[mark == "#" for mark in row] for row in picture.split()])
         for side in (piece, piece.T):
-            for turns in range(4):
-                found.add(tuple((int(r), int(c)) for r, c in np.argwhere(np.rot90(side, turns))))
+            for rotations in range(4):
+                found.add(
+                    tuple((int(r), int(c)) for r, c in np.argwhere(np.rot90(side, rotations)))
+                )
     return found
 
 

@@ -1,10 +1,9 @@
-"""Work at a pipeline's scale: folders, stress, huge grids, the serial share, and the worker."""
+"""Races on the work of a judging pipeline: folders, stress tests, huge grids and the worker."""
 
 from __future__ import annotations
 
 import json
 import os
-import statistics
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -12,16 +11,16 @@ from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
-from harness import NO_SLOWER, Bench
+from harness import Bench
 from inputs import JUDGE_CELLS, random_grids, size_of, texts_of_grids, write_tests, write_text
-from pages import short_time
+from results import Figure
 from timing import Runner, Timer, WrongAnswers, check_agreement
 
 LARGE_TESTS, SMALL_TESTS, LONG_FILES, GRIDS_A_LONG_FILE = 300, 3000, 40, 8
 LARGE_WORK, SMALL_WORK = f"{LARGE_TESTS} tests of 500×500", f"{SMALL_TESTS:,} small tests"
 LONG_WORK = f"{LONG_FILES} files of 8 MB"
 
-# Its path, and the answers of all its files.
+# A folder's path, and the answers of all its files.
 Folder = tuple[Path, list[int]]
 
 
@@ -46,26 +45,26 @@ def small_tests(bench: Bench, count: int = SMALL_TESTS) -> Folder:
     return write_tests(bench.scratch / f"small-{count}", tests), [answer for _, answer in tests]
 
 
-def race_folder(bench: Bench, work: str, folder: Folder, target: str, *checkers: str) -> None:
+def race_folder(bench: Bench, work: str, folder: Folder, *checkers: str) -> None:
     path, answers = folder
     one, two = bench.solve(path), bench.solve(path, threads=2)
-    bench.against_release(f"`solve` on {work}", two, answers, target, 1.5)
+    bench.against_release(f"`solve` on {work}", two, answers, effort=2)
     bench.record(f"`solve` on {work}", "speed of `-j2` ÷ `-j1`", bench.watch.ratios(one, two))
-    bench.record_job(f"a folder of {work}", two)
+    bench.keep_figure("jobs", f"a folder of {work}", two)
     for command in checkers:
         bench.against_release(f"`{command}` on {work}", bench.tool(command, path, threads=2), None)
 
 
 def folder_of_large_tests(bench: Bench) -> None:
-    race_folder(bench, LARGE_WORK, large_tests(bench), "≤ 0.85", "verify", "validate")
+    race_folder(bench, LARGE_WORK, large_tests(bench), "verify", "validate")
 
 
 def folder_of_long_files(bench: Bench) -> None:
-    race_folder(bench, LONG_WORK, long_files(bench), NO_SLOWER)
+    race_folder(bench, LONG_WORK, long_files(bench))
 
 
 def folder_of_small_tests(bench: Bench) -> None:
-    race_folder(bench, SMALL_WORK, small_tests(bench), NO_SLOWER, "verify", "validate")
+    race_folder(bench, SMALL_WORK, small_tests(bench), "verify", "validate")
     many = bench.tool("verify", small_tests(bench, 10 * SMALL_TESTS)[0], threads=2)
     bench.against_release(f"`verify` on {10 * SMALL_TESTS:,} small tests", many, None, effort=0.6)
 
@@ -96,17 +95,17 @@ def folder_with_partners(bench: Bench) -> None:
                 (folder / side / f"{number}.txt").write_bytes(text)
         return bench.tool("verify", folder, threads=2)
 
-    figures = bench.watch.ratios(verifier(100_000), verifier(10_000), effort=0.6)
+    ratios = bench.watch.ratios(verifier(100_000), verifier(10_000), effort=0.6)
     work = "`verify` on 100,000 files in `in/` and `out/`"
-    bench.record(work, "time a file ÷ that of 10,000", [x / 10 for x in figures], "≤ 1.5")
+    bench.record(work, "time a file ÷ that of 10,000", [x / 10 for x in ratios], "≤ 1.5")
 
 
 def stress_a_right_solution(bench: Bench) -> None:
     runner = Runner([bench.tetro, "stress", "-q", "--", bench.programs / "baseline"], 0)
-    bench.watch.take_turns([runner], 3)
+    bench.watch.interleave([runner], 5)
     work = "`stress` clearing the baseline"
     bench.record(work, "seconds", runner.seconds, "≤ 5")
-    bench.record_job(work, runner)
+    bench.keep_figure("jobs", work, runner)
 
 
 def one_grid(bench: Bench) -> None:
@@ -114,7 +113,7 @@ def one_grid(bench: Bench) -> None:
         grid = bench.generated(bench.scaled(rows), cols, 1)
         work, runner = f"one {rows:,}×{cols:,} grid", bench.solve(grid, threads=2)
         bench.against_release(work, runner, bench.solve(grid, "--isa=scalar", threads=0).answers())
-        bench.record_job(work, runner)
+        bench.keep_figure("jobs", work, runner)
         grid.unlink()
 
 
@@ -122,26 +121,9 @@ def memory_cap(bench: Bench) -> None:
     grid = bench.generated(bench.scaled(1400), 50_000, 1, "--min=-1000")
     capped = bench.solve(grid, threads=64).in_shell('ulimit -v 262144 && exec "$@"')
     check_agreement(bench.solve(grid, "--isa=scalar", threads=2).answers(), capped)
-    bench.watch.take_turns([capped], 3)
+    bench.watch.interleave([capped], 3)
     work = "one signed 1,400×50,000 grid, `-j64` under `ulimit -v 262144`"
     bench.record(work, "resident MiB", [capped.peak_mib], "≤ 64")
-
-
-def serial_share(bench: Bench) -> None:
-    def measure(work: str, path: Path, answers: list[int], target: str = "") -> None:
-        runner = Runner([bench.programs / "serial_share", "solve", "-j2", path], size_of(path))
-        check_agreement(answers, runner)
-        runs = [runner.last_figures() for _ in range(7)]
-        shares = [100 * serial / whole for serial, whole in runs]
-        bench.record(work, "serial share, %", shares, target)
-        bench.serial_shares.append((work, statistics.median(shares)))
-
-    measure("the batch", bench.batch(), bench.batch_answers, "≤ 5")
-    measure(LONG_WORK, *long_files(bench), "≤ 5")
-    measure(LARGE_WORK, *large_tests(bench))
-    measure(SMALL_WORK, *small_tests(bench))
-    tiny = bench.generated(4, 4, bench.scaled(1_000_000))
-    measure("1,000,000 grids of 4×4 in one file", tiny, bench.program(tiny, "baseline").answers())
 
 
 class Client:
@@ -193,9 +175,9 @@ def worker_round_trip(bench: Bench) -> None:
     with client_of([bench.tetro, "worker"], request, b"\n") as worker, cat as echo:
         sums = [record["sum"] for record in json.loads(worker.ask())["results"]]
         check_agreement(sums, bench.program(grid, "baseline"))
-        figures = bench.watch.timer_ratios(worker.timer(500), echo.timer(500), 2)
-    bench.record(work, "time ÷ that with `cat` as an echo", figures, "≤ 1.5")
-    bench.jobs.append([work, short_time(statistics.median(worker.seconds)), ""])
+        ratios = bench.watch.timer_ratios(worker.timer(500), echo.timer(500), 2)
+    bench.record(work, "time ÷ that with `cat` as an echo", ratios, "≤ 1.5")
+    bench.figures.append(Figure("jobs", work, worker.seconds))
 
 
 def worker_check(bench: Bench) -> None:
@@ -209,14 +191,14 @@ def worker_check(bench: Bench) -> None:
     with client_of([bench.tetro, "worker"], request, b"\n") as worker:
         if json.loads(worker.ask())["status"] != "accepted":
             raise WrongAnswers("the worker did not accept a right answer")
-        figures = bench.watch.timer_ratios(worker.timer(1), lambda: bench.watch.run(started), 2)
+        ratios = bench.watch.timer_ratios(worker.timer(1), lambda: bench.watch.run(started), 2)
     work = "`check` of a 500×500 test through `worker`"
-    bench.record(work, "time ÷ that of starting `tetro check`", figures, "≤ 0.7")
-    bench.jobs.append([work, short_time(statistics.median(worker.seconds)), ""])
+    bench.record(work, "time ÷ that of starting `tetro check`", ratios, "≤ 0.7")
+    bench.figures.append(Figure("jobs", work, worker.seconds))
 
 
 RACES = (
     folder_of_large_tests, folder_of_long_files, folder_of_small_tests, folder_update,
-    folder_with_partners, stress_a_right_solution, one_grid, memory_cap, serial_share,
+    folder_with_partners, stress_a_right_solution, one_grid, memory_cap,
     worker_round_trip, worker_check,
 )  # fmt: skip

@@ -1,11 +1,10 @@
-"""Races the Python package against its targets, and writes the figures into the documentation."""
+"""Runs the races of the Python package, and saves their report and figures."""
 
 from __future__ import annotations
 
 import argparse
 import ctypes
 import platform
-import statistics
 import subprocess
 import tempfile
 import time
@@ -15,13 +14,12 @@ from typing import Any
 
 import numpy as np
 from inputs import rewrite_in_pages
-from pages import MANUAL, TARGETS, Result, publish, results_table, short_time, table
+from results import Figure, FigureStore, Result, results_table
 from timing import Runner, Timer
 
 import tetro
 
-# A ratio beside its target, and the seconds that the package took.
-Outcome = tuple[Result, float]
+Outcome = tuple[Result, Figure]
 
 
 def timer(statement: str, repeats: int, **names: object) -> Timer:
@@ -38,7 +36,7 @@ def race(work: str, measure: str, target: str, ours: Timer, theirs: Timer, round
         times.append(((first + fourth) / 2, (second + third) / 2))
     del times[0]  # it only warmed the caches
     result = Result(work, measure, [a / b for a, b in times], target)
-    return result, statistics.median(a for a, _ in times)
+    return result, Figure("jobs", f"Python: {work}", [a for a, _ in times])
 
 
 def random_cells(*shape: int) -> Any:
@@ -121,10 +119,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--print-only", action="store_true", help="leave the documentation alone")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
-    tool = build / "tetro"
+    tool, store = build / "tetro", FigureStore(build)
     arguments.data.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.data) as name:
         folder = Path(name)
@@ -137,10 +134,8 @@ def main() -> None:
     versions = f"Python {platform.python_version()}, NumPy {np.__version__}"
     text = f"{versions}.\n\n{results_table([result for result, _ in outcomes])}"
     print(text)
-    if not arguments.print_only:
-        publish(TARGETS, "python", text)
-        rows = [[result.work, short_time(seconds)] for result, seconds in outcomes]
-        publish(MANUAL, "python", table([versions, "time"], rows))
+    (build / "bench" / "report-python.md").write_text(text, encoding="utf-8")
+    store.save("python", [figure for _, figure in outcomes])
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ static bool load(const char *path, Library *library) {
            look_up(handle, "tetro_solver_free", &library->solver_free);
 }
 
-/* Fails for an unknown name too, as that gives a set that does not exist. */
+/* An unknown name leaves `isa` past the last one, which tetro_solver_new refuses. */
 static bool make_solvers(Race *race, const char *isa_name) {
     tetro_isa isa = TETRO_ISA_AUTO;
     while (tetro_isa_name(isa) && strcmp(tetro_isa_name(isa), isa_name) != 0) {
@@ -110,8 +110,8 @@ static tetro_status run(const Race *race, Rival rival) {
 static bool time_round(const Race *race) {
     double seconds[RIVAL_COUNT] = {0};
     bool agree = true;
-    for (uint32_t turn = 0; turn < 2 * RIVAL_COUNT; turn++) {
-        const Rival rival = (Rival)MIN(turn, 2 * RIVAL_COUNT - 1 - turn);
+    for (uint32_t step = 0; step < 2 * RIVAL_COUNT; step++) {
+        const Rival rival = (Rival)MIN(step, 2 * RIVAL_COUNT - 1 - step);
         const double start = seconds_now();
         agree &= run(race, rival) == TETRO_OK;
         seconds[rival] += seconds_now() - start;

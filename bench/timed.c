@@ -1,6 +1,7 @@
 /* Usage: timed COMMAND...
- * Runs it, and then prints its seconds, its peak resident KiB and its major faults on standard
- * error. A child starts with its parent's peak, so the parent has to be as small as this. */
+ * Runs the command, prints its seconds, peak resident KiB and major faults on standard error, and
+ * exits as it did. A child inherits its parent's peak memory, so a small program like this one must
+ * start it, and not Python. */
 #include "lib/core/clock.h"
 
 #include <spawn.h>
@@ -21,5 +22,5 @@ int main(int argc, char **argv) {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
     fprintf(stderr, "%.9f %ld %ld\n", seconds, usage.ru_maxrss, usage.ru_majflt);
-    return status != 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

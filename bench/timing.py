@@ -1,4 +1,4 @@
-"""Times whole processes as a b b a, so that slow spells and unequal CPUs fall on both alike."""
+"""Times two processes in the order a b b a, so that a drift in speed affects both alike."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-# It does some work, and gives the seconds that one piece of it took.
+# A function that does some work and returns the seconds that it took.
 Timer = Callable[[], float]
 
 
@@ -23,6 +23,7 @@ class Runner:
     size: int
     stdin: Path | None = None
     prepare: Callable[[], None] | None = None
+    exit_code: int = 0
     seconds: list[float] = field(default_factory=list, init=False)
     major_faults: list[float] = field(default_factory=list, init=False)
     peak_mib: float = field(default=0, init=False)
@@ -31,12 +32,8 @@ class Runner:
     def median(self) -> float:
         return statistics.median(self.seconds)
 
-    @property
-    def gb_a_second(self) -> float:
-        return self.size / self.median / 1e9
-
     def in_shell(self, script: str, *arguments: Path) -> Runner:
-        """The script finds its arguments, and then this command, in "$@"."""
+        """Wraps the command in a shell script, whose "$@" is `arguments` and then the command."""
         return replace(self, command=["sh", "-c", script, "sh", *arguments, *self.command])
 
     def launch(self, prefix: Sequence[Path], stdout: int) -> subprocess.CompletedProcess[bytes]:
@@ -44,14 +41,12 @@ class Runner:
             self.prepare()
         command = [*prefix, *self.command]
         with open(self.stdin or os.devnull, "rb") as stdin:
-            return subprocess.run(
-                command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, check=True
+            run = subprocess.run(
+                command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, check=False
             )
-
-    def last_figures(self, *prefix: Path) -> list[float]:
-        """Runs it, and reads the last line of its standard error."""
-        report = self.launch(prefix, subprocess.DEVNULL).stderr.splitlines()[-1]
-        return [float(word) for word in report.split()]
+        if run.returncode != self.exit_code:
+            raise subprocess.CalledProcessError(run.returncode, command, stderr=run.stderr[-2000:])
+        return run
 
     def answers(self) -> list[int]:
         output = self.launch([], subprocess.PIPE).stdout
@@ -61,30 +56,32 @@ class Runner:
 
 @dataclass(frozen=True)
 class Stopwatch:
-    """A race has at least `least_fours` sets of four runs, and goes on for `seconds_a_race`."""
+    """A race takes at least `min_ratios` ratios, and lasts at least `min_seconds`."""
 
     timed: Path
-    least_fours: int
-    seconds_a_race: float
+    min_ratios: int
+    min_seconds: float
 
     def run(self, runner: Runner) -> float:
-        seconds, peak_kib, major_faults = runner.last_figures(self.timed)
+        report = runner.launch([self.timed], subprocess.DEVNULL).stderr.splitlines()[-1]
+        seconds, peak_kib, major_faults = map(float, report.split())
         runner.seconds.append(seconds)
         runner.major_faults.append(major_faults)
         runner.peak_mib = max(runner.peak_mib, peak_kib / 1024)
         return seconds
 
-    def take_turns(self, runners: Sequence[Runner], rounds: int) -> None:
-        """Every other round runs them in reverse."""
+    def interleave(self, runners: Sequence[Runner], rounds: int) -> None:
+        """Runs each runner once in a round. Every other round takes them in reverse order."""
         for number in range(rounds):
             for runner in reversed(runners) if number % 2 else runners:
                 self.run(runner)
 
     def timer_ratios(self, above: Timer, below: Timer, effort: float = 1) -> list[float]:
-        """One ratio of their times for each four runs. `effort` scales how many there are."""
-        deadline = time.monotonic() + self.seconds_a_race * effort
+        """Gives the time of `above` ÷ that of `below` for each four runs. `effort` multiplies the
+        length of the race."""
+        deadline = time.monotonic() + self.min_seconds * effort
         ratios: list[float] = []
-        while len(ratios) < self.least_fours * effort or time.monotonic() < deadline:
+        while len(ratios) < self.min_ratios * effort or time.monotonic() < deadline:
             first, second, third, fourth = below(), above(), above(), below()
             ratios.append((second + third) / (first + fourth))
         return ratios

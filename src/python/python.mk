@@ -1,7 +1,7 @@
 # make python        the Python package, in build/python; put that in PYTHONPATH
 # make test-python   its tests, and the Dask recipe's. PYTEST='-k WORD' picks some.
 # make lint-python   clang-tidy on the extension; ruff and mypy on the package
-# make bench-python  its targets; with ONLY set, it writes nothing into docs/
+# make bench-python  its benchmarks, which `make bench` also runs
 # Nothing here runs Python until one of these is asked for.
 
 .PHONY: python test-python lint-python bench-python
@@ -36,5 +36,4 @@ lint-python: $(addprefix tidy/,$(wildcard src/python/*.c))
 	mypy --strict --cache-dir=$(BUILD)/mypy setup.py src/python/tetro
 
 bench-python: python all
-	$(WITH_PACKAGE) bench/python_package.py --build $(BUILD) --data $(BENCH_DATA) \
-	    $(if $(ONLY),--print-only)
+	$(WITH_PACKAGE) bench/python_package.py --build $(BUILD) --data $(BENCH_DATA)
