@@ -78,6 +78,40 @@ test_same_output_whatever_the_input() {
     has_no out "standard input"
 }
 
+# reads_its_input COMMAND...: the command's output is constant, but it is seen to read
+reads_its_input() {
+    exits 1 tetro stress -- "$@"
+    has out "the same whatever the input, though it reads from standard input"
+    has_no out "may not read"
+}
+
+test_node_program_that_opens_dev_stdin_reads_its_input() {
+    needs_native_build
+    needs node
+    local lines='const lines = require("fs").readFileSync("/dev/stdin", "utf8").split("\n");'
+    reads_its_input node -e "$lines console.log(Number(lines[0]))"
+    exits 1 tetro stress -- node -e "$lines lines[99].split(' ')"
+    has out "It exited with code 1."
+    has_no out "standard input"
+}
+
+test_reads_that_leave_the_offset_at_0_are_seen() {
+    needs_native_build
+    needs python3
+    local python reading
+    python=$(python3 -c 'import sys; print(sys.executable)')
+    while read -r reading; do
+        reads_its_input "$python" -Sc "import mmap, os; $reading; print('none')"
+    done <<'CASES'
+open("/proc/self/fd/0").read()
+mmap.mmap(0, 0, prot=mmap.PROT_READ).read()
+os.pread(0, 99, 0)
+os.read(0, 99); os.lseek(0, 0, os.SEEK_SET)
+CASES
+    exits 1 tetro stress -- "$python" -Sc "import os; os.fstat(0); print('none')"
+    has out "it may not read standard input"
+}
+
 test_right_sum_and_then_more() {
     needs_native_build
     exits 1 tetro stress -- sh -c '"$BUILT/mistaken" right; echo done'
@@ -88,7 +122,7 @@ test_findings_are_the_sentences() {
     needs_plain_build
     exits 1 tetro stress -- "$BUILT/mistaken" right 17-rows
     sed '1,/^got /d; s/.*/"&"/' out | paste -sd , >sentences
-    has sentences '(Aborted).","On grids'
+    grep -qE '^"It was ended by signal 6 \(Abort[^"]*\)\.","On grids' sentences
     exits 1 tetro stress --format jsonl -- "$BUILT/mistaken" right 17-rows
     has out ",\"findings\":[$(cat sentences)]}"
 }
@@ -147,9 +181,9 @@ test_finding_is_the_same_for_any_number_of_jobs() {
 test_every_grid_is_within_the_limits() {
     needs_plain_build
     local limits=(--sides 2..5 --cells -3..2)
-    exits 1 tetro stress "${limits[@]}" -- sh -c \
-        'tetro validate "$@" </dev/stdin >>verdicts; exec "$BUILT/mistaken" starts-at-zero' \
-        sh "${limits[@]}"
+    exits 1 tetro stress "${limits[@]}" -- sh -c 'cat >grid.$$
+        tetro validate "$@" <grid.$$ >>verdicts
+        exec "$BUILT/mistaken" starts-at-zero <grid.$$' sh "${limits[@]}"
     has out "on this 2x2 grid"
     has out "every placement here is below 0"
     sort -u verdicts >distinct
@@ -199,9 +233,10 @@ test_hang_is_killed_with_its_children() {
 
 test_shrinking_a_hang_has_a_budget() {
     needs_native_build
-    reports 1 -j 1 --time-limit 0.2 -- sh -c 'read -r rows cols </dev/stdin
+    reports 1 -j 1 --time-limit 0.2 -- sh -c 'cat >grid
+        read -r rows cols <grid
         if [ "$cols" -gt 8 ]; then echo >>hangs; exec sleep 600; fi
-        exec "$BUILT/mistaken" right'
+        exec "$BUILT/mistaken" right <grid'
     has out '"verdict":"timeout"'
     [ "$(wc -l <hangs)" -le 10 ]
 }

@@ -132,6 +132,9 @@ static int write_to_descriptor(void *fd, const char *bytes, size_t size) {
     return write_all(*(const int *)fd, bytes, size);
 }
 
+/* The input file's times are set back to this, so that any read shows in its access time. */
+enum { LONG_AGO = 1 };
+
 /* Input is a file, as on most judges: a program may map it, or never read it. */
 static bool write_input(int fd, const char *preface, const Board *board) {
     Output output;
@@ -142,6 +145,7 @@ static bool write_input(int fd, const char *preface, const Board *board) {
         errno = output.error;
         return false;
     }
+    (void)futimens(fd, (const struct timespec[]){{.tv_sec = LONG_AGO}, {.tv_sec = LONG_AGO}});
     return lseek(fd, 0, SEEK_SET) == 0;
 }
 
@@ -240,8 +244,13 @@ int child_stop(Child *child) {
     return leader_status;
 }
 
+/* The offset alone would miss a program that maps its input, or that opens /dev/stdin, which on
+ * Linux has an offset of its own. */
 bool child_close_input(Child *child) {
-    const bool has_read = lseek(child->input, 0, SEEK_CUR) > 0;
+    struct stat status;
+    const bool was_accessed = fstat(child->input, &status) == 0 && status.st_mtime == LONG_AGO &&
+                              status.st_atime != LONG_AGO;
+    const bool has_read = was_accessed || lseek(child->input, 0, SEEK_CUR) > 0;
     close(child->input);
     return has_read;
 }

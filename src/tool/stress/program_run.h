@@ -49,7 +49,7 @@ typedef struct {
     tetro_result best;
     bool answered; /* it ended well and printed one integer, which is `answer` */
     int64_t answer;
-    bool read_input;  /* if false, it may still have mapped its input, or opened it again */
+    bool read_input;  /* it was seen to read from its standard input */
     bool endless;     /* it was stopped for printing without end */
     bool out_of_time; /* it was stopped at the time limit, endless or not */
     double seconds;
