@@ -49,13 +49,22 @@ test_csv_records() {
     is out $heading
 }
 
+# Prints a byte that is not UTF-8, for use in a file's name. It prints nothing on a file system that
+# refuses such names, as APFS does.
+invalid_byte() {
+    if mkdir $'\xff' 2>/dev/null; then
+        rmdir $'\xff'
+        printf '\xff'
+    fi
+}
+
 test_csv_reads_back_as_the_json_records() {
     needs python3
     local deep
     deep=$(printf '"%.0s' {1..250})
     mkdir -p "$deep/$deep/$deep"
-    local names=('a,b' '"a"' $'a\nb' $'a\r\nb' ' a ' "a'\\" $'\xff\xc3\xa9\e[31m' 'a;=1' "$deep/$deep/$deep/a"
-        '=1+1' '+1' '-1' '@SUM(A1)' $'\t=1' $'\r=1' '=A1,"x"')
+    local names=('a,b' '"a"' $'a\nb' $'a\r\nb' ' a ' "a'\\" "$(invalid_byte)"$'\xc3\xa9\e[31m' 'a;=1'
+        "$deep/$deep/$deep/a" '=1+1' '+1' '-1' '@SUM(A1)' $'\t=1' $'\r=1' '=A1,"x"')
     for name in "${names[@]}"; do
         { cat "$SAMPLES" && printf '1 4\n=1,"2 3 4\n' && sample 1; } >"./$name"
     done
@@ -94,10 +103,12 @@ test_says_when_it_waits_for_a_terminal() {
 }
 
 test_file_names_stay_text() {
-    local name=$'a"b\\c\n\e[31m\xff\xc3\xa9.txt'
+    local byte name
+    byte=$(invalid_byte)
+    name=$'a"b\\c\n\e[31m'$byte$'\xc3\xa9.txt'
     { sample 1 && echo 4 4; } >"$name"
     exits 1 tetro solve --format jsonl "$name"
-    has out '{"file":"a\"b\\c\u000a\u001b[31m\ufffdé.txt","grid":1,'
+    has out '{"file":"a\"b\\c\u000a\u001b[31m'"${byte:+\\ufffd}"'é.txt","grid":1,'
     has_no err $'\e'
     [ "$(wc -l <err)" = 1 ]
     for command in show verify validate; do
