@@ -1,18 +1,27 @@
+/* Reads one input in every way, and aborts if two ways give different events. */
 #include "compare.h"
 
 #include "../unit/transcript.h"
+#include "avx512_scanners.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void require_same(const Text *expected, const Way *way, const void *input, size_t size) {
+/* If `routines` is not null, it replaces those that the way's options choose. */
+static void require_same(const Text *expected, const Way *way, const Routines *routines,
+                         const void *input, size_t size) {
     static Text actual;
-    transcribe(way, input, size, &actual);
+    tetro_solver *const solver = solver_for(way);
+    if (solver && routines) {
+        solver->engine.routines = routines;
+    }
+    transcribe_with(solver, way, input, size, &actual);
+    tetro_solver_free(solver);
     if (strcmp(actual.bytes, expected->bytes) != 0) {
         fprintf(stderr, "%s, chunks of %zu, reads of %zu:\n%s\nbut the plain way:\n%s",
-                tetro_isa_name((tetro_isa)way->options.isa), way->chunk_bytes, way->read_bytes,
-                actual.bytes, expected->bytes);
+                routines ? "emulated avx512" : tetro_isa_name((tetro_isa)way->options.isa),
+                way->chunk_bytes, way->read_bytes, actual.bytes, expected->bytes);
         abort();
     }
 }
@@ -32,15 +41,16 @@ void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t
     if (transcribe(&way, input, size, &expected) == TETRO_OK) {
         Way reference = way;
         reference.options.engine = TETRO_ENGINE_TRANSFORM;
-        require_same(&expected, &reference, input, size);
+        require_same(&expected, &reference, NULL, input, size);
     }
     while (tetro_isa_name((tetro_isa)++way.options.isa)) {
         if (tetro_isa_available((tetro_isa)way.options.isa)) {
-            require_same(&expected, &way, input, size);
+            require_same(&expected, &way, NULL, input, size);
         }
     }
     way.options.isa = TETRO_ISA_AUTO;
+    require_same(&expected, &way, with_avx512_scanners(), input, size);
     way.chunk_bytes = 1U + choices[1];
     way.read_bytes = choices[2];
-    require_same(&expected, &way, input, size);
+    require_same(&expected, &way, NULL, input, size);
 }

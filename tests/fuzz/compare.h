@@ -1,4 +1,4 @@
-/* What both fuzzers check: every way of reading an input gives the same events. */
+/* What the text and .npy fuzzers check: every way of reading an input gives the same events. */
 #ifndef TESTS_COMPARE_H
 #define TESTS_COMPARE_H
 
@@ -9,8 +9,8 @@
  * skips. */
 enum { CHOICE_BYTES = 4 };
 
-/* Aborts unless each instruction set, whole and in pieces, agrees with the plain C reader and a
- * reference engine. */
+/* Aborts unless all of these agree with the scalar code: a reference engine, each instruction set
+ * that this CPU has, the emulated AVX-512 scanners, and reading the input in small pieces. */
 void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,3 +1,4 @@
+/* The fuzzer for text input. The first bytes of each input choose how the rest is read. */
 #include "compare.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
-/* Calls each scanner of each tier beside a plain twin. They must take the same lines, no fewer and
- * no more, and give the same cells. */
+/* Calls each scanner of each instruction set directly, and compares it with a plain C version. Both
+ * must take exactly the same lines, and give the same cells. */
 #include "support.h"
 
 #include "lib/core/buffer.h"
@@ -11,7 +11,7 @@ enum { MOST_TEXT = 1 << 14 };
 
 static const Dialect dialects[] = {{0, true}, {0, false}, {',', true}, {';', true}, {'\t', false}};
 
-/* ---- The twin ---- */
+/* ---- The plain version ---- */
 
 static size_t skip_all(const char **at, const char *bytes) {
     const size_t count = strspn(*at, bytes);
@@ -68,8 +68,10 @@ typedef struct {
     int32_t cells[MOST_TEXT];
 } Taken;
 
-static void scan_plainly(const Text *text, size_t scanner, Dialect dialect, Taken *taken) {
-    taken->at = taken->line_count = taken->cell_count = 0;
+static void scan_plainly(const Text *text, size_t start, size_t scanner, Dialect dialect,
+                         Taken *taken) {
+    taken->at = start;
+    taken->line_count = taken->cell_count = 0;
     while (taken->at < text->size) {
         size_t end = taken->at;
         while (end < text->size && text->bytes[end] != '\n' && text->bytes[end] != '\r') {
@@ -89,32 +91,45 @@ static void scan_plainly(const Text *text, size_t scanner, Dialect dialect, Take
 
 /* ---- The comparison ---- */
 
-/* Returns how many bytes were taken. */
-static size_t check_scanner(const Text *text, size_t scanner, Dialect dialect) {
-    static Taken twin;
+/* Scans from offset `start`, with an unreadable page just after the text or just before it. Returns
+ * the offset at which the scanners stopped. */
+static size_t check_scanner_from(const Text *text, size_t start, bool guard_after, size_t scanner,
+                                 Dialect dialect) {
+    static Taken plain;
     static Line lines[MOST_TEXT + LINES_PAST_LIMIT];
-    static int32_t wide[MOST_TEXT + BUFFER_SLACK];
+    static int32_t cells32[MOST_TEXT + BUFFER_SLACK];
     static uint16_t narrow[MOST_TEXT + BUFFER_SLACK];
     CHECK(text->size < MOST_TEXT);
-    scan_plainly(text, scanner, dialect, &twin);
-    const uint8_t *const bytes = guarded_copy(text->bytes, text->size, draw(0, 1));
+    scan_plainly(text, start, scanner, dialect, &plain);
+    const uint8_t *const bytes = guarded_copy(text->bytes, text->size, guard_after);
     FOR_EACH_TIER(tier) {
         if (tier->isa == TETRO_ISA_SCALAR) {
             continue;
         }
-        Scan scan = {bytes, text->size, 0, narrow, wide, 0, lines, lines + MOST_TEXT};
+        /* Or a scanner that stored nothing would pass on the cells of the one before. */
+        memset(narrow, 0xFF, plain.cell_count * sizeof *narrow);
+        memset(cells32, 0x7E, plain.cell_count * sizeof *cells32);
+        Scan scan = {bytes, text->size, start, narrow, cells32, 0, lines, lines + MOST_TEXT};
         tier->scanners[scanner](&scan, dialect);
-        CHECK_THAT(scan.at == twin.at, "scanner %zu of %s took %zu bytes, not %zu, of: %s", scanner,
-                   tetro_isa_name(tier->isa), scan.at, twin.at, text->bytes);
-        CHECK(scan.cell_count == twin.cell_count && scan.lines == lines + twin.line_count);
-        CHECK(memcmp(lines, twin.lines, twin.line_count * sizeof *lines) == 0);
-        for (size_t i = 0; i < twin.cell_count; i++) {
-            const int32_t cell = scanner == NARROW_SCANNER ? narrow[i] : wide[i];
-            CHECK_THAT(cell == twin.cells[i], "scanner %zu of %s read %d as %d", scanner,
-                       tetro_isa_name(tier->isa), twin.cells[i], cell);
+        CHECK_THAT(scan.at == plain.at, "scanner %zu of %s took %zu bytes, not %zu, of: %s",
+                   scanner, tetro_isa_name(tier->isa), scan.at, plain.at, text->bytes);
+        CHECK(scan.cell_count == plain.cell_count && scan.lines == lines + plain.line_count);
+        CHECK(memcmp(lines, plain.lines, plain.line_count * sizeof *lines) == 0);
+        for (size_t i = 0; i < plain.cell_count; i++) {
+            const int32_t cell = scanner == NARROW_SCANNER ? narrow[i] : cells32[i];
+            CHECK_THAT(cell == plain.cells[i], "scanner %zu of %s read %d as %d", scanner,
+                       tetro_isa_name(tier->isa), plain.cells[i], cell);
         }
     }
-    return twin.at;
+    return plain.at;
+}
+
+static size_t check_scanner(const Text *text, size_t scanner, Dialect dialect) {
+    return check_scanner_from(text, 0, draw(0, 1), scanner, dialect);
+}
+
+static char separator_of(Dialect dialect) {
+    return (char)(dialect.delimiter ? dialect.delimiter : ' ');
 }
 
 static Text input;
@@ -160,10 +175,10 @@ TEST(scanners_take_or_refuse_each_extreme_across_each_block_edge) {
         {"7.-7", SCANNER_COUNT},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
-        /* The first block is a copy, so the second edge counts as well as the first. */
+        /* The first block is read from a copy, so the second edge differs from the first. */
         for (size_t offset = 40; offset < 132; offset++) {
             const Dialect dialect = dialects[draw_size(0, COUNT_OF(dialects) - 1)];
-            const char separator = (char)(dialect.delimiter ? dialect.delimiter : ' ');
+            const char separator = separator_of(dialect);
             text_clear(&input);
             text_printf(&input, "1%*s\n2%c%s", (int)offset - 4, "", separator, cases[index].cell);
             for (int64_t more = draw(0, 1) * 50; more > 0; more--) {
@@ -180,14 +195,14 @@ TEST(scanners_take_or_refuse_each_extreme_across_each_block_edge) {
 static void write_lines(size_t scanner, Dialect dialect, size_t size) {
     static const int64_t greatest[SCANNER_COUNT] = {9999, 9999999, INT32_MAX};
     static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r", " \n", "\n\n"};
-    const char separator = (char)(dialect.delimiter ? dialect.delimiter : ' ');
+    const char separator = separator_of(dialect);
     const int64_t line_length = draw(1, 100);
     text_clear(&input);
     while (input.size < size) {
-        const bool wide = scanner != NARROW_SCANNER;
-        const int64_t magnitude = draw(0, greatest[scanner] >> draw(0, wide ? 23 : 12));
-        text_printf(&input, "%" PRId64 "%s", wide && draw(0, 1) ? -magnitude : magnitude,
-                    wide && draw(0, 9) == 0 ? ".0" : "");
+        const bool is_signed = scanner != NARROW_SCANNER;
+        const int64_t magnitude = draw(0, greatest[scanner] >> draw(0, is_signed ? 23 : 12));
+        text_printf(&input, "%" PRId64 "%s", is_signed && draw(0, 1) ? -magnitude : magnitude,
+                    is_signed && draw(0, 9) == 0 ? ".0" : "");
         if (draw(0, line_length) == 0) {
             text_printf(&input, "%s", line_ends[draw_size(0, COUNT_OF(line_ends) - 1)]);
         } else {
@@ -206,5 +221,77 @@ TEST(scanners_take_all_of_their_own_kind_and_stop_at_any_other_byte) {
         input.bytes[draw_size(0, input.size - 1)] =
             (char)(round % 2 ? usual[draw_size(0, sizeof usual - 2)] : (int)(round / 6));
         check_scanner(&input, scanner, dialect);
+    }
+}
+
+TEST(scanners_read_nothing_outside_a_text_of_any_size) {
+    for (size_t size = 1; size <= 260; size++) {
+        for (size_t scanner = 0; scanner < SCANNER_COUNT; scanner++) {
+            const Dialect dialect = dialects[draw_size(0, COUNT_OF(dialects) - 1)];
+            write_lines(NARROW_SCANNER, dialect, size);
+            input.bytes[input.size = size] = '\0';
+            CHECK(check_scanner_from(&input, 0, false, scanner, dialect) == size);
+            CHECK(check_scanner_from(&input, 0, true, scanner, dialect) == size);
+        }
+    }
+}
+
+/* Scanners load some bytes from before their start, which may be anything that the lexer read. */
+TEST(scanners_ignore_the_line_before_their_start) {
+    static const char *const endings[] = {"99999\n", "9 9\n",  "9,,9\r",
+                                          "xyz\r\n", "\n\n\n", "-.\n"};
+    for (size_t padding = 0; padding < 20; padding++) {
+        for (size_t index = 0; index < COUNT_OF(endings) * COUNT_OF(dialects); index++) {
+            const Dialect dialect = dialects[index % COUNT_OF(dialects)];
+            text_clear(&input);
+            text_printf(&input, "%*s%s", (int)padding, "", endings[index / COUNT_OF(dialects)]);
+            const size_t start = input.size;
+            for (int64_t count = draw(1, 40); count > 0; count--) {
+                text_printf(&input, "%" PRId64 "%c", draw(0, 9999) >> draw(0, 12),
+                            separator_of(dialect));
+            }
+            for (size_t scanner = 0; scanner < SCANNER_COUNT; scanner++) {
+                CHECK(check_scanner_from(&input, start, draw(0, 1), scanner, dialect) ==
+                      input.size);
+            }
+        }
+    }
+}
+
+/* A separator must not count as a digit of the number after it, though a tab has the low bits of
+ * '9' and a semicolon is above it. */
+TEST(scanners_decode_each_length_of_number_after_each_separator_at_each_offset) {
+    static const struct {
+        const char *separator;
+        Dialect dialect;
+    } cases[] = {
+        {" ", {0, true}},     {"\t", {0, true}},      {" \t", {0, true}},  {"\n", {0, true}},
+        {"\r", {0, true}},    {"\r\n", {0, true}},    {",", {',', true}},  {", ", {',', true}},
+        {",\t", {',', true}}, {";", {';', true}},     {"; ", {';', true}}, {"\t", {'\t', false}},
+        {" ", {0, false}},    {"\t ", {'\t', false}},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        for (size_t offset = 0; offset < 64; offset++) {
+            text_clear(&input);
+            text_printf(&input, "%*s\n", (int)offset, "");
+            for (int32_t pair = 0; pair < 16; pair++) {
+                text_printf(&input, "%.*s%s%.*s%s", 1 + pair / 4, "9876", cases[index].separator,
+                            1 + pair % 4, "1234", cases[index].separator);
+            }
+            CHECK(check_scanner(&input, NARROW_SCANNER, cases[index].dialect) == input.size);
+        }
+    }
+}
+
+TEST(scanners_store_a_block_full_of_one_digit_numbers) {
+    for (size_t offset = 0; offset < 2; offset++) {
+        text_clear(&input);
+        text_printf(&input, "%*s", (int)offset, "");
+        for (int32_t cell = 0; cell < 200; cell++) {
+            text_printf(&input, "%d ", cell % 7);
+        }
+        for (size_t scanner = 0; scanner < SCANNER_COUNT; scanner++) {
+            CHECK(check_scanner(&input, scanner, STRICT_DIALECT) == input.size);
+        }
     }
 }

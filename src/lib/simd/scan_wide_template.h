@@ -80,46 +80,46 @@ ALWAYS_INLINE size_t convert_words(const uint64_t *last, const uint64_t *earlier
 
 typedef struct {
     uint64_t number, whole_digit, minus, tail, point;
-    SeparatorSpills separators;
+    SeparatorCarry separators;
     size_t cell_count;
 } WideCarry;
 
 /* Returns the digits after a point, and marks as odd any tail that is not plainly nothing. Three
  * zeros are odd too, since that point may separate thousands. */
 ALWAYS_INLINE uint64_t find_tails(const uint8_t *block, uint64_t digits, uint64_t points,
-                                  WideCarry *spills, uint64_t *odd) {
-    const uint64_t starts = points << 1 | spills->tail;
+                                  WideCarry *carry, uint64_t *malformed) {
+    const uint64_t starts = points << 1 | carry->tail;
     const uint64_t tails = digits & ~(digits + starts); /* the carry runs through each tail */
-    const uint64_t after_tail = tails << 1 | spills->tail;
-    spills->tail = (points | tails) >> 63;
-    *odd |= tails & ~block_equal(block, '0');
-    *odd |= after(points, 4, &spills->point) & after_tail & ~digits;
+    const uint64_t after_tail = tails << 1 | carry->tail;
+    carry->tail = (points | tails) >> 63;
+    *malformed |= tails & ~block_equal(block, '0');
+    *malformed |= after(points, 4, &carry->point) & after_tail & ~digits;
     return tails;
 }
 
 ALWAYS_INLINE Block class_block(const uint8_t *bytes, Vec blank_bytes, uint8_t delimiter,
-                                WideCarry *spills) {
+                                WideCarry *carry) {
     const uint64_t digits = BITS_WHERE(bytes, u8_between, '0', '9');
     const uint64_t minuses = block_equal(bytes, '-');
     const uint64_t blanks = BITS_WHERE(bytes, u8_in_table, blank_bytes);
     const uint64_t delimiters = delimiter ? block_equal(bytes, delimiter) : 0;
-    Block block = {bytes, .strangers = ~(digits | minuses | blanks | delimiters)};
+    Block block = {bytes, .unexpected = ~(digits | minuses | blanks | delimiters)};
     uint64_t whole_digits = digits;
     uint64_t points = 0;
-    if (block.strangers | spills->tail | spills->point) {
+    if (block.unexpected | carry->tail | carry->point) {
         points = block_equal(bytes, '.');
-        block.strangers &= ~points;
-        whole_digits &= ~find_tails(bytes, digits, points, spills, &block.odd);
+        block.unexpected &= ~points;
+        whole_digits &= ~find_tails(bytes, digits, points, carry, &block.malformed);
     }
     const uint64_t numbers = digits | minuses | points;
-    const uint64_t after_number = after(numbers, 1, &spills->number);
-    const uint64_t after_whole_digit = after(whole_digits, 1, &spills->whole_digit);
+    const uint64_t after_number = after(numbers, 1, &carry->number);
+    const uint64_t after_whole_digit = after(whole_digits, 1, &carry->whole_digit);
     block.number_ends = after_whole_digit & ~whole_digits;
-    block.odd |= (minuses & after_number) | (after(minuses, 1, &spills->minus) & ~digits) |
-                 (points & ~after_whole_digit);
+    block.malformed |= (minuses & after_number) | (after(minuses, 1, &carry->minus) & ~digits) |
+                       (points & ~after_whole_digit);
     if (delimiter) {
-        block.odd |=
-            misplaced_separators(numbers, after_number, blanks, delimiters, &spills->separators);
+        block.malformed |=
+            misplaced_separators(numbers, after_number, blanks, delimiters, &carry->separators);
     }
     return block;
 }
@@ -158,7 +158,7 @@ ALWAYS_INLINE bool scan_wide_blocks(Scan *scan, WideCarry *carried, Stretch stre
         block.cells_before = carry.cell_count + count;
         count += list_words(block.bytes, block.number_ends, last + count,
                             earlier ? earlier + count : NULL);
-        going = LIKELY(!(block.strangers | block.odd)) || end_lines(scan, block, LINE_WIDE);
+        going = LIKELY(!(block.unexpected | block.malformed)) || end_lines(scan, block, LINE_WIDE);
     }
     memset(last + count, 0, U32_LANES * sizeof *last);
     if (earlier) {
@@ -187,12 +187,12 @@ NEVER_INLINE static bool scan_long(Scan *scan, void *carry, Stretch stretch, Dia
 
 static void scan_signed_lines(Scan *scan, Dialect dialect) {
     scan_stretches(scan, dialect, scan_signed, &(WideCarry){.cell_count = scan->cell_count},
-                   WIDE_STRETCH);
+                   BLOCK_BYTES, WIDE_STRETCH);
 }
 
 static void scan_long_lines(Scan *scan, Dialect dialect) {
     scan_stretches(scan, dialect, scan_long, &(WideCarry){.cell_count = scan->cell_count},
-                   WIDE_STRETCH);
+                   BLOCK_BYTES, WIDE_STRETCH);
 }
 
 #endif

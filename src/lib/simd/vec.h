@@ -19,13 +19,6 @@
  *   u8_table, u8_in_table         a test: is the byte the entry that its low four bits select?
  *   block_bits                    one bit for each byte of a block's masks
  *   u8_digit_value                0 for anything below '0'
- *   u16_high_is_digit             a test, for bytes that are digits or below '0'
- *   u16_select(mask, set, clear), u16_min, u16_low_to_high (shifts the low byte up)
- *   u16_two_digits                10 * low byte + high byte
- *   u16_add_hundreds              sum + 100 * hundreds in the mask's lanes, and sum in the others
- *   compaction_keys               turns bits of bytes into the set's own way of naming their lanes
- *   u16_store_kept                stores side by side the lanes of a block's n-th vector that its
- *                                 keys name
  *   u16_zip_low, u16_zip_high     interleave two vectors' halves, within each 128 bits
  *   u32_min, u32_multiply
  *   u32_four_digits               the value of each lane's bytes, the last digit lowest
@@ -35,7 +28,19 @@
  *   u32_eight_digits              low half + 10000 * high half
  *   u64_reverse_bytes, u64_decrement
  *
- * AVX-512 also gives u16_shift, which moves lanes across the whole vector.
+ * For the narrow scanner, SSE4, AVX2 and NEON provide:
+ *   u16_high_is_digit             a test, for bytes that are digits or below '0'
+ *   u16_select(mask, set, clear), u16_min, u16_low_to_high (shifts the low byte up)
+ *   u16_two_digits                10 * low byte + high byte
+ *   u16_add_hundreds              sum + 100 * hundreds in the mask's lanes, and sum in the others
+ *   u16_store_kept                stores, side by side, those lanes of a block's n-th vector that
+ *                                 its keys select (see compaction.h)
+ *
+ * AVX-512 provides these instead:
+ *   u8_digit_pairs                at a digit, its value + 10 * that of a digit before; elsewhere 0
+ *   u8_compress                   moves the mask's bytes to the front
+ *   u16_join_pairs                100 * low byte + high byte
+ *   u16_shift                     for the kernel: moves lanes across the whole vector
  */
 #ifndef LIB_SIMD_VEC_H
 #define LIB_SIMD_VEC_H

@@ -1,6 +1,6 @@
-/* Part of x86/vec.h, for AVX-512: a vector is a whole block, a test gives a bit for each lane, and
- * one instruction compacts. Names that start with _ are the compiler's own intrinsics, for what
- * SIMDe 0.7.4 lacks: compares, masked multiplies and compresses of 16-bit lanes, pext and tzcnt. */
+/* The part of x86/vec.h that is only for AVX-512. Here a vector is a whole block, and a test gives
+ * one bit for each lane. Names that start with _ are the compiler's own intrinsics, which SIMDe
+ * 0.7.4 lacks; tests/unit/avx512_emulation.h has plain versions of them. */
 #ifndef LIB_SIMD_X86_BIT_MASKS_H
 #define LIB_SIMD_X86_BIT_MASKS_H
 
@@ -21,8 +21,7 @@ ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) { return X86(cmpeq_epi8_mask)(X
 
 ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return X86(movm_epi16)(_mm512_cmpeq_epi16_mask(a, b)); }
 ALWAYS_INLINE size_t u16_first_set(Vec mask) { return _tzcnt_u32(X86(movepi16_mask)(mask)); }
-ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return _mm512_cmpgt_epi16_mask(a, u16_splat(0x2FFF)); }
-ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(mask_blend_epi16)((uint32_t)mask, clear, set); }
+ALWAYS_INLINE Vec u16_join_pairs(Vec a) { return X86(maddubs_epi16)(a, u16_splat(1 << 8 | 100)); }
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(maskz_set1_epi32)(X86(cmpeq_epi32_mask)(a, b), -1); }
 ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return X86(maskz_set1_epi64)(X86(cmpeq_epi64_mask)(a, b), -1); }
@@ -58,21 +57,18 @@ ALWAYS_INLINE Vec u16_shift(Vec a, int32_t by) {
     return X86(maskz_permutexvar_epi8)(kept, sources, a);
 }
 
-ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) {
-    return u16_add(sum, _mm512_maskz_mullo_epi16((uint32_t)where, hundreds, u16_splat(100)));
+/* The lookup goes by the low six bits of the byte before, which tell a tab from '9'. No separator
+ * or line end shares them with a digit. */
+ALWAYS_INLINE Vec u8_digit_pairs(const uint8_t *text, Mask digits) {
+    static const uint8_t times_ten[VEC_BYTES] = {['0'] = 0, 10, 20, 30, 40, 50, 60, 70, 80, 90};
+    const Vec tens = X86(permutexvar_epi8)(vec_load(text - 1), vec_load(times_ten));
+    return X86(maskz_add_epi8)(digits, tens, X86(sub_epi8)(vec_load(text), u8_splat('0')));
 }
 
-/* Here the keys are simply a bit for each lane. */
-ALWAYS_INLINE uint64_t compaction_keys(uint64_t byte_bits) {
-    return _pext_u64(byte_bits | byte_bits >> 1, 0x5555555555555555);
-}
-
-/* In a register, and merging: Zen 4 is slow at compressing into memory, and when zeroing it waits
- * for the destination's last value. */
-ALWAYS_INLINE uint16_t *u16_store_kept(uint16_t *cells, Vec lanes, uint64_t keys, size_t vector) {
-    (void)vector;
-    vec_store(cells, _mm512_mask_compress_epi16(lanes, (uint32_t)keys, lanes));
-    return cells + __builtin_popcountll(keys);
+/* This is the form that merges into a register. Zen 4 is slow at compressing into memory, and its
+ * zeroing form waits for the register's previous value. */
+ALWAYS_INLINE Vec u8_compress(Vec a, Mask kept) {
+    return _mm512_mask_compress_epi8(a, kept, a);
 }
 
 #endif

@@ -21,6 +21,9 @@ ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return X86(cmpeq_epi16)(a, b); }
 ALWAYS_INLINE size_t u16_first_set(Vec mask) { return vec_first_byte(mask) / 2; }
 ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return X86(cmpgt_epi16)(a, u16_splat(0x2FFF)); }
 ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(blendv_epi8)(clear, set, mask); }
+ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return X86(min_epu16)(a, b); }
+ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return X86(slli_epi16)(a, 8); }
+ALWAYS_INLINE Vec u16_two_digits(Vec a) { return X86(maddubs_epi16)(a, u16_splat(0x010A)); }
 ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return u16_add(sum, X86(mullo_epi16)(hundreds, vec_and(where, u16_splat(100)))); }
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(cmpeq_epi32)(a, b); }

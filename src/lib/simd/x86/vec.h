@@ -56,9 +56,6 @@ ALWAYS_INLINE Vec u16_subtract(Vec a, Vec b) { return X86(sub_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_zip_low(Vec a, Vec b) { return X86(unpacklo_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_zip_high(Vec a, Vec b) { return X86(unpackhi_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return X86(max_epu16)(a, b); }
-ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return X86(min_epu16)(a, b); }
-ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return X86(slli_epi16)(a, 8); }
-ALWAYS_INLINE Vec u16_two_digits(Vec a) { return X86(maddubs_epi16)(a, u16_splat(0x010A)); }
 
 ALWAYS_INLINE Vec u32_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return X86(set1_epi32)((int32_t)value); }
