@@ -98,6 +98,9 @@ FUZZERS := $(FUZZ_ENTRIES:tests/fuzz/%.c=fuzz-%)
 FUZZ_SUPPORT := $(filter-out $(FUZZ_ENTRIES),$(wildcard tests/fuzz/*.c)) tests/unit/transcript.c
 .PHONY: $(FUZZERS)
 
+$(BUILD)/obj/tests/fuzz/avx512_scanners.o: DEFINES := $(SIMDE_FLAGS) -Wno-psabi -Wno-pass-failed
+$(BUILD)/obj/tests/fuzz/avx512_scanners.o: | $(SIMDE)
+
 $(FUZZERS:%=$(BUILD)/%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
     $(call objects_of,$(FUZZ_SUPPORT)) $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer $^ -o $@
@@ -140,8 +143,8 @@ lint-scripts:
 	ruff format --quiet --no-cache --check bench docs tests
 	mypy --strict --cache-dir=$(BUILD)/mypy bench docs/examples
 
-$(TIDIED): tidy/%:
-	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS)
+$(TIDIED): tidy/%: | $(SIMDE)
+	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS)
 
 tidy-tiers: $(TIDIED_TIERS)
 $(TIDIED_TIERS): tidy-tier/%: | $(SIMDE)

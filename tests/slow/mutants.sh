@@ -99,7 +99,8 @@ test_each_broken_template_is_noticed() {
     each_mutant_is_noticed "tier-$([ -e build/obj/tier-sse4.o ] && echo sse4 || echo neon).o"
 }
 
-test_each_break_of_loading_a_row_once_is_noticed() {
+# Only AVX-512 loads a row once, and packs text before it decodes it.
+test_each_break_of_the_avx512_code_is_noticed() {
     copy_build
     local object=emulated-avx512.o by
     if tetro --isa avx512 "$SAMPLES" >/dev/null 2>&1; then object=tier-avx512.o; fi
@@ -114,6 +115,13 @@ test_each_break_of_loading_a_row_once_is_noticed() {
     add_mutant routines_sum_an kernel_template.h 'spacing, last_col)' 'spacing, last_col + BROKEN)'
     add_mutant routines_notice kernel_template.h 'strips, true' 'strips, !BROKEN'
     add_mutant routines_load_each kernel_template.h 'tile->cols >= LANES' 'tile->cols >= LANES && !BROKEN'
+    add_mutant scanners_take_all scan_template.h '(void)semicolons;' 'if (BROKEN) return false;'
+    add_mutant scanners_decode scan_template.h '(before_last & digits)' '(BROKEN ? 0 : before_last & digits)'
+    add_mutant scanners_decode scan_template.h '(before_last & digits)' '(BROKEN ? before_last : before_last & digits)'
+    add_mutant scanners_decode scan_template.h '(own_bytes >> 2)' '(own_bytes >> (2 + BROKEN))'
+    add_mutant scanners_take_or scan_template.h 'loaded.malformed >>' '(BROKEN ? 0 : loaded.malformed) >>'
+    add_mutant scanners_decode x86/bit_masks.h '(digits, tens' '(BROKEN ? UINT64_MAX : digits, tens'
+    add_mutant scanners_read_nothing blocks_template.h 'offset, block_size);' 'offset, BROKEN ? BLOCK_BYTES : block_size);'
     each_mutant_is_noticed $object
 }
 
