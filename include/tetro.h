@@ -354,7 +354,7 @@ typedef enum tetro_rules {
 } tetro_rules;
 
 /* For tetro_check_options.flags. The last two go only with TETRO_RULES_KATTIS. */
-#define TETRO_CHECK_DISCREET 1U /* the message gives away no sum that the output lacks */
+#define TETRO_CHECK_DISCREET 1U /* the verdict's detail is the same as its message */
 #define TETRO_CHECK_SPACES 2U   /* blanks must equal the jury's; with none, LF after each sum */
 #define TETRO_CHECK_FLOATS 4U   /* any number within either tolerance is right */
 
@@ -373,10 +373,13 @@ typedef struct tetro_check_options {
 #define TETRO_CHECK_OPTIONS_INIT                                                                   \
     { sizeof(tetro_check_options), 0, 0, 0, 0, 0 }
 
+/* An output that is longer than the jury's answer by more than this is a wrong answer. */
+#define TETRO_SPARE_OUTPUT_BYTES 67108864
+
 /* The values are testlib's exit codes. */
 typedef enum tetro_outcome {
     TETRO_ACCEPTED = 0,
-    TETRO_WRONG_ANSWER = 1, /* also for output over 64 MiB longer than the jury's */
+    TETRO_WRONG_ANSWER = 1,
     TETRO_WRONG_FORMAT = 2, /* only by testlib's rules */
     TETRO_JURY_FAULT = 3    /* bad input, or a wrong jury answer; it outranks the others */
 } tetro_outcome;
@@ -396,7 +399,11 @@ typedef struct tetro_verdict {
     uint64_t grid;
     uint64_t line;
     uint64_t column;
-    const char *message; /* after a wrong answer, it names the winning piece */
+    /* Safe to show to the contestant: it has no sum, piece or place that the output lacks, and
+     * quotes neither the input nor the jury's answer. */
+    const char *message;
+    /* For the jury: the message with the right sum and its place, or with the cause of a fault. */
+    const char *detail;
 } tetro_verdict;
 
 /* Solves `input` as the solver's options say, and judges the contestant's `output` by that. The
@@ -407,6 +414,13 @@ TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *inpu
                                    const tetro_input *output, const tetro_input *answer,
                                    const tetro_check_options *options,
                                    const tetro_verdict **verdict);
+
+/* As tetro_check, but judges `output` by the jury's `answer` alone, and so solves nothing. If the
+ * answer is right, the outcome is the same. One that cannot be read, or has no number, is
+ * TETRO_JURY_FAULT. The solver only lends its memory, and the detail names no piece. */
+TETRO_API tetro_status tetro_compare(tetro_solver *solver, const tetro_input *output,
+                                     const tetro_input *answer, const tetro_check_options *options,
+                                     const tetro_verdict **verdict);
 
 /* Reads an answer file: numbers in any spelling that a batch may have, where a line may start with
  * a label such as "#1", "Case #1:" or "Case 1:". It needs no solver, so it can be used inside a

@@ -26,7 +26,7 @@ complete -c tetro -n '__tetro_runs show' -l grid -x -d 'only grid K of each file
 complete -c tetro -n '__tetro_runs verify' -l update -d 'write each NAME.ans or partner instead, atomically'
 complete -c tetro -n '__tetro_runs validate' -l protocol -x -a 'plain testlib kattis' -d 'as a judge'\''s validator, on standard input'
 complete -c tetro -n '__tetro_runs check' -l protocol -x -a 'testlib kattis cms' -d 'which judge runs it'
-complete -c tetro -n '__tetro_runs worker' -l protocol -x -a 'testlib kattis' -d 'whose rules check follows (testlib)'
+complete -c tetro -n '__tetro_runs worker' -l protocol -x -a 'testlib kattis' -d 'the rules of check and compare (testlib)'
 complete -c tetro -n '__tetro_runs package' -l judge -x -a 'kattis dmoj' -d 'whose format to write'
 complete -c tetro -n '__tetro_runs validate stress package worker' -l sides -x -d 'the limits of rows and columns (4..500)'
 complete -c tetro -n '__tetro_runs validate stress package worker' -l cells -x -d 'the limits of a cell (1..1000)'

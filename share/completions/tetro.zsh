@@ -31,7 +31,7 @@ fi
 [[ $command = (verify) ]] && flags+=('--update[write each NAME.ans or partner instead, atomically]')
 [[ $command = (validate) ]] && flags+=('--protocol=[as a judge'\''s validator, on standard input]:protocol:(plain testlib kattis)')
 [[ $command = (check) ]] && flags+=('--protocol=[which judge runs it]:protocol:(testlib kattis cms)')
-[[ $command = (worker) ]] && flags+=('--protocol=[whose rules check follows (testlib)]:protocol:(testlib kattis)')
+[[ $command = (worker) ]] && flags+=('--protocol=[the rules of check and compare (testlib)]:protocol:(testlib kattis)')
 [[ $command = (package) ]] && flags+=('--judge=[whose format to write]:judge:(kattis dmoj)')
 [[ $command = (validate|stress|package|worker) ]] && flags+=('--sides=[the limits of rows and columns (4..500)]:A..B: ')
 [[ $command = (validate|stress|package|worker) ]] && flags+=('--cells=[the limits of a cell (1..1000)]:A..B: ')

@@ -1,14 +1,15 @@
-/* The validator and the checker. Both run on the calling thread, which takes the GIL back to read.
- */
+/* The C side of tetro.validate, tetro.check and tetro.compare. They run on the calling thread with
+ * the GIL released, and take it back only to call Python for more bytes. */
 #include "python/calls.h"
 
-/* What one call's inputs have in common. */
+/* The state that all the inputs of one call share. */
 typedef struct {
     Unlocked unlocked;
     bool raised; /* an exception is set, so Python must not be called again */
 } Judging;
 
-/* Bytes, or a function that takes a size and returns up to so many. */
+/* `source` is a bytes-like object, or a function that takes a size and returns up to that many
+ * bytes. Even bytes are read through a callback, so that Ctrl-C can stop a long call. */
 typedef struct {
     PyObject *source;
     Py_buffer buffer;
@@ -63,7 +64,7 @@ static ptrdiff_t read_function(void *context, void *room, size_t capacity, int m
     return size;
 }
 
-/* Whatever it returns, release `input->buffer` afterwards. */
+/* The caller must release `input->buffer` afterwards, even if this fails. */
 static bool open_input(Input *input, Judging *judging, tetro_input *opened) {
     const bool is_function = PyCallable_Check(input->source);
     input->judging = judging;
@@ -115,9 +116,10 @@ PyObject *core_validate(PyObject *module, PyObject *args) {
 }
 
 static PyObject *new_verdict(const tetro_verdict *verdict) {
-    return Py_BuildValue("(iiNNNN)", verdict->outcome, verdict->culprit,
+    return Py_BuildValue("(iiNNNNN)", verdict->outcome, verdict->culprit,
                          new_message(verdict->message), new_position(verdict->grid),
-                         new_position(verdict->line), new_position(verdict->column));
+                         new_position(verdict->line), new_position(verdict->column),
+                         new_message(verdict->detail));
 }
 
 PyObject *core_check(PyObject *module, PyObject *args) {
@@ -140,17 +142,20 @@ PyObject *core_check(PyObject *module, PyObject *args) {
 
     Judging judging;
     tetro_input opened[ROLES];
+    const bool has_input = inputs[INPUT].source != Py_None;
     const bool has_answer = inputs[ANSWER].source != Py_None;
-    const bool all_open = open_input(&inputs[INPUT], &judging, &opened[INPUT]) &&
+    const bool all_open = (!has_input || open_input(&inputs[INPUT], &judging, &opened[INPUT])) &&
                           open_input(&inputs[OUTPUT], &judging, &opened[OUTPUT]) &&
                           (!has_answer || open_input(&inputs[ANSWER], &judging, &opened[ANSWER]));
     tetro_solver *const solver = all_open ? begin_judging(&judging, &options) : NULL;
     PyObject *result = NULL;
     if (solver) {
         const tetro_verdict *verdict = NULL;
+        const tetro_input *const answer = has_answer ? &opened[ANSWER] : NULL;
         const tetro_status status =
-            tetro_check(solver, &opened[INPUT], &opened[OUTPUT],
-                        has_answer ? &opened[ANSWER] : NULL, &rules, &verdict);
+            has_input
+                ? tetro_check(solver, &opened[INPUT], &opened[OUTPUT], answer, &rules, &verdict)
+                : tetro_compare(solver, &opened[OUTPUT], answer, &rules, &verdict);
         result = end_judging(&judging, solver, status) ? new_verdict(verdict) : NULL;
     }
     tetro_solver_free(solver);

@@ -65,11 +65,13 @@ const Command commands[COMMAND_COUNT] = {
         USUAL_EXITS},
     [WORKER] = {"worker", worker_command, "answer requests on standard input, for a judge in any language",
         "tetro worker [OPTION...]\n\n"
-        "Reads requests until its input ends, and answers each with one line of JSON. A request\n"
-        "is one of these lines, with sizes in bytes, and then parts of exactly those sizes:\n\n"
-        "  solve N               a batch\n"
-        "  validate N            a judge's test\n"
-        "  check N M [K]         an input, a contestant's output and perhaps the jury's answer\n",
+        "Reads requests until its input ends, and answers each with one line of JSON.\n"
+        "A request is one of these lines, and then parts of those sizes in bytes:\n\n"
+        "  solve N        a batch\n"
+        "  validate N     a judge's test\n"
+        "  check N M [K]  an input, a contestant's output and perhaps the jury's answer\n"
+        "  compare M K    a contestant's output and the jury's answer; nothing is solved\n\n"
+        "A verdict's \"message\" is safe for the contestant. Its \"detail\" is for the jury.\n",
         "0 the input ended between requests, 1 within one, 2 usage or a line that is no\n"
         "request, 3 the system failed."},
 };
@@ -91,7 +93,7 @@ const Option option_table[] = {
         INTO(CHOICE, protocol)},
     {"protocol", 0, ON(CHECK), "testlib|kattis|cms", "which judge runs it",
         INTO(CHOICE, protocol), .first_choice = PROTOCOL_TESTLIB},
-    {"protocol", 0, ON(WORKER), "testlib|kattis", "whose rules check follows (testlib)",
+    {"protocol", 0, ON(WORKER), "testlib|kattis", "the rules of check and compare (testlib)",
         INTO(CHOICE, protocol), .first_choice = PROTOCOL_TESTLIB},
     {"testset", 0, ON(VALIDATE) | ON(CHECK), "T", NULL, .kind = VALUE_IGNORED},
     {"group", 0, ON(VALIDATE) | ON(CHECK), "G", NULL, .kind = VALUE_IGNORED},

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# Tests of `tetro check`, under the protocols of testlib, Kattis and CMS.
 
 make_test() {
     sample 1 >input
@@ -84,6 +85,18 @@ test_jurys_faults_are_never_the_contestants() {
     exits 3 tetro check --protocol testlib input answer
     exits 3 tetro check --protocol other input answer answer
     exits 3 tetro check input answer answer
+}
+
+test_the_jury_is_told_the_cause_of_its_fault() {
+    make_test
+    echo 18 >wrong
+    echo x >malformed
+    exits 3 tetro check --protocol testlib input answer wrong
+    is err "FAIL wrong: the jury's answer for grid 1 is wrong: it is 19, not 18"
+    exits 3 tetro check --protocol cms input wrong answer
+    is err "FAIL wrong: the jury's answer for grid 1 is wrong"
+    exits 3 tetro check --protocol cms input malformed answer
+    is err 'FAIL malformed:1:1: "x" is not a number'
 }
 
 test_output_from_standard_input() {

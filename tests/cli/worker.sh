@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# tetro worker. tests/slow/worker.sh sends more kinds of request, under each option.
+# Tests of `tetro worker`. tests/slow/worker.sh sends more kinds of request, under each option.
 
 GRID=$'2 2\n1 2\n3 4\n'
 SOLVED='{"results":[{"grid":1,"line":1,"rows":2,"cols":2,"sum":10,"piece":"O","cells":[[0,0],[0,1],[1,0],[1,1]]}],"status":"ok"}'
@@ -54,6 +54,29 @@ test_each_status_and_its_keys() {
     has out '"wrong_answer"'
 }
 
+test_compare_and_who_may_see_what() {
+    local verb output answer status message detail test
+    while IFS='|' read -r verb output answer status message detail; do
+        test=()
+        [ "$verb" = compare ] || test=("$GRID")
+        request "$verb" ${test[@]+"${test[@]}"} "$output" "$answer" | exits 0 tetro worker
+        is out "{\"status\":\"$status\",\"message\":\"$message\",\"detail\":\"${detail:-$message}\"}"
+    done <<'CASES'
+compare|10|10|accepted|the sum is 10|
+compare|10 9|10 11|wrong_answer|grid 2: found \"9\"|grid 2: found \"9\", expected 11
+compare|ten|10|wrong_format|expected an integer, found \"ten\"|
+compare|10||jury_fault|the jury's answer has no number|answer: the jury's answer has no number
+compare|9|10 11x|jury_fault|the jury's answer cannot be read|answer:1:4: \"11x\" is not a number
+check|9|10|wrong_answer|grid 1: found \"9\"|grid 1: found \"9\", expected 10: piece O1 at (0,0) (0,1) (1,0) (1,1), as (row,column) from 0
+check|9|11|jury_fault|the jury's answer for grid 1 is wrong|answer: the jury's answer for grid 1 is wrong: it is 10, not 11
+CASES
+}
+
+test_an_output_of_any_size_gets_a_verdict() {
+    needs_plain_build
+    client huge_outputs
+}
+
 test_warnings_are_in_the_reply_and_notes_are_nowhere() {
     request solve $'a,b\n1,0\n2,0\n3,0\n4,1\n' | exits 0 tetro worker --layout bare
     has out '"warnings":["line '
@@ -84,6 +107,7 @@ test_the_end_of_input() {
     exits 0 tetro worker
     is out
     for cut in s 'solve 1' $'solve 1\r' $'solve 12\n2 2' $'check 1 1\n1' $'sort 2\n1' \
+        $'compare 999999999999 1\n1' \
         "check$(printf ' 999999999999999999%.0s' {1..13})"$'\n'; do
         { request solve "$GRID" && printf %s "$cut"; } | exits 1 tetro worker
         is out "$SOLVED"

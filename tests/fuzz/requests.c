@@ -1,5 +1,5 @@
-/* The worker, on any bytes. Its reader must frame them as a plain reading of the protocol does, and
- * its replies must be one line each, whatever the sizes of the reads. */
+/* Fuzzes the worker. It must split its input into the same requests as the simple parser here, and
+ * give each one line as its reply. The replies must not depend on the sizes of the reads. */
 #include "tool/table.h"
 #include "tool/worker/replies.h"
 
@@ -14,23 +14,29 @@ static void require(bool condition) {
     }
 }
 
-/* ---- The protocol, read plainly ---- */
+/* ---- A simple parser of the protocol ---- */
 
 typedef struct {
     uint64_t replies;
     Arrival last;
-    uint64_t unmet_size; /* of the parts of a request that is cut short */
+    uint64_t unmet_size; /* what the worker may allocate for a request that is cut short */
 } Outcome;
 
-/* `line` is a string, without its end. Adds its sizes to `total`. */
-static bool is_request_line(const char *line, uint64_t *total) {
+/* `line` has no line end. Adds its sizes to `total`, and sets `output` to the size of the part that
+ * is a contestant's output, if there is one. */
+static bool is_request_line(const char *line, uint64_t *total, uint64_t *output) {
     const char *at = line + strspn(line, "abcdefghijklmnopqrstuvwxyz");
-    while (at > line && *at == ' ') {
+    const size_t output_number = !strncmp(line, "compare ", 8) ? 1
+                                 : !strncmp(line, "check ", 6) ? 2
+                                                               : 0;
+    for (size_t number = 1; at > line && *at == ' '; number++) {
         const size_t digits = strspn(at + 1, "0123456789");
         if (digits < 1 || digits > 18) {
             return false;
         }
-        *total += strtoull(at + 1, NULL, 10);
+        const uint64_t size = strtoull(at + 1, NULL, 10);
+        *total += size;
+        *output = number == output_number ? size : *output;
         at += 1 + digits;
     }
     return *at == '\0';
@@ -49,14 +55,16 @@ static Outcome plain_outcome(Span input) {
         if (length > 0 && line[length - 1] == '\r') {
             line[--length] = '\0';
         } else if (!end && line[length - 1] == ' ') {
-            line[length++] = '0'; /* a line that is cut off could have gone on so */
+            line[length++] = '0'; /* a size could still have followed */
         }
         uint64_t total = 0;
-        if (strlen(line) != length || (!end && most == 256) || !is_request_line(line, &total)) {
+        uint64_t output = 0;
+        if (strlen(line) != length || (!end && most == 256) ||
+            !is_request_line(line, &total, &output)) {
             return (Outcome){replies + 1, REQUEST_UNFRAMED, 0};
         }
         if (!end || total > (uint64_t)(input.end - end - 1)) {
-            return (Outcome){replies, REQUEST_CUT_SHORT, total};
+            return (Outcome){replies, REQUEST_CUT_SHORT, total - output};
         }
         input.start = end + 1 + total;
         replies += length > 0;
@@ -99,6 +107,7 @@ static uint64_t hash_of_replies(const Options *options, Span input, Outcome expe
     Fault fault;
     output_open_sink(&output, take_replies, &exchange);
     require(requests_open(&reader, read_requests, &exchange));
+    reader.spare_output_bytes = 4; /* so that small inputs have their outputs truncated too */
     const Arrival last = serve_requests(options, &reader, &output, &fault);
     requests_close(&reader);
     require(last == expected.last && exchange.lines == expected.replies);

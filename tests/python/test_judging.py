@@ -1,3 +1,5 @@
+"""tetro.validate, tetro.check and tetro.compare, on every kind of data that they take."""
+
 import io
 import os
 import pickle
@@ -64,11 +66,32 @@ def test_check(given, output, answer, options, outcome, culprit):
     assert (verdict.outcome, verdict.culprit) == (outcome, culprit)
     assert bool(verdict) == (outcome == "accepted")
     assert pickle.loads(pickle.dumps(verdict)) == verdict
+    if outcome != "jury_fault":
+        compared = tetro.compare(given(output.encode()), given(b"%d\n" % SUM), **options)
+        assert (compared.outcome, compared.message) == (outcome, verdict.message)
 
 
-def test_a_discreet_message_hides_the_sum():
-    assert str(SUM) in tetro.check(TEXT, "1").message
-    assert str(SUM) not in tetro.check(TEXT, "1", discreet=True).message
+@pytest.mark.parametrize(
+    "judge",
+    [
+        lambda **options: tetro.check(TEXT, "1", **options),
+        lambda **options: tetro.check(TEXT, "1", "2", **options),
+        lambda **options: tetro.compare("1", str(SUM), **options),
+        lambda **options: tetro.compare("1", f"{SUM}x", **options),
+    ],
+    ids=["wrong output", "wrong jury", "compared", "malformed jury"],
+)
+def test_only_the_detail_has_the_sum(judge):
+    verdict, discreet = judge(), judge(discreet=True)
+    assert str(SUM) in verdict.detail
+    assert str(SUM) not in verdict.message + repr(verdict)
+    assert discreet.detail == discreet.message == verdict.message
+
+
+@pytest.mark.parametrize("answer", ["", " \n", "x", "#1 5"])
+def test_compare_blames_an_answer_that_it_cannot_use(answer):
+    verdict = tetro.compare("", answer)
+    assert (verdict.outcome, verdict.culprit) == ("jury_fault", "answer")
 
 
 def test_output_that_names_a_file_is_not_opened(tmp_path):
@@ -117,6 +140,9 @@ def test_a_file_that_changes(tmp_path):
         (lambda: tetro.validate(TEXT, sides=(0, 9)), ValueError, "sides"),
         (lambda: tetro.validate(TEXT, cells=(9, 1)), ValueError, "cells"),
         (lambda: tetro.check(TEXT, SUM), TypeError, "output.*int"),
+        (lambda: tetro.check(None, "1", "1"), TypeError, "input.*NoneType"),
+        (lambda: tetro.compare("1", None), TypeError, "answer.*NoneType"),
+        (lambda: tetro.compare("1", "1", exact_spaces=True), ValueError, "kattis"),
         (lambda: tetro.check(TEXT, "", rules="cms"), ValueError, "'cms'"),
         (lambda: tetro.check(TEXT, "", exact_spaces=True), ValueError, "kattis"),
         (lambda: tetro.check(TEXT, "", rules="kattis", relative_tolerance=-1), ValueError, "-1"),

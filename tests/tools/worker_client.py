@@ -1,7 +1,7 @@
 """A client of `tetro worker`, for the tests that a shell cannot do.
 
 Usage: worker_client.py mixed SEED REQUESTS KINDS [OPTION...]
-       worker_client.py transports | huge_reply | gives_back | short_of_memory
+       worker_client.py transports | huge_outputs | huge_reply | gives_back | short_of_memory
 """
 
 import json
@@ -54,7 +54,7 @@ def mebibytes(process, key):
 
 
 def one_shot(command, options, accepted, *paths):
-    """Passes on those options, each of which is one word, that the command takes."""
+    """Runs the command with those of the worker's options that start as one of `accepted`."""
     taken = [option for option in options if option.startswith(accepted)]
     done = subprocess.run(["tetro", *command, *taken, *paths], capture_output=True)
     records = [json.loads(line) for line in done.stdout.splitlines()]
@@ -102,7 +102,7 @@ def checked(options, test, output, answer):
     taken = [option for option in options if option.startswith(("--layout", "--skip"))]
     code = subprocess.run([*command, *taken], capture_output=True).returncode
     status = "jury_fault" if code == 3 else statuses[code]
-    return {"status": status, "message": Path(report).read_text("utf-8").removesuffix("\n")}
+    return {"status": status, "detail": Path(report).read_text("utf-8").removesuffix("\n")}
 
 
 # ---- Requests of every kind ----
@@ -140,7 +140,7 @@ def perhaps_damaged(draw, data):
 
 
 def random_case(draw, options):
-    """A request, and its reply. That of a refusal is a word that its error must have."""
+    """A request and the reply to expect, or for a refusal a phrase that its error must have."""
     end = draw.choice(["\n", "\n", "\r\n"])
     batch = perhaps_damaged(draw, random_batch(draw, options))
     kind = draw.choice(["solve"] * 4 + ["check"] * 4 + ["validate"] * 2 + ["refused"])
@@ -148,6 +148,7 @@ def random_case(draw, options):
         verb, count, word = draw.choice(
             [("solver", 1, "not a verb"), ("quit", 0, "not a verb"), ("solve", 0, "0 parts")]
             + [("validate", 2, "2 parts"), ("check", 1, "1 part"), ("check", 9, "9 parts")]
+            + [("compare", 1, "1 part"), ("compare", 3, "3 parts")]
         )
         return request(verb, *[batch] * count, end=end), word
     if kind != "check":
@@ -156,8 +157,11 @@ def random_case(draw, options):
     sums = [record.get("sum", 0) for record in solved(options, batch)["results"]]
     right = "".join(f"{total}\n" for total in sums).encode()
     parts = [batch, draw.choice([right, b"7\n", b"seven\n", perhaps_damaged(draw, right)])]
+    if draw.random() < 0.3 and (reply := checked(options, *parts, right))["status"] != "jury_fault":
+        reply["detail"] = re.sub(": piece .*", "", reply["detail"])
+        return request("compare", parts[1], right, end=end), reply
     if draw.random() < 0.5:
-        # The command needs a jury, and one that is right changes no verdict.
+        # The command needs a jury's answer, and a right one changes no verdict.
         return request(kind, *parts, end=end), checked(options, *parts, right)
     parts.append(perhaps_damaged(draw, right))
     return request(kind, *parts, end=end), checked(options, *parts)
@@ -169,10 +173,12 @@ def assert_reply(line, sent, expected):
         assert reply.keys() == {"status", "error"}, (sent, reply)
         assert reply["status"] == "refused" and expected in reply["error"], (sent, reply)
     else:
+        # The commands print only the detail. Other tests look at what the message says.
+        assert bool(reply.pop("message", None)) == ("detail" in expected), (sent, reply)
         assert reply == expected, (sent, reply, expected)
 
 
-OVERSIZED = f"check {LIMIT} 1\n".encode(), "the limit is 256 MiB"
+OVERSIZED = f"check {LIMIT} 0 1\n".encode(), "the limit is 256 MiB"
 
 
 def send_in_random_writes(draw, pipe, cases):
@@ -233,7 +239,7 @@ def transports():
         with worker(stdin=their_input, stdout=their_output), open(replies, "rb") as file:
             os.close(their_input)
             os.close(their_output)
-            for count in [1, 9000, 2] + [9000] * 11:  # past 1 MiB, where reading changes its ways
+            for count in [1, 9000, 2] + [9000] * 11:  # after 1 MiB the worker enlarges its pipe
                 data = request("solve", batch[: count * len(GRID)])
                 for at in range(0, len(data), packet):
                     os.write(requests, data[at : at + packet])
@@ -244,6 +250,32 @@ def transports():
 
 
 # ---- Memory ----
+
+
+def huge_outputs():
+    """Each output is a start, then blanks up to a size, and then an ending."""
+    spare, blanks = 64 << 20, b" " * (1 << 20)
+    # Each grid of this array takes 4 bytes, and lets the checker read 12 more of the output.
+    header = b"{'descr': '|u1', 'fortran_order': False, 'shape': (1000, 2, 2), }\n"
+    tiny = b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + b"\1" * 4000
+    cases = {
+        "the longest allowed": ("compare", [], b"10", spare + 3, b"", [b"10\n"], "accepted"),
+        "a byte longer": ("compare", [], b"10", spare + 4, b"", [b"10\n"], "wrong_answer"),
+        "past the limit": ("compare", [], b"x", LIMIT + 1, b"", [b"10"], "wrong_format"),
+        "the answer is read": ("check", [GRID], b"10", LIMIT + 1, b"", [b"11"], "jury_fault"),
+        "the output is last": ("check", [GRID], b"9", spare + 99, b"", [], "wrong_answer"),
+        "an unseen end": ("check", [tiny], b"4\n" * 1000, spare + 9000, b"4", [], "wrong_answer"),
+    }
+    with worker() as process:
+        for name, (verb, before, start, size, ending, after, status) in cases.items():
+            sizes = [*map(len, before), size, *map(len, after)]
+            line = " ".join([verb, *map(str, sizes)]).encode() + b"\n"
+            whole, rest = divmod(size - len(start + ending), len(blanks))
+            output = [start, *[blanks] * whole, blanks[:rest], ending]
+            reply = ask(process, line, *before, *output, *after)
+            assert reply["status"] == status, (name, reply)
+            assert ask(process, request("compare", b"7", b"7"))["status"] == "accepted", name
+        assert not MEASURES_MEMORY or mebibytes(process, "VmHWM") < 100
 
 
 def huge_reply():

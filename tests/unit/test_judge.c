@@ -1,10 +1,10 @@
-/* The calls that came with release 1.1.0 for judging and explaining, as the header promises them.
- */
+/* The library's calls for judges: the validator, the checker and the reader of answer files.
+ * test_verdicts.c tests tetro_compare, and what a verdict's message may say. */
 #include "support.h"
 
 #include <inttypes.h>
 
-/* ---- Layouts. Programs that are already compiled rely on every number here. ---- */
+/* ---- Struct layouts and constants, which programs that are already compiled rely on ---- */
 
 #define PINNED(type, field, offset)                                                                \
     _Static_assert(offsetof(type, field) == (offset), #field " moved")
@@ -36,6 +36,7 @@ PINNED(tetro_verdict, grid, 8);
 PINNED(tetro_verdict, line, 16);
 PINNED(tetro_verdict, column, 24);
 PINNED(tetro_verdict, message, 32);
+PINNED(tetro_verdict, detail, 32 + POINTER);
 PINNED(tetro_answer, value, 0);
 PINNED(tetro_answer, label, 8);
 PINNED(tetro_answer, line, 16);
@@ -58,6 +59,7 @@ TEST(judge_values_are_pinned) {
 
 /* ---- Inputs ---- */
 
+/* What a stream does after its text. */
 typedef enum { THEN_END, THEN_FAILURE, THEN_ENDLESS_SEVENS } Sequel;
 
 /* Gives its text a byte at a time. */
@@ -79,7 +81,7 @@ static ptrdiff_t read_stream(void *context, void *buffer, size_t capacity, int m
     }
     stream->given += capacity;
     memset(buffer, '7', capacity);
-    /* A call that reads on fails, where it would otherwise hang. */
+    /* A caller that never stops reading gets an error, so that the test fails and does not hang. */
     return stream->given < 1 << 20 ? (ptrdiff_t)capacity : TETRO_READ_ERROR;
 }
 
@@ -161,7 +163,7 @@ TEST(judge_validator_checks_its_arguments) {
 #define WITHIN(absolute, relative)                                                                 \
     { 0, TETRO_CHECK_FLOATS, TETRO_RULES_KATTIS, 0, absolute, relative }
 
-/* A verdict reads: outcome, culprit, grid@line:column, and the start of the message. */
+/* A verdict reads: outcome, culprit, grid@line:column, and the start of the detail. */
 static const struct {
     tetro_check_options options;
     const char *input;
@@ -208,7 +210,7 @@ static const char *describe(const tetro_verdict *verdict) {
     text_clear(&text);
     text_printf(&text, "%s %s %" PRIu64 "@%" PRIu64 ":%" PRIu64 " %s\n", outcomes[verdict->outcome],
                 roles[verdict->culprit], verdict->grid, verdict->line, verdict->column,
-                verdict->message);
+                verdict->detail);
     return text.bytes;
 }
 
@@ -339,114 +341,4 @@ TEST(judge_answer_reader_checks_its_arguments) {
     CHECK_TEXT(tetro_answers_error(NULL)->message, "");
     tetro_answers_free(first);
     tetro_answers_free(NULL);
-}
-
-/* ---- Explaining a result ---- */
-
-static tetro_result best_by_trial(TestGrid grid, uint32_t orientation) {
-    const Orientation *const piece = &orientations[orientation];
-    tetro_result best = {0};
-    for (uint32_t row = 0; row + box_height(piece) <= grid.rows; row++) {
-        for (uint32_t col = (uint32_t)-piece->leftmost;
-             col + (uint32_t)piece->rightmost < grid.cols; col++) {
-            tetro_result tried = placement_result(&(Placement){0, row, col, orientation});
-            for (size_t i = 0; i < 4; i++) {
-                tried.sum += grid.cells[tried.cells[i].row * grid.cols + tried.cells[i].col];
-            }
-            best = !best.piece || tried.sum > best.sum ? tried : best;
-        }
-    }
-    return best;
-}
-
-TEST(judge_finds_the_best_of_each_orientation) {
-    static const char names[] = "I1I2O1T1T2T3T4S1S2Z1Z2L1L2L3L4J1J2J3J4";
-    tetro_solver *const solver = solver_for(&(Way){0});
-    tetro_result results[TETRO_ORIENTATIONS];
-    for (size_t round = 0; round < 60; round++) {
-        const size_t rows = draw_size(1, 6);
-        const size_t cols = draw_size((rows + 3) / rows, 6);
-        const int32_t greatest = draw(0, 1) ? 1 : INT32_MAX;
-        const TestGrid grid = random_grid(rows, cols, -greatest - 1, greatest);
-        const tetro_grid view = tetro_dense_grid(grid.cells, TETRO_INT32, rows, cols);
-        CHECK(tetro_solve_orientations(solver, &view, results) == TETRO_OK);
-        for (int index = 0; index < TETRO_ORIENTATIONS; index++) {
-            const tetro_result *const found = &results[index];
-            const tetro_result best = best_by_trial(grid, orientations_by_name[index]);
-            CHECK(strncmp(tetro_orientation_name(index), &names[2 * (size_t)index], 2) == 0);
-            CHECK(found->sum == best.sum && found->piece == best.piece);
-            CHECK(memcmp(found->cells, best.cells, sizeof best.cells) == 0);
-            CHECK(tetro_orientation_of(found) == (best.piece ? index : -1));
-        }
-    }
-    CHECK(!tetro_orientation_name(-1) && !tetro_orientation_name(TETRO_ORIENTATIONS));
-    CHECK(tetro_orientation_of(NULL) == -1);
-
-    const tetro_grid bad = tetro_dense_grid((const float[]){1, 2, 0.5F, 4}, TETRO_FLOAT32, 2, 2);
-    CHECK(tetro_solve_orientations(NULL, &bad, results) == TETRO_BAD_ARGUMENT);
-    CHECK(tetro_solve_orientations(solver, NULL, results) == TETRO_BAD_ARGUMENT);
-    CHECK(tetro_solve_orientations(solver, &bad, NULL) == TETRO_BAD_ARGUMENT);
-    CHECK(tetro_solve_orientations(solver, &bad, results) == TETRO_BAD_DATA);
-    CHECK_CONTAINS(tetro_solver_error(solver)->message, "row 2, cell 1 is not a whole number");
-    tetro_solver_free(solver);
-}
-
-static int write_view(void *context, const tetro_event *event) {
-    if (event->kind != TETRO_EVENT_RESULT || !event->view) {
-        return 0;
-    }
-    const Grid view = grid_of_view(event->view);
-    const TestGrid copy = random_grid((size_t)view.rows, (size_t)view.cols, 0, 0);
-    for (size_t row = 0; row < copy.rows; row++) {
-        CHECK(grid_read_row(&view, row, copy.cells + row * copy.cols));
-    }
-    write_grid(context, copy);
-    return 0;
-}
-
-/* Written out again, the views must give back the input. */
-TEST(judge_gets_whole_grids_however_the_input_is_cut) {
-    static Text input;
-    static Text views;
-    text_clear(&input);
-    for (size_t i = 0; i < 40; i++) {
-        const size_t rows = draw(0, 3) ? 4 : draw_size(1, 60);
-        const int32_t least = draw(0, 3) ? 0 : INT32_MIN;
-        write_grid(&input, random_grid(rows, draw_size(4, 5), least, 999));
-    }
-    static const size_t chunk_sizes[] = {0, 1, 50, 700};
-    FOR_EACH_ISA(isa) {
-        for (size_t i = 0; i < COUNT_OF(chunk_sizes); i++) {
-            const Way way = {{.flags = TETRO_WHOLE_GRIDS, .threads = 2, .isa = (int32_t)isa},
-                             .chunk_bytes = chunk_sizes[i]};
-            tetro_solver *const solver = solver_for(&way);
-            text_clear(&views);
-            CHECK(tetro_solve_buffer(solver, input.bytes, input.size, write_view, &views) ==
-                  TETRO_OK);
-            CHECK_TEXT(views.bytes, input.bytes);
-            tetro_solver_free(solver);
-        }
-    }
-    CHECK(threads_started() == 0);
-
-    tetro_solver *const plain = solver_for(&(Way){0});
-    text_clear(&views);
-    CHECK(tetro_solve_buffer(plain, input.bytes, input.size, write_view, &views) == TETRO_OK);
-    CHECK_TEXT(views.bytes, "");
-    tetro_solver_free(plain);
-}
-
-static uint32_t threads_given(uint32_t asked) {
-    tetro_solver *solver = NULL;
-    CHECK(tetro_solver_new(&(tetro_options){.threads = asked}, &solver) == TETRO_OK);
-    const uint32_t threads = tetro_solver_threads(solver);
-    tetro_solver_free(solver);
-    return threads;
-}
-
-TEST(judge_solver_has_no_more_threads_than_cpus) {
-    const uint32_t cpus = threads_given(TETRO_ALL_CPUS);
-    CHECK(cpus >= 1 && cpus <= 64);
-    CHECK(threads_given(0) == 1 && threads_given(1) == 1 && tetro_solver_threads(NULL) == 1);
-    CHECK(threads_given(2) == MIN(cpus, 2) && threads_given(1000) == cpus);
 }

@@ -57,6 +57,7 @@ struct tetro_solver {
     Fault fault;
     tetro_error error;
     tetro_verdict verdict; /* its message is in `fault` */
+    Fault verdict_detail;
 
     Worker *workers; /* `threads` of them */
     Slot *slots;     /* SLOTS_PER_THREAD for each */

@@ -1,3 +1,4 @@
+/* tetro_answers: the reader of answer files, which `tetro verify` and the checker both use. */
 #include "lib/judge/answers.h"
 
 #include "lib/simd/scan.h"
@@ -66,6 +67,11 @@ static bool start_next_line(tetro_answers *answers) {
     return true;
 }
 
+bool check_answer_size(int64_t value, uint64_t line, uint64_t column, Fault *fault) {
+    return (value > -LEX_HUGE && value < LEX_HUGE) ||
+           fault_at(fault, line, column, "the number is too large to be an answer");
+}
+
 bool answers_next(tetro_answers *answers) {
     tetro_answer *const answer = &answers->answer;
     Lexer *const lexer = &answers->lexer;
@@ -87,14 +93,7 @@ bool answers_next(tetro_answers *answers) {
         answer->label = MAX(answer->label, label);
     }
     answer->column = lexer_column(lexer);
-    return (answer->value > -LEX_HUGE && answer->value < LEX_HUGE) ||
-           fault_at(&answers->fault, answer->line, answer->column,
-                    "the number is too large to be an answer");
-}
-
-void answers_free_buffers(tetro_answers *answers) {
-    buffer_free(&answers->text);
-    buffer_free(&answers->utf16_staging);
+    return check_answer_size(answer->value, answer->line, answer->column, &answers->fault);
 }
 
 tetro_status tetro_answers_new(const tetro_input *input, tetro_answers **answers) {
@@ -133,7 +132,8 @@ const tetro_error *tetro_answers_error(const tetro_answers *answers) {
 
 void tetro_answers_free(tetro_answers *answers) {
     if (answers) {
-        answers_free_buffers(answers);
+        buffer_free(&answers->text);
+        buffer_free(&answers->utf16_staging);
         free(answers);
     }
 }

@@ -1,4 +1,5 @@
-/* Reads a file of expected answers, one at a time, in any spelling that a batch may have. */
+/* Reads a file of expected answers, one at a time. A number may be spelled in any way that a cell
+ * of a batch may be. */
 #ifndef LIB_JUDGE_ANSWERS_H
 #define LIB_JUDGE_ANSWERS_H
 
@@ -17,12 +18,13 @@ struct tetro_answers {
     tetro_error error;
 };
 
-/* The answers must be all zero, or have been used before: their buffers are kept. */
+/* `*answers` must be all zero, or have been used before. Its buffers are reused. */
 void answers_start(tetro_answers *answers, Source source);
 
-/* Sets `answer`. Returns false at the end, or at a fault. */
+/* Reads the next number into `answers->answer`. Returns false at the end, or at a fault. */
 bool answers_next(tetro_answers *answers);
 
-void answers_free_buffers(tetro_answers *answers);
+/* Returns false, with a fault at that position, if the number was too large for the lexer. */
+bool check_answer_size(int64_t value, uint64_t line, uint64_t column, Fault *fault);
 
 #endif

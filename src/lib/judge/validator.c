@@ -1,4 +1,5 @@
-/* tetro_validate: the byte-strict check of one judge test. */
+/* tetro_validate: checks that a judge's test is one grid within the limits, written in exactly the
+ * canonical form. A vector scanner passes most rows. Any other line is checked byte by byte. */
 #include "lib/batch/solver.h"
 #include "lib/core/signature.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     uint64_t cols;
 } Validator;
 
-/* ---- The plain check, which alone says what is wrong ---- */
+/* ---- The check byte by byte, which reports every error ---- */
 
 typedef struct {
     const uint8_t *start; /* of the line */
@@ -101,7 +102,7 @@ static bool check_number(Cursor *cursor, const char *name, Range range, int64_t 
                     range.greatest);
 }
 
-/* Takes the space before the number that has `index` others before it on the line. */
+/* Moves to the start of the line's number `index`, from 0. The line should have `expected`. */
 static bool check_gap(Cursor *cursor, uint64_t index, uint64_t expected) {
     if (index > 0 && !ends_line(peek(cursor))) {
         if (peek(cursor) != ' ') {
@@ -171,11 +172,11 @@ static bool check_line(Validator *validator, Cursor *cursor) {
     return check_line_end(cursor, validator->cols, validator->rules.crlf);
 }
 
-/* ---- The vector path, which only vouches for rows ---- */
+/* ---- The vector path, which passes valid rows and leaves the others to check_line ---- */
 
-/* The digits of a row's numbers and one byte between each two are all that a strict row has. So a
- * row of that length has no leading zero or spare blank, and STRICT_DIALECT makes each gap a space.
- */
+/* A valid row has only the digits of its numbers, and one byte between each two. So a row of
+ * exactly that length has no leading zero or extra blank. With STRICT_DIALECT, the scanner has
+ * already made sure that each separator is a space. */
 static bool is_strict_row(const Validator *validator, const Cursor *cursor, const uint8_t *end,
                           const uint16_t *cells, size_t count) {
     const Rules *const rules = &validator->rules;
@@ -226,7 +227,7 @@ static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) 
     return true;
 }
 
-/* A line that outgrows this has broken a rule by then, and has shown enough to quote. */
+/* A longer line must break a rule within this many bytes, so the rest of it need not be read. */
 static size_t longest_line(const Rules *rules) {
     const uint64_t cols = (uint64_t)MIN(rules->sides.greatest, TETRO_MAX_COLS);
     return (size_t)(cols * sizeof "-2147483648" + sizeof(Quote));

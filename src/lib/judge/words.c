@@ -1,3 +1,4 @@
+/* Reads words and blanks from a source, and parses a word as a real number on the way. */
 #include "lib/judge/words.h"
 
 #include "lib/core/text.h"
@@ -61,8 +62,8 @@ static void real_take(Real *real, uint8_t byte) {
     }
 }
 
-/* strtod gets no decimal point, which is all that a locale changes. Like glibc's scanf, this lets
- * by an exponent with no digits, and "0x.". */
+/* The text for strtod is written with no decimal point, so the locale cannot change the result.
+ * Like glibc's scanf, this accepts an exponent with no digits, and "0x.". */
 bool real_value(const Real *real, double *value) {
     if (real->part == NOT_A_REAL ||
         (real->digits_seen == 0 && !(real->hexadecimal && real->has_point))) {
@@ -101,7 +102,7 @@ ALWAYS_INLINE int32_t peek(Words *words) {
     return words->past_limit ? END : words->source.window[0];
 }
 
-void words_skip_mark(Words *words) {
+void words_skip_byte_order_mark(Words *words) {
     if (peek(words) == 0xEF && fill(words, 3) && !memcmp(words->source.window, "\xEF\xBB\xBF", 3)) {
         source_take(&words->source, 3);
     }
@@ -126,7 +127,7 @@ bool words_take(Words *words, bool reals, Word *word) {
         if (reals && !after_nul) {
             real_take(&word->real, (uint8_t)byte);
         }
-        if (word->size < sizeof word->text - 1) {
+        if (word->size < WORD_BYTES_KEPT) {
             word->text[word->size++] = (char)byte;
         } else if (!after_nul && (!reals || word->real.part == NOT_A_REAL)) {
             break;

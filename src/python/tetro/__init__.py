@@ -11,7 +11,7 @@ from tetro import _core
 from tetro._arrays import locate, solve, solve_stack
 from tetro._batches import solve_file
 from tetro._errors import DataError, DataNote, DataWarning
-from tetro._judging import check, validate
+from tetro._judging import check, compare, validate
 from tetro._results import Placement, Record, Verdict
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Record",
     "Verdict",
     "check",
+    "compare",
     "locate",
     "solve",
     "solve_file",

@@ -45,9 +45,10 @@ def validate(
     data: _Input, sides: tuple[int, int], cells: tuple[int, int], crlf: bool, /
 ) -> tuple[int, int]: ...
 
-# Gives the outcome, culprit, message, grid, line and column.
+# With no input, this is tetro_compare. Gives the outcome, culprit, message, grid, line, column and
+# detail.
 def check(
-    input: _Input,
+    input: _Input | None,
     output: _Input,
     answer: _Input | None,
     options: BatchOptions,
@@ -58,4 +59,4 @@ def check(
     absolute_tolerance: float,
     relative_tolerance: float,
     /,
-) -> tuple[int, int, str, int | None, int | None, int | None]: ...
+) -> tuple[int, int, str, int | None, int | None, int | None, str]: ...

@@ -1,4 +1,4 @@
-"""The strict validator and the checker."""
+"""What a judge needs: `validate` for its tests, and `check` and `compare` for outputs."""
 
 import io
 import math
@@ -10,10 +10,11 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from tetro import _core
 from tetro._files import BinaryFile, Path, Reader
-from tetro._options import INT32_MIN, Layout, bounds, choice, for_batch
+from tetro._options import INT32_MIN, BatchOptions, Layout, bounds, choice, for_batch
 from tetro._results import Culprit, Outcome, Verdict
 
 Data: TypeAlias = "bytes | bytearray | memoryview | str | Path | BinaryFile"
+Rules: TypeAlias = Literal["testlib", "kattis"]
 
 
 def _source(name: str, data: Any, cleanup: ExitStack) -> memoryview | Callable[[int], bytes]:
@@ -32,7 +33,7 @@ def _source(name: str, data: Any, cleanup: ExitStack) -> memoryview | Callable[[
             f"{name} must be bytes, text, a pathlib.Path or a binary file, "
             f"not {type(data).__name__}"
         )
-    # A change voids a refusal as much as an acceptance, so this runs in either case.
+    # If the file changed while it was read, no result can be trusted, not even an error.
     cleanup.callback(reader.check_unchanged)
     return reader.read
 
@@ -67,12 +68,44 @@ def _tolerance(name: str, given: float | None) -> float:
     return given
 
 
+def _judge(
+    parts: dict[str, Data],
+    options: BatchOptions,
+    rules: Rules,
+    discreet: bool,
+    exact_spaces: bool,
+    absolute_tolerance: float | None,
+    relative_tolerance: float | None,
+) -> Verdict:
+    rules_index = choice("rules", rules, get_args(Rules))
+    floats = absolute_tolerance is not None or relative_tolerance is not None
+    if rules != "kattis" and (exact_spaces or floats):
+        raise ValueError(f'exact_spaces and the tolerances need rules="kattis", not {rules!r}')
+    with ExitStack() as cleanup:
+        sources = {name: _source(name, data, cleanup) for name, data in parts.items()}
+        outcome, culprit, message, grid, line, column, detail = _core.check(
+            sources.get("input"),
+            sources["output"],
+            sources.get("answer"),
+            options,
+            rules_index,
+            discreet,
+            exact_spaces,
+            floats,
+            _tolerance("absolute_tolerance", absolute_tolerance),
+            _tolerance("relative_tolerance", relative_tolerance),
+        )
+    # Both lists are in the order of tetro.h's enums.
+    outcomes, culprits = get_args(Outcome), (None, *get_args(Culprit))
+    return Verdict(outcomes[outcome], message, culprits[culprit], grid, line, column, detail)
+
+
 def check(
     input: Data,
     output: Data,
     answer: "Data | None" = None,
     *,
-    rules: Literal["testlib", "kattis"] = "testlib",
+    rules: Rules = "testlib",
     discreet: bool = False,
     exact_spaces: bool = False,
     absolute_tolerance: float | None = None,
@@ -82,29 +115,32 @@ def check(
 ) -> Verdict:
     """Solves `input`, and judges a contestant's `output` by that. The verdict is true if accepted.
 
-    The jury's `answer`, if given, is held to the solution too. Each of the three is taken as
-    `validate` takes its data. Bad data gives a verdict, not an exception.
+    The jury's `answer`, if given, is checked too. Each of the three is taken as `validate` takes
+    its data. Bad data gives a verdict, not an exception.
 
     `rules` are those of testlib's ncmp or of Kattis's default validator. Only Kattis's have
-    `exact_spaces` and the tolerances. With `discreet`, the message gives away no sum.
+    `exact_spaces` and the tolerances. With `discreet`, the verdict's `detail` is its `message`.
     """
-    rules_index = choice("rules", rules, ("testlib", "kattis"))
-    floats = absolute_tolerance is not None or relative_tolerance is not None
-    if rules != "kattis" and (exact_spaces or floats):
-        raise ValueError(f'exact_spaces and the tolerances need rules="kattis", not {rules!r}')
-    with ExitStack() as cleanup:
-        outcome, culprit, message, grid, line, column = _core.check(
-            _source("input", input, cleanup),
-            _source("output", output, cleanup),
-            None if answer is None else _source("answer", answer, cleanup),
-            for_batch(layout, threads),
-            rules_index,
-            discreet,
-            exact_spaces,
-            floats,
-            _tolerance("absolute_tolerance", absolute_tolerance),
-            _tolerance("relative_tolerance", relative_tolerance),
-        )
-    # Both lists are in the order of tetro.h's enums.
-    culprits = (None, *get_args(Culprit))
-    return Verdict(get_args(Outcome)[outcome], message, culprits[culprit], grid, line, column)
+    parts = {"input": input, "output": output} | ({} if answer is None else {"answer": answer})
+    tolerances = absolute_tolerance, relative_tolerance
+    return _judge(parts, for_batch(layout, threads), rules, discreet, exact_spaces, *tolerances)
+
+
+def compare(
+    output: Data,
+    answer: Data,
+    *,
+    rules: Rules = "testlib",
+    discreet: bool = False,
+    exact_spaces: bool = False,
+    absolute_tolerance: float | None = None,
+    relative_tolerance: float | None = None,
+) -> Verdict:
+    """Judges a contestant's `output` by the jury's `answer` alone, and so solves nothing.
+
+    If the answer is right, the outcome is that of `check`, whose keywords these are. An answer that
+    cannot be read, or has no number, is a "jury_fault".
+    """
+    parts = {"output": output, "answer": answer}
+    tolerances = absolute_tolerance, relative_tolerance
+    return _judge(parts, for_batch("rows", 1), rules, discreet, exact_spaces, *tolerances)

@@ -1,6 +1,6 @@
 """What the calls return. None is a tuple, so that each may gain fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Cell: TypeAlias = tuple[int, int]
@@ -45,6 +45,9 @@ class Record:
 class Verdict:
     """The checker's finding. It is true only if `outcome` is "accepted".
 
+    `message` is safe to show to the contestant. `detail` is for the jury: it may have the right sum
+    and its place, so printing a verdict leaves it out.
+
     `grid`, `line` and `column` count from 1 within the `culprit`, and are None where they do not
     apply. "jury_fault" means a bad input or a wrong jury answer, whatever the output was.
     """
@@ -55,6 +58,7 @@ class Verdict:
     grid: int | None
     line: int | None
     column: int | None
+    detail: str = field(repr=False)
 
     def __bool__(self) -> bool:
         return self.outcome == "accepted"

@@ -1,9 +1,9 @@
-/* The checker's three protocols: which argument is which, and how a verdict is told. */
-#include "tool/commands/check.h"
-
+/* `tetro check`: the checker, as testlib, Kattis and CMS each call it. The protocols differ in the
+ * order of the arguments, and in how the verdict is reported. */
 #include "tool/commands/commands.h"
 #include "tool/io/identity.h"
 #include "tool/io/input_file.h"
+#include "tool/io/messages.h"
 
 #include <errno.h>
 #include <float.h>
@@ -19,11 +19,12 @@ typedef struct {
     const char *output;
     const char *report; /* may be null */
     bool xml;
+    bool hides_sums; /* the contestant may see what is printed */
     tetro_check_options rules;
     char feedback_path[PATH_CAPACITY];
 } Arguments;
 
-/* A verdict as the judge is told it. */
+/* A verdict, worded for the judge that called the checker. */
 typedef struct {
     tetro_outcome outcome;
     Description message; /* one line, safe for a terminal */
@@ -37,7 +38,8 @@ static bool read_tolerance(const char *text, double *tolerance) {
     return end > text && !*end && *tolerance >= -DBL_MAX && *tolerance <= DBL_MAX;
 }
 
-/* Those of the default validator. Numbers have no case, so case_sensitive changes nothing. */
+/* These are the flags of Kattis's default validator. Any other is ignored, and so is
+ * case_sensitive, because numbers have no case. */
 static bool take_kattis_flags(char *const *words, size_t count, tetro_check_options *rules) {
     rules->absolute_tolerance = rules->relative_tolerance = -1;
     for (size_t i = 0; i < count; i++) {
@@ -107,13 +109,13 @@ static bool take_arguments(const Options *options, Arguments *arguments) {
     case PROTOCOL_CMS:
         arguments->answer = words[1];
         arguments->output = words[2];
-        arguments->rules.flags = TETRO_CHECK_DISCREET;
+        arguments->hides_sums = true;
         return true;
     default: return take_testlib_arguments(words, options->path_count, arguments);
     }
 }
 
-/* CMS gets its score on standard output. */
+/* Whether the report is one of the three files to read. CMS's report is standard output. */
 static bool writes_what_it_reads(int32_t protocol, const Arguments *arguments) {
     if (!arguments->report && protocol != PROTOCOL_CMS) {
         return false;
@@ -130,20 +132,11 @@ static Ruling blame_jury(const Failure *failure) {
     return (Ruling){TETRO_JURY_FAULT, describe_failure(failure)};
 }
 
-Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
-    Failure failure = {.grid = verdict->grid};
-    if (verdict->outcome == TETRO_JURY_FAULT) {
-        failure.path = verdict->culprit == TETRO_ROLE_INPUT ? input : answer;
-    }
-    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->message);
-    return describe_failure(&failure);
-}
-
 enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
 
-/* An output that is missing is read as empty, so that the jury is still checked. */
+/* A missing output is read as empty, so that the jury's files are still checked. */
 static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
-                          const tetro_check_options *rules) {
+                          const Arguments *arguments) {
     InputFile *const output = &files[OUTPUT];
     const bool missing = output->fd < 0 && access(output->path, F_OK) != 0 && errno == ENOENT;
     const size_t read_count = missing ? OUTPUT : FILE_COUNT;
@@ -155,7 +148,8 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
         inputs[i] = input_stream(&files[i]);
     }
     const tetro_verdict *verdict = NULL;
-    tetro_check(solver, &inputs[INPUT], &inputs[OUTPUT], &inputs[ANSWER], rules, &verdict);
+    tetro_check(solver, &inputs[INPUT], &inputs[OUTPUT], &inputs[ANSWER], &arguments->rules,
+                &verdict);
     for (size_t i = 0; i < read_count; i++) {
         if (has_failed(&files[i].failure)) {
             return blame_jury(&files[i].failure);
@@ -168,8 +162,13 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
     if (missing && verdict->outcome != TETRO_JURY_FAULT) {
         return (Ruling){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
     }
-    return (Ruling){(tetro_outcome)verdict->outcome,
-                    describe_verdict(verdict, files[INPUT].path, files[ANSWER].path)};
+    /* Of the jury's faults, a wrong sum has no line, and its detail gives the right sum away. */
+    tetro_verdict shown = *verdict;
+    if (arguments->hides_sums && shown.culprit == TETRO_ROLE_ANSWER && shown.line == 0) {
+        shown.detail = shown.message;
+    }
+    return (Ruling){(tetro_outcome)shown.outcome,
+                    describe_verdict(&shown, files[INPUT].path, files[ANSWER].path)};
 }
 
 static Ruling judge(const Options *options, const Arguments *arguments) {
@@ -185,7 +184,7 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
             say_if_terminal(files[i].fd);
         }
     }
-    const Ruling ruling = judge_files(solver, files, &arguments->rules);
+    const Ruling ruling = judge_files(solver, files, arguments);
     for (size_t i = 0; i < FILE_COUNT; i++) {
         input_close(&files[i]);
     }
@@ -193,11 +192,11 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
     return ruling;
 }
 
-/* ---- Telling ---- */
+/* ---- Reporting ---- */
 
 static const char *const outcome_words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
 
-/* All ASCII, so it is right in whichever encoding the judge assumes. */
+/* The XML is all ASCII, so it is right in whichever encoding the judge assumes. */
 static void write_xml(Output *output, const Ruling *ruling) {
     static const char *const outcomes[] = {"accepted", "wrong-answer", "presentation-error",
                                            "fail"};
@@ -221,7 +220,7 @@ static void write_xml(Output *output, const Ruling *ruling) {
 /* The judge may hold the report open, or allow only that one file, so it is written in place.
  * Failing to write it is the jury's fault. */
 static void write_report(const char *path, bool xml, Ruling *ruling) {
-    Output output;
+    static Output output; /* too large for a small stack */
     output_open_in_place(&output, path);
     if (xml) {
         write_xml(&output, ruling);
@@ -234,7 +233,7 @@ static void write_report(const char *path, bool xml, Ruling *ruling) {
     }
 }
 
-static int tell_testlib(const Arguments *arguments, Ruling ruling) {
+static int report_to_testlib(const Arguments *arguments, Ruling ruling) {
     if (arguments->report) {
         write_report(arguments->report, arguments->xml, &ruling);
     }
@@ -242,7 +241,7 @@ static int tell_testlib(const Arguments *arguments, Ruling ruling) {
     return (int)ruling.outcome;
 }
 
-static int tell_kattis(const Arguments *arguments, Ruling ruling) {
+static int report_to_kattis(const Arguments *arguments, Ruling ruling) {
     enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
     write_report(arguments->report, false, &ruling);
     if (ruling.outcome == TETRO_JURY_FAULT) {
@@ -253,12 +252,12 @@ static int tell_kattis(const Arguments *arguments, Ruling ruling) {
 }
 
 /* CMS shows standard error to the contestant, so it gets only the stock phrases. */
-static int tell_cms(Ruling ruling) {
+static int report_to_cms(Ruling ruling) {
     if (ruling.outcome == TETRO_JURY_FAULT) {
         say_plainly("FAIL %s", ruling.message.text);
         return TETRO_JURY_FAULT;
     }
-    Output output;
+    static Output output;
     output_open(&output, NULL);
     output_text(&output, ruling.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
     say_plainly("translate:%s", ruling.outcome == TETRO_ACCEPTED ? "success" : "wrong");
@@ -279,8 +278,8 @@ int check_command(const Options *options) {
     }
     const Ruling ruling = judge(options, &arguments);
     switch (options->protocol) {
-    case PROTOCOL_KATTIS: return tell_kattis(&arguments, ruling);
-    case PROTOCOL_CMS: return tell_cms(ruling);
-    default: return tell_testlib(&arguments, ruling);
+    case PROTOCOL_KATTIS: return report_to_kattis(&arguments, ruling);
+    case PROTOCOL_CMS: return report_to_cms(ruling);
+    default: return report_to_testlib(&arguments, ruling);
     }
 }

@@ -1,3 +1,4 @@
+/* `tetro worker`: connects standard input and output to the request loop in tool/worker. */
 #include "tool/commands/commands.h"
 #include "tool/io/input_file.h"
 #include "tool/worker/replies.h"
@@ -6,9 +7,9 @@
 #include <malloc.h>
 #endif
 
-/* Once a large block has been freed, glibc takes others of that size from a heap that seldom
- * shrinks. Fixing its threshold stops that, so what a large request frees goes back to the system.
- */
+/* By default, once a large block has been freed, glibc serves later ones from its heap, which
+ * seldom shrinks. With a fixed threshold it maps each large block, and free gives that back to the
+ * system. The value is glibc's own initial threshold. */
 static void keep_large_blocks_apart(void) {
 #ifdef M_MMAP_THRESHOLD
     (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
@@ -37,12 +38,12 @@ int worker_command(const Options *options) {
     if (options->path_count > 0) {
         return usage_error(options, "worker takes no path; its requests come on standard input");
     }
-    /* It would read its own replies. */
+    /* Otherwise the worker would read its own replies. */
     if (same_file(id_of_output(NULL), id_of_input("-"))) {
         return usage_error(options, "standard input and standard output are the same file");
     }
     keep_large_blocks_apart();
-    Output output;
+    static Output output; /* too large for a small stack */
     InputFile input;
     output_open(&output, NULL);
     const ExitCode served = input_open(&input, "-", ANY_FILE, NULL)

@@ -80,6 +80,15 @@ Description describe_failure(const Failure *failure) {
     return description;
 }
 
+Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
+    Failure failure = {.grid = verdict->grid};
+    if (verdict->outcome == TETRO_JURY_FAULT) {
+        failure.path = verdict->culprit == TETRO_ROLE_INPUT ? input : answer;
+    }
+    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->detail);
+    return describe_failure(&failure);
+}
+
 /* The C library's `stderr` drops what a non-blocking descriptor does not take at once. */
 __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
                                                              va_list arguments) {

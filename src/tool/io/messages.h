@@ -40,6 +40,9 @@ Description describe_path(const char *path);
 /* As in: a.txt:9:6: grid 2: row 3 has 3 cells, expected 4 */
 Description describe_failure(const Failure *failure);
 
+/* The verdict's detail. A jury's fault is placed in the file that has one of these two names. */
+Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer);
+
 /* A line on standard error, after "tetro: ". It waits for a slow reader, even if the descriptor
  * is non-blocking, so the tool never writes to `stderr` itself. */
 PRINTF_LIKE(1) void say(const char *format, ...);

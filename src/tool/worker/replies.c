@@ -1,13 +1,13 @@
+/* Carries out each of the worker's requests, and writes its reply as JSON. */
 #include "tool/worker/replies.h"
 
-#include "tool/commands/check.h"
 #include "tool/jobs/records.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A solver is made when a request first needs it. The judges have one of their own, since neither
- * `tetro check` nor `tetro validate` goes on after a bad grid. */
+/* A solver is made when a request first needs it. `solve` has its own, because only it may have
+ * TETRO_KEEP_GOING. */
 typedef struct {
     const Options *options;
     Output *output;
@@ -35,12 +35,17 @@ static void print_status(Output *output, const char *status) {
     output_text(output, "\"");
 }
 
-static void print_error(Output *output, const char *message) {
-    output_text(output, ",\"error\":");
-    output_json_string(output, message);
+/* `key` comes with its punctuation. */
+static void print_string(Output *output, const char *key, const char *value) {
+    output_text(output, key);
+    output_json_string(output, value);
 }
 
-/* `failure` may be one of nothing, and then the status is "ok". */
+static void print_error(Output *output, const char *message) {
+    print_string(output, ",\"error\":", message);
+}
+
+/* Prints the status "ok" if nothing failed, and otherwise `bad_status` with the cause. */
 static void print_outcome(Output *output, const char *bad_status, const Failure *failure) {
     if (!has_failed(failure)) {
         print_status(output, "ok");
@@ -106,8 +111,8 @@ static int print_warning(void *context, const tetro_event *event) {
     return list->printed == list->count || list->output->error;
 }
 
-/* Warnings come among the records, and no number of them is too many. Rather than keep them, the
- * rare batch that has some is read again, as far as its last. */
+/* Warnings arrive among the results, but are printed after them. Keeping them could take any amount
+ * of memory, so the rare batch that has some is solved again, as far as its last warning. */
 static tetro_status print_warnings(Server *server, const tetro_input *batch, uint64_t count) {
     WarningList list = {server->output, count, 0};
     output_text(server->output, "\"warnings\":[");
@@ -117,7 +122,7 @@ static tetro_status print_warnings(Server *server, const tetro_input *batch, uin
     return list.printed == count ? TETRO_OK : status;
 }
 
-/* Each reply_to_ function prints a status and returns TETRO_OK, or returns why it could not. */
+/* Each reply_ function prints a status and returns TETRO_OK, or returns why it could not. */
 static tetro_status reply_to_solve(Server *server, const tetro_input *batch) {
     Output *const output = server->output;
     Results results = {output, server->options->keep_going, 0, 0};
@@ -146,7 +151,7 @@ static tetro_status reply_to_solve(Server *server, const tetro_input *batch) {
     return status;
 }
 
-/* ---- validate and check ---- */
+/* ---- validate, check and compare ---- */
 
 static tetro_status reply_to_validate(Server *server, const tetro_input *test) {
     const Options *const options = server->options;
@@ -171,28 +176,40 @@ static tetro_status reply_to_validate(Server *server, const tetro_input *test) {
     return TETRO_OK;
 }
 
-static tetro_status reply_to_check(Server *server, const Request *request) {
-    enum { INPUT, OUTPUT, ANSWER };
+static void print_verdict(Output *output, const tetro_verdict *verdict) {
     static const char *const outcomes[] = {[TETRO_ACCEPTED] = "accepted",
                                            [TETRO_WRONG_ANSWER] = "wrong_answer",
                                            [TETRO_WRONG_FORMAT] = "wrong_format",
                                            [TETRO_JURY_FAULT] = "jury_fault"};
+    /* The contestant is not told where in the jury's files a fault is. */
+    const tetro_verdict for_contestant = {.grid = verdict->grid, .detail = verdict->message};
+    print_status(output, outcomes[verdict->outcome]);
+    print_string(output, ",\"message\":", describe_verdict(&for_contestant, NULL, NULL).text);
+    print_string(output, ",\"detail\":", describe_verdict(verdict, "input", "answer").text);
+}
+
+static tetro_status reply_with_verdict(Server *server, const Request *request) {
+    /* With no jury's answer and very many tiny grids, the checker may read all that is held of a
+     * truncated output. It must not accept that, since the rest was never seen. */
+    static const char cause[] = "the output is over 64 MiB longer than the input";
+    static const tetro_verdict too_long = {TETRO_WRONG_ANSWER, .message = cause, .detail = cause};
+    tetro_status status = make_solver(server->options, 0, &server->judging_solver);
+    if (status != TETRO_OK) {
+        return status;
+    }
     tetro_check_options rules = TETRO_CHECK_OPTIONS_INIT;
     if (server->options->protocol == PROTOCOL_KATTIS) {
         rules.rules = TETRO_RULES_KATTIS;
     }
     const tetro_input *const parts = request->parts;
     const tetro_verdict *verdict = NULL;
-    tetro_status status = make_solver(server->options, 0, &server->judging_solver);
+    status = request->verb == VERB_COMPARE
+                 ? tetro_compare(server->judging_solver, &parts[0], &parts[1], &rules, &verdict)
+                 : tetro_check(server->judging_solver, &parts[0], &parts[1],
+                               request->part_count == 3 ? &parts[2] : NULL, &rules, &verdict);
     if (status == TETRO_OK) {
-        status =
-            tetro_check(server->judging_solver, &parts[INPUT], &parts[OUTPUT],
-                        request->part_count > ANSWER ? &parts[ANSWER] : NULL, &rules, &verdict);
-    }
-    if (status == TETRO_OK) {
-        print_status(server->output, outcomes[verdict->outcome]);
-        output_text(server->output, ",\"message\":");
-        output_json_string(server->output, describe_verdict(verdict, "input", "answer").text);
+        const bool unproven = request->output_truncated && verdict->outcome == TETRO_ACCEPTED;
+        print_verdict(server->output, unproven ? &too_long : verdict);
     }
     return status;
 }
@@ -204,12 +221,13 @@ static void reply(Server *server, const Request *request) {
     switch (request->verb) {
     case VERB_SOLVE: status = reply_to_solve(server, request->parts); break;
     case VERB_VALIDATE: status = reply_to_validate(server, request->parts); break;
-    case VERB_CHECK: status = reply_to_check(server, request); break;
+    case VERB_CHECK:
+    case VERB_COMPARE: status = reply_with_verdict(server, request); break;
     }
     if (status != TETRO_OK) {
         print_refusal(server->output, tetro_status_text(status));
     }
-    /* A solver's buffers only grow, so this is how they are given back. */
+    /* A solver's buffers never shrink, so only freeing the solver gives their memory back. */
     if (status != TETRO_OK || request->size > LARGEST_USUAL_REQUEST) {
         free_solvers(server);
     }

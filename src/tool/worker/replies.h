@@ -6,8 +6,8 @@
 #include "tool/options.h"
 #include "tool/worker/requests.h"
 
-/* Goes on until no more requests can be read, and returns why, with the cause in `fault`. It also
- * stops when `output` fails. */
+/* Answers requests until no more can be read, or `output` fails. Returns what came of the last
+ * attempt to read one. If that was an error, `fault` has the cause. */
 Arrival serve_requests(const Options *options, RequestReader *reader, Output *output, Fault *fault);
 
 #endif

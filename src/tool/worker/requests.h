@@ -5,24 +5,28 @@
 
 #include "lib/core/fault.h"
 
+/* A contestant's output does not count toward LARGEST_REQUEST. */
 enum { MOST_PARTS = 3, LARGEST_REQUEST = 256 << 20 };
 
-/* Memory is kept from one request to the next up to this size, and given back after a larger. */
+/* The memory for a request of up to this size is kept for the next, which saves allocating it
+ * again. After a larger request it is given back, so that an idle worker stays small. */
 enum { LARGEST_USUAL_REQUEST = 4 << 20 };
 
-typedef enum { VERB_SOLVE, VERB_VALIDATE, VERB_CHECK } Verb;
+typedef enum { VERB_SOLVE, VERB_VALIDATE, VERB_CHECK, VERB_COMPARE } Verb;
 
 typedef struct {
     Verb verb;
     size_t part_count;
     tetro_input parts[MOST_PARTS]; /* in the reader's memory, until its next call */
-    size_t size;                   /* of all the parts */
+    size_t size;                   /* of all the parts, as they are held */
+    bool output_truncated;         /* only the start of the contestant's output is held */
 } Request;
 
+/* What came of trying to read a request. */
 typedef enum {
     REQUEST_READY,
-    REQUEST_REFUSED,   /* its bytes have been passed over, so the next can be read */
-    REQUEST_UNFRAMED,  /* the line is no request, so no one can tell where the next starts */
+    REQUEST_REFUSED,   /* its bytes have been discarded, so the next can be read */
+    REQUEST_UNFRAMED,  /* its line is malformed, so the start of the next is unknown */
     REQUEST_CUT_SHORT, /* the input ended within it */
     REQUESTS_ENDED,
     REQUESTS_UNREADABLE /* the read function failed */
@@ -36,6 +40,7 @@ typedef struct {
     size_t start; /* what lies from here to `end` has been read, and not yet taken */
     size_t end;
     bool read_failed;
+    size_t spare_output_bytes; /* TETRO_SPARE_OUTPUT_BYTES, unless a test lowers it */
 } RequestReader;
 
 /* Returns false if there is no memory. `read` is always allowed to wait. */
