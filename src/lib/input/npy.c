@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* Only arrays with named fields, which are not read, need more than version 1's longest header. */
 enum { VERSION_END = NPY_MAGIC_SIZE + 2, LARGEST_DICTIONARY = 65535 };
 
 /* Version 1 gives the dictionary's length in two bytes, and later ones in four. */
@@ -37,47 +38,39 @@ bool npy_header_size(const uint8_t *header, size_t size, size_t *needed, Fault *
                     LARGEST_DICTIONARY);
 }
 
-/* The part of a Python literal that is still to be read. */
-typedef struct {
-    const uint8_t *at;
-    const uint8_t *end;
-} Literal;
-
-static bool take(Literal *literal, const char *word) {
-    while (literal->at < literal->end &&
-           (*literal->at == ' ' || (*literal->at >= '\t' && *literal->at <= '\r'))) {
-        literal->at++;
+/* Skips white space, and then takes `word` from the start of the literal if it is there. */
+static bool take(Span *literal, const char *word) {
+    while (literal->start < literal->end &&
+           (*literal->start == ' ' || (*literal->start >= '\t' && *literal->start <= '\r'))) {
+        literal->start++;
     }
-    const size_t length = strlen(word);
-    if ((size_t)(literal->end - literal->at) < length || memcmp(literal->at, word, length) != 0) {
+    if (!starts_with(*literal, word)) {
         return false;
     }
-    literal->at += length;
+    literal->start += strlen(word);
     return true;
 }
 
-static bool take_string(Literal *literal, Literal *contents) {
+static bool take_string(Span *literal, Span *contents) {
     (void)(take(literal, "u") || take(literal, "U")); /* as Python 2 wrote Unicode strings */
     if (!take(literal, "'") && !take(literal, "\"")) {
         return false;
     }
-    const uint8_t *const close =
-        memchr(literal->at, literal->at[-1], (size_t)(literal->end - literal->at));
+    const uint8_t *const close = memchr(literal->start, literal->start[-1], span_size(*literal));
     if (!close) {
         return false;
     }
-    *contents = (Literal){literal->at, close};
-    literal->at = close + 1;
+    *contents = (Span){literal->start, close};
+    literal->start = close + 1;
     return true;
 }
 
-static bool equals(Literal string, const char *word) {
-    const size_t length = strlen(word);
-    return (size_t)(string.end - string.at) == length && memcmp(string.at, word, length) == 0;
+static bool equals(Span string, const char *word) {
+    return span_size(string) == strlen(word) && starts_with(string, word);
 }
 
 typedef struct {
-    Literal descr;
+    Span descr;
     bool has_order;
     bool fortran_order;
     bool has_shape;
@@ -85,15 +78,15 @@ typedef struct {
     int64_t shape[3];
 } Dictionary;
 
-static bool take_shape(Literal *literal, Dictionary *dictionary) {
+static bool take_shape(Span *literal, Dictionary *dictionary) {
     bool more = take(literal, "(");
     while (more && !take(literal, ")")) {
-        const uint8_t *const start = literal->at;
+        const uint8_t *const start = literal->start;
         int64_t length = 0;
-        for (; literal->at < literal->end && is_digit(*literal->at); literal->at++) {
-            length = MIN(length, INT64_MAX / 100) * 10 + (*literal->at - '0');
+        for (; literal->start < literal->end && is_digit(*literal->start); literal->start++) {
+            length = MIN(length, INT64_MAX / 100) * 10 + (*literal->start - '0');
         }
-        if (literal->at == start) {
+        if (literal->start == start) {
             return false;
         }
         dictionary->shape[MIN(dictionary->dimensions, 2)] = length;
@@ -106,13 +99,13 @@ static bool take_shape(Literal *literal, Dictionary *dictionary) {
     return more;
 }
 
-static bool take_entry(Literal *literal, Dictionary *dictionary) {
-    Literal key;
+static bool take_entry(Span *literal, Dictionary *dictionary) {
+    Span key;
     if (!take_string(literal, &key) || !take(literal, ":")) {
         return false;
     }
-    if (equals(key, "descr") && !dictionary->descr.at) {
-        dictionary->descr = *literal; /* stays if this is a list of fields, to be quoted */
+    if (equals(key, "descr") && !dictionary->descr.start) {
+        dictionary->descr = *literal; /* if no string follows, the error quotes this */
         return take_string(literal, &dictionary->descr);
     }
     if (equals(key, "fortran_order") && !dictionary->has_order) {
@@ -127,7 +120,7 @@ static bool take_entry(Literal *literal, Dictionary *dictionary) {
     return false;
 }
 
-static bool take_dictionary(Literal literal, Dictionary *dictionary) {
+static bool take_dictionary(Span literal, Dictionary *dictionary) {
     bool more = take(&literal, "{");
     while (more && !take(&literal, "}")) {
         if (!take_entry(&literal, dictionary)) {
@@ -139,13 +132,13 @@ static bool take_dictionary(Literal literal, Dictionary *dictionary) {
         }
     }
     take(&literal, "");
-    return more && literal.at == literal.end && dictionary->descr.at && dictionary->has_order &&
-           dictionary->has_shape;
+    return more && literal.start == literal.end && dictionary->descr.start &&
+           dictionary->has_order && dictionary->has_shape;
 }
 
 /* A type such as "<i2", "<h" or "int16". With no byte order, it is this machine's. Names such as
  * "l" and "int" are left out, since their size depends on the platform that wrote them. */
-static bool parse_type(Literal descr, CellFormat *format) {
+static bool parse_type(Span descr, CellFormat *format) {
     enum { MOST_NAMES = 5 };
     static const struct {
         tetro_type type;
@@ -176,20 +169,20 @@ static bool parse_type(Literal descr, CellFormat *format) {
 
 bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault *fault) {
     Dictionary dictionary = {0};
-    const Literal text = {header + dictionary_start(header), header + size};
+    const Span text = {header + dictionary_start(header), header + size};
     const bool well_formed = take_dictionary(text, &dictionary);
-    const Literal descr = dictionary.descr;
-    if (descr.at && !parse_type(descr, &array->format)) {
+    const Span descr = dictionary.descr;
+    if (descr.start && !parse_type(descr, &array->format)) {
         return fault_at(
             fault, 0, 0,
             "the .npy type %s is not read; save integers, bools, or floats of 4 or 8 bytes",
-            quote(descr.at, (size_t)(descr.end - descr.at)).text);
+            quote(descr.start, span_size(descr)).text);
     }
     if (!well_formed) {
         return fault_at(fault, 0, 0, "the .npy header %s is malformed",
-                        quote(text.at, (size_t)(text.end - text.at)).text);
+                        quote(text.start, span_size(text)).text);
     }
-    /* The cells would then be read a byte too early. */
+    /* Text mode has made the header's LF a CR LF, so every cell would be read a byte too early. */
     if (text.end[-1] == '\r') {
         return fault_at(fault, 0, 0,
                         "the .npy header ends in CR; write and copy the file in binary mode");
@@ -205,7 +198,7 @@ bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault
     }
     array->fortran_order = dictionary.fortran_order;
     array->is_stack = dictionary.dimensions == 3;
-    array->grids = dictionary.dimensions == 3 ? (uint64_t)dictionary.shape[0] : 1;
+    array->grids = array->is_stack ? (uint64_t)dictionary.shape[0] : 1;
     array->rows = (uint32_t)sides[0];
     array->cols = (uint32_t)sides[1];
     const uint64_t grid_size = (uint64_t)(sides[0] * sides[1]) * type_size(array->format.type);

@@ -9,45 +9,48 @@ static bool window_lies_in_data(const Source *source) {
     return !source->read && !source->utf16;
 }
 
-static Pull fail(Source *source, tetro_status status) {
+static bool fail(Source *source, tetro_status status) {
     source->failure = status;
-    return PULL_FAILED;
+    return false;
 }
 
-bool source_move_to(Source *source, Buffer *home) {
-    source->home = home;
+bool source_move_to(Source *source, Buffer *storage) {
+    source->storage = storage;
     if (window_lies_in_data(source)) {
         source->window = source->data + source_offset(source);
         return true;
     }
-    /* A window that is already in `home` fits, so this never moves it. */
-    if (!buffer_reserve(home, source->window_size)) {
-        return false;
+    /* If the window is in this buffer already, it fits, so this does not reallocate under it. */
+    if (!buffer_reserve(storage, source->window_size)) {
+        return fail(source, TETRO_NO_MEMORY);
     }
-    if (source->window_size > 0 && source->window != home->data) {
-        memmove(home->data, source->window, source->window_size);
+    if (source->window_size > 0 && source->window != storage->data) {
+        memmove(storage->data, source->window, source->window_size);
     }
-    source->window = home->data;
+    source->window = storage->data;
     return true;
 }
 
-/* Returns where `size` more bytes of the window can go, or null. */
+/* Makes room for `size` more bytes after the window. Returns null if memory ran out. */
 static uint8_t *room_after_window(Source *source, size_t size) {
-    Buffer *const home = source->home;
-    if (!source_move_to(source, home) || !buffer_reserve(home, source->window_size + size)) {
+    Buffer *const storage = source->storage;
+    if (!source_move_to(source, storage) || !buffer_reserve(storage, source->window_size + size)) {
         return NULL;
     }
-    source->window = home->data;
-    return (uint8_t *)home->data + source->window_size;
+    source->window = storage->data;
+    return (uint8_t *)storage->data + source->window_size;
 }
 
-/* Adds the number of bytes that it stored to `*size`. */
-static Pull read_into(Source *source, uint8_t *room, size_t wanted, bool may_wait, size_t *size) {
+/* Adds the number of bytes that it read to `*size`. Returns false as source_pull does. */
+static bool read_into(Source *source, uint8_t *room, size_t wanted, bool may_wait, size_t *size) {
     size_t count = 0;
     if (source->read) {
-        const ptrdiff_t result = source->read(source->context, room, wanted, may_wait);
+        ptrdiff_t result = 0;
+        do {
+            result = source->read(source->context, room, wanted, may_wait);
+        } while (result == TETRO_READ_AGAIN && may_wait);
         if (result == TETRO_READ_AGAIN) {
-            return PULL_AGAIN;
+            return false;
         }
         if (result < 0 || (size_t)result > wanted) {
             return fail(source, TETRO_READ_FAILED);
@@ -60,7 +63,7 @@ static Pull read_into(Source *source, uint8_t *room, size_t wanted, bool may_wai
     source->ended = count == 0;
     source->pulled += count;
     *size += count;
-    return PULL_DONE;
+    return true;
 }
 
 /* ---- UTF-16 ---- */
@@ -75,6 +78,7 @@ bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8) {
     if (units & (big_endian ? 0x80FF80FF80FF80FF : 0xFF80FF80FF80FF80)) {
         return false;
     }
+    /* Pack the four low bytes side by side. */
     units >>= big_endian ? 8 : 0;
     units |= units >> 8;
     const uint32_t bytes = (uint32_t)((units & 0xFFFF) | (units >> 16 & 0xFFFF0000));
@@ -116,20 +120,20 @@ static Transcoded utf16_to_utf8(const uint8_t *utf16, size_t size, bool big_endi
     return (Transcoded){at, written};
 }
 
-static Pull pull_utf16(Source *source, size_t wanted, bool may_wait) {
+static bool read_utf16(Source *source, size_t wanted, bool may_wait) {
     const size_t most = source->utf16_size + wanted;
-    uint8_t *const room = room_after_window(source, most / 2 * 3);
+    uint8_t *const room = room_after_window(source, most / 2 * 3); /* 3 bytes a unit, at worst */
     if (!room || !buffer_reserve(source->utf16, most)) {
         return fail(source, TETRO_NO_MEMORY);
     }
     uint8_t *const staged = source->utf16->data;
-    const Pull pull =
+    const bool has_read =
         read_into(source, staged + source->utf16_size, wanted, may_wait, &source->utf16_size);
     const Transcoded done = utf16_to_utf8(staged, source->utf16_size, source->big_endian, room);
     source->window_size += done.written;
     source->utf16_size -= done.taken;
     memmove(staged, staged + done.taken, source->utf16_size);
-    return pull;
+    return has_read;
 }
 
 void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
@@ -137,42 +141,43 @@ void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
     source->big_endian = big_endian;
 }
 
-/* ---- In order ---- */
+/* ---- Reading in order ---- */
 
-Pull source_pull(Source *source, size_t wanted, bool may_wait) {
+bool source_pull(Source *source, size_t wanted, bool may_wait) {
     if (source->ended) {
-        return PULL_DONE;
+        return true;
     }
     if (source->utf16) {
-        return pull_utf16(source, wanted, may_wait);
+        return read_utf16(source, wanted, may_wait);
     }
     if (window_lies_in_data(source)) {
         const size_t count = (size_t)MIN(wanted, source->size - source->pulled);
         source->ended = count < wanted;
         source->pulled += count;
         source->window_size += count;
-        return PULL_DONE;
+        return true;
     }
     uint8_t *const room = room_after_window(source, wanted);
     return room ? read_into(source, room, wanted, may_wait, &source->window_size)
                 : fail(source, TETRO_NO_MEMORY);
 }
 
-Pull source_pull_to(Source *source, size_t size, bool may_wait) {
-    /* `size` may be a header's claim, so memory grows only as bytes do arrive. */
+bool source_pull_to(Source *source, size_t size, bool may_wait) {
+    /* `size` may come from a damaged header, so memory grows in steps, as the bytes arrive. */
     enum { LARGEST_STEP = 1 << 20 };
-    Pull pull = PULL_DONE;
-    while (pull == PULL_DONE && source->window_size < size && !source->ended) {
-        pull = source_pull(source, MIN(size - source->window_size, LARGEST_STEP), may_wait);
+    while (source->window_size < size && !source->ended) {
+        if (!source_pull(source, MIN(size - source->window_size, LARGEST_STEP), may_wait)) {
+            return false;
+        }
     }
-    return pull;
+    return true;
 }
 
-/* ---- By offset ---- */
+/* ---- Reading by offset ---- */
 
 Source source_of_descriptor(Descriptor *descriptor) {
     Source source = {.read = descriptor_read, .context = descriptor};
-    /* The files of /proc have bytes, but a size of 0. */
+    /* The files of /proc have bytes but a size of 0, so such a file is read as a stream. */
     const off_t size = S_ISREG(descriptor->status.st_mode) ? descriptor->status.st_size : 0;
     const off_t start = size > 0 ? lseek(descriptor->fd, 0, SEEK_CUR) : -1;
     if (start >= 0 && start < size) {
@@ -189,6 +194,7 @@ void source_seek(Source *source, uint64_t offset) {
     source->pulled = offset;
     source->window_size = 0;
     source->ended = false;
+    source->failure = TETRO_OK;
     if (source->file) {
         source->file->position = source->file_start + offset;
         source->file->fault.status = TETRO_OK;
@@ -197,13 +203,13 @@ void source_seek(Source *source, uint64_t offset) {
     }
 }
 
-const uint8_t *source_fetch(const Source *source, uint64_t offset, size_t fetched, size_t size,
-                            Buffer *home) {
+const uint8_t *source_read_at(const Source *source, uint64_t offset, size_t have, size_t size,
+                              Buffer *storage) {
     if (!source->file) {
         return source->data + offset;
     }
-    const bool whole = buffer_reserve(home, size) &&
-                       descriptor_fetch(source->file, source->file_start + offset + fetched,
-                                        (uint8_t *)home->data + fetched, size - fetched);
-    return whole ? home->data : NULL;
+    const bool whole = buffer_reserve(storage, size) &&
+                       descriptor_fetch(source->file, source->file_start + offset + have,
+                                        (uint8_t *)storage->data + have, size - have);
+    return whole ? storage->data : NULL;
 }

@@ -1,34 +1,29 @@
-/* A window on the input, whether that is the caller's buffer, a read callback or a descriptor. */
+/* A buffered reader over any input: the caller's memory, a read callback or a descriptor. Its
+ * window is the bytes that have been read and not yet taken. source_pull adds bytes at the window's
+ * end, and source_take removes them from its start. */
 #ifndef LIB_INPUT_SOURCE_H
 #define LIB_INPUT_SOURCE_H
 
 #include "lib/core/descriptor.h"
 
-typedef enum {
-    PULL_DONE,  /* the window grew, or the input ended */
-    PULL_AGAIN, /* nothing yet: try again with `may_wait` */
-    PULL_FAILED /* see `failure` */
-} Pull;
-
 typedef struct {
     /* These never change, so any thread may look at them. */
-    const uint8_t *data; /* null unless it is the caller's buffer */
+    const uint8_t *data; /* the input, if it is in the caller's memory */
     tetro_read_fn *read; /* null if it is */
     void *context;
-    Descriptor *file;    /* null unless it is a regular file */
-    uint64_t file_start; /* where in that the input starts */
+    Descriptor *file;    /* null unless the input is a regular file */
+    uint64_t file_start; /* the offset in that file at which the input starts */
     uint64_t size;       /* 0 for a stream */
 
-    const uint8_t *window; /* the bytes pulled and not yet taken */
+    const uint8_t *window;
     size_t window_size;
+    Buffer *storage; /* holds the window, unless that can point into `data` */
+    uint64_t pulled; /* the bytes of input read so far, before any transcoding */
     bool ended;
-    tetro_status failure;
+    tetro_status failure; /* TETRO_OK until a read or an allocation fails */
 
-    Buffer *home;    /* where the window lies, unless it lies in `data` */
-    uint64_t pulled; /* in bytes of the input, before any transcoding */
-
-    Buffer *utf16; /* null unless transcoding; holds `utf16_size` bytes that wait for the rest */
-    size_t utf16_size;
+    Buffer *utf16;     /* null unless the input is UTF-16, which is read into here first */
+    size_t utf16_size; /* the bytes left there, of a character that has only partly arrived */
     bool big_endian;
 } Source;
 
@@ -45,17 +40,18 @@ ALWAYS_INLINE Source source_of(const tetro_input *input) {
 
 Source source_of_descriptor(Descriptor *descriptor);
 
-/* Moves the window to the start of `home`. Bytes taken earlier stay valid until their own home
- * is used again. Returns false if memory ran out. */
-bool source_move_to(Source *source, Buffer *home);
+/* Moves the window to the start of `storage`. Bytes taken earlier stay valid until the buffer that
+ * they lie in is used again. Returns false, with `failure` set, if memory ran out. */
+bool source_move_to(Source *source, Buffer *storage);
 
-/* Extends the window by about `wanted` bytes, or by fewer if no more have arrived. */
-Pull source_pull(Source *source, size_t wanted, bool may_wait);
+/* Extends the window by about `wanted` bytes, or by fewer if no more have arrived, or sets `ended`.
+ * Returns false if it sets `failure`, or if nothing has arrived and it may not wait. */
+bool source_pull(Source *source, size_t wanted, bool may_wait);
 
-/* Extends the window to `size` bytes and no further, unless the input ends first. */
-Pull source_pull_to(Source *source, size_t size, bool may_wait);
+/* The same, but extends the window to exactly `size` bytes, unless the input ends first. */
+bool source_pull_to(Source *source, size_t size, bool may_wait);
 
-/* From here on the window holds UTF-8. It must be empty. */
+/* Reads the rest of the input as UTF-16, and gives it as UTF-8. The window must be empty. */
 void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian);
 
 /* Converts four UTF-16 units at once if they are all ASCII, as nearly all of a batch is. */
@@ -68,22 +64,22 @@ ALWAYS_INLINE const uint8_t *source_take(Source *source, size_t size) {
     return taken;
 }
 
-/* No byte of the input before this offset is still in the window. */
+/* The offset in the input of the window's start. For UTF-16 it is that of the window's end. */
 ALWAYS_INLINE uint64_t source_offset(const Source *source) {
     return source->pulled - (source->utf16 ? 0 : source->window_size);
 }
 
-/* The bytes from the window's start on that can be had by offset: none, of a stream or UTF-16. */
-ALWAYS_INLINE uint64_t source_fetchable(const Source *source) {
+/* How many bytes, from the window's start on, can be read by offset: none of a stream or UTF-16. */
+ALWAYS_INLINE uint64_t source_seekable_size(const Source *source) {
     return source->utf16 ? 0 : source->size - MIN(source_offset(source), source->size);
 }
 
-/* Empties the window and moves it to a fetchable offset, as if nothing further had been tried. */
+/* Empties the window and moves it to this offset, forgetting any end or failure that it met. */
 void source_seek(Source *source, uint64_t offset);
 
-/* The `size` bytes at this offset, for any thread. A file's are read into `home`, which has the
- * first `fetched` of them already. Returns null if they cannot all be had. */
-const uint8_t *source_fetch(const Source *source, uint64_t offset, size_t fetched, size_t size,
-                            Buffer *home);
+/* Returns the `size` bytes at this offset, or null if they cannot all be read. Any thread may call
+ * it. A file's bytes are read into `storage`, where the first `have` of them are already. */
+const uint8_t *source_read_at(const Source *source, uint64_t offset, size_t have, size_t size,
+                              Buffer *storage);
 
 #endif
