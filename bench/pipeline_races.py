@@ -1,20 +1,14 @@
-"""Races on the work of a judging pipeline: folders, stress tests, huge grids and the worker."""
+"""Races on the work of a judging pipeline: folders, stress tests and huge grids."""
 
 from __future__ import annotations
 
-import json
-import os
 import subprocess
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
 from harness import Bench
-from inputs import JUDGE_CELLS, random_grids, size_of, texts_of_grids, write_tests, write_text
-from results import Figure
-from timing import Runner, Timer, WrongAnswers, check_agreement
+from inputs import JUDGE_CELLS, random_grids, texts_of_grids, write_tests, write_text
+from timing import Runner, WrongAnswers, check_agreement
 
 LARGE_TESTS, SMALL_TESTS, LONG_FILES, GRIDS_A_LONG_FILE = 300, 3000, 40, 8
 LARGE_WORK, SMALL_WORK = f"{LARGE_TESTS} tests of 500×500", f"{SMALL_TESTS:,} small tests"
@@ -126,79 +120,7 @@ def memory_cap(bench: Bench) -> None:
     bench.record(work, "resident MiB", [capped.peak_mib], "≤ 64")
 
 
-class Client:
-    """Sends one request again and again. A reply is whole once it ends with `ending`."""
-
-    def __init__(self, to_server: int, from_server: int, request: bytes, ending: bytes) -> None:
-        self.to_server, self.from_server = to_server, from_server
-        self.request, self.ending = request, ending
-        self.seconds: list[float] = []
-
-    def ask(self) -> bytes:
-        unsent = memoryview(self.request)
-        while unsent:
-            unsent = unsent[os.write(self.to_server, unsent) :]
-        reply = b""
-        while not reply.endswith(self.ending):
-            piece = os.read(self.from_server, 4096)
-            if not piece:
-                raise WrongAnswers("the worker ended before it replied")
-            reply += piece
-        return reply
-
-    def timer(self, repeats: int) -> Timer:
-        def ask_repeatedly() -> float:
-            start = time.perf_counter()
-            for _ in range(repeats):
-                self.ask()
-            self.seconds.append((time.perf_counter() - start) / repeats)
-            return self.seconds[-1]
-
-        return ask_repeatedly
-
-
-@contextmanager
-def client_of(command: Sequence[str | Path], request: bytes, ending: bytes) -> Iterator[Client]:
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdin and server.stdout
-        yield Client(server.stdin.fileno(), server.stdout.fileno(), request, ending)
-
-
-def request_of(verb: bytes, *parts: bytes) -> bytes:
-    return b" ".join([verb, *(b"%d" % len(part) for part in parts)]) + b"\n" + b"".join(parts)
-
-
-def worker_round_trip(bench: Bench) -> None:
-    grid = bench.generated(4, 4, 1)
-    request, work = request_of(b"solve", grid.read_bytes()), "a `worker` round trip for a 4×4 grid"
-    cat = client_of(["cat"], request, request)
-    with client_of([bench.tetro, "worker"], request, b"\n") as worker, cat as echo:
-        sums = [record["sum"] for record in json.loads(worker.ask())["results"]]
-        check_agreement(sums, bench.program(grid, "baseline"))
-        ratios = bench.watch.timer_ratios(worker.timer(500), echo.timer(500), 2)
-    bench.record(work, "time ÷ that with `cat` as an echo", ratios, "≤ 1.5")
-    bench.figures.append(Figure("jobs", work, worker.seconds))
-
-
-def worker_check(bench: Bench) -> None:
-    test, output = bench.generated(500, 500, 1), bench.scratch / "output"
-    output.write_bytes(b"%d\n" % bench.program(test, "baseline").answers()[0])
-    # The right output also serves as the jury's answer.
-    started = Runner(
-        [bench.tetro, "check", "--protocol=testlib", test, output, output], size_of(test)
-    )
-    request = request_of(b"check", test.read_bytes(), output.read_bytes(), output.read_bytes())
-    with client_of([bench.tetro, "worker"], request, b"\n") as worker:
-        if json.loads(worker.ask())["status"] != "accepted":
-            raise WrongAnswers("the worker did not accept a right answer")
-        ratios = bench.watch.timer_ratios(worker.timer(1), lambda: bench.watch.run(started), 2)
-    work = "`check` of a 500×500 test through `worker`"
-    bench.record(work, "time ÷ that of starting `tetro check`", ratios, "≤ 0.7")
-    bench.figures.append(Figure("jobs", work, worker.seconds))
-
-
 RACES = (
     folder_of_large_tests, folder_of_long_files, folder_of_small_tests, folder_update,
     folder_with_partners, stress_a_right_solution, one_grid, memory_cap,
-    worker_round_trip, worker_check,
 )  # fmt: skip

@@ -15,12 +15,19 @@ from pathlib import Path
 import bad_input_races
 import headline_races
 import input_races
+import judge_races
 import pipeline_races
 from harness import Bench
 from results import FigureStore, results_table
 from timing import WrongAnswers
 
-RACES = (*headline_races.RACES, *input_races.RACES, *pipeline_races.RACES, *bad_input_races.RACES)
+RACES = (
+    *headline_races.RACES,
+    *input_races.RACES,
+    *pipeline_races.RACES,
+    *judge_races.RACES,
+    *bad_input_races.RACES,
+)
 
 
 def cpu_name() -> str:

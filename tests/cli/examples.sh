@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Everything under docs/examples, but for the Dask recipe, which tests/python has.
+# Runs the programs in docs/examples. The worker's clients are tested in worker.sh, and the Dask
+# recipe in tests/python.
 
 test_c_on_grids_in_memory() {
     exits 0 in_memory
@@ -10,18 +11,6 @@ test_c_streaming() {
     { sample 1 && sample 2 | sed 3d && sample 3; } | exits 1 streaming
     is out "grid 1: 19" "grid 3: 7"
     has err "grid 2: line 11: row 4 has 2 cells, expected 5"
-}
-
-test_worker_from_python() {
-    needs_python_with json
-    exits 0 "${python:?}" "$ROOT/docs/examples/worker.py"
-    is out 10 error ok wrong_answer
-}
-
-test_worker_from_node() {
-    needs node
-    exits 0 node "$ROOT/docs/examples/worker.js"
-    is out 10 error ok wrong_answer
 }
 
 # Programs written before there was a worker do this.

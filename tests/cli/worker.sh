@@ -167,3 +167,51 @@ test_memory() {
     client gives_back
     client short_of_memory
 }
+
+# ---- The clients in docs/examples ----
+
+# follows_the_recipe INTERPRETER EXAMPLE ARGUMENT...
+# The arguments are a script that asks a pool, with a time limit of 2 s, to compare 7 with 7, and
+# prints the status.
+follows_the_recipe() {
+    local real fault
+    exits 0 "$1" "$2"
+    is out "accepted: the sum is 10" 'wrong_answer: grid 1: found "9"' \
+        'wrong_format: expected an integer, found "€"'
+
+    # This stand-in waits for a request, and misbehaves if it can remove a file named fault-N.
+    real=$(command -v tetro)
+    mkdir bin
+    cat >bin/tetro <<SCRIPT
+#!/bin/sh
+read -r line || exit 0
+for fault in fault-*; do
+    action=\$(cat "\$fault" 2>/dev/null) && rm "\$fault" && eval "\$action"
+done
+{ echo "\$line"; dd bs=1 count=2 2>/dev/null; } | "$real" "\$@"
+SCRIPT
+    chmod +x bin/tetro
+    for fault in 'exit 3' 'printf {; exit 3' 'exec sleep 60'; do
+        echo "$fault" >fault-1
+        PATH=$PWD/bin:$PATH exits 0 "$1" "${@:3}"
+        is out accepted
+        [ ! -e fault-1 ]
+    done
+    echo 'exit 3' | tee fault-1 >fault-2
+    PATH=$PWD/bin:$PATH exits 1 "$1" "${@:3}"
+    has err "failed twice"
+}
+
+test_the_pool_in_python() {
+    needs_python_with json
+    PYTHONUTF8=1 PYTHONPATH=$ROOT/docs/examples follows_the_recipe "${python:?}" \
+        "$ROOT/docs/examples/worker.py" -Bc 'from worker import Pool
+with Pool(time_limit=2) as pool: print(pool.ask("compare", b"7", b"7")["status"])'
+}
+
+test_the_pool_in_node() {
+    needs node
+    NODE_PATH=$ROOT/docs/examples follows_the_recipe node "$ROOT/docs/examples/worker.js" -e '
+        const pool = new (require("worker").Pool)([], 2000);
+        pool.ask("compare", "7", "7").then((reply) => console.log(reply.status)).finally(() => pool.close());'
+}

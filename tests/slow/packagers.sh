@@ -79,5 +79,5 @@ test_musl() {
     mkdir kernel
     ln -s /usr/include/{linux,asm-generic,"$(cc -print-multiarch)/asm"} kernel
     build -s test CC=musl-gcc CPPFLAGS="-isystem $PWD/kernel" CFLAGS=-O1 EMULATE= \
-        WRAP_BY=compiler UNIT="api_ worker quota text_ judge"
+        WRAP_BY=compiler UNIT="api_ process_ quota text_ judge"
 }

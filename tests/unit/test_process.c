@@ -9,7 +9,8 @@ static Text input;
 static Text expected;
 static Text actual;
 
-/* It reaches every buffer: narrow and wide cells, tails, notes and errors. */
+/* The batch makes a solver use each of its buffers: it has 16-bit and 32-bit cells, grids that span
+ * chunks, a note and an error. */
 static void make_batch(void) {
     text_clear(&input);
     text_printf(&input, "Title\n");
@@ -25,7 +26,7 @@ static void make_batch(void) {
     CHECK_CONTAINS(expected.bytes, "\n414@");
 }
 
-TEST(worker_gets_the_same_from_every_engine_with_the_shipped_tuning) {
+TEST(process_gets_the_same_from_every_engine_with_the_shipped_tuning) {
     text_clear(&input);
     text_clear(&expected);
     static const size_t shapes[][2] = {{500, 500}, {4, 4}, {12, 40000}, {9000, 7}};
@@ -46,7 +47,7 @@ TEST(worker_gets_the_same_from_every_engine_with_the_shipped_tuning) {
     }
 }
 
-TEST(worker_handles_a_huge_line_between_shared_chunks) {
+TEST(process_handles_a_huge_line_between_shared_chunks) {
     text_clear(&input);
     write_grid(&input, random_grid(800, 800, 1, 9));
     write_grid(&input, random_grid(5, 500000, 100000000, 100000000));
@@ -59,14 +60,14 @@ TEST(worker_handles_a_huge_line_between_shared_chunks) {
     }
 }
 
-TEST(worker_starts_no_thread_for_small_input) {
+TEST(process_starts_no_thread_for_small_input) {
     make_batch();
     transcribe(&(Way){.options = {.threads = 4}}, input.bytes, input.size, &actual);
     CHECK_TEXT(actual.bytes, expected.bytes);
     CHECK(threads_started() == 0);
 }
 
-TEST(worker_carries_on_without_threads_that_cannot_start) {
+TEST(process_carries_on_without_threads_that_cannot_start) {
     make_batch();
     for (uint64_t allowed = 0; allowed < 3; allowed++) {
         const Way way = {{.threads = 4}, .chunk_bytes = 5000};
@@ -85,7 +86,7 @@ TEST(worker_carries_on_without_threads_that_cannot_start) {
     }
 }
 
-TEST(worker_allocates_nothing_once_warm) {
+TEST(process_allocates_nothing_once_warm) {
     make_batch();
     const tetro_grid grid = tetro_dense_grid(random_grid(99, 99, -9, 9).cells, TETRO_INT32, 99, 99);
     for (uint32_t round = 0; round < 4; round++) {
@@ -117,7 +118,7 @@ static void fail_each_allocation(const Way *way) {
                 transcribe_with(solver, way, input.bytes, input.size, &actual);
             }
         }
-        /* A failure that was got round, as lanes are by tiles, must leave every answer right. */
+        /* The solver may recover by a slower path, and then every answer must still be right. */
         CHECK_TEXT(solver ? actual.bytes : expected.bytes, expected.bytes);
         tetro_solver_free(solver);
         if (!failed) {
@@ -127,7 +128,7 @@ static void fail_each_allocation(const Way *way) {
     }
 }
 
-TEST(worker_survives_each_failed_allocation) {
+TEST(process_survives_each_failed_allocation) {
     make_batch();
     fail_each_allocation(&(Way){0});
     fail_each_allocation(&(Way){.chunk_bytes = 3000, .read_bytes = 3000});
@@ -148,7 +149,7 @@ static void *solve_alone(void *transcript) {
     return NULL;
 }
 
-TEST(worker_solvers_are_independent_across_threads) {
+TEST(process_solvers_are_independent_across_threads) {
     static Text transcripts[4];
     pthread_t threads[4];
     make_batch();
@@ -163,7 +164,7 @@ TEST(worker_solvers_are_independent_across_threads) {
     }
 }
 
-TEST(worker_solver_works_in_the_child_of_a_fork) {
+TEST(process_solver_works_in_the_child_of_a_fork) {
     make_batch();
     const Way way = {{.threads = 3}, .chunk_bytes = 4000};
     tetro_solver *const solver = solver_for(&way);
@@ -219,7 +220,7 @@ static int peer_receive(void *context, const tetro_event *event) {
     return peer->answers == peer->cancel_at;
 }
 
-TEST(worker_answers_each_grid_before_it_waits_for_the_next) {
+TEST(process_answers_each_grid_before_it_waits_for_the_next) {
     static const char *const grids[] = {"2 3\n1 2 3\n4 5 6\n", "2 3\r1 2 3\r4 5 6\r"};
     for (uint32_t round = 0; round < 48; round++) {
         const bool cancels = round % 3 == 0;
