@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Compressed files. tests/slow/damaged-archives.sh damages every byte of each format.
 
-# pretend PROGRAM SCRIPT: puts a decompressor of our own first on the PATH
+# pretend PROGRAM SCRIPT: puts a decompressor of our own first on the PATH. It starts by reading
+# its whole input.
 pretend() {
     mkdir -p bin
-    printf '#!/bin/sh\necho $$ >pid\n%s\n' "$2" >"bin/$1"
+    printf '#!/bin/sh\ncat >/dev/null\necho $$ >pid\n%s\n' "$2" >"bin/$1"
     chmod +x "bin/$1"
     PATH=$PWD/bin:$PATH
 }

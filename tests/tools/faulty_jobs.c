@@ -1,6 +1,6 @@
 /* Linked into the tool, to show how files are shared out. Each job that gets all the threads adds
  * its index to the file that ALONE_LOG names. */
-#include "tool/jobs/turns.h"
+#include "tool/jobs/order.h"
 #include "wrap.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "lib/core/placement.h"
 #include "tool/commands/commands.h"
 #include "tool/io/drawing.h"
+#include "tool/io/flusher.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
@@ -21,7 +22,7 @@ static void stop_with(Job *job, const Failure *failure) {
 
 static Colours colours_of(const Job *job) {
     const char *const no_color = getenv("NO_COLOR");
-    if (!job->ticket->turns->terminal || (no_color && no_color[0])) {
+    if (!job->ticket->order->terminal || (no_color && no_color[0])) {
         return NO_COLOURS;
     }
     return (Colours){.marked = "\x1b[1;30;43m", .dim = "\x1b[2m", .plain = "\x1b[0m"};
@@ -90,6 +91,9 @@ static void show_result(Job *job, const tetro_event *event) {
     if (job->options->all) {
         draw_orientations(job, event->view, &event->result);
     }
+    /* The next drawing may be slow, and so may the rest of a compressed file. */
+    output_end_record(output);
+    flusher_offer();
 }
 
 static void show_every_grid(Job *job) {
@@ -175,7 +179,7 @@ static ptrdiff_t read_on(void *context, void *buffer, size_t capacity, int may_w
 }
 
 static void seek_line(SecondReading *reading) {
-    char bytes[64 << 10];
+    char bytes[16 << 10];
     ptrdiff_t size = 0;
     while (reading->lines_to_skip > 0 && (size = read_on(reading, bytes, sizeof bytes, 1)) > 0) {
         reading->search->offset -= size - (ptrdiff_t)skip_lines(reading, bytes, (size_t)size);
@@ -238,13 +242,17 @@ static int look_for_grid(void *context, const tetro_event *event) {
     const bool is_wanted = event->grid == (uint64_t)job->options->grid;
     if (event->kind == TETRO_EVENT_ERROR) {
         search->met_error = true;
-        const Failure failure = failure_from_error(job->file.path, TETRO_BAD_DATA, event->error);
+        Failure failure = failure_from_error(job->file.path, TETRO_BAD_DATA, event->error);
+        if (!is_wanted && !job->options->keep_going) {
+            fault_append(&failure.fault, "; use -k to go on to grid %" PRId64, job->options->grid);
+        }
         report(job, &failure, is_wanted);
     } else if (is_wanted && event->view) {
         show_result(job, event);
     } else if (is_wanted) {
         read_again_and_show(search, event);
     }
+    job->file.needs_checksum = is_wanted && !search->met_error;
     output_end_record(job->output);
     return is_wanted || job->totals.stopped;
 }
@@ -268,7 +276,8 @@ static void show_one_grid(Job *job) {
     Search search = {.job = job};
     const bool opened = !has_failed(&job->file.failure);
     Failure failure = opened ? search_file(&search) : job->file.failure;
-    if (job->totals.stopped || search.grids >= (uint64_t)job->options->grid) {
+    if (job->totals.stopped || search.grids >= (uint64_t)job->options->grid ||
+        failure.fault.status == TETRO_CANCELLED) {
         return;
     }
     if (!has_failed(&job->file.failure) && exit_code_of(&failure) != EXIT_SYSTEM) {

@@ -38,8 +38,13 @@ static bool open_pipe(int *reading_end, int *writing_end) {
 /* Returns 0 or an errno value. */
 static int spawn(Decompressor *decompressor, const int streams[3]) {
     /* These hold options, which could hide damage or stop after the first member. */
-    static const char *const hidden[] = {"GZIP", "BZIP", "BZIP2", "XZ_OPT", NULL};
-    char *const command[] = {(char *)decompressor->program, "-dc", NULL};
+    static const char *const hidden[] = {"GZIP",   "PIGZ",   "BZIP",        "BZIP2",
+                                         "LBZIP2", "XZ_OPT", "XZ_DEFAULTS", NULL};
+    /* Unless it is told so, zstd refuses a window above 128 MiB. On 32 bits, 1 GiB is its most. */
+    char *const largest_window = sizeof(size_t) > 4 ? "--long=31" : "--long=30";
+    const bool is_zstd = strcmp(decompressor->program, "zstd") == 0;
+    char *const command[] = {(char *)decompressor->program, "-dc", is_zstd ? largest_window : NULL,
+                             NULL};
     const Creation creation = creation_begin();
     pid_t pid = 0;
     const int error = system_spawn(&pid, command, streams, IN_OUR_GROUP, hidden);
@@ -57,14 +62,14 @@ static void close_if_open(int *fd) {
     *fd = -1;
 }
 
-bool decompressor_open(Decompressor *decompressor, const char *program, int fd) {
+bool decompressor_open(Decompressor *decompressor, const char *program, const Descriptor *file) {
     /* Not every system has pipe2, so no other child may start while a new pipe can be inherited. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
-    *decompressor = (Decompressor){.program = program, .output.fd = -1, .errors_fd = -1};
-    int streams[] = {fd, -1, -1};
+    *decompressor = (Decompressor){program, file, .output.fd = -1, .errors_fd = -1};
+    int streams[] = {file->fd, -1, -1};
     pthread_mutex_lock(&starting);
     signal(SIGCHLD, SIG_DFL); /* if the tool's parent ignored it, the exit code would be lost */
-    const bool ready = lseek(fd, 0, SEEK_SET) == 0 &&
+    const bool ready = lseek(file->fd, 0, SEEK_SET) == 0 &&
                        open_pipe(&decompressor->output.fd, &streams[STDOUT_FILENO]) &&
                        open_pipe(&decompressor->errors_fd, &streams[STDERR_FILENO]) &&
                        descriptor_start(&decompressor->output, decompressor->output.fd);
@@ -85,7 +90,7 @@ static void listen_for(Decompressor *decompressor, int output_fd, int timeout) {
     if (poll(outputs, COUNT_OF(outputs), timeout) <= 0 || !outputs[0].revents) {
         return;
     }
-    char said[16 << 10];
+    char said[4 << 10];
     const ssize_t size = read(decompressor->errors_fd, said, sizeof said);
     if (size > 0) {
         const size_t room = sizeof decompressor->complaint - 1 - decompressor->complaint_size;
@@ -106,12 +111,9 @@ static bool has_ended(pid_t pid, int options) {
     return ending.si_pid != 0;
 }
 
-/* Returns the status that waitpid gives. A process that the program started may keep its standard
- * error open, so the end of that is not waited for. */
+/* Waits for the program to end, and returns the status that waitpid gives. */
 static int reap(Decompressor *decompressor) {
-    enum { LOOK_EVERY_MS = 20 };
-    while (!has_ended(decompressor->pid, decompressor->errors_fd < 0 ? 0 : WNOHANG)) {
-        listen_for(decompressor, -1, LOOK_EVERY_MS);
+    while (!has_ended(decompressor->pid, 0)) {
     }
     listen_for(decompressor, -1, 0);
     forget_child(decompressor->pid);
@@ -140,8 +142,12 @@ static void append_complaint(Decompressor *decompressor) {
 static void judge_ending(Decompressor *decompressor, int status) {
     enum { NOT_FOUND = 127 }; /* where posix_spawnp cannot say so itself */
     Fault *const fault = &decompressor->fault;
-    /* bzip2 succeeds when a later member's header is damaged, and only says this. */
-    if (status == 0 && !strstr(decompressor->complaint, "trailing garbage")) {
+    /* The program shares the file's offset, which shows a stop before its last read. Within that
+     * read, only its words can: bzip2 succeeds if a later member's header is damaged, and says so.
+     */
+    const bool stopped_early =
+        lseek(decompressor->file->fd, 0, SEEK_CUR) < decompressor->file->status.st_size;
+    if (status == 0 && !stopped_early && !strstr(decompressor->complaint, "trailing garbage")) {
         return;
     }
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND &&
@@ -152,6 +158,8 @@ static void judge_ending(Decompressor *decompressor, int status) {
     fault_at(fault, 0, 0, "%s failed", decompressor->program);
     if (WIFSIGNALED(status)) {
         fault_append(fault, " on signal %d", WTERMSIG(status));
+    } else if (status == 0 && stopped_early) {
+        fault_append(fault, " to read the whole file");
     } else if (decompressor->complaint_size == 0) {
         fault_append(fault, " with exit code %d", WEXITSTATUS(status));
     }
@@ -171,24 +179,22 @@ void decompressor_close(Decompressor *decompressor) {
 
 /* ---- Reading ---- */
 
-ptrdiff_t decompressor_read(void *context, void *buffer, size_t capacity, int may_wait) {
-    Decompressor *const decompressor = context;
+ptrdiff_t decompressor_read(Decompressor *decompressor, void *buffer, size_t capacity,
+                            bool may_wait) {
+    enum { LONGEST_WAIT_MS = 20 };
     ptrdiff_t size = descriptor_read(&decompressor->output, buffer, capacity, false);
-    while (size == TETRO_READ_AGAIN && may_wait) {
-        listen_for(decompressor, decompressor->output.fd, -1);
-        size = descriptor_read(&decompressor->output, buffer, capacity, false);
-    }
-    if (size == TETRO_READ_ERROR) {
-        decompressor->fault = decompressor->output.fault;
-    } else if (size == 0 && decompressor->pid > 0) {
+    const bool is_ending = size == 0 && decompressor->pid > 0;
+    /* A process that the program started may keep its standard error open, so that may never end.
+     * But until it does, the program may need it read. */
+    if (is_ending && (decompressor->errors_fd < 0 || has_ended(decompressor->pid, WNOHANG))) {
         judge_ending(decompressor, reap(decompressor));
+    } else if (is_ending || size == TETRO_READ_AGAIN) {
+        if (may_wait) {
+            listen_for(decompressor, is_ending ? -1 : decompressor->output.fd, LONGEST_WAIT_MS);
+        }
+        size = TETRO_READ_AGAIN;
+    } else if (size == TETRO_READ_ERROR) {
+        decompressor->fault = decompressor->output.fault;
     }
     return decompressor->fault.status == TETRO_OK ? size : TETRO_READ_ERROR;
-}
-
-void decompressor_finish(Decompressor *decompressor) {
-    char passed[64 << 10];
-    while (decompressor->pid > 0 &&
-           decompressor_read(decompressor, passed, sizeof passed, true) > 0) {
-    }
 }

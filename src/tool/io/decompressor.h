@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *program;
+    const Descriptor *file;
     pid_t pid; /* 0 once it has been waited for */
     Descriptor output;
     int errors_fd;       /* its standard error; -1 once that has ended */
@@ -18,14 +19,13 @@ typedef struct {
 
 /* Runs the program on the open file, whose position then shows its progress. Returns false with a
  * fault. Close it either way. */
-bool decompressor_open(Decompressor *decompressor, const char *program, int fd);
+bool decompressor_open(Decompressor *decompressor, const char *program, const Descriptor *file);
 
-/* A tetro_read_fn, with the decompressor as its context. The input ends only once the program has
- * succeeded. */
-ptrdiff_t decompressor_read(void *context, void *buffer, size_t capacity, int may_wait);
-
-/* Passes over the rest of the output, to learn whether the file is whole. */
-void decompressor_finish(Decompressor *decompressor);
+/* Reads as a tetro_read_fn does. The input ends only once the program has read the whole file and
+ * succeeded. Even with `may_wait` it returns TETRO_READ_AGAIN after a moment, so that the caller
+ * can give up on a program that is silent. */
+ptrdiff_t decompressor_read(Decompressor *decompressor, void *buffer, size_t capacity,
+                            bool may_wait);
 
 /* Kills the program if it is still running. */
 void decompressor_close(Decompressor *decompressor);

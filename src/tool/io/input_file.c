@@ -1,11 +1,12 @@
 #include "tool/io/input_file.h"
 
+#include "lib/core/clock.h"
 #include "lib/core/signature.h"
-#include "tool/io/decompressor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -51,7 +52,16 @@ bool input_open(InputFile *file, const char *path, Expected expected, Output *pe
     return !refused || input_fail_with(file, NOT_REGULAR);
 }
 
+static void close_decompressor(InputFile *file) {
+    if (file->decompressor) {
+        decompressor_close(file->decompressor);
+        free(file->decompressor);
+        file->decompressor = NULL;
+    }
+}
+
 void input_close(InputFile *file) {
+    close_decompressor(file);
     descriptor_free(&file->descriptor);
     if (file->mapping) {
         mapping_close(file->mapping);
@@ -61,9 +71,10 @@ void input_close(InputFile *file) {
     }
 }
 
-/* Returns false. */
+/* A descriptor that has failed with no error number has seen its file change. Returns false. */
 static bool fail_as_descriptor_did(InputFile *file) {
     file->error_number = file->descriptor.error_number;
+    file->untrusted |= file->error_number == 0;
     file->failure = (Failure){.path = file->path, .fault = file->descriptor.fault};
     return false;
 }
@@ -72,20 +83,30 @@ static bool is_intact(InputFile *file) {
     if (!descriptor_is_intact(&file->descriptor)) {
         return fail_as_descriptor_did(file);
     }
-    return !(file->mapping && file->mapping->lost_pages) || fail(file, "read", EIO);
-}
-
-void input_confirm(InputFile *file, tetro_status status) {
-    if (file->mapping || status == TETRO_BAD_DATA) {
-        is_intact(file);
-    }
+    const bool lost_pages = file->mapping && file->mapping->lost_pages;
+    file->untrusted |= lost_pages;
+    return !lost_pages || fail(file, "read", EIO);
 }
 
 /* ---- Reading ---- */
 
+static ptrdiff_t read_decompressed(InputFile *file, void *buffer, size_t capacity, bool may_wait) {
+    if ((file->run_stopped && *file->run_stopped) || (file->results && file->results->error)) {
+        file->failure.fault.status = TETRO_CANCELLED;
+        return TETRO_READ_ERROR;
+    }
+    const ptrdiff_t size = decompressor_read(file->decompressor, buffer, capacity, may_wait);
+    const off_t position = lseek(file->fd, 0, SEEK_CUR);
+    file->bytes_read = (uint64_t)MAX(position, 0);
+    return size;
+}
+
 ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait) {
     enum { BUSY_PIPE_BYTES = 1 << 20 };
     InputFile *const file = context;
+    if (file->decompressor) {
+        return read_decompressed(file, buffer, capacity, may_wait);
+    }
     const bool answers_wait = file->pending && file->pending->size > 0;
     ptrdiff_t size =
         descriptor_read(&file->descriptor, buffer, capacity, may_wait && !answers_wait);
@@ -137,7 +158,8 @@ tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t larges
 
 /* ---- Compressed files ---- */
 
-/* Null if the file is to be read as it is. Standard input is, so a sandbox sees no child. */
+/* Null if the file is to be read as it is. Standard input always is, so that a judge's sandbox
+ * never sees a child process. */
 static const char *decompressor_for(const InputFile *file, const uint8_t *start, size_t size) {
     bool undecided = false;
     const Signature *const signature = find_signature(start, size, &undecided);
@@ -155,6 +177,58 @@ bool input_is_compressed(const InputFile *file) {
     return look_for_decompressor(file);
 }
 
+static tetro_input start_decompressor(InputFile *file, const char *program) {
+    file->decompressor = malloc(sizeof *file->decompressor);
+    if (!file->decompressor) {
+        fail(file, "read", ENOMEM);
+    } else if (!decompressor_open(file->decompressor, program, &file->descriptor)) {
+        file->failure = (Failure){.path = file->path, .fault = file->decompressor->fault};
+        close_decompressor(file);
+    }
+    return input_stream(file);
+}
+
+/* A small file is read whole first, which spares it a separate look at its signature. */
+tetro_input input_decompressed(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping) {
+    const bool is_small = file->size < sizeof room->bytes;
+    const char *program = is_small ? NULL : look_for_decompressor(file);
+    if (program) {
+        return start_decompressor(file, program);
+    }
+    const tetro_input input = input_contents(file, room, largest_mapping);
+    if (is_small && !has_failed(&file->failure)) {
+        program = decompressor_for(file, input.data, input.size);
+    }
+    return program ? start_decompressor(file, program) : input;
+}
+
+/* Bad text may only be the effect of damage, which the program reports where it finds a checksum.
+ * That may be hours away, so the program gets a second to reach it. */
+static void finish_decompressing(InputFile *file) {
+    const Decompressor *const decompressor = file->decompressor;
+    const double deadline = seconds_now() + 1;
+    char passed[16 << 10];
+    while (decompressor->pid > 0 && (file->needs_checksum || seconds_now() < deadline) &&
+           read_decompressed(file, passed, sizeof passed, true) != TETRO_READ_ERROR) {
+    }
+    const Fault fault = decompressor->fault;
+    file->untrusted |= decompressor->pid > 0 || fault.status != TETRO_OK;
+    close_decompressor(file);
+    if (is_intact(file) && fault.status != TETRO_OK) {
+        file->failure = (Failure){.path = file->path, .fault = fault};
+    }
+}
+
+void input_confirm(InputFile *file, tetro_status status) {
+    if (file->decompressor) {
+        finish_decompressing(file);
+    } else if (file->mapping || status == TETRO_BAD_DATA) {
+        is_intact(file);
+    }
+}
+
+/* ---- Solving ---- */
+
 typedef struct {
     InputFile *file;
     tetro_event_fn *on_event;
@@ -167,34 +241,9 @@ static int pass_on_with_compressed_offset(void *context, const tetro_event *even
         return listener->on_event(listener->context, event);
     }
     tetro_event progress = *event;
-    const off_t position = lseek(listener->file->fd, 0, SEEK_CUR);
-    progress.offset = (uint64_t)MAX(position, 0);
+    progress.offset = listener->file->bytes_read;
     return listener->on_event(listener->context, &progress);
 }
-
-/* Damage shows for certain only at the end of the file, so a run that stops early still goes there.
- */
-static tetro_status solve_compressed(tetro_solver *solver, Listener listener, const char *program) {
-    InputFile *const file = listener.file;
-    Decompressor decompressor;
-    tetro_status status = TETRO_READ_FAILED;
-    const bool started = decompressor_open(&decompressor, program, file->fd);
-    if (started) {
-        status = tetro_solve_stream(solver, decompressor_read, &decompressor,
-                                    pass_on_with_compressed_offset, &listener);
-    }
-    if (!file->results || !file->results->error) {
-        decompressor_finish(&decompressor);
-    }
-    decompressor_close(&decompressor);
-    if (is_intact(file) && decompressor.fault.status != TETRO_OK) {
-        file->failure = (Failure){.path = file->path, .fault = decompressor.fault};
-    }
-    file->untrusted = started && has_failed(&file->failure);
-    return status;
-}
-
-/* ---- Large files ---- */
 
 /* A mapping cannot tell that its file has changed: a cut inside a page zeroes the rest of that
  * page, with no signal. So the file is asked before each chunk's events are passed on. */
@@ -237,41 +286,47 @@ static tetro_status solve_by_offset(tetro_solver *solver, Listener listener) {
         tetro_solve_fd(solver, file->fd, listener.on_event, listener.context);
     if (status == TETRO_READ_FAILED) {
         file->error_number = errno;
+        file->untrusted |= file->error_number == 0;
         file->failure = failure_from_error(file->path, status, tetro_solver_error(solver));
+    } else if (status == TETRO_CANCELLED) {
+        is_intact(file); /* The library looks only at the end of the file, and at bad data. */
     }
     return status;
 }
 
-/* ---- Any file ---- */
-
-static tetro_status solve_contents(tetro_solver *solver, Listener listener) {
+static tetro_status solve_contents(tetro_solver *solver, Listener listener, tetro_input input) {
     InputFile *const file = listener.file;
-    SmallFileRoom room;
-    const char *program = file->size < sizeof room.bytes ? NULL : look_for_decompressor(file);
-    if (program) {
-        return solve_compressed(solver, listener, program);
-    }
-    const tetro_input input = input_contents(file, &room, UINT64_MAX);
     if (has_failed(&file->failure)) {
         return file->failure.fault.status;
+    }
+    if (file->decompressor) {
+        const tetro_status status =
+            tetro_solve_stream(solver, input_read, file, pass_on_with_compressed_offset, &listener);
+        finish_decompressing(file);
+        return status;
     }
     if (file->mapping) {
         return solve_mapped(solver, listener, input);
     }
-    if (input.read) {
-        return file->regular ? solve_by_offset(solver, listener)
-                             : tetro_solve_stream(solver, input_read, file, listener.on_event,
-                                                  listener.context);
+    if (!input.read) {
+        return tetro_solve_buffer(solver, input.data, input.size, listener.on_event,
+                                  listener.context);
     }
-    program = decompressor_for(file, input.data, input.size);
-    return program ? solve_compressed(solver, listener, program)
-                   : tetro_solve_buffer(solver, input.data, input.size, listener.on_event,
-                                        listener.context);
+    return file->regular
+               ? solve_by_offset(solver, listener)
+               : tetro_solve_stream(solver, input_read, file, listener.on_event, listener.context);
 }
 
 Failure input_solve(InputFile *file, tetro_solver *solver, tetro_event_fn *on_event,
                     void *context) {
-    const tetro_status status = solve_contents(solver, (Listener){file, on_event, context});
+    SmallFileRoom *const room = malloc(sizeof *room);
+    if (!room) {
+        fail(file, "read", ENOMEM);
+        return file->failure;
+    }
+    const tetro_status status = solve_contents(solver, (Listener){file, on_event, context},
+                                               input_decompressed(file, room, UINT64_MAX));
+    free(room);
     return has_failed(&file->failure)
                ? file->failure
                : failure_from_error(file->path, status, tetro_solver_error(solver));

@@ -3,6 +3,7 @@
 #define TOOL_IO_INPUT_FILE_H
 
 #include "lib/core/descriptor.h"
+#include "tool/io/decompressor.h"
 #include "tool/io/identity.h"
 #include "tool/io/mapping.h"
 #include "tool/io/output.h"
@@ -13,15 +14,21 @@ typedef struct {
     Descriptor descriptor;
     bool regular;
     FileId id;
-    uint64_t size; /* of a regular file, when it was opened */
-    uint64_t bytes_read;
-    Output *pending;       /* flushed before any wait; may be null */
-    const Output *results; /* once this has failed, nothing more is read; may be null */
-    Failure failure;       /* why reading stopped */
-    int error_number;      /* of that failure, if it has one */
-    bool untrusted;        /* it was being decompressed when that failed, or when it changed */
-    bool beside_others;    /* other threads are reading other files */
-    Mapping *mapping;      /* may be null */
+    uint64_t size;       /* of a regular file, when it was opened */
+    uint64_t bytes_read; /* of the file itself, even if it is compressed */
+    Output *pending;     /* flushed before any wait; may be null */
+    Failure failure;     /* why reading stopped */
+    int error_number;    /* of that failure, if it has one */
+    bool untrusted;      /* it changed while it was read, or no decompressor has vouched for it */
+    bool beside_others;  /* other threads are reading other files */
+    Mapping *mapping;    /* may be null */
+
+    Decompressor *decompressor; /* null unless one is running */
+    /* These may be null. Once the run has stopped or its output has failed, nobody wants the file's
+     * results, and a decompressor is killed. */
+    const _Atomic bool *run_stopped;
+    const Output *results;
+    bool needs_checksum; /* so a decompressor runs to the end, even if reading stops early */
 } InputFile;
 
 /* Opening a FIFO waits for its writer, so only one that the user named is opened. */
@@ -49,8 +56,11 @@ typedef struct {
  * costs least. If `failure` is set afterwards, it could not be read. */
 tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping);
 
-/* Sets `failure` if the file has changed, and reading has not yet seen to that. Call it after the
- * library has returned `status`, before believing that. */
+/* The same, but a named file that is compressed comes as a stream from its decompressor. */
+tetro_input input_decompressed(InputFile *file, SmallFileRoom *room, uint64_t largest_mapping);
+
+/* Sets `failure` if the file has changed or its decompressor has failed, and reading has not yet
+ * seen to that. Call it after the library has returned `status`, before believing that. */
 void input_confirm(InputFile *file, tetro_status status);
 
 bool input_is_compressed(const InputFile *file);

@@ -5,63 +5,130 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static char standard_output_buffer[OUTPUT_BLOCK + OUTPUT_ROOM];
+
+/* ---- Opening ---- */
 
 void output_open_sink(Output *output, OutputSink *sink, void *context) {
     output->sink = sink;
     output->context = context;
     output->path = NULL;
-    output->error = 0;
+    output->fd = -1;
+    atomic_init(&output->error, 0);
     output->marks_records = false;
     output->mid_record = false;
-    output->size = 0;
     output->drained = 0;
+    output->bytes = output->small_buffer;
+    output->block = OUTPUT_SMALL_BLOCK;
+    output->size = 0;
+    atomic_init(&output->finished, 0);
+    output->written = 0;
+}
+
+bool output_enlarge(Output *output) {
+    char *const bytes = malloc(OUTPUT_BLOCK + OUTPUT_ROOM);
+    if (!bytes) {
+        output->error = ENOMEM;
+        return false;
+    }
+    output->bytes = bytes;
+    output->block = OUTPUT_BLOCK;
+    return true;
 }
 
 bool output_open(Output *output, const char *path) {
     output_open_sink(output, NULL, NULL);
     output->path = path;
-    output->error = path ? atomic_file_open(&output->file, path, false) : 0;
-    output->fd = output->error ? -1 : path ? output->file.fd : STDOUT_FILENO;
+    if (!path) {
+        output->bytes = standard_output_buffer;
+        output->block = OUTPUT_BLOCK;
+        output->fd = STDOUT_FILENO;
+    } else if (output_enlarge(output)) {
+        output->error = atomic_file_open(&output->file, path, false);
+        output->fd = output->error ? -1 : output->file.fd;
+    }
     return !output->error;
 }
 
 bool output_open_in_place(Output *output, const char *path) {
     output_open_sink(output, NULL, NULL);
     output->path = path;
-    output->fd = output->file.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    output->file.direct = true;
-    output->file.has_name = false;
-    output->error = output->fd < 0 ? errno : 0;
+    if (output_enlarge(output)) {
+        output->fd = output->file.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        output->file.direct = true;
+        output->file.has_name = false;
+        output->error = output->fd < 0 ? errno : 0;
+    }
     return !output->error;
 }
 
-/* A file that is replaced at the end is never seen in part. */
-static bool is_seen_at_once(const Output *output) {
-    return !output->sink && output->fd >= 0 && (!output->path || output->file.direct);
+bool output_is_seen_at_once(const Output *output) {
+    return output->fd >= 0 && (!output->path || output->file.direct);
 }
 
-/* Signals are held from the start of a write until one ends with a whole record. */
+/* ---- Writing ---- */
+
+/* It keeps output_write_finished and the owner of an output from writing at the same time. */
+static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
+
+static void write_up_to(Output *output, size_t end) {
+    const char *const bytes = output->bytes + output->written;
+    const size_t size = end - output->written;
+    output->written = end;
+    if (!output->error) {
+        const int error = output->sink ? output->sink(output->context, bytes, size)
+                                       : write_all(output->fd, bytes, size);
+        if (error) {
+            output->error = error;
+        }
+    }
+}
+
+/* Writes the first `size` bytes, and takes them out of the buffer. Signals are held from the start
+ * of a write until one ends with a whole record. */
 static void drain(Output *output, size_t size, bool ends_record) {
-    if (is_seen_at_once(output) && !output->mid_record) {
-        signals_hold(output->fd);
+    const bool seen = output_is_seen_at_once(output);
+    if (seen) {
+        pthread_mutex_lock(&writing);
+        if (!output->mid_record) {
+            signals_hold(output->fd);
+        }
+        progress_make_way();
     }
     output->mid_record = !ends_record;
-    if (!output->error && output->sink) {
-        output->error = output->sink(output->context, output->bytes, size);
-    } else if (!output->error) {
-        progress_make_way();
-        output->error = write_all(output->fd, output->bytes, size);
-    }
-    if (is_seen_at_once(output) && ends_record) {
-        signals_release();
-    }
+    write_up_to(output, size);
+    output->finished = output->written = 0;
     output->size -= size;
     output->drained += size;
     memmove(output->bytes, output->bytes + size, output->size);
+    if (seen) {
+        if (ends_record) {
+            signals_release();
+        }
+        pthread_mutex_unlock(&writing);
+    }
+}
+
+void output_write_finished(Output *output) {
+    pthread_mutex_lock(&writing);
+    if (output->finished > output->written) {
+        signals_hold(output->fd);
+        progress_make_way();
+        write_up_to(output, output->finished);
+        signals_release();
+    }
+    pthread_mutex_unlock(&writing);
+}
+
+void output_write_last(void *output) {
+    write_up_to(output, ((const Output *)output)->finished);
 }
 
 bool output_flush(Output *output) {
@@ -78,14 +145,19 @@ void output_spill(Output *output) {
             drain(output, (size_t)(line_end + 1 - output->bytes), true);
         }
     }
-    drain(output, MIN(output->size, OUTPUT_BLOCK), false);
+    drain(output, MIN(output->size, output->block), false);
 }
+
+/* ---- Closing ---- */
 
 Failure output_finish(Output *output, bool keep) {
     output_flush(output);
     if (output->path && output->fd >= 0) {
         const int error = atomic_file_close(&output->file, keep && !output->error);
         output->error = output->error ? output->error : error;
+    }
+    if (output->bytes != output->small_buffer && output->bytes != standard_output_buffer) {
+        free(output->bytes);
     }
     if (!output->error) {
         return (Failure){0};
@@ -98,6 +170,8 @@ ExitCode output_close(Output *output, bool keep) {
     const Failure failure = output_finish(output, keep);
     return output->error && output->error != EPIPE ? complain(&failure) : exit_code_of(&failure);
 }
+
+/* ---- Text ---- */
 
 void output_bytes(Output *output, const void *bytes, size_t size) {
     for (size_t at = 0; at < size;) {

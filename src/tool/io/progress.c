@@ -5,6 +5,7 @@
 #include "tool/io/system.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,9 @@ static struct {
     double next_time;
     int width; /* of what is on the screen */
 } bar;
+
+/* For `width` and the screen. The thread that writes results may hide what another has drawn. */
+static pthread_mutex_t drawing = PTHREAD_MUTEX_INITIALIZER;
 
 void progress_start(int results_fd, uint64_t total_bytes) {
     struct stat results;
@@ -51,31 +55,42 @@ void progress_printf(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    pthread_mutex_lock(&drawing);
     draw(text, "");
     bar.width = MAX(bar.width, (int)strlen(text));
+    pthread_mutex_unlock(&drawing);
     bar.next_time = seconds_now() + 0.1;
 }
 
 void progress_update(uint64_t bytes, uint64_t grids) {
-    static const char filled[] = "####################";
+    static const char filled[] = "############";
+    enum { BAR_WIDTH = sizeof filled - 1, MOST_SECONDS_LEFT = 100 * 3600 - 1 };
     if (!is_due() || seconds_now() < bar.start_time + 1) {
         return;
     }
+    const double seconds = seconds_now() - bar.start_time;
     char share[32] = "";
-    if (bar.total_bytes > 0) {
+    char time_left[32] = "";
+    if (bar.total_bytes > 0 && bytes > 0) {
         const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
-        snprintf(share, sizeof share, "[%-20.*s] %3.0f%%  ", (int)(done * 20), filled, done * 100);
+        const int left = (int)MIN(seconds / done - seconds + 0.5, (double)MOST_SECONDS_LEFT);
+        snprintf(share, sizeof share, "[%-*.*s] %3.0f%%  ", BAR_WIDTH, (int)(done * BAR_WIDTH),
+                 filled, done * 100);
+        snprintf(time_left, sizeof time_left, "  %d:%02d:%02d left", left / 3600, left / 60 % 60,
+                 left % 60);
     }
     const double megabytes = (double)bytes / 1e6;
-    progress_printf("%s%.0f MB  %" PRIu64 " grid%s  %.0f MB/s", share, megabytes, grids,
-                    plural(grids), megabytes / (seconds_now() - bar.start_time));
+    progress_printf("%s%.0f MB  %" PRIu64 " grid%s  %.0f MB/s%s", share, megabytes, grids,
+                    plural(grids), megabytes / seconds, time_left);
 }
 
 void progress_hide(void) {
+    pthread_mutex_lock(&drawing);
     if (bar.width > 0) {
         draw("", "\r");
         bar.width = 0;
     }
+    pthread_mutex_unlock(&drawing);
 }
 
 void progress_make_way(void) {

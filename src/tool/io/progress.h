@@ -12,7 +12,7 @@
  * known. */
 void progress_start(int results_fd, uint64_t total_bytes);
 
-/* Draws a bar, with the speed, once the run has taken a second. */
+/* Draws a bar, with the speed and the time left, once the run has taken a second. */
 void progress_update(uint64_t bytes, uint64_t grids);
 
 /* Draws a short text of the caller's. */

@@ -1,5 +1,6 @@
 /* A signal ends the tool in two steps. First it waits until no output is held. Then whoever sees
- * that, the handler or the thread that releases the last hold, clears up and raises it again.
+ * that, the handler or the thread that releases the last hold, writes the last records, clears up
+ * and raises it again.
  *
  * Each side sets its own flag before it reads the other's, so one of them always sees both. */
 #include "tool/io/signals.h"
@@ -22,7 +23,10 @@ static _Atomic pid_t children[MOST_CHILDREN];
 
 static _Atomic int first_signal;
 static _Atomic int holds;
-static _Atomic int held_fd;
+static _Atomic int held_fd = -1;
+static WriteLast *_Atomic last_writer;
+static void *_Atomic last_writer_context;
+static _Atomic bool writing_last;
 static _Atomic int creations;
 static _Atomic bool clearing_up;
 
@@ -98,19 +102,35 @@ static void stop_waiting(int signal_number) {
     end_process();
 }
 
+/* The alarm cuts this short if the reader has stalled. */
+static _Noreturn void write_last_and_end(void) {
+    if (atomic_exchange(&writing_last, true)) {
+        halt();
+    }
+    WriteLast *const write_last = last_writer;
+    if (write_last) {
+        unblock(SIGALRM);
+        write_last(last_writer_context);
+    }
+    end_process();
+}
+
 static void on_ending_signal(int signal_number) {
     int none = 0;
     if (!atomic_compare_exchange_strong(&first_signal, &none, signal_number)) {
         return;
     }
-    if (holds == 0) {
-        end_process();
-    }
     const int saved_errno = errno;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
-    alarm(1);
-    /* The rest of the record then fits at once, however slow the reader is. */
-    system_enlarge_pipe(held_fd);
+    const bool is_held = holds > 0;
+    if (is_held || last_writer) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
+        alarm(1);
+        /* The rest of the output then fits at once, however slow the reader is. */
+        system_enlarge_pipe(held_fd);
+    }
+    if (!is_held) {
+        write_last_and_end();
+    }
     errno = saved_errno;
 }
 
@@ -130,7 +150,10 @@ void catch_ending_signals(void) {
         SIGABRT,   SIGALRM, SIGBUS,  SIGFPE,  SIGHUP,  SIGILL,  SIGINT,    SIGPROF, SIGQUIT,
         SIGSEGV,   SIGSYS,  SIGTERM, SIGTRAP, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU,
 #ifdef __linux__
-        SIGIO,     SIGPWR,
+        SIGIO,     SIGPWR, /* Other systems ignore these by default, as they do SIGINFO. */
+#endif
+#ifdef SIGEMT
+        SIGEMT,
 #endif
 #ifdef SIGSTKFLT
         SIGSTKFLT,
@@ -164,8 +187,16 @@ void signals_hold(int fd) {
 
 void signals_release(void) {
     if (--holds == 0 && signal_is_waiting()) {
-        end_process();
+        write_last_and_end();
     }
+}
+
+/* The hold keeps a signal from using the three while they change. */
+void signals_write_last(int fd, WriteLast *write_last, void *context) {
+    signals_hold(fd);
+    last_writer_context = context;
+    last_writer = write_last;
+    signals_release();
 }
 
 bool signal_is_waiting(void) {
@@ -173,7 +204,7 @@ bool signal_is_waiting(void) {
 }
 
 void halt_if_ending(void) {
-    if (clearing_up) {
+    if (writing_last || clearing_up) {
         halt();
     }
 }

@@ -1,4 +1,4 @@
-/* How a signal ends the tool: after a whole record, and with no temporary file or child left
+/* How a signal ends the tool: after the finished records, and with no temporary file or child left
  * behind. The process then dies of that signal, as if it had not been caught.
  *
  * Any thread may call these functions. Once the tool is ending, they may never return. */
@@ -19,6 +19,11 @@ void catch_ending_signals(void);
  * up after a second. */
 void signals_hold(int fd);
 void signals_release(void);
+
+/* Once no output is held, a signal calls `write_last` to give `fd` what is still buffered for it,
+ * within the same second. The call may come from the signal's handler. Null takes it back. */
+typedef void WriteLast(void *context);
+void signals_write_last(int fd, WriteLast *write_last, void *context);
 
 /* Whether a signal is waiting for a release. */
 bool signal_is_waiting(void);

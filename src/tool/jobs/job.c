@@ -1,5 +1,6 @@
 #include "tool/jobs/job.h"
 
+#include "tool/io/flusher.h"
 #include "tool/io/progress.h"
 
 #include <errno.h>
@@ -7,30 +8,33 @@
 #include <stdio.h>
 #include <string.h>
 
-static void job_say(Job *job, const char *message) {
+void job_say(Job *job, const char *message) {
     output_flush(job->output);
     ticket_say(job->ticket, message);
 }
 
 void job_complain(Job *job, const Failure *failure) {
-    job_say(job, describe_failure(failure).text);
+    /* Reading is cancelled only once the run has ended, and the cause of that has its own message.
+     */
+    if (failure->fault.status != TETRO_CANCELLED) {
+        job_say(job, describe_failure(failure).text);
+    }
     job->totals.exit_code = MAX(job->totals.exit_code, exit_code_of(failure));
     job->said_file_failure |= strcmp(failure->fault.message, job->file.failure.fault.message) == 0;
 }
 
 void job_show_progress(Job *job, uint64_t bytes) {
-    const Turns *const turns = job->ticket->turns;
+    const Order *const order = job->ticket->order;
     job->totals.bytes = bytes;
-    if (!ticket_check_turn(job->ticket)) {
-        job->output->error = ECANCELED;
-    }
-    if (!job->ticket->has_turn) {
-        return;
-    }
-    progress_update(turns->totals.bytes + bytes, turns->totals.grids + job->totals.grids);
-    if (turns->terminal) {
+    if (job->output != order->output) {
         output_flush(job->output);
-        output_flush(turns->output);
+    }
+    ticket_refresh(job->ticket);
+    if (job->ticket->is_head) {
+        progress_update(order->totals.bytes + bytes, order->totals.grids + job->totals.grids);
+        flusher_offer();
+    } else if (order->stopped) {
+        job->output->error = ECANCELED;
     }
 }
 

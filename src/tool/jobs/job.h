@@ -3,7 +3,7 @@
 #define TOOL_JOBS_JOB_H
 
 #include "tool/io/input_file.h"
-#include "tool/jobs/turns.h"
+#include "tool/jobs/order.h"
 #include "tool/options.h"
 
 typedef struct {
@@ -27,11 +27,14 @@ ALWAYS_INLINE bool job_file_has_failed(const Job *job) {
     return status != TETRO_OK && status != TETRO_CANCELLED;
 }
 
+/* Says the message, after the results so far. */
+void job_say(Job *job, const char *message);
+
 /* Says the failure, after the results so far, and counts it towards the exit code. */
 void job_complain(Job *job, const Failure *failure);
 
-/* Takes the bytes of the file that have been read. If an earlier file has stopped the run, the
- * job's output fails, which ends the job. */
+/* Takes the bytes of the file that have been read, and sends the finished records on their way. If
+ * an earlier file has stopped the run, the job's output fails, which ends the job. */
 void job_show_progress(Job *job, uint64_t bytes);
 
 void job_observe_rare(Job *job, const tetro_event *event);

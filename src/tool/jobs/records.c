@@ -5,9 +5,16 @@
 
 /* ---- How a record starts ---- */
 
-/* A spreadsheet would run such a field as a formula. */
+/* A spreadsheet would run such a field as a formula. Some take full-width signs for the usual ones.
+ */
 static bool starts_as_formula(const char *text) {
-    return text[0] != '\0' && strchr("=+-@\t\r", text[0]) != NULL;
+    static const char *const full_width[] = {"\xEF\xBC\x9D", "\xEF\xBC\x8B", "\xEF\xBC\x8D",
+                                             "\xEF\xBC\xA0"};
+    bool found = text[0] != '\0' && strchr("=+-@\t\r\n", text[0]) != NULL;
+    for (size_t i = 0; i < COUNT_OF(full_width) && !found; i++) {
+        found = strncmp(text, full_width[i], strlen(full_width[i])) == 0;
+    }
+    return found;
 }
 
 /* Writes the record up to the end of the file's name. CSV has no escapes, so only a terminal gets
@@ -20,7 +27,7 @@ static void start_record(Job *job) {
         return;
     }
     const char *const guard = starts_as_formula(path) && strcmp(path, "-") != 0 ? "./" : "";
-    if (job->ticket->turns->terminal) {
+    if (job->ticket->order->terminal) {
         output_csv_field(job->output, guard, describe_path(path).text);
     } else {
         output_csv_field(job->output, guard, path);
@@ -145,6 +152,8 @@ static void print_csv_error(Job *job, const Failure *failure, uint64_t line) {
 /* `line` is where the record starts, which may be before the fault. */
 static void report_failure(Job *job, const Failure *failure, uint64_t line) {
     job_complain(job, failure);
+    job->totals.failed_grids += failure->grid > 0;
+    job->totals.failed_files += failure->grid == 0;
     if (!job->options->keep_going) {
         job->totals.stopped = true;
     } else if (job->options->format == FORMAT_JSONL) {
@@ -185,7 +194,7 @@ void print_grid_records(Job *job, PrintResult *print_result) {
                                 ? job->file.failure
                                 : input_solve(&job->file, job->solver, print_event, &printer);
     /* Bad data inside the file has had its record, and a cancelled solver has nothing to add. */
-    const bool cancelled = job->output->error || job->totals.stopped;
+    const bool cancelled = failure.fault.status == TETRO_CANCELLED;
     if (job_file_has_failed(job)) {
         report_failure(job, &job->file.failure, 0);
     } else if (exit_code_of(&failure) == EXIT_SYSTEM && !cancelled) {

@@ -2,9 +2,11 @@
 
 #include "lib/core/clock.h"
 #include "lib/core/thread.h"
+#include "tool/io/flusher.h"
 #include "tool/io/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -16,15 +18,17 @@ typedef struct {
     PathList list;
     tetro_solver *solver; /* with all the threads */
     size_t threads;       /* of that solver; found only if there are several files */
-    size_t worker_count;
-    Turns turns;
+    size_t file_threads;  /* that take a file each */
+    Order order;
 } Run;
 
 typedef struct {
     Run *run;
-    tetro_solver *solver; /* with one thread, unless this is the only worker */
-    pthread_t thread;
-} FileWorker;
+    tetro_solver *solver; /* with one thread; null if no other thread takes files */
+    pthread_t id;
+    Ticket ticket; /* of its current job */
+    Output output; /* for the records of a job that is not the head */
+} FileThread;
 
 /* ---- One thread for a file, or all ---- */
 
@@ -52,15 +56,15 @@ static bool has_company(const Run *run, size_t index, uint64_t size) {
 }
 
 /* Files side by side share no step but printing. That is fastest, unless threads are left with no
- * file, or the records of later files are too many to keep until their turn. A decompressor is
+ * file, or the records of later files are too many to keep in memory. A decompressor is
  * slower than the one thread that reads from it. */
 static bool wants_all_threads(const Run *run, const Job *job) {
     enum { SMALL_FILE = 4 << 20, HUGE_FILE = 128 << 20 };
     const uint64_t size = job->file.size;
-    if (run->worker_count == 1 || size <= SMALL_FILE || input_is_compressed(&job->file)) {
+    if (run->file_threads == 1 || size <= SMALL_FILE || input_is_compressed(&job->file)) {
         return false;
     }
-    return size > HUGE_FILE || run->turns.overflowed || 4 * run->worker_count < 3 * run->threads ||
+    return size > HUGE_FILE || run->order.overflowed || 4 * run->file_threads < 3 * run->threads ||
            !has_company(run, job->ticket->index, size);
 }
 
@@ -71,7 +75,7 @@ static Job job_for(const Run *run, Ticket *ticket) {
     return (Job){.options = run->options,
                  .file = {.path = entry->path, .fd = -1},
                  .entry = entry,
-                 .output = run->turns.output,
+                 .output = run->order.output,
                  .ticket = ticket};
 }
 
@@ -88,7 +92,7 @@ static void open_entry(Job *job) {
     } else if (entry->error) {
         file->failure = failure_from_errno(entry->path, "open", entry->error);
     } else {
-        /* A stream is opened in its turn, so it may use the run's output. */
+        /* A stream is opened only by the head, so it may use the run's output. */
         input_open(file, entry->path, entry->named ? ANY_FILE : ONLY_REGULAR,
                    entry->streams ? job->output : NULL);
     }
@@ -97,15 +101,9 @@ static void open_entry(Job *job) {
     }
 }
 
-/* Holds a job's records until it has the turn. */
-typedef struct {
-    Ticket *ticket;
-    Output output;
-} OwnOutput;
-
 static int print_in_order(void *context, const char *bytes, size_t size) {
-    OwnOutput *const own = context;
-    return ticket_print(own->ticket, bytes, size, !own->output.mid_record);
+    FileThread *const thread = context;
+    return ticket_print(&thread->ticket, bytes, size, !thread->output.mid_record);
 }
 
 static void do_task(const Task *task, Job *job) {
@@ -119,8 +117,9 @@ static void do_task(const Task *task, Job *job) {
     output_end_record(job->output);
 }
 
-static void run_job(const FileWorker *worker, Ticket *ticket, OwnOutput *own) {
-    Run *const run = worker->run;
+static void run_job(FileThread *thread) {
+    Run *const run = thread->run;
+    Ticket *const ticket = &thread->ticket;
     Job job = job_for(run, ticket);
     bool going = !job.entry->streams || ticket_go_alone(ticket);
     if (going) {
@@ -130,15 +129,13 @@ static void run_job(const FileWorker *worker, Ticket *ticket, OwnOutput *own) {
         going = ticket_go_alone(ticket);
     }
     if (going) {
-        own->ticket = ticket;
-        output_open_sink(&own->output, print_in_order, own);
-        own->output.marks_records = true;
-        job.output = ticket->has_turn ? run->turns.output : &own->output;
-        job.solver = ticket->alone ? run->solver : worker->solver;
-        job.file.results = job.output;
-        job.file.beside_others = !ticket->alone && run->worker_count > 1;
+        job.output = ticket->is_head ? run->order.output : &thread->output;
+        job.solver = ticket->alone || !thread->solver ? run->solver : thread->solver;
+        job.file.run_stopped = &run->order.stopped;
+        job.file.results = run->order.output;
+        job.file.beside_others = !ticket->alone && run->file_threads > 1;
         do_task(run->task, &job);
-        output_flush(&own->output);
+        output_flush(&thread->output);
     }
     input_close(&job.file);
     ticket_finish(ticket, &job.totals, job.staged);
@@ -156,69 +153,73 @@ static void report_staged(void *context, Ticket *ticket, const Staged *staged, T
 }
 
 static void *work(void *argument) {
-    const FileWorker *const worker = argument;
-    OwnOutput own;
-    for (Ticket ticket; turns_claim(&worker->run->turns, &ticket);) {
-        run_job(worker, &ticket, &own);
+    FileThread *const thread = argument;
+    while (order_claim(&thread->run->order, &thread->ticket)) {
+        run_job(thread);
     }
     return NULL;
 }
 
 /* ---- Threads ---- */
 
-/* Returns how many of the workers can have their files open, after raising the soft limit if that
+/* Returns how many of the threads can have their files open, after raising the soft limit if that
  * is in the way. The most are open while a decompressor starts. */
-static size_t find_descriptors(size_t workers) {
-    enum { FOR_A_WORKER = 7, FOR_THE_REST = 12 };
-    const rlim_t needed = (rlim_t)workers * FOR_A_WORKER + FOR_THE_REST;
+static size_t find_descriptors(size_t threads) {
+    enum { FOR_A_THREAD = 7, FOR_THE_REST = 12 };
+    const rlim_t needed = (rlim_t)threads * FOR_A_THREAD + FOR_THE_REST;
     struct rlimit limit;
-    if (workers == 1 || getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed) {
-        return workers;
+    if (threads == 1 || getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed) {
+        return threads;
     }
     const struct rlimit raised = {MIN(needed, limit.rlim_max), limit.rlim_max};
     const rlim_t allowed =
         setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
-    return (size_t)(MAX(allowed, FOR_THE_REST + FOR_A_WORKER) - FOR_THE_REST) / FOR_A_WORKER;
+    return (size_t)(MAX(allowed, FOR_THE_REST + FOR_A_THREAD) - FOR_THE_REST) / FOR_A_THREAD;
 }
 
 /* A thread that cannot start is done without. */
-static void work_on_threads(FileWorker *workers, size_t count) {
+static void work_on_threads(FileThread *threads, size_t count) {
     size_t started = 1;
-    while (started < count && thread_start(&workers[started].thread, work, &workers[started])) {
+    while (started < count && thread_start(&threads[started].id, work, &threads[started])) {
         started++;
     }
-    work(&workers[0]);
+    work(&threads[0]);
     for (size_t i = 1; i < started; i++) {
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(threads[i].id, NULL);
     }
 }
 
-static tetro_status run_workers(Run *run, tetro_options solver) {
-    const bool spreads = !run->task->serial && run->list.count > 1;
-    run->threads = spreads ? tetro_solver_threads(run->solver) : 1;
-    const size_t count = find_descriptors(MIN(run->threads, run->list.count));
-    run->worker_count = count;
-    if (count <= 1) {
-        work(&(FileWorker){run, .solver = run->solver});
+/* The only thread needs no solver of its own, and its jobs seldom have to keep their records. */
+static tetro_status prepare_thread(FileThread *thread, Run *run, tetro_options options) {
+    thread->run = run;
+    output_open_sink(&thread->output, print_in_order, thread);
+    thread->output.marks_records = true;
+    options.threads = 1;
+    if (run->file_threads == 1) {
         return TETRO_OK;
     }
-    FileWorker *const workers = calloc(count, sizeof *workers);
-    if (!workers) {
-        return TETRO_NO_MEMORY;
-    }
-    tetro_status status = TETRO_OK;
-    solver.threads = 1;
-    for (size_t i = 0; i < count && status == TETRO_OK; i++) {
-        workers[i].run = run;
-        status = tetro_solver_new(&solver, &workers[i].solver);
+    return output_enlarge(&thread->output) ? tetro_solver_new(&options, &thread->solver)
+                                           : TETRO_NO_MEMORY;
+}
+
+static tetro_status run_jobs(Run *run, tetro_options options) {
+    const bool spreads = !run->task->serial && run->list.count > 1;
+    run->threads = spreads ? tetro_solver_threads(run->solver) : 1;
+    run->file_threads = find_descriptors(MAX(MIN(run->threads, run->list.count), 1));
+    FileThread *const threads = calloc(run->file_threads, sizeof *threads);
+    tetro_status status = threads ? TETRO_OK : TETRO_NO_MEMORY;
+    size_t count = 0;
+    while (count < run->file_threads && status == TETRO_OK) {
+        status = prepare_thread(&threads[count++], run, options);
     }
     if (status == TETRO_OK) {
-        work_on_threads(workers, count);
+        work_on_threads(threads, count);
     }
     for (size_t i = 0; i < count; i++) {
-        tetro_solver_free(workers[i].solver);
+        output_finish(&threads[i].output, false);
+        tetro_solver_free(threads[i].solver);
     }
-    free(workers);
+    free(threads);
     return status;
 }
 
@@ -227,11 +228,11 @@ static tetro_status run_workers(Run *run, tetro_options solver) {
 /* Says why the run could not begin, unless it returns EXIT_OK. */
 static ExitCode run_all(Run *run) {
     const Options *const options = run->options;
-    Output *const output = run->turns.output;
+    Output *const output = run->order.output;
     tetro_options solver = options->solver;
     solver.flags |= run->task->solver_flags;
     if (!list_paths(options->paths, options->path_count, &run->list) ||
-        !turns_expect(&run->turns, run->list.count)) {
+        !order_expect(&run->order, run->list.count)) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
     tetro_status status = tetro_solver_new(&solver, &run->solver);
@@ -246,14 +247,17 @@ static ExitCode run_all(Run *run) {
         return EXIT_SYSTEM;
     }
     output->marks_records = true;
-    run->turns.terminal = isatty(output->fd);
+    run->order.terminal = isatty(output->fd);
+    flusher_attach(output, run->order.terminal);
     if (!options->quiet && isatty(STDERR_FILENO)) {
         progress_start(output->fd, total_size(&run->list));
     }
     if (run->task->heading) {
         output_text(output, run->task->heading);
+        output_end_record(output);
     }
-    status = run_workers(run, solver);
+    status = run_jobs(run, solver);
+    flusher_detach();
     return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
 }
 
@@ -265,13 +269,25 @@ static void print_stats(const Totals *totals, double seconds, tetro_isa isa) {
         tetro_isa_name(isa));
 }
 
+static void print_failures(const Totals *totals) {
+    char files[64] = "";
+    if (totals->failed_files > 0) {
+        snprintf(files, sizeof files, ", and so did %" PRIu64 " whole file%s", totals->failed_files,
+                 plural(totals->failed_files));
+    }
+    const uint64_t grids = totals->grids + totals->failed_grids;
+    say("%" PRIu64 " of %" PRIu64 " grid%s failed%s", totals->failed_grids, grids, plural(grids),
+        files);
+}
+
 ExitCode run_files(const Options *options, const Task *task) {
     const double start_time = seconds_now();
     Output output;
     output_open(&output, NULL);
-    Run run = {options, task, .turns = turns_new(&output, report_staged, &run)};
+    Run run = {options, task,
+               .order = order_new(&output, (Committer){staged_commit, report_staged, &run})};
     const ExitCode starting = run_all(&run);
-    const Totals *const totals = &run.turns.totals;
+    const Totals *const totals = &run.order.totals;
     if (task->passed && totals->files > 0 && output_flush(&output)) {
         say("%" PRIu64 " file%s: %" PRIu64 " %s, %" PRIu64 " failed", totals->files,
             plural(totals->files), totals->files - totals->failed_files, task->passed,
@@ -284,10 +300,13 @@ ExitCode run_files(const Options *options, const Task *task) {
     }
     progress_hide();
     const ExitCode closing = output_close(&output, ran_to_the_end && !totals->untrusted);
+    if (options->keep_going && totals->failed_grids > 0 && ran_to_the_end) {
+        print_failures(totals);
+    }
     if (options->stats && totals->files > 0) {
         print_stats(totals, MAX(seconds_now() - start_time, 1e-9), tetro_solver_isa(run.solver));
     }
-    turns_free(&run.turns);
+    order_free(&run.order);
     tetro_solver_free(run.solver);
     path_list_free(&run.list);
     return MAX(MAX(starting, totals->exit_code), closing);

@@ -13,7 +13,7 @@ typedef struct {
     AnswerUse answers;
     const char *heading; /* printed before the first record; or null */
     const char *passed;  /* for a summary: what became of the files that did not fail; or null */
-    bool serial;         /* each job runs in its turn */
+    bool serial;         /* each job starts only when the one before has ended */
     /* Prints the record of a job that staged a file. `failure` may be one of nothing. */
     void (*report_staged)(Job *job, const Failure *failure);
 } Task;
