@@ -4,12 +4,20 @@
  *   shrink       the file "input" is cut to FAULT_AT bytes, once the tool has it open
  *   grow         it gains a byte then
  *   overwrite    its first byte is written again then
+ *   slow_read    each read by offset takes 10 ms
+ *   slow_release each release of mapped pages takes 40 ms
+ *   no_release   mapped pages are never released
  *
- * With NO_MAPPING set, every file is read, even where a mapping would be faster. */
+ * With NO_MAPPING set, every file is read, even where a mapping would be faster. CACHED_IN makes
+ * the counts of page faults say that the file is in "small_pages", in "large_pages" or on "disk";
+ * the file "mapped" then appears if the tool chose to map it. */
 #include "faulty.h"
 #include "lib/core/compiler.h"
 #include "tool/io/mapping.h"
 
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 static void change_input(int opened) {
@@ -48,6 +56,9 @@ static bool may_read_at(int fd, size_t *size, off_t offset) {
     if (offset > 0) {
         change_input(fd);
     }
+    if (fires("slow_read", true)) {
+        poll(NULL, 0, 10);
+    }
     if (fires("read", (uint64_t)offset + *size > fault_at())) {
         *size = (size_t)(fault_at() - MIN(fault_at(), (uint64_t)offset));
         errno = EIO;
@@ -66,11 +77,33 @@ WRAP(ssize_t, pread, int fd, void *bytes, size_t size, off_t offset) {
 }
 #endif
 
+WRAP(int, madvise, void *address, size_t size, int advice) {
+    if (fires("slow_release", advice == MADV_DONTNEED)) {
+        poll(NULL, 0, 40);
+    }
+    return fires("no_release", advice == MADV_DONTNEED) ? 0 : __real_madvise(address, size, advice);
+}
+
+WRAP(int, getrusage, int who, struct rusage *usage) {
+    static _Atomic long calls;
+    const int result = __real_getrusage(who, usage);
+    const char *const place = getenv("CACHED_IN");
+    if (place) {
+        const long call = ++calls;
+        usage->ru_minflt = strcmp(place, "large_pages") == 0 ? call : 32 * call;
+        usage->ru_majflt = strcmp(place, "disk") == 0 ? call : 0;
+    }
+    return result;
+}
+
 WRAP(Mapping *, mapping_open, int fd, uint64_t size, bool beside_others) {
     Mapping *const mapping =
         getenv("NO_MAPPING") ? NULL : __real_mapping_open(fd, size, beside_others);
     if (mapping) {
         change_input(fd);
+    }
+    if (mapping && getenv("CACHED_IN")) {
+        close(creat("mapped", 0666));
     }
     return mapping;
 }
