@@ -6,7 +6,7 @@ local -a flags names
 names=(
     'solve:one answer a grid (the default)'
     'show:draw each grid with its winning piece'
-    'verify:compare answers with NAME.ans files, or write those'
+    'verify:check the answer files of tests, or write them'
     'validate:check judge tests byte for byte'
     'check:judge a contestant'\''s output, for testlib, Kattis or CMS'
     'gen:write seeded grids, or a judge'\''s whole test set'
@@ -28,7 +28,7 @@ fi
 
 [[ $command = (show) ]] && flags+=('--all[also each of the 19 orientations, with its own best]')
 [[ $command = (show) ]] && flags+=('--grid=[only grid K of each file, as errors number them]:K: ')
-[[ $command = (verify) ]] && flags+=('--update[write each NAME.ans or partner instead, atomically]')
+[[ $command = (verify) ]] && flags+=('--update[write each answer file that is missing or wrong]')
 [[ $command = (validate) ]] && flags+=('--protocol=[as a judge'\''s validator, on standard input]:protocol:(plain testlib kattis)')
 [[ $command = (check) ]] && flags+=('--protocol=[which judge runs it]:protocol:(testlib kattis cms)')
 [[ $command = (worker) ]] && flags+=('--protocol=[the rules of check and compare (testlib)]:protocol:(testlib kattis)')

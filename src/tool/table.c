@@ -3,8 +3,8 @@
 #include "tool/commands/commands.h"
 
 #define FOLDERS                                                                                    \
-    "A directory stands for the *.in files below it. If it has none, it stands for its\n"          \
-    "compressed *.in files, and for those with a partner, as input1.txt has output1.txt.\n"
+    "A directory stands for the tests below it: each *.in, and each file with a partner,\n"        \
+    "as input1.txt has output1.txt. With no tests, it stands for its *.txt and *.npy.\n"
 #define PATHS "No PATH, or -, is standard input.\n" FOLDERS
 #define COMPRESSED "A named file may be compressed with gzip, zstd, xz or bzip2.\n"
 #define USUAL_EXITS "0 all is well, 1 bad data, 2 usage, 3 the system failed."
@@ -21,16 +21,16 @@ const Command commands[COMMAND_COUNT] = {
         "Draws each grid with its winning piece marked, cropped round it when large.\n"
         "Colour is used on a terminal, unless NO_COLOR is set.\n" COMPRESSED PATHS,
         USUAL_EXITS},
-    [VERIFY] = {"verify", verify_command, "compare answers with NAME.ans files, or write those",
+    [VERIFY] = {"verify", verify_command, "check the answer files of tests, or write them",
         "tetro verify [OPTION...] PATH...\n\n"
-        "Compares the answers for NAME.in with NAME.ans, else NAME.out, else with those\n"
-        "recorded in the input. A file with a partner is compared with that.\n"
-        "A missing answer is a failure.\n" COMPRESSED FOLDERS,
+        "Compares each input's answers with its answer file: NAME.ans, NAME.out, NAME.sol or\n"
+        "its partner. With none, it uses the answers recorded in the input. A missing answer\n"
+        "is a failure.\n" COMPRESSED FOLDERS,
         USUAL_EXITS},
     [VALIDATE] = {"validate", validate_command, "check judge tests byte for byte",
         "tetro validate [OPTION...] [PATH...]\n\n"
         "Checks that each file is one grid within the limits, with single spaces, a final\n"
-        "newline and nothing else.\n" PATHS,
+        "newline and nothing else.\n" COMPRESSED PATHS,
         USUAL_EXITS "\nFor a valid and an invalid test, testlib has 0 and 3, and kattis 42 and 43."},
     [CHECK] = {"check", check_command, "judge a contestant's output, for testlib, Kattis or CMS",
         "tetro check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]\n"
@@ -88,7 +88,7 @@ const Option option_table[] = {
     {"all", 0, ON(SHOW), NULL, "also each of the 19 orientations, with its own best", INTO(NONE, all)},
     {"grid", 0, ON(SHOW), "K", "only grid K of each file, as errors number them",
         INTO(INTEGER, grid), 1, INT64_MAX},
-    {"update", 0, ON(VERIFY), NULL, "write each NAME.ans or partner instead, atomically", INTO(NONE, update)},
+    {"update", 0, ON(VERIFY), NULL, "write each answer file that is missing or wrong", INTO(NONE, update)},
     {"protocol", 0, ON(VALIDATE), "plain|testlib|kattis", "as a judge's validator, on standard input",
         INTO(CHOICE, protocol)},
     {"protocol", 0, ON(CHECK), "testlib|kattis|cms", "which judge runs it",

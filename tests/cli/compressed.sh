@@ -31,7 +31,7 @@ test_each_format_in_one_member_or_several() {
         exits 1 tetro solve <packed
         has err "this is $program data"
         has err "tetro solve FILE"
-        exits 1 tetro validate packed
+        exits 1 tetro validate <packed
         has err "this is $program data"
     done
     { printf 'P*M\030\0\0\0\0' && zstd <"$SAMPLES"; } >skippable

@@ -120,29 +120,19 @@ test_many_and_deep_files_with_few_descriptors() {
     is err "tetro: 2501 files: 2501 ok, 0 failed"
 }
 
-test_update_leaves_right_answers_untouched() {
-    make_tests 2
-    echo 19 >tests/0001.ans
-    echo ' 19' >tests/0002.ans
-    ln tests/0001.ans same
-    exits 0 tetro verify --update tests
-    is out "tests/0001.in: updated" "tests/0002.in: updated"
-    [ same -ef tests/0001.ans ]
-    is tests/0002.ans 19
-}
-
 test_update_that_is_stopped_leaves_each_answer_whole() {
     make_tests 40
-    for file in tests/*.in; do echo old >"${file%.in}.ans"; done
+    for file in tests/*.in; do echo 0 >"${file%.in}.ans"; done
     FAULT=fsync exits 3 faulty verify --update tests
+    [ -e fired ]
     has err "40 files: 0 updated, 40 failed"
     FAULT=terminate FAULT_AT=10 exits 143 faulty verify --update -j 1 tests
     [ -z "$(find tests -name '.*')" ]
     FAULT=kill FAULT_AT=10 MANY_CPUS=1 exits 137 faulty verify --update -j 4 tests
     cat tests/*.ans | uniq -c | sed 's/^ *//' >counts
-    is counts "18 19" "22 old"
+    is counts "18 19" "22 0"
     exits 0 tetro verify --update tests
-    is err "tetro: 40 files: 40 updated, 0 failed"
+    has err "tetro: 40 files: 40 updated, 0 failed"
 }
 
 test_update_syncs_a_group_before_it_renames_any() {

@@ -96,8 +96,8 @@ test_overwrites_a_file_that_is_mounted_alone() {
         cmp host before
         exits 0 mounted "$setup"'; faulty "$SAMPLES" -o folder/file'
         is host 19 20 7
-        ln -s file folder/file.ans
-        exits 0 mounted "$setup; faulty verify --update folder"
+        touch folder/file.ans
+        exits 0 mounted "$setup; mount --bind host folder/file.ans; faulty verify --update folder"
         is host 20
         rm folder/file.ans
         [ -z "$(find . -name '*.tmp')" ]

@@ -80,13 +80,27 @@ test_zip_from_a_mac() {
     exits 0 tetro solve ._named.in
 }
 
-test_whole_words_turn_in_their_own_case() {
-    local pairs=(In/Input.1 Out/Output.1 T1.IN T1.OUT X_INPUT X_OUTPUT in-in.in1 out-out.out1
-        in/main.bin out/main.bin in/inputs out/inputs in/éin out/éin in2put out2put)
-    local inputs=() i
-    for ((i = 0; i < ${#pairs[@]}; i += 2)); do inputs+=("in/${pairs[i]}"); done
-    echo 19 | put "${pairs[@]/#/in/}" in/{main,maout,inputs,outputs,Q.IN,Q.out}
-    mapfile -t inputs < <(printf '%s\n' "${inputs[@]}" | sort)
+# Each line is an input and its partner. No two names differ only in case, and all are UTF-8, so that
+# macOS can hold them.
+test_whole_words_change_in_their_own_case() {
+    local input partner inputs=()
+    while read -r input partner; do
+        echo 19 | put "in/$input" "in/$partner"
+        inputs+=("in/$input")
+    done <<'END'
+T1.IN T1.OUT
+TASK.INP TASK.OUT
+X_INPUT X_OUTPUT
+a/In/Input.1 a/Out/Output.1
+b/in/inputs b/out/inputs
+b/in/main.bin b/out/main.bin
+b/in/éin b/out/éin
+in-in.in1 out-out.out1
+in2put out2put
+task2.inp task2.out
+END
+    echo 19 | put in/{main,maout,inputs,outputs,inpu,outpu}
+    if ! [ in/MAIN -ef in/main ]; then echo 19 | put in/c/{Q.IN,Q.out}; fi
     lists in "${inputs[@]}"
     lists in/ "${inputs[@]}"
 }
@@ -99,20 +113,109 @@ test_words_come_before_the_suffix() {
     is out "t/in/a: ok" "t/in/b: ok" "t/in/c: ok"
 }
 
-test_directory_with_an_in_file_lists_only_those() {
+test_no_naming_hides_another() {
     sample 1 | put t/{01,input1.txt,b.in.gz,X.IN,.hidden.in,a.in/1.in,._folder/2.in,deep/er/3.in}
     echo 19 | put t/{01.a,output1.txt,X.OUT}
     ln -s deep t/link
     ln -s .. t/deep/loop
-    lists t t/._folder/2.in t/.hidden.in t/a.in/1.in t/deep/er/3.in t/link/er/3.in
-    find t -type f -name '*.in' -delete
-    lists t t/01 t/X.IN t/b.in.gz t/input1.txt
     ln -s nowhere t/dangling.in
-    lists t t/dangling.in
+    lists t t/{._folder/2.in,.hidden.in,01,X.IN,a.in/1.in,b.in.gz,dangling.in,deep/er/3.in} \
+        t/{input1.txt,link/er/3.in}
 }
 
-test_directory_with_no_partner_is_an_error() {
-    sample 1 | put t/{01,in/1.txt,._a.in}
+test_wrong_answer_of_a_compressed_test_is_found() {
+    needs gzip
+    sample 1 | put t/{small.in,large.in,input2.txt,in/big.txt,07}
+    echo 19 | put t/{small.ans,large.ans,output2.txt,out/big.txt,07.a}
+    gzip t/{large.in,input2.txt,in/big.txt,07}
+    exits 0 tetro verify t
+    is err "tetro: 5 files: 5 ok, 0 failed"
+    for answers in t/{large.ans,output2.txt,out/big.txt,07.a}; do
+        echo 18 >"$answers"
+        exits 1 tetro verify t
+        has err "5 files: 4 ok, 1 failed"
+        echo 19 >"$answers"
+    done
+}
+
+test_plain_file_counts_and_not_its_compressed_copy() {
+    sample 1 | put t/{a.in{,.gz,.xz},in/1{,.zst}} u/b.txt{,.bz2}
+    echo 19 | put t/out/1
+    lists t t/a.in t/in/1
+    lists u u/b.txt
+}
+
+test_pair_beside_an_in_file_must_start_with_a_number() {
+    echo '#!/bin/sh' | put t/{in,out}put_validators/run
+    { echo Title && sample 1; } | put t/titled
+    echo 19 | put t/titled.a
+    sample 1 | put t/input.dat
+    : >t/output.dat
+    lists t t/input.dat t/input_validators/run t/titled
+    sample 1 >t/a.in
+    lists t t/a.in t/input.dat t/titled
+}
+
+test_file_like_its_neighbours_is_an_input_if_it_starts_as_one() {
+    sample 1 | put t/input/{first.txt,second.txt,other.dat,deep/third.txt} t/{x,y}.txt
+    echo 19 | put t/output/first.txt t/x.txt.a
+    echo Read me | put t/input/{README.txt,packed.txt.gz}
+    lists t t/input/{first.txt,packed.txt.gz,second.txt} t/x.txt
+    exits 1 tetro verify t
+    has err "there is no file t/output/second.txt"
+}
+
+test_answer_file_is_never_an_input() {
+    sample 1 | put t/edge-{in,out}.in t/1 t/2.gz
+    echo 19 | put t/edge-{in,out}.out t/{1,2}.a{,.a}
+    lists t t/1 t/2.gz t/edge-{in,out}.in
+    echo 19 >t/edge-in.ans
+    lists t t/1 t/2.gz t/edge-{in,out}.in
+}
+
+test_folder_of_batches() {
+    needs gzip
+    sample 1 | put batches/{a.txt,.hidden.txt,notes.md}
+    sample 2 | gzip >batches/b.txt.gz
+    tetro gen --rows 2 --cols 2 --min 5 --max 5 --count 2 --npy -o batches/c.npy
+    exits 0 tetro solve batches/
+    is out 19 20 20 20
+    exits 0 tetro verify --update batches
+    is batches/c.ans 20 20
+    exits 0 tetro verify batches
+    sample 3 >batches/d.in
+    lists batches batches/d.in
+}
+
+test_summary_counts_the_other_files() {
+    sample 1 | put t/{a.in,in/1}
+    echo 19 | put t/{a.ans,out/1}
+    echo text >t/notes
+    for command in verify validate; do
+        exits 0 tetro $command t
+        is err "tetro: 2 files: 2 ok, 0 failed; 1 other file not checked: t/notes"
+    done
+    echo text | put t/a.out t/$'\e[2J'
+    exits 0 tetro verify t
+    is err 'tetro: 2 files: 2 ok, 0 failed; 3 other files not checked, starting with t/\x1b[2J'
+}
+
+test_folders_that_link_to_each_other() {
+    sample 1 | put pool/a.in t/1/a.in
+    mkdir t/{2..9} fan
+    for folder in t/*; do ln -s ../{1..9} "$folder"; done
+    exits 1 timeout 60 tetro verify --update t
+    has err "links lead to this folder by more than 64 paths"
+    [ ! -e t/1/a.ans ]
+    for number in {1..64}; do ln -s ../pool "fan/$number"; done
+    exits 0 tetro validate fan
+    has err "64 files: 64 ok"
+    ln -s ../pool fan/65
+    exits 1 tetro solve fan
+}
+
+test_directory_with_no_input_is_an_error() {
+    sample 1 | put t/{01,in/1.dat,._a.in}
     mkdir t/01.a
     exits 1 tetro verify --update t
     is out "t: error"
@@ -129,7 +232,7 @@ test_named_files_have_no_partner() {
 }
 
 test_other_numbers_make_an_input() {
-    sample 1 | put t/{1/in/1,1/in/22,1/in/x,1/in/1b,1/in/1.1,30/in/4,7,008,7b}
+    sample 1 | put t/{1/in/1,1/in/22,1/in/1.1,30/in/4,30/in/x,7,008,7b}
     { sample 1 && echo 19; } >t/1/in/3
     echo 19 | put t/{1/out/1,7.a,1/in/3.ans}
     exits 1 tetro verify t
@@ -213,9 +316,8 @@ refuses_update() {
 }
 
 test_update_refuses_clashes() {
-    sample 1 | put chain/1 shared/{in/in,in/out} linked/{1,2,3} own/1
-    echo 5 | put chain/1.a{,.a} shared/out/out linked/1.a
-    refuses_update chain "the answers of chain/1 would replace the input chain/1.a"
+    sample 1 | put shared/{in/in,in/out} linked/{1,2,3} own/1
+    echo 5 | put shared/out/out linked/1.a
     refuses_update shared "shared/in/in and shared/in/out would share one answer file"
 
     sample 1 | put absent/{1/in/in.1,2/in/out.2,3/in/in.3,3/in/out.3}

@@ -10,6 +10,20 @@ test_names_place_and_rule_and_goes_on() {
     is out '{"file":"a.in","status":"invalid","line":3,"column":10,"error":"a trailing space is not allowed"}'
 }
 
+test_named_files_are_decompressed() {
+    needs gzip
+    sample 1 | gzip >good.gz
+    sample 1 | sed '3s/$/ /' | gzip >bad.gz
+    tetro gen --rows 500 --cols 500 | gzip >large.gz
+    head -c -4 large.gz >cut.gz
+    exits 1 tetro validate good.gz bad.gz large.gz cut.gz
+    is out "good.gz: ok" "bad.gz: invalid" "large.gz: ok" "cut.gz: error"
+    has err "bad.gz:3:10: a trailing space is not allowed"
+    has err "cut.gz: gzip failed"
+    exits 1 tetro validate <good.gz
+    exits 43 tetro validate --protocol kattis <good.gz
+}
+
 test_limits_can_be_set() {
     printf '2 2\r\n0 -5\r\n7 5000\r\n' >a.in
     exits 0 tetro validate --sides 2..3 --cells -5..5000 --crlf a.in

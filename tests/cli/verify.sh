@@ -1,13 +1,61 @@
 # shellcheck shell=bash
+# Which answer file verify reads, and what it says of it.
 
-test_takes_ans_then_out_then_recorded_answers() {
-    mkdir -p t/secret
-    sample 1 >t/a.in && printf '19\r\n' >t/a.ans && echo 0 >t/a.out
-    { sample 2 && echo 0; } >t/b.in && printf 20 >t/b.out
-    { sample 3 && echo 7 && sample 1 && echo 19; } >t/secret/c.in
+test_takes_the_first_answer_file_and_then_recorded_answers() {
+    mkdir -p t/{in,out}
+    { sample 1 && echo 19; } >t/in/a.in
+    local number=0 files=(t/in/a.{ans,out,sol} t/out/a.out t/in/a.in.a)
+    for file in "${files[@]}"; do echo $((++number)) >"$file"; done
+    for file in "${files[@]}"; do
+        exits 1 tetro verify t
+        has err "the answer file says $(cat "$file")"
+        rm "$file"
+    done
     exits 0 tetro verify t
-    is out "t/a.in: ok" "t/b.in: ok" "t/secret/c.in: ok"
-    is err "tetro: 3 files: 3 ok, 0 failed"
+    is out "t/in/a.in: ok"
+    is err "tetro: 1 file: 1 ok, 0 failed"
+}
+
+test_named_file_has_the_same_answer_files_but_no_partner() {
+    mkdir in t
+    sample 1 | tee in/a.in >t/a.txt
+    for extension in ans out sol; do
+        echo 19 | tee in/a.$extension >t/a.$extension
+        exits 0 tetro verify in/a.in t/a.txt t
+        rm {in,t}/a.$extension
+    done
+    echo 19 >in/a.in.a
+    exits 1 tetro verify in/a.in
+}
+
+# Each line is the status, and then what a.out or a.sol holds. The input records the right answer.
+test_passes_over_programs_named_out_or_sol() {
+    mkdir t
+    { sample 1 && echo 19; } >t/a.in
+    while read -r status contents; do
+        for file in t/a.{out,sol}; do
+            printf '%b' "$contents" >"$file"
+            { tetro verify t t/a.in 2>err || true; } >out
+            is out "t/a.in: $status" "t/a.in: $status"
+            rm "$file"
+        done
+    done <<'END'
+ok \x7fELF\2\1\1\0
+ok \xcf\xfa\xed\xfe\7
+ok #include <stdio.h>\n
+ok #!/bin/sh\n
+ok # A solution\nprint(19)\n
+missing
+mismatch \n -5
+mismatch "5"
+mismatch Case #1: 5
+mismatch # by hand\n#1 5
+mismatch \xff\xfe5\0
+error 19.5
+error Case 1: IMPOSSIBLE
+END
+    mkdir t/a.sol
+    exits 0 tetro verify t t/a.in
 }
 
 test_goes_on_after_each_kind_of_failure() {
@@ -33,13 +81,13 @@ test_goes_on_after_each_kind_of_failure() {
 test_update_writes_whole_answer_files_only() {
     cp "$SAMPLES" a.in
     { sample 1 && echo 4 4; } >b.in
-    echo old | tee a.ans >b.ans
+    echo 0 | tee a.ans >b.ans
     FAULT=full FAULT_AT=4 exits 3 faulty verify --update a.in
-    is a.ans old
+    is a.ans 0
     exits 1 tetro verify --update .
     is out "./a.in: updated" "./b.in: error"
     is a.ans 19 20 7
-    is b.ans old
+    is b.ans 0
 }
 
 test_never_loses_an_answer_file() {
@@ -60,30 +108,6 @@ test_never_loses_an_answer_file() {
     exits 2 tetro verify --update h.in g.2
     has err "the answers of h.in would replace the input g.2"
     sample 2 | cmp - g.2
-}
-
-test_update_warns_of_an_out_file_that_disagrees() {
-    for name in wrong short long garbled right linked none pipe; do cp "$SAMPLES" $name.in; done
-    echo 19 21 7 | tee wrong.out >linked.ans
-    echo 19 20 >short.out
-    echo 19 20 7 7 >long.out
-    echo 19 x 7 >garbled.out
-    printf 'Case #1: 19\r\nCase #2: 20\r\nCase #3: 7' >right.out
-    ln -s linked.ans linked.out
-    mkfifo pipe.out
-    local name warnings=()
-    for name in garbled long short wrong; do
-        warnings+=("tetro: ./$name.out: warning: this file disagrees with ./$name.ans, and is not updated")
-    done
-    for _ in "the answer files are written" "they are right already"; do
-        exits 0 tetro verify -q --update .
-        is err "${warnings[@]}" "tetro: 8 files: 8 updated, 0 failed"
-    done
-    is wrong.out "19 21 7"
-    is garbled.ans 19 20 7
-    echo 4 4 >>wrong.in
-    exits 1 tetro verify --update wrong.in
-    has_no err warning
 }
 
 test_answers_may_have_labels() {

@@ -54,6 +54,16 @@ WRAP(int, syncfs, int fd) {
 }
 #endif
 
+WRAP(int, system_sync_file, int fd) {
+#ifdef F_FULLFSYNC
+    /* macOS syncs with this fcntl, and so never reaches fsync. */
+    if (fires("fsync", true)) {
+        return EIO;
+    }
+#endif
+    return __real_system_sync_file(fd);
+}
+
 WRAP(int, rename, const char *from, const char *to) {
     static _Atomic uint64_t calls;
     const bool due = ++calls == fault_at();

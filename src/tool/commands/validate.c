@@ -1,7 +1,9 @@
+/* validate checks that each file is a judge's test, byte for byte. */
 #include "tool/commands/commands.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity, int may_wait) {
@@ -24,13 +26,19 @@ static Failure validate(Job *job) {
     const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
                                  options->sides.least, options->sides.greatest,
                                  options->cells.least, options->cells.greatest};
-    SmallFileRoom room;
-    tetro_input input = input_contents(file, &room, LARGEST_MAPPING);
+    SmallFileRoom *const room = malloc(sizeof *room);
+    if (!room) {
+        return file->failure = failure_of_no_memory(file->path);
+    }
+    tetro_input input = input_decompressed(file, room, LARGEST_MAPPING);
     if (input.read) {
         input = (tetro_input){.read = read_with_progress, .context = job};
     }
     uint64_t shape[2] = {0};
-    const tetro_status status = tetro_validate(job->solver, &input, &limits, shape);
+    const tetro_status status = has_failed(&file->failure)
+                                    ? TETRO_READ_FAILED
+                                    : tetro_validate(job->solver, &input, &limits, shape);
+    free(room);
     job->totals.bytes = input.read ? file->bytes_read : input.size;
     input_confirm(file, status);
     if (has_failed(&file->failure)) {
@@ -72,11 +80,12 @@ static int validate_for_judge(const Options *options) {
 }
 
 static void validate_file(Job *job) {
-    const bool opened = !has_failed(&job->file.failure);
     const Failure failure = validate(job);
-    const ExitCode exit_code = exit_code_of(&failure);
-    const char *const refusal = opened && exit_code == EXIT_BAD_DATA ? "invalid" : "error";
-    print_file_record(job, exit_code == EXIT_OK ? "ok" : refusal, &failure);
+    /* A damaged archive is bad data too, but says nothing about the test inside it. */
+    const bool is_invalid =
+        exit_code_of(&failure) == EXIT_BAD_DATA && !has_failed(&job->file.failure);
+    const char *const refusal = is_invalid ? "invalid" : "error";
+    print_file_record(job, has_failed(&failure) ? refusal : "ok", &failure);
 }
 
 int validate_command(const Options *options) {

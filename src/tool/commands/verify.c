@@ -1,38 +1,14 @@
 /* verify compares each input's answers with those in a file, and verify --update writes that file.
  */
 #include "tool/commands/commands.h"
+#include "tool/io/answer_file.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 #include "tool/verify/comparer.h"
 #include "tool/verify/updater.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* Whether opening found nothing at all. A link that leads nowhere is something, so that it fails.
- */
-static bool is_absent(const InputFile *file) {
-    struct stat status;
-    return file->error_number == ENOENT && lstat(file->path, &status) != 0;
-}
-
-/* Returns false if there is none. Otherwise `file` is open or has failed, and must be closed. */
-static bool open_answer_file(const Entry *input, char sibling[PATH_CAPACITY], InputFile *file) {
-    static const char *const extensions[] = {".ans", ".out"};
-    if (input->has_partner) {
-        return input_open(file, partner_of(input), ONLY_REGULAR, NULL) || !is_absent(file);
-    }
-    for (size_t i = 0; i < COUNT_OF(extensions) && strcmp(input->path, "-") != 0; i++) {
-        if (name_sibling(sibling, input->path, extensions[i]) &&
-            strcmp(sibling, input->path) != 0 &&
-            (input_open(file, sibling, input->named ? ANY_FILE : NO_FIFO, NULL) ||
-             !is_absent(file))) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static int verify_event(void *context, const tetro_event *event) {
     Comparer *const comparer = context;
@@ -42,16 +18,20 @@ static int verify_event(void *context, const tetro_event *event) {
 }
 
 static void verify_file(Job *job) {
+    SmallFileRoom *const room = malloc(sizeof *room);
+    if (!room) {
+        job->file.failure = failure_of_no_memory(job->file.path);
+    }
     if (has_failed(&job->file.failure)) {
         print_file_record(job, "error", &job->file.failure);
+        free(room);
         return;
     }
-    char sibling[PATH_CAPACITY];
+    char path[PATH_CAPACITY];
     InputFile answer_file;
-    SmallFileRoom room;
     Comparer comparer = comparer_for(job);
-    if (open_answer_file(job->entry, sibling, &answer_file)) {
-        compare_with_file(&comparer, &answer_file, input_contents(&answer_file, &room, 0));
+    if (open_answer_file(job->entry, job->entry->named ? ANY_FILE : NO_FIFO, path, &answer_file)) {
+        compare_with_file(&comparer, &answer_file, input_contents(&answer_file, room, 0));
     }
     if (!has_failed(&comparer.failure)) {
         const Failure solving = input_solve(&job->file, job->solver, verify_event, &comparer);
@@ -62,6 +42,7 @@ static void verify_file(Job *job) {
     if (comparer.file) {
         input_close(comparer.file);
     }
+    free(room);
 }
 
 int verify_command(const Options *options) {

@@ -128,7 +128,7 @@ int sync_directory_of(const char *path) {
 }
 
 static int copy_contents(int from, int to) {
-    char block[64 << 10];
+    char block[16 << 10];
     int error = ftruncate(to, 0) == 0 ? 0 : errno;
     for (ssize_t size = 1; size != 0 && !error;) {
         size = read(from, block, sizeof block);

@@ -1,31 +1,36 @@
 #include "tool/io/clashes.h"
 
-#include "tool/io/identity.h"
+#include "tool/io/answer_file.h"
 
 #include <stdlib.h>
 
-typedef FileId Identify(const char *path);
-
-static FileId id_of_sibling(const Entry *input, const char *extension, Identify *identify) {
-    char sibling[PATH_CAPACITY];
-    return name_sibling(sibling, input->path, extension) ? identify(sibling) : (FileId){0};
+/* `identify` is id_of_output or id_of_name. */
+static FileId id_of_updated_file(const Entry *input, FileId (*identify)(const char *path)) {
+    char path[PATH_CAPACITY];
+    name_updated_file(input, path);
+    return path[0] ? identify(path) : (FileId){0};
 }
 
-static FileId id_of_written_answers(const Entry *input, Identify *identify) {
-    return input->has_partner ? identify(partner_of(input))
-                              : id_of_sibling(input, ".ans", identify);
-}
+/* ---- The report ---- */
 
-/* A partner is what makes its file an input, so every command depends on it. */
-static FileId id_of_answers(const Entry *input, AnswerUse use) {
-    if (input->has_partner || use == WRITES_ANSWERS) {
-        return id_of_written_answers(input, id_of_output);
+static bool is_answer_file(FileId report, const Entry *input, AnswerUse use) {
+    /* A partner is what makes its file an input, so every command depends on it. */
+    if (use == WRITES_ANSWERS || needs_partner(input)) {
+        return same_file(report, id_of_updated_file(input, id_of_output));
     }
-    if (use == IGNORES_ANSWERS) {
-        return (FileId){0};
+    /* This opens nothing, since a FIFO would lose its writer. So it cannot tell whether a NAME.out
+     * or NAME.sol is passed over, and protects the file after that too. */
+    for (Place place = NAME_ANS; use == READS_ANSWERS && place <= input->places; place *= 2) {
+        char path[PATH_CAPACITY];
+        if (name_answer_file(input, place, path) &&
+            (!input->listing || listing_find(input->listing, path))) {
+            const FileId answers = id_of_input(path);
+            if (same_file(report, answers) || (is_file(answers) && place == NAME_ANS)) {
+                return same_file(report, answers);
+            }
+        }
     }
-    const FileId preferred = id_of_sibling(input, ".ans", id_of_input);
-    return is_file(preferred) ? preferred : id_of_sibling(input, ".out", id_of_input);
+    return false;
 }
 
 static ExitCode refuse_report(const PathList *inputs, FileId report, AnswerUse use) {
@@ -35,12 +40,32 @@ static ExitCode refuse_report(const PathList *inputs, FileId report, AnswerUse u
             say("%s: the output would replace an input", describe_path(input->path).text);
             return EXIT_USAGE;
         }
-        if (same_file(report, id_of_answers(input, use))) {
+        if (input->places && is_answer_file(report, input, use)) {
             say("%s: the report would replace an answer file", describe_path(input->path).text);
             return EXIT_USAGE;
         }
     }
     return EXIT_OK;
+}
+
+/* ---- Updates ---- */
+
+static ExitCode refuse_sharing(const char *other_path, const Entry *input) {
+    char path[PATH_CAPACITY];
+    name_updated_file(input, path);
+    say("%s and %s would share one %s file", describe_path(other_path).text,
+        describe_path(input->path).text, has_extension(path, ".ans") ? ".ans" : "answer");
+    return EXIT_USAGE;
+}
+
+/* The answer file of a.txt is also that of an a.in beside it, even if that was not named. In a
+ * directory every *.in is an input, so there refuse_pair finds this. */
+static ExitCode refuse_answers_of_in_file(const Entry *input, FileId input_file) {
+    char in_file[PATH_CAPACITY];
+    const bool shares = input->named && !has_extension(input->path, ".in") &&
+                        find_in_file(NULL, input->path, in_file) && is_file(id_of_input(in_file)) &&
+                        !same_file(input_file, id_of_input(in_file));
+    return shares ? refuse_sharing(in_file, input) : EXIT_OK;
 }
 
 /* A file that an update would read or write, for the sake of one input. */
@@ -66,15 +91,16 @@ static int compare_accesses(const void *a, const void *b) {
     return order != 0 ? order : (first->input > second->input) - (first->input < second->input);
 }
 
-/* Hard links to one file part when they are replaced, so two writes clash only if they have one
- * name too. Names cost system calls, and are looked up only here. Returns whether any was. */
+/* An answer file is renamed into place, which breaks hard links. So two writes conflict only if
+ * they have the same name, not just the same inode. Names cost system calls, so they are looked up
+ * only for inodes that are shared. Returns whether any was. */
 static bool name_shared_files(Access *accesses, size_t count) {
     bool named = false;
     for (size_t i = 0; i < count; i++) {
         Access *const access = &accesses[i];
         if (access->written && ((i > 0 && same_file(access->file, access[-1].file)) ||
                                 (i + 1 < count && same_file(access->file, access[1].file)))) {
-            access->name = id_of_written_answers(access->input, id_of_name);
+            access->name = id_of_updated_file(access->input, id_of_name);
             named = true;
         }
     }
@@ -88,15 +114,11 @@ static ExitCode refuse_pair(const Access *earlier, const Access *later) {
         (earlier->written && !same_file(earlier->name, later->name))) {
         return EXIT_OK;
     }
-    const Description first = describe_path(earlier->input->path);
-    const Description second = describe_path(later->input->path);
     if (earlier->written) {
-        const bool has_partner = earlier->input->has_partner || later->input->has_partner;
-        say("%s and %s would share one %s file", first.text, second.text,
-            has_partner ? "answer" : ".ans");
-    } else {
-        say("the answers of %s would replace the input %s", second.text, first.text);
+        return refuse_sharing(earlier->input->path, later->input);
     }
+    say("the answers of %s would replace the input %s", describe_path(later->input->path).text,
+        describe_path(earlier->input->path).text);
     return EXIT_USAGE;
 }
 
@@ -105,12 +127,14 @@ static ExitCode refuse_updates(const PathList *inputs) {
     if (!accesses) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
+    ExitCode exit_code = EXIT_OK;
     size_t count = 0;
-    for (size_t i = 0; i < inputs->count; i++) {
+    for (size_t i = 0; i < inputs->count && exit_code == EXIT_OK; i++) {
         const Entry *const input = entry_at(inputs, i);
         if (!input->error) {
             const FileId read = id_of_input(input->path);
-            const FileId written = id_of_written_answers(input, id_of_output);
+            const FileId written = id_of_updated_file(input, id_of_output);
+            exit_code = refuse_answers_of_in_file(input, read);
             accesses[count++] = (Access){read, .input_file = read, .input = input};
             accesses[count++] = (Access){written, .input_file = read, input, .written = true};
         }
@@ -119,7 +143,6 @@ static ExitCode refuse_updates(const PathList *inputs) {
     if (name_shared_files(accesses, count)) {
         qsort(accesses, count, sizeof *accesses, compare_accesses);
     }
-    ExitCode exit_code = EXIT_OK;
     for (size_t i = 1; i < count && exit_code == EXIT_OK; i++) {
         exit_code = refuse_pair(&accesses[i - 1], &accesses[i]);
     }

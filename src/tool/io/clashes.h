@@ -2,8 +2,7 @@
 #ifndef TOOL_IO_CLASHES_H
 #define TOOL_IO_CLASHES_H
 
-#include "tool/io/messages.h"
-#include "tool/io/paths.h"
+#include "tool/io/inputs.h"
 
 typedef enum { IGNORES_ANSWERS, READS_ANSWERS, WRITES_ANSWERS } AnswerUse;
 

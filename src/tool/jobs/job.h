@@ -3,6 +3,7 @@
 #define TOOL_JOBS_JOB_H
 
 #include "tool/io/input_file.h"
+#include "tool/io/inputs.h"
 #include "tool/jobs/order.h"
 #include "tool/options.h"
 

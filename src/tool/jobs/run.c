@@ -82,15 +82,8 @@ static Job job_for(const Run *run, Ticket *ticket) {
 static void open_entry(Job *job) {
     const Entry *const entry = job->entry;
     InputFile *const file = &job->file;
-    if (entry->error == NO_INPUTS) {
-        file->failure.path = entry->path;
-        fault_at(&file->failure.fault, 0, 0,
-                 "the directory has no *.in file, compressed or not, and no input with a partner "
-                 "that holds its answers, as in/1.txt has out/1.txt and 01 has 01.a");
-    } else if (entry->error == SPECIAL_FILE) {
-        input_fail_with(file, NOT_REGULAR);
-    } else if (entry->error) {
-        file->failure = failure_from_errno(entry->path, "open", entry->error);
+    if (entry->error) {
+        file->failure = failure_of_entry(entry);
     } else {
         /* A stream is opened only by the head, so it may use the run's output. */
         input_open(file, entry->path, entry->named ? ANY_FILE : ONLY_REGULAR,
@@ -289,9 +282,9 @@ ExitCode run_files(const Options *options, const Task *task) {
     const ExitCode starting = run_all(&run);
     const Totals *const totals = &run.order.totals;
     if (task->passed && totals->files > 0 && output_flush(&output)) {
-        say("%" PRIu64 " file%s: %" PRIu64 " %s, %" PRIu64 " failed", totals->files,
+        say("%" PRIu64 " file%s: %" PRIu64 " %s, %" PRIu64 " failed%s", totals->files,
             plural(totals->files), totals->files - totals->failed_files, task->passed,
-            totals->failed_files);
+            totals->failed_files, describe_other_files(&run.list).text);
     }
     const bool ran_to_the_end = starting == EXIT_OK && !totals->stopped;
     if (ran_to_the_end && totals->untrusted && output.path && !output.file.direct) {

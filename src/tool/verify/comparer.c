@@ -1,5 +1,7 @@
 #include "tool/verify/comparer.h"
 
+#include "tool/io/answer_file.h"
+
 #include <inttypes.h>
 
 static void fail_with_error(Comparer *comparer, const Failure *failure) {
@@ -59,10 +61,12 @@ static void note_if_missing(Comparer *comparer) {
     fault_append(fault, ", but the answer is missing: ");
     if (comparer->file) {
         fault_append(fault, "the answer file ends too soon");
-    } else if (input->has_partner) {
-        fault_append(fault, "there is no file %s", describe_path(partner_of(input)).text);
+    } else if (needs_partner(input)) {
+        char partner[PATH_CAPACITY];
+        name_new_answer_file(input, partner);
+        fault_append(fault, "there is no file %s", describe_path(partner).text);
     } else {
-        fault_append(fault, "there is no .ans or .out file, and none is recorded");
+        fault_append(fault, "there is no .ans, .out or .sol file of answers, and none is recorded");
     }
 }
 
@@ -91,7 +95,7 @@ void compare_event(Comparer *comparer, const tetro_event *event) {
             compare(comparer, answer->value);
         }
     } else if (event->kind == TETRO_EVENT_ANSWER && !comparer->file &&
-               !comparer->job->entry->has_partner) {
+               !needs_partner(comparer->job->entry)) {
         /* A judge reads the partner, so a recorded answer is no substitute for one. */
         compare(comparer, event->answer);
     }
@@ -122,8 +126,9 @@ void finish_comparing(Comparer *comparer, const Failure *solving) {
     if (surplus && !has_failed(&comparer->failure)) {
         const uint64_t grids = comparer->latest_result.grid;
         fault_append(fail_at_answer(comparer, surplus),
-                     "there are more answers than the input's %" PRIu64 " grid%s", grids,
-                     plural(grids));
+                     "there are more answers than the input's %" PRIu64
+                     " grid%s, starting with %" PRId64,
+                     grids, plural(grids), surplus->value);
     } else if (comparer->mismatches > 1) {
         fault_append(&comparer->failure.fault, "; %" PRIu64 " answers differ in all",
                      comparer->mismatches);

@@ -1,88 +1,44 @@
 #include "tool/verify/updater.h"
 
+#include "tool/io/answer_file.h"
 #include "tool/jobs/records.h"
 #include "tool/verify/comparer.h"
+#include "tool/verify/old_answers.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* ---- Which partners may be replaced ---- */
-
-typedef struct {
-    InputFile *file;
-    bool after_hash;
-    bool has_comment;
-} CommentFinder;
-
-/* The reader of answers passes over comments without a word, so they are sought on the way to it. A
- * # starts one unless it starts a label. Zero bytes are the upper halves of UTF-16. */
-static ptrdiff_t read_and_find_comments(void *context, void *buffer, size_t capacity,
-                                        int may_wait) {
-    CommentFinder *const finder = context;
-    const ptrdiff_t size = input_read(finder->file, buffer, capacity, may_wait);
-    for (ptrdiff_t i = 0; i < size; i++) {
-        const char byte = ((const char *)buffer)[i];
-        if (byte != '\0') {
-            finder->has_comment |= finder->after_hash && (byte < '0' || byte > '9');
-            finder->after_hash = byte == '#';
-        }
-    }
-    return size;
-}
-
-/* A partner is known only by its name, so it may be any file of the user's. Fails unless it holds
- * nothing but answers, one a line. */
-static Failure check_holds_only_answers(InputFile *file) {
-    CommentFinder finder = {.file = file};
-    const tetro_input input = {.read = read_and_find_comments, .context = &finder};
-    tetro_answers *answers = NULL;
-    if (tetro_answers_new(&input, &answers) != TETRO_OK) {
-        return failure_of_no_memory(file->path);
-    }
-    const tetro_answer *answer = NULL;
-    tetro_status reading = tetro_answers_next(answers, &answer);
-    for (uint64_t last_line = 0; answer && answer->line > last_line;) {
-        last_line = answer->line;
-        reading = tetro_answers_next(answers, &answer);
-    }
-    Failure failure = failure_of_answers(file, answers, reading);
-    if (answer) {
-        fault_at(&failure.fault, answer->line, answer->column, "the line has several numbers");
-    } else if (finder.has_comment && !has_failed(&failure)) {
-        fault_at(&failure.fault, 0, 0, "the file has a comment");
-    }
-    if (failure.fault.status == TETRO_BAD_DATA) {
-        fault_append(&failure.fault, "; only a file of answers, one a line, is replaced");
-    }
-    tetro_answers_free(answers);
-    return failure;
-}
-
-/* ---- Writing the answers ---- */
-
+/* The input is solved once. Its answers are compared with the old file as they come, and buffered
+ * for a new one, which is created only when the buffer fills or the old file proves wrong. */
 typedef struct {
     Job *job;
-    const char *path; /* of the answer file */
-    bool opened;      /* only once there is something to write */
-    AtomicFile file;
-    Output answers;
-    Comparer comparer; /* with the partner or NAME.out, if there is one */
+    char path[PATH_CAPACITY]; /* of the answer file */
+    Place place;              /* of the old file; NO_PLACE if there is none */
+    InputFile old_file;
+    SmallFileRoom room;
+    Comparer comparer;
+    bool replaces_answers; /* whether the old file holds any */
+
+    Digest digest;   /* of the new answers */
+    Failure writing; /* why they cannot be written, which matters only if they are needed */
+    bool opened;     /* whether `new_file` is */
+    AtomicFile new_file;
+    size_t buffered;
+    char buffer[16 << 10];
 } Updater;
 
+/* ---- Writing ---- */
+
 /* For a partner such as 2/out/1.txt, where 2/in is all that exists. */
-static int make_directories_for(const char *path) {
-    char directory[PATH_CAPACITY];
-    if (snprintf(directory, sizeof directory, "%s", path) >= PATH_CAPACITY) {
-        return ENAMETOOLONG;
-    }
+static int make_directories_for(char *path) {
     int error = 0;
-    for (char *slash = strchr(directory + 1, '/'); slash && !error;
-         slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); slash && !error; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(directory, 0777) == 0) {
-            error = sync_directory_of(directory);
+        if (mkdir(path, 0777) == 0) {
+            error = sync_directory_of(path);
         } else if (errno != EEXIST) {
             error = errno;
         }
@@ -91,127 +47,176 @@ static int make_directories_for(const char *path) {
     return error;
 }
 
-static int write_answers(void *context, const char *bytes, size_t size) {
-    Updater *const updater = context;
-    if (!updater->opened) {
-        int error = atomic_file_open(&updater->file, updater->path, true);
-        if (error == ENOENT && updater->job->entry->has_partner) {
-            error = make_directories_for(updater->path);
-            error = error ? error : atomic_file_open(&updater->file, updater->path, true);
-        }
-        if (error) {
-            return error;
-        }
-        updater->opened = true;
+static Failure failure_to_write(const Updater *updater, int error) {
+    return error ? failure_from_errno(updater->path, "write", error) : (Failure){0};
+}
+
+static Failure open_new_file(Updater *updater) {
+    Failure failure = check_link(updater->job->file.path, updater->path);
+    if (!has_failed(&failure)) {
+        failure = check_replaceable(updater->path, &updater->replaces_answers);
     }
-    return write_all(updater->file.fd, bytes, size);
+    if (has_failed(&failure)) {
+        return failure;
+    }
+    int error = atomic_file_open(&updater->new_file, updater->path, true);
+    if (error == ENOENT && needs_partner(updater->job->entry)) {
+        error = make_directories_for(updater->path);
+        error = error ? error : atomic_file_open(&updater->new_file, updater->path, true);
+    }
+    updater->opened = !error;
+    return failure_to_write(updater, error);
+}
+
+static void write_buffer(Updater *updater) {
+    if (!updater->opened && !has_failed(&updater->writing)) {
+        updater->writing = open_new_file(updater);
+    }
+    if (!has_failed(&updater->writing)) {
+        const int error = write_all(updater->new_file.fd, updater->buffer, updater->buffered);
+        updater->writing = failure_to_write(updater, error);
+    }
+    updater->buffered = 0;
+}
+
+static void add_answer(Updater *updater, int64_t sum) {
+    if (updater->buffered + INTEGER_TEXT_MAX >= sizeof updater->buffer) {
+        write_buffer(updater);
+    }
+    char *const end = format_integer(updater->buffer + updater->buffered, sum);
+    *end = '\n';
+    updater->buffered = (size_t)(end + 1 - updater->buffer);
+    digest_add(&updater->digest, sum);
+}
+
+/* ---- Solving ---- */
+
+static bool old_file_passes(const Updater *updater) {
+    return updater->place && !has_failed(&updater->comparer.failure);
 }
 
 static int update_event(void *context, const tetro_event *event) {
     Updater *const updater = context;
     job_observe(updater->job, event);
     if (event->kind == TETRO_EVENT_RESULT) {
-        output_sum(&updater->answers, event->result.sum);
+        add_answer(updater, event->result.sum);
     }
     if (updater->comparer.answers) {
         compare_event(&updater->comparer, event);
     }
-    return updater->answers.error;
+    return has_failed(&updater->writing) && !old_file_passes(updater);
 }
 
-/* Fails if the old answer file must not be replaced. Gives the bytes of a short NAME.ans. Opening a
- * FIFO that nobody named might wait for ever. */
-static Failure look_at_old_file(const Updater *updater, SmallFileRoom *room, tetro_input *old) {
-    const Entry *const input = updater->job->entry;
-    Failure failure = {.path = updater->job->file.path};
-    struct stat status;
-    if (input->named && stat(updater->path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return failure;
+/* The answers are those of the file that was opened. They are wrong for any file that has since
+ * taken its name, as an editor's new version does. */
+static void check_input_is_current(InputFile *file, bool will_write) {
+    if (will_write && !descriptor_is_intact(&file->descriptor)) {
+        file->failure = (Failure){.path = file->path, .fault = file->descriptor.fault};
+    } else if (file->regular && !same_file(file->id, id_of_input(file->path))) {
+        input_fail_with(file, "the file was replaced or removed while it was read");
     }
-    InputFile file;
-    if (!input_open(&file, updater->path, input->has_partner ? ONLY_REGULAR : NO_FIFO, NULL)) {
-        /* A partner that cannot be read may hold anything, but a NAME.ans need only be writable. */
-        if (file.fd >= 0 || (input->has_partner && file.error_number != ENOENT)) {
-            failure = file.failure;
-        }
-    } else if (same_file(file.id, updater->job->file.id)) {
-        fault_at(&failure.fault, 0, 0, "its answers would replace it");
-    } else if (input->has_partner) {
-        failure = check_holds_only_answers(&file);
-    } else if (file.regular) {
-        const tetro_input contents = input_contents(&file, room, 0);
-        if (!contents.read && !has_failed(&file.failure)) {
-            *old = contents;
-        }
-    }
-    input_close(&file);
-    return failure;
 }
 
-typedef enum { NOT_COMPARED, AGREES, DISAGREES } Agreement;
-
-/* Solves the input into `answers`, and compares those with any regular file at `path`. */
-static Failure solve_and_compare(Updater *updater, const char *path, Agreement *agreement) {
-    Job *const job = updater->job;
+static Failure solve_and_compare(Updater *updater) {
+    InputFile *const input = &updater->job->file;
     Comparer *const comparer = &updater->comparer;
-    *comparer = comparer_for(job);
-    InputFile file;
-    if (input_open(&file, path, ONLY_REGULAR, NULL) && !same_file(file.id, job->file.id)) {
-        compare_with_file(comparer, &file, input_stream(&file));
+    if (updater->place) {
+        compare_with_file(comparer, &updater->old_file,
+                          input_contents(&updater->old_file, &updater->room, 0));
     }
-    output_open_sink(&updater->answers, write_answers, updater);
-    const Failure failure = input_solve(&job->file, job->solver, update_event, updater);
-    *agreement = NOT_COMPARED;
+    const Failure solving = input_solve(input, updater->job->solver, update_event, updater);
     if (comparer->answers) {
-        finish_comparing(comparer, &failure);
-        *agreement = has_failed(&comparer->failure) ? DISAGREES : AGREES;
+        finish_comparing(comparer, &solving);
         tetro_answers_free(comparer->answers);
     }
-    input_close(&file);
-    comparer->file = NULL;
-    return failure;
+    if (has_failed(&solving)) {
+        return solving.fault.status == TETRO_CANCELLED ? updater->writing : solving;
+    }
+    /* An old file that could not be compared is not known to be wrong. */
+    if (exit_code_of(&comparer->failure) == EXIT_SYSTEM && updater->old_file.regular) {
+        return comparer->failure;
+    }
+    check_input_is_current(input, !old_file_passes(updater));
+    return input->failure;
 }
 
-/* From now on verify reads NAME.ans and passes, while a judge may go on reading NAME.out. */
-static void warn_of_disagreement(const Updater *updater, const char *out_path) {
-    if (same_file(id_of_name(out_path), id_of_name(updater->path))) {
-        return; /* One is a link to the other, so both get the new answers. */
+/* ---- Warnings ---- */
+
+static void warn(Job *job, const char *path, const char *before, const char *detail,
+                 const char *after) {
+    char message[sizeof(Description)];
+    if (snprintf(message, sizeof message, "%s: warning: %s%s%s", describe_path(path).text, before,
+                 detail, after) > 0) {
+        job_say(job, message);
     }
-    char message[2 * sizeof(Description) + 100];
-    snprintf(message, sizeof message,
-             "%s: warning: this file disagrees with %s, and is not updated",
-             describe_path(out_path).text, describe_path(updater->path).text);
-    ticket_say(updater->job->ticket, message);
 }
 
-/* `other_path` is the file that a judge may read: the partner itself, or NAME.out. */
-static Failure update(Updater *updater, const char *other_path) {
-    Job *const job = updater->job;
-    Output *const answers = &updater->answers;
-    SmallFileRoom room;
-    tetro_input old = {0};
-    Failure failure = look_at_old_file(updater, &room, &old);
-    if (has_failed(&failure)) {
-        return failure;
+/* verify reads only the first answer file that it finds, but a judge may read another. */
+static void warn_of_disagreements(const Updater *updater) {
+    const Entry *const input = updater->job->entry;
+    for (Place place = updater->place * 2; place && place <= input->places; place *= 2) {
+        char path[PATH_CAPACITY];
+        InputFile file;
+        if (!open_in_place(input, place, ONLY_REGULAR, path, &file)) {
+            continue;
+        }
+        /* By name, the partner of edge-in.in is edge-out.out, which belongs to edge-out.in. */
+        char in_file[PATH_CAPACITY];
+        const bool is_anothers =
+            place == WORD_PARTNER && find_in_file(input->listing, path, in_file);
+        /* If one is a symbolic link to the other, both get the new answers. */
+        if (file.regular && !is_anothers && !holds_answers(&file, updater->digest) &&
+            !same_file(file.id, updater->job->file.id) &&
+            !same_file(id_of_name(path), id_of_name(updater->path))) {
+            warn(updater->job, path, "this file disagrees with ", describe_path(updater->path).text,
+                 ", and is not updated");
+        }
+        input_close(&file);
     }
-    Agreement agreement;
-    failure = solve_and_compare(updater, other_path, &agreement);
-    /* A partner with the right answers keeps its spelling, such as the labels that its judge wants.
-     */
-    const bool already_right =
-        job->entry->has_partner ? agreement == AGREES
-                                : old.data && answers->drained == 0 && old.size == answers->size &&
-                                      memcmp(old.data, answers->bytes, old.size) == 0;
-    if (!has_failed(&failure) && !already_right && output_flush(answers)) {
-        answers->error = atomic_file_stage(&updater->file, &job->staged);
-    } else if (updater->opened) {
-        atomic_file_close(&updater->file, false);
+}
+
+/* ---- One input ---- */
+
+static Failure stage_new_file(Updater *updater) {
+    write_buffer(updater);
+    if (has_failed(&updater->writing)) {
+        return updater->writing;
     }
-    if (answers->error) {
-        return failure_from_errno(updater->path, "write", answers->error);
+    updater->opened = false;
+    const int error = atomic_file_stage(&updater->new_file, &updater->job->staged);
+    if (!error && updater->replaces_answers) {
+        warn(updater->job, updater->path,
+             "replacing wrong answers: ", describe_failure(&updater->comparer.failure).text, "");
     }
-    if (!has_failed(&failure) && !job->entry->has_partner && agreement == DISAGREES) {
-        warn_of_disagreement(updater, other_path);
+    return failure_to_write(updater, error);
+}
+
+static Failure update(Updater *updater) {
+    const Job *const job = updater->job;
+    Failure failure = {.path = job->file.path};
+    updater->place = open_answer_file(job->entry, ONLY_REGULAR, updater->path, &updater->old_file);
+    if (!updater->place) {
+        name_new_answer_file(job->entry, updater->path);
+    }
+    if (updater->path[0] == '\0') {
+        failure = failure_from_errno(job->file.path, "write", ENAMETOOLONG);
+    } else if (updater->place ? same_file(updater->old_file.id, job->file.id)
+                              : strcmp(updater->path, job->file.path) == 0) {
+        fault_at(&failure.fault, 0, 0, "its answers would replace it");
+    } else {
+        failure = solve_and_compare(updater);
+    }
+    if (updater->place) {
+        input_close(&updater->old_file);
+    }
+    if (!has_failed(&failure) && !old_file_passes(updater)) {
+        failure = stage_new_file(updater);
+    }
+    if (updater->opened) {
+        atomic_file_close(&updater->new_file, false);
+    }
+    if (!has_failed(&failure)) {
+        warn_of_disagreements(updater);
     }
     return failure;
 }
@@ -221,25 +226,20 @@ void report_update(Job *job, const Failure *failure) {
 }
 
 void update_file(Job *job) {
-    const Entry *const input = job->entry;
-    char ans_path[PATH_CAPACITY];
-    char out_path[PATH_CAPACITY];
-    Updater updater; /* not zeroed: most of it is buffers that are never touched */
-    updater.job = job;
-    updater.path = input->has_partner ? partner_of(input) : ans_path;
-    updater.opened = false;
-    Failure failure;
-    if (has_failed(&job->file.failure)) {
-        failure = job->file.failure;
-    } else if (input->has_partner) {
-        failure = update(&updater, partner_of(input));
-    } else if (name_sibling(ans_path, input->path, ".ans") &&
-               name_sibling(out_path, input->path, ".out")) {
-        failure = update(&updater, out_path);
-    } else {
-        failure = failure_from_errno(job->file.path, "write", ENAMETOOLONG);
+    /* It is too large for a small stack. Most of it is buffers, which are not worth zeroing. */
+    Updater *const updater = malloc(sizeof *updater);
+    Failure failure = updater ? job->file.failure : failure_of_no_memory(job->file.path);
+    if (updater && !has_failed(&failure)) {
+        updater->job = job;
+        updater->comparer = comparer_for(job);
+        updater->digest = (Digest){0};
+        updater->writing = (Failure){0};
+        updater->opened = false;
+        updater->buffered = 0;
+        failure = update(updater);
     }
     if (!job->staged) {
         report_update(job, &failure);
     }
+    free(updater);
 }

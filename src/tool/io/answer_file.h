@@ -1,0 +1,36 @@
+/* Finds an input's answer file. verify and verify --update both go by this one rule. */
+#ifndef TOOL_IO_ANSWER_FILE_H
+#define TOOL_IO_ANSWER_FILE_H
+
+#include "tool/io/input_file.h"
+#include "tool/io/inputs.h"
+#include "tool/io/paths.h"
+
+/* Such an input was recognised by its partner, and can have no other answer file. */
+ALWAYS_INLINE bool needs_partner(const Entry *input) {
+    return input->places == WORD_PARTNER || input->places == SUFFIX_PARTNER;
+}
+
+/* Returns false if the input has no such place. */
+bool name_answer_file(const Entry *input, Place place, char path[PATH_CAPACITY]);
+
+/* Returns false if the place holds no file, or one that is passed over. Otherwise `file` is open or
+ * has failed, and must be closed. It points to `path`. */
+bool open_in_place(const Entry *input, Place place, Expected expected, char path[PATH_CAPACITY],
+                   InputFile *file);
+
+/* The same for the first place that holds a file. Returns that place, or NO_PLACE. */
+Place open_answer_file(const Entry *input, Expected expected, char path[PATH_CAPACITY],
+                       InputFile *file);
+
+/* The file that --update makes for an input that has none. The path is empty if it is too long. */
+void name_new_answer_file(const Entry *input, char path[PATH_CAPACITY]);
+
+/* The input's answer file if it has one, or else the new one. */
+void name_updated_file(const Entry *input, char path[PATH_CAPACITY]);
+
+/* Looks for NAME.in, compressed or not, beside the file. Without a listing, it looks on the disk.
+ */
+bool find_in_file(const Listing *listing, const char *sibling, char path[PATH_CAPACITY]);
+
+#endif
