@@ -1,3 +1,4 @@
+/* .npy input: every type and order, the spellings of a header, and the errors for bad arrays. */
 #include "support.h"
 
 static Text input;
@@ -11,7 +12,7 @@ static void write_header(uint8_t version, const char *dictionary) {
     text_append(&input, dictionary, length);
 }
 
-/* The stack's grids are the test grid's rows, `rows` at a time. */
+/* Writes `all` as a stack of grids, each of which has `rows` of its rows. */
 static void write_array(TestGrid all, size_t rows, const char *type, bool fortran) {
     static Text dictionary;
     const size_t grids = all.rows / rows;
@@ -195,7 +196,7 @@ TEST(npy_of_whole_floats_and_bools) {
                "1@0 1x4 = 16777215\n2@0 1x4 = 3\nend: no error\n");
 }
 
-TEST(npy_names_the_index_of_a_float_that_is_no_cell) {
+TEST(npy_names_the_index_of_an_invalid_float) {
     static const struct {
         double value;
         const char *cause;

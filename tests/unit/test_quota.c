@@ -1,7 +1,7 @@
 /* CPU quotas, from trees of files like those that containers have. */
 #include "support.h"
 
-#include "lib/core/quota.h"
+#include "lib/core/platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +29,7 @@ static void write_file(const char *root, const char *folder, const char *name, c
     CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
-/* With the folders that it leaves empty. */
+/* Also removes the folders that this leaves empty. */
 static void remove_file(const char *root, const char *folder, const char *name) {
     char path[512];
     snprintf(path, sizeof path, "%s/%s/%s", root, folder, name);
@@ -42,7 +42,7 @@ static void remove_file(const char *root, const char *folder, const char *name) 
 #define V1_QUOTA "/cpu.cfs_quota_us"
 #define V1_PERIOD "/cpu.cfs_period_us", "100000\n"
 
-TEST(quota_is_the_tightest_that_can_be_read) {
+TEST(quota_is_the_smallest_that_can_be_read) {
     static const Container containers[] = {
         {"v2", 2, "0::/\n", {{"cpu.max", "200000 100000\n"}}},
         {"v2, a fraction", 2, "0::/\n", {{"cpu.max", "150000 100000\n"}}},

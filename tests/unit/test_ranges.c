@@ -1,5 +1,5 @@
-/* Files and buffers whose bytes the threads fetch for themselves. Wherever a range's edge falls,
- * the events must be those of one thread reading a stream. */
+/* Byte ranges: the parts of a file or a buffer that the threads read for themselves. Wherever a
+ * range starts or ends, the events must be those of one thread reading a stream. */
 #include "support.h"
 
 #include <errno.h>
@@ -12,7 +12,8 @@
 
 static Text input;
 
-/* A file with no name, holding other bytes and then the input. Each call replaces the last. */
+/* A temporary file, with the input at offset `before` and positioned there. Each call closes the
+ * last such file. */
 static int file_of_input(size_t before) {
     static FILE *file;
     if (file) {
@@ -60,15 +61,16 @@ static int log_event(void *context, const tetro_event *event) {
     return 0;
 }
 
-static bool has_fetched(const tetro_solver *solver) {
-    bool fetched = false;
+/* Whether any thread has read a byte range of a file. */
+static bool has_read_range(const tetro_solver *solver) {
+    bool has_read = false;
     for (uint32_t i = 0; i < solver->threads; i++) {
-        fetched |= solver->workers[i].fetched.capacity > 0;
+        has_read |= solver->workers[i].fetched.capacity > 0;
     }
-    return fetched;
+    return has_read;
 }
 
-/* ---- Seams ---- */
+/* ---- The edges of byte ranges ---- */
 
 static void add_rows(size_t rows, size_t cols, const char *line_end) {
     for (size_t cell = 1; cell <= rows * cols; cell++) {
@@ -99,7 +101,7 @@ static void make_text(tetro_layout layout) {
     input.size -= draw_size(0, 2); /* so the last line may have no end */
 }
 
-static void widen_to_utf16(void) {
+static void convert_to_utf16(void) {
     const size_t size = input.size;
     for (size_t i = 0; i < size + 2; i++) {
         text_append(&input, "", 1);
@@ -134,7 +136,7 @@ static void make_arrays(void) {
     input.size -= draw(0, 3) ? 0 : draw_size(1, 100);
 }
 
-/* Returns whether any range was fetched. */
+/* Returns whether any byte range was read. */
 static bool check_against_one_thread(tetro_options options) {
     Log expected = {0};
     tetro_solver *solver = solver_for(&(Way){.options = options});
@@ -152,7 +154,7 @@ static bool check_against_one_thread(tetro_options options) {
     const tetro_status statuses[] = {
         tetro_solve_fd(solver, fd, log_event, &logs[0]),
         tetro_solve_buffer(solver, bytes, input.size, log_event, &logs[1])};
-    const bool fetched = has_fetched(solver);
+    const bool used_ranges = has_read_range(solver);
     tetro_solver_free(solver);
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         CHECK_THAT(statuses[i] == status && logs[i].digest == expected.digest && !logs[i].went_back,
@@ -160,12 +162,12 @@ static bool check_against_one_thread(tetro_options options) {
         CHECK(status != TETRO_OK || logs[i].offset == expected.offset);
     }
     CHECK(status != TETRO_OK || lseek(fd, 0, SEEK_CUR) == (off_t)(before + input.size));
-    return fetched;
+    return used_ranges;
 }
 
 TEST(ranges_give_the_same_wherever_their_edges_fall) {
     enum { ROUNDS = 300 };
-    size_t fetched[2] = {0}; /* in text and in arrays */
+    size_t with_ranges[2] = {0}; /* counts of rounds, for text and for arrays */
     for (size_t round = 0; round < ROUNDS; round++) {
         const bool arrays = round % 4 == 0;
         const tetro_options options = {
@@ -178,20 +180,20 @@ TEST(ranges_give_the_same_wherever_their_edges_fall) {
             make_text((tetro_layout)options.layout);
         }
         if (!arrays && draw(0, 9) == 0) {
-            widen_to_utf16();
+            convert_to_utf16();
         }
         limit_threads(round < ROUNDS / 30 || !getenv("TETRO_TEST_THREADS") ? UINT64_MAX : 0);
-        fetched[arrays] += check_against_one_thread(options);
+        with_ranges[arrays] += check_against_one_thread(options);
     }
-    CHECK(fetched[0] > 0 && fetched[1] > 0);
+    CHECK(with_ranges[0] > 0 && with_ranges[1] > 0);
 }
 
-/* With no thread and no framer, so that every offset of every line end is an edge. */
+/* Calls the cutter with every size, so that an edge falls on each byte of each line end. */
 TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
     static const char text[] =
         "1\n12 34\r\n\r\n5\r6\r\r\n\n\n7 8\n\r9\r\n10\n11\r\n12\r13\n14\r\n15 16";
     static Text joined;
-    Buffer home = {0};
+    Buffer storage = {0};
     for (size_t wanted = 1; wanted < sizeof text; wanted++) {
         Cutter cutter = {.source =
                              source_of(&(tetro_input){.data = text, .size = sizeof text - 1})};
@@ -199,15 +201,16 @@ TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
         size_t ranges = 0;
         text_clear(&joined);
         while (!chunk.last) {
-            cut_chunk(&cutter, &home, wanted, CUT_ALONE, &chunk);
+            cut_chunk(&cutter, &storage, wanted, CUT_ALONE, &chunk);
             cutter.cuts_ranges =
-                chunk.range.size == 0 || fetch_chunk(&cutter.source, &home, &chunk);
+                chunk.range.size == 0 || fetch_chunk(&cutter.source, &storage, &chunk);
             if (!cutter.cuts_ranges) {
                 cutter_rewind(&cutter, &chunk);
                 continue;
             }
             ranges += chunk.range.size > 0;
-            /* Each line end as one LF, with no memory of the chunk before. */
+            /* Write each line end as LF. A CR LF that was split between chunks would show as two.
+             */
             for (size_t at = 0; at < chunk.size;) {
                 const size_t end = find_line_end(chunk.bytes, at, chunk.size);
                 text_append(&joined, chunk.bytes + at, end - at);
@@ -218,7 +221,7 @@ TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
         CHECK_TEXT(joined.bytes, "1\n12 34\n\n5\n6\n\n\n\n7 8\n\n9\n10\n11\n12\n13\n14\n15 16\n");
         CHECK(ranges > 0 || wanted < 4 || wanted > sizeof text / 4);
     }
-    buffer_free(&home);
+    buffer_free(&storage);
 }
 
 TEST(fast_paths_convert_ascii_from_utf16_four_units_at_a_time) {
@@ -243,7 +246,7 @@ typedef struct {
     _Atomic bool misplaced;
 } Releases;
 
-/* A cell that is solved after its release would spoil its grid's sum. */
+/* Overwrites the released bytes, so that a sum is wrong if they are released too early. */
 static void spoil(void *context, size_t offset, size_t size) {
     Releases *const releases = context;
     releases->misplaced |= (offset | size) % (1 << 20) != 0 || offset + size > input.size;
@@ -263,7 +266,7 @@ TEST(ranges_keep_64_threads_busy_and_are_released_once_spent) {
     Releases releases = {0};
     tetro_solver *const solver = solver_for(&(Way){.options = {.threads = MAX_THREADS}});
     const int fd = file_of_input(0);
-    CHECK(tetro_solve_fd(solver, fd, log_event, &expected) == TETRO_OK && has_fetched(solver));
+    CHECK(tetro_solve_fd(solver, fd, log_event, &expected) == TETRO_OK && has_read_range(solver));
     /* Which threads and slots get work is up to the scheduler, so ask only that all could. */
     CHECK(solver->workers[MAX_THREADS - 1].index == MAX_THREADS - 1);
     CHECK(fitting_ring_size(&solver->tuning, MAX_THREADS, solver->tuning.chunk_bytes) / 2 >=

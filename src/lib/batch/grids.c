@@ -1,7 +1,8 @@
-/* Grids in the caller's memory. Threads share out runs of small grids, and parts of large ones. */
+/* The calls that solve grids in the caller's memory. With enough cells, threads share the work from
+ * a queue: each takes a run of small grids, or one part of a large grid, at a time. */
 #include "lib/batch/crew.h"
 
-/* ---- The caller's views ---- */
+/* ---- Checking the caller's views ---- */
 
 static bool refuse(Fault *fault, const char *message) {
     fault_at(fault, 0, 0, "%s", message);
@@ -26,8 +27,8 @@ static void order_by_step(Axis *first, Axis *second) {
     }
 }
 
-/* Catches strides that were forgotten, or given in cells, which would give a wrong sum. Each axis
- * must step over all that those with smaller steps span. */
+/* Strides that were left at 0, or given in cells, make cells overlap and would give a wrong sum.
+ * With the axes sorted by step, each step must clear all that the earlier axes span. */
 static bool cells_lie_apart(const tetro_grid *grid, uint64_t count, int64_t stride) {
     const int64_t size = (int64_t)type_size(grid->type);
     if (count == 1 && grid->col_stride == size && grid->row_stride >= size * (int64_t)grid->cols) {
@@ -48,7 +49,7 @@ static bool cells_lie_apart(const tetro_grid *grid, uint64_t count, int64_t stri
     return true;
 }
 
-/* Of `count` grids like this one, `stride` bytes apart. Returns false with a fault. */
+/* Checks `count` grids like this one, `stride` bytes apart. Returns false with a fault. */
 static bool check_view(const tetro_grid *grid, uint64_t count, int64_t stride, Fault *fault) {
     if (!is_cell_type(grid->type)) {
         return refuse(fault, "the grid's type is not a tetro_type");
@@ -69,9 +70,9 @@ static bool check_view(const tetro_grid *grid, uint64_t count, int64_t stride, F
 
 /* ---- Whole grids ---- */
 
-/* An array of views with a result each, or a stack with a sum each. */
+/* The caller's grids: an array of views, each with a result, or a stack, each grid with a sum. */
 typedef struct {
-    const tetro_grid *views; /* of a stack, only the first */
+    const tetro_grid *views; /* a stack has only one, for its first grid */
     tetro_result *results;
     int64_t stride;
     int64_t *sums; /* null unless it is a stack */
@@ -113,7 +114,7 @@ static bool are_alike(const tetro_grid *a, const tetro_grid *b) {
            a->col_stride == b->col_stride && a->type == b->type && a->flags == b->flags;
 }
 
-/* How many views from the first could share the lanes. */
+/* Counts the leading views that can be solved together, one in each lane of a vector. */
 static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t count) {
     if (engine->kind != TETRO_ENGINE_SIMD || cell_count(views) > MOST_LANE_CELLS) {
         return 1;
@@ -125,7 +126,7 @@ static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t 
     return alike;
 }
 
-/* Returns false as solve_group does. */
+/* Returns false, with nothing solved, if they must be solved one by one after all. */
 static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *views, size_t count,
                         tetro_result *results) {
     const Grid first = grid_of_view(views);
@@ -145,7 +146,7 @@ static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *
     return true;
 }
 
-/* Returns `end`, or the grid that failed. */
+/* Returns `end`, or the index of the grid that failed. */
 static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grids *grids,
                                 size_t first, size_t end, Fault *fault) {
     if (grids->sums) {
@@ -179,14 +180,15 @@ typedef struct {
     const Engine *engine;
     const Grids *grids;
 
-    pthread_mutex_t lock; /* over what follows, and the results of grids that are solved in parts */
+    pthread_mutex_t lock; /* guards what follows, and the results of grids solved in parts */
     size_t next_grid;
-    uint64_t next_start; /* of that grid's next part */
-    size_t end;          /* the first bad grid, or the count */
-    Fault *fault;        /* of that grid */
+    uint64_t next_start; /* the row or column at which that grid's next part starts */
+    size_t end;          /* the count, or the index of the first grid that has failed */
+    Fault *fault;        /* why that grid failed */
 } Queue;
 
-/* Whole grids from `first` to `end`, or if those are equal, a part of grid `first`. */
+/* What a thread takes at a time: the whole grids from `first` to `end`, or if those are equal, a
+ * part of grid `first`, whose top left cell is `corner`. */
 typedef struct {
     size_t first;
     size_t end;
@@ -194,8 +196,8 @@ typedef struct {
     tetro_cell corner;
 } Share;
 
-/* Cuts across the longer side, which has the fewest cells to overlap. The grid's result starts as
- * one that every part beats, and solve_part raises it. */
+/* Parts overlap, so that each placement lies wholly in one. Cutting across the longer side makes
+ * that overlap smallest. The grid's result starts as NO_PLACEMENT, and each part may improve it. */
 static void take_part(Queue *queue, Share *share) {
     const Grid grid = grid_at(queue->grids, queue->next_grid);
     const bool tall = grid.rows >= grid.cols;
@@ -225,20 +227,21 @@ static bool solve_part(Queue *queue, Worker *worker, const Share *share, Fault *
     }
     best.col += share->corner.col;
     pthread_mutex_lock(&queue->lock);
-    const Placement leader = stored(queue->grids, share->first);
-    if (placement_beats(&best, &leader)) {
+    const Placement so_far = stored(queue->grids, share->first);
+    if (placement_beats(&best, &so_far)) {
         store(queue->engine, queue->grids, share->first, &best);
     }
     pthread_mutex_unlock(&queue->lock);
     return true;
 }
 
-/* The end of the whole grids from `first` that make one share. */
+/* Where a share of whole grids from `first` ends. That is `first` if that grid is too large. */
 static size_t end_of_share(const Queue *queue, size_t first) {
     const uint64_t wanted = queue->solver->tuning.cells_per_job;
     const tetro_grid *const views = queue->grids->views;
     if (queue->grids->sums) {
         const Stack rest = stack_from(queue->grids, first, queue->end);
+        /* Interleaved grids are solved a vector of them at a time, however large they are. */
         const uint64_t least = is_interleaved(&rest) && rest.count >= MOST_LANES ? MOST_LANES : 0;
         return first + (size_t)MIN(MAX(wanted / cell_count(views), least), rest.count);
     }
@@ -283,7 +286,8 @@ static void work(void *context, uint32_t worker_index) {
     }
 }
 
-/* Returns `count`, or the grid that failed. */
+/* Returns `count`, or the index of the grid that failed. `cells` need not be counted further than
+ * the number from which threads pay. */
 static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grids *grids,
                           size_t count, uint64_t cells, Fault *fault) {
     if (solver->threads == 1 || cells < solver->tuning.threads_from) {
@@ -295,7 +299,7 @@ static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grid
     crew_join(solver, helpers);
     pthread_mutex_destroy(&queue.lock);
     if (queue.end < count && fault->status == TETRO_BAD_DATA) {
-        /* Which part failed first is chance; which cell comes first is not. */
+        /* Any of the grid's parts may have failed first. Name its first bad cell, on every run. */
         const Grid grid = grid_at(grids, queue.end);
         grid_check_cells(&grid, origin_of(grids, queue.end), fault);
     }
@@ -338,6 +342,7 @@ tetro_status tetro_solve_stack(tetro_solver *solver, const tetro_grid *first, si
     size_t solved = 0;
     if (count > 0 && check_view(first, count, stride, &fault)) {
         const Engine engine = {solver->engine.kind, solver->engine.routines, .find_place = false};
+        /* Capping both factors keeps their product from overflowing. */
         const uint64_t enough = MAX(solver->tuning.threads_from, 1);
         const uint64_t cells = MIN(count, enough) * MIN(cell_count(first), enough);
         solved = solve_grids(solver, &engine, &(Grids){first, .stride = stride, .sums = sums},

@@ -1,3 +1,4 @@
+/* Allocates a Buffer, with its slack on both sides. */
 #include "lib/core/buffer.h"
 
 #include "lib/core/platform.h"
@@ -5,6 +6,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* The smallest capacity saves a small input from a series of reallocations. From 4 MiB on, a buffer
+ * holds a whole aligned huge page of 2 MiB, wherever it starts. */
 enum { SMALLEST_CAPACITY = 8 << 10, HUGE_PAGES_FROM = 4 << 20 };
 
 static char *allocation_of(const Buffer *buffer) {
@@ -15,7 +18,7 @@ bool buffer_grow(Buffer *buffer, size_t size) {
     if (size > SIZE_MAX / 2) {
         return false;
     }
-    /* Geometric growth keeps appending linear; a half, not a doubling, spares address space. */
+    /* Growing by a half keeps appending linear in time, and wastes less than doubling would. */
     const size_t grown = MAX(buffer->capacity + buffer->capacity / 2, (size_t)SMALLEST_CAPACITY);
     const size_t capacity = MAX(size + 1, grown);
     const size_t allocated = BUFFER_SLACK + capacity + BUFFER_SLACK;

@@ -1,4 +1,4 @@
-/* Memory that only grows, so that a reused owner stops allocating. */
+/* Memory that grows on demand and never shrinks, so that reusing it allocates nothing. */
 #ifndef LIB_CORE_BUFFER_H
 #define LIB_CORE_BUFFER_H
 
@@ -8,10 +8,10 @@
 #include <stddef.h>
 
 /* This many bytes before and after a buffer's capacity may be read, and those after it written.
- * So a loop over a row may run past its ends. */
+ * That is three of the largest vectors, so a vector loop may run past the ends of a row. */
 enum { BUFFER_SLACK = 192 };
 
-/* All zero is an empty buffer. */
+/* A zeroed Buffer is empty, and ready for use. */
 typedef struct {
     void *data;
     size_t capacity;

@@ -1,4 +1,4 @@
-/* Reading one cell of any format. With a constant format there is no branch, so loops vectorise. */
+/* Reads one cell of any format. Given a constant format it has no branch, so loops vectorise. */
 #ifndef LIB_CORE_CELL_H
 #define LIB_CORE_CELL_H
 
@@ -27,24 +27,25 @@ ALWAYS_INLINE double read_float(const uint8_t *address, CellFormat format) {
     const union {
         uint64_t bits;
         double value;
-    } wide = {read_bits64(address, format.swapped)};
-    return wide.value;
+    } full = {read_bits64(address, format.swapped)};
+    return full.value;
 }
 
-/* Added to 1.5 * 2^52, a number is rounded to a whole one, which then stands in the low bits. The
- * sum is stored, so that no compiler keeps more precision. Nothing here traps on a NaN. */
-ALWAYS_INLINE int32_t whole_cell(double value, uint32_t *misfits) {
+/* A cast to int32_t is undefined for a NaN or a large value. Adding 1.5 * 2^52 instead rounds the
+ * value to an integer, and leaves that in the low bits of the sum. The sum is stored in a double so
+ * that the compiler cannot keep it in higher precision. */
+ALWAYS_INLINE int32_t cell_of_float(double value, uint32_t *invalid) {
     const union {
         double value;
         uint64_t bits;
     } shifted = {value + 0x1.8p52};
     const int32_t cell = (int32_t)(uint32_t)shifted.bits;
-    *misfits |= (double)cell != value;
+    *invalid |= (double)cell != value;
     return cell;
 }
 
-/* Sets some bit of `*misfits` if the value is outside int32_t, or not whole. */
-ALWAYS_INLINE int32_t read_cell(const uint8_t *address, CellFormat format, uint32_t *misfits) {
+/* Makes `*invalid` nonzero if the value is outside int32_t, or is not a whole number. */
+ALWAYS_INLINE int32_t read_cell(const uint8_t *address, CellFormat format, uint32_t *invalid) {
     switch (format.type) {
     case TETRO_BOOL: return *address != 0;
     case TETRO_INT8: return (int8_t)*address;
@@ -54,18 +55,19 @@ ALWAYS_INLINE int32_t read_cell(const uint8_t *address, CellFormat format, uint3
     case TETRO_INT32:
     case TETRO_UINT32: {
         const uint32_t bits = read_bits32(address, format.swapped);
-        *misfits |= format.type == TETRO_UINT32 ? bits >> 31 : 0;
+        *invalid |= format.type == TETRO_UINT32 ? bits >> 31 : 0;
         return (int32_t)bits;
     }
     case TETRO_INT64:
     case TETRO_UINT64: {
         const uint64_t bits = read_bits64(address, format.swapped);
+        /* A signed value fits if its high half is 0 with the sign bit clear, or -1 with it set. */
         const uint32_t sign = (uint32_t)bits >> 31;
         const uint32_t high = (uint32_t)(bits >> 32);
-        *misfits |= format.type == TETRO_UINT64 ? high | sign : high + sign;
+        *invalid |= format.type == TETRO_UINT64 ? high | sign : high + sign;
         return (int32_t)(uint32_t)bits;
     }
-    default: return whole_cell(read_float(address, format), misfits);
+    default: return cell_of_float(read_float(address, format), invalid);
     }
 }
 

@@ -1,4 +1,4 @@
-/* What we ask of gcc and clang beyond C11. */
+/* The extensions of gcc and clang that the code uses, and a few general macros. */
 #ifndef LIB_CORE_COMPILER_H
 #define LIB_CORE_COMPILER_H
 
@@ -17,17 +17,17 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* The address may lie past the end of the object, so it is not formed as a pointer into it. */
+/* The target may lie past the object's end, where C forbids a pointer, so integers are added. */
 ALWAYS_INLINE void prefetch_ahead(const void *address, size_t distance) {
     __builtin_prefetch((const void *)((uintptr_t)address + distance)); // NOLINT(performance-*)
 }
 
-/* Into the second-level cache. Any address will do, mapped or not. */
+/* Prefetches into the second-level cache. The address need not be mapped. */
 ALWAYS_INLINE void prefetch_for_later(uintptr_t address) {
     __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-*)
 }
 
-/* Tells the CPU that this is a loop that waits for another thread. */
+/* Tells the CPU that the calling loop is waiting for another thread. */
 ALWAYS_INLINE void spin_pause(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

@@ -1,3 +1,4 @@
+/* Reads regular files by offset, and pipes and sockets without cutting a packet short. */
 #include "lib/core/descriptor.h"
 
 #include <errno.h>
@@ -18,7 +19,7 @@
 /* A pipe's packet is at most a page, and no page is larger than this. */
 enum { LARGEST_PIPE_PACKET = 64 << 10 };
 
-bool descriptor_fail(Descriptor *descriptor, int error_number) {
+static bool fail(Descriptor *descriptor, int error_number) {
     descriptor->error_number = error_number;
     if (error_number == ENOMEM) {
         return fault_of(&descriptor->fault, TETRO_NO_MEMORY);
@@ -31,7 +32,7 @@ bool descriptor_fail(Descriptor *descriptor, int error_number) {
 bool descriptor_start(Descriptor *descriptor, int fd) {
     *descriptor = (Descriptor){.fd = fd, .packet = descriptor->packet};
     if (fstat(fd, &descriptor->status) != 0) {
-        return descriptor_fail(descriptor, errno);
+        return fail(descriptor, errno);
     }
     socklen_t size = sizeof descriptor->socket_type;
     if (S_ISSOCK(descriptor->status.st_mode)) {
@@ -85,8 +86,8 @@ bool descriptor_fetch(const Descriptor *descriptor, uint64_t position, void *buf
     return true;
 }
 
-/* It stops at the size that the file had, so that what was there is answered, and a file that keeps
- * growing does not keep the run going. */
+/* Stops at the size that the file had at the start, and checks there that it is unchanged. So if a
+ * file grows, its earlier grids are still answered, and the run does not go on for ever. */
 static ssize_t read_by_offset(Descriptor *descriptor, void *buffer, size_t capacity) {
     const uint64_t size = (uint64_t)descriptor->status.st_size;
     const uint64_t left = size - MIN(descriptor->position, size);
@@ -102,7 +103,7 @@ static ssize_t read_by_offset(Descriptor *descriptor, void *buffer, size_t capac
 
 /* ---- Pipes and packets ---- */
 
-/* More would gain little, and counts against a quota that all of a user's pipes share. */
+/* A larger pipe would gain little, and counts against a quota that all of a user's pipes share. */
 void descriptor_enlarge_pipe(const Descriptor *descriptor) {
 #ifdef F_SETPIPE_SZ
     enum { PIPE_BYTES = 256 << 10 };
@@ -114,12 +115,12 @@ void descriptor_enlarge_pipe(const Descriptor *descriptor) {
 #endif
 }
 
-/* Unlike a pipe's packets, a socket's may have any size. */
+/* A socket's packets are called records here. Unlike a pipe's, they may have any size. */
 static bool has_records(const Descriptor *descriptor) {
     return descriptor->socket_type == SOCK_SEQPACKET || descriptor->socket_type == SOCK_DGRAM;
 }
 
-/* Returns the size of the next record, which it leaves in the socket, once the buffer holds it. */
+/* Peeks at the next record, and grows the buffer until that fits. Returns its size, or -1. */
 static ssize_t make_room_for_record(Descriptor *descriptor) {
     for (size_t size = LARGEST_PIPE_PACKET; buffer_reserve(&descriptor->packet, size);
          size = 2 * descriptor->packet.capacity) {
@@ -134,7 +135,8 @@ static ssize_t make_room_for_record(Descriptor *descriptor) {
     return -1;
 }
 
-/* An empty record reads just as the end does. Datagrams have no other end. */
+/* read returns 0 for an empty record as well as at the end, so ask whether the peer has closed.
+ * This is only for SOCK_SEQPACKET: datagrams have no connection, and an empty one is their end. */
 static bool records_have_ended(int fd) {
     struct pollfd peer = {.fd = fd, .events = POLLRDHUP};
     int waiting = 0;
@@ -181,7 +183,7 @@ static bool is_ready(const Descriptor *descriptor, int timeout) {
            poll(&(struct pollfd){.fd = descriptor->fd, .events = POLLIN}, 1, timeout) > 0;
 }
 
-/* As read. */
+/* Returns what read would, and sets errno in the same way. */
 static ssize_t read_some(Descriptor *descriptor, void *buffer, size_t capacity) {
     if (descriptor->by_offset) {
         return read_by_offset(descriptor, buffer, capacity);
@@ -202,7 +204,7 @@ ptrdiff_t descriptor_read(void *context, void *buffer, size_t capacity, int may_
             return got > 0 || descriptor_is_intact(descriptor) ? got : TETRO_READ_ERROR;
         }
         if (errno != EAGAIN && errno != EINTR) {
-            descriptor_fail(descriptor, errno);
+            fail(descriptor, errno);
             return TETRO_READ_ERROR;
         }
         if (errno == EAGAIN && may_wait) {

@@ -9,22 +9,23 @@
 
 typedef struct {
     int fd;
-    struct stat status; /* when it was opened */
-    int socket_type;    /* 0 if it is no socket */
+    struct stat status; /* as it was at descriptor_start */
+    int socket_type;    /* 0 if it is not a socket */
     Fault fault;        /* why reading stopped, or TETRO_OK */
-    int error_number;   /* of that fault, or 0 if no call failed */
+    int error_number;   /* that fault's errno, or 0 if no system call failed */
 
-    bool by_offset;    /* so reads leave the descriptor's own position alone */
+    bool by_offset;    /* it is read by pread, which leaves its own position alone */
     uint64_t position; /* of the next byte in the file, if `by_offset` */
 
-    /* A read that is shorter than a packet loses the rest, so such reads go through here. */
+    /* Some pipes and sockets carry packets, and a read that is shorter than a packet discards the
+     * rest of it. So a whole packet is read into here, and handed out from here. */
     Buffer packet;
     size_t packet_size;
     size_t packet_taken;
 } Descriptor;
 
-/* The descriptor must be all zero, or have been used before: its buffer is kept. It never closes
- * `fd`. Returns false with a fault. */
+/* The struct must be zeroed, or have been used before, in which case its buffer is kept. `fd` stays
+ * the caller's to close. Returns false with a fault. */
 bool descriptor_start(Descriptor *descriptor, int fd);
 void descriptor_free(Descriptor *descriptor);
 
@@ -32,17 +33,14 @@ void descriptor_free(Descriptor *descriptor);
  * error in place of its end. */
 ptrdiff_t descriptor_read(void *context, void *buffer, size_t capacity, int may_wait);
 
-/* Reads all of these bytes of a regular file, on any thread. Returns false, with no fault, if it
- * cannot. */
+/* Reads `size` bytes at this position of a regular file. Any thread may call it. Returns false, and
+ * sets no fault, if it cannot read them all. */
 bool descriptor_fetch(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size);
 
-/* Lets a busy pipe hold a whole chunk, if the system agrees. */
+/* If it is a pipe, asks the system to let it hold more, so that a read can fill a whole chunk. */
 void descriptor_enlarge_pipe(const Descriptor *descriptor);
 
 /* Returns false with a fault if it is a regular file that has changed since the start. */
 bool descriptor_is_intact(Descriptor *descriptor);
-
-/* Sets the fault to that of a failed read. Returns false. */
-bool descriptor_fail(Descriptor *descriptor, int error_number);
 
 #endif

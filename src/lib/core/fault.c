@@ -1,3 +1,4 @@
+/* Words the messages of faults and statuses. */
 #include "lib/core/fault.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* An error as a value that owns its message. */
+/* A Fault is an error as a plain value: a status, a position in the input, and a message. */
 #ifndef LIB_CORE_FAULT_H
 #define LIB_CORE_FAULT_H
 
@@ -14,11 +14,11 @@ typedef struct {
     char message[320];
 } Fault;
 
-/* Bad data. Returns false, so that a failed check can `return fault_at(...)`. */
+/* Sets a fault of TETRO_BAD_DATA. Returns false, so that a check can `return fault_at(...)`. */
 PRINTF_LIKE(4)
 bool fault_at(Fault *fault, uint64_t line, uint64_t column, const char *format, ...);
 
-/* A failure with no position, described by its status alone. Returns false. */
+/* Sets a fault with no position, whose message is the status's own text. Returns false. */
 bool fault_of(Fault *fault, tetro_status status);
 
 PRINTF_LIKE(2) void fault_append(Fault *fault, const char *format, ...);

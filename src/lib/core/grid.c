@@ -1,3 +1,4 @@
+/* Reads a grid cell by cell, where speed does not matter, and names the first bad value. */
 #include "lib/core/grid.h"
 
 #include "lib/core/cell.h"
@@ -6,7 +7,7 @@
 
 tetro_grid tetro_dense_grid(const void *data, tetro_type type, uint64_t rows, uint64_t cols) {
     if (!is_cell_type((int32_t)type) || cols > TETRO_MAX_COLS) {
-        /* Solving it names the fault. */
+        /* This call cannot fail. The error is reported when the view is solved. */
         return (tetro_grid){.data = data, .rows = rows, .cols = cols, .type = (int32_t)type};
     }
     const Grid grid = dense_grid(data, (CellFormat){.type = (int32_t)type}, rows, cols);
@@ -14,17 +15,17 @@ tetro_grid tetro_dense_grid(const void *data, tetro_type type, uint64_t rows, ui
 }
 
 int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col) {
-    uint32_t misfits = 0;
-    const int32_t cell = read_cell(cell_address(grid, row, col), grid->format, &misfits);
-    return misfits ? INT64_MAX : cell;
+    uint32_t invalid = 0;
+    const int32_t cell = read_cell(cell_address(grid, row, col), grid->format, &invalid);
+    return invalid ? INT64_MAX : cell;
 }
 
 bool grid_read_row(const Grid *grid, uint64_t row, int32_t *cells) {
-    uint32_t misfits = 0;
+    uint32_t invalid = 0;
     for (size_t col = 0; col < grid->cols; col++) {
-        cells[col] = read_cell(cell_address(grid, row, col), grid->format, &misfits);
+        cells[col] = read_cell(cell_address(grid, row, col), grid->format, &invalid);
     }
-    return misfits == 0;
+    return invalid == 0;
 }
 
 static bool refuse_cell(const Grid *grid, uint64_t row, uint64_t col, Origin origin, Fault *fault) {
@@ -42,6 +43,7 @@ static bool refuse_cell(const Grid *grid, uint64_t row, uint64_t col, Origin ori
     if (origin.in_stack) {
         fault_append(fault, "%" PRIu64 ", ", origin.stack_index);
     }
+    /* 9 digits tell any two floats apart, and 17 any two doubles. */
     fault_append(fault, "%" PRIu64 ", %" PRIu64 "] is %.*g", row, col,
                  grid->format.type == TETRO_FLOAT32 ? 9 : 17, value);
     return false;
@@ -50,8 +52,7 @@ static bool refuse_cell(const Grid *grid, uint64_t row, uint64_t col, Origin ori
 bool grid_check_cells(const Grid *grid, Origin origin, Fault *fault) {
     for (uint64_t row = 0; row < grid->rows; row++) {
         for (uint64_t col = 0; col < grid->cols; col++) {
-            const int64_t cell = grid_cell(grid, row, col);
-            if (cell != (int32_t)cell) {
+            if (grid_cell(grid, row, col) == INT64_MAX) {
                 return refuse_cell(grid, row, col, origin, fault);
             }
         }

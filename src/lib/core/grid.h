@@ -1,13 +1,13 @@
-/* Reading cells of any type and stride, and bands: the runs of rows that engines solve. */
+/* Says where cells of any type lie in memory: as a grid, a stack of grids or a band of rows. */
 #ifndef LIB_CORE_GRID_H
 #define LIB_CORE_GRID_H
 
 #include "lib/core/fault.h"
 
-/* Four cells of at most this sum within 16 bits. */
+/* A cell from 0 to this is called narrow. The sum of four such cells fits in 16 bits. */
 enum { NARROW_MAX = 16383 };
 
-/* Both ends are included. */
+/* The least and the greatest of some values, both included. */
 typedef struct {
     int32_t least;
     int32_t greatest;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     int32_t type; /* a tetro_type */
-    bool swapped;
+    bool swapped; /* the cells are big-endian */
     /* The cells are known to be uint16_t of at most NARROW_MAX, side by side in a Buffer. */
     bool narrow;
 } CellFormat;
@@ -23,7 +23,7 @@ typedef struct {
 #define NARROW_CELLS ((CellFormat){TETRO_UINT16, .narrow = true})
 #define WIDE_CELLS ((CellFormat){.type = TETRO_INT32})
 
-/* A tetro_grid, with what only the library can know of its cells. */
+/* The library's own form of a tetro_grid, which is called a view. Strides are in bytes. */
 typedef struct {
     const void *data;
     uint64_t rows;
@@ -57,7 +57,7 @@ ALWAYS_INLINE bool is_cell_type(int32_t type) {
 }
 
 ALWAYS_INLINE size_t type_size(int32_t type) {
-    if (LIKELY(type <= TETRO_UINT64)) {
+    if (LIKELY(type <= TETRO_UINT64)) { /* these come in pairs, signed and unsigned, by size */
         return (size_t)1 << ((uint32_t)(type - TETRO_INT8) / 2);
     }
     return type == TETRO_BOOL ? 1 : type == TETRO_FLOAT32 ? 4 : 8;
@@ -73,23 +73,23 @@ ALWAYS_INLINE const uint8_t *cell_address(const Grid *grid, uint64_t row, uint64
            ((int64_t)row * grid->row_stride + (int64_t)col * grid->col_stride);
 }
 
-/* A value that is no cell reads as some number outside int32_t. */
+/* Returns INT64_MAX if the value is invalid: outside int32_t, or not a whole number. */
 int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col);
 
-/* Returns false if a value is no cell. */
+/* Returns false if a value is invalid. */
 bool grid_read_row(const Grid *grid, uint64_t row, int32_t *cells);
 
-/* Where a view lies in the array that it is part of, for messages. */
+/* Where a Grid lies in the user's array, so that a message can give the user's own indices. */
 typedef struct {
     uint64_t first_row;
     bool in_stack;
     uint64_t stack_index;
 } Origin;
 
-/* Returns false, naming the first, if a value is outside int32_t or not whole. */
+/* Returns false if a value is invalid, with a fault that names the first such value. */
 bool grid_check_cells(const Grid *grid, Origin origin, Fault *fault);
 
-/* Grids like `first`, each `stride` bytes after the last. */
+/* Grids with the shape and format of `first`, each `stride` bytes after the one before. */
 typedef struct {
     Grid first;
     int64_t stride;
@@ -102,7 +102,7 @@ ALWAYS_INLINE Grid stack_grid(const Stack *stack, size_t index) {
     return grid;
 }
 
-/* Consecutive rows of one grid, stored in up to two places. */
+/* Consecutive rows of one grid. The first few may be stored apart, if an earlier chunk had them. */
 typedef struct {
     const Grid *above; /* rows that precede the body's, or null */
     Grid body;

@@ -1,6 +1,7 @@
+/* The table of orientations, and conversions between a placement and its four cells. */
 #include "lib/core/placement.h"
 
-/* Each is drawn beside it, row by row. */
+/* Each comment draws the piece, with a space between its rows. */
 const Orientation orientations[ORIENTATION_COUNT] = {
     {"I1", {0, 0, 0, 0}, {0, 1, 2, 3}, 0, 3},    /* #### */
     {"L1", {0, 0, 0, 1}, {0, 1, 2, 0}, 0, 2},    /* ### #.. */

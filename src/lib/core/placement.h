@@ -9,9 +9,9 @@
 
 enum { ORIENTATION_COUNT = TETRO_ORIENTATIONS };
 
-/* Offsets are from the first cell in row-major order, so columns can be negative. */
+/* The four cells, in row-major order, as offsets from the first. So a column can be negative. */
 typedef struct {
-    char name[3]; /* the piece, and its number in this table */
+    char name[3]; /* the piece's letter and a number, such as "T3" */
     int32_t rows[4];
     int32_t cols[4];
     int32_t leftmost; /* the least and greatest of `cols` */
@@ -21,7 +21,7 @@ typedef struct {
 /* Sorted by their lists of cells: of two placements with one first cell, the lower index wins. */
 extern const Orientation orientations[ORIENTATION_COUNT];
 
-/* For each index of the API, the index in that table. */
+/* The public API numbers the orientations piece by piece. This maps its numbers to those above. */
 extern const uint8_t orientations_by_name[ORIENTATION_COUNT];
 
 ALWAYS_INLINE uint32_t box_height(const Orientation *piece) {
@@ -32,7 +32,7 @@ ALWAYS_INLINE uint32_t box_width(const Orientation *piece) {
     return (uint32_t)(piece->rightmost - piece->leftmost) + 1;
 }
 
-/* By the index that tetro_orientation_name takes. */
+/* The index is the public API's, as tetro_orientation_name takes it. */
 ALWAYS_INLINE const Orientation *named_orientation(size_t index) {
     return &orientations[orientations_by_name[index]];
 }
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t orientation;
 } Placement;
 
-/* A placement apart from its sum. */
+/* A placement without its sum. */
 typedef struct {
     uint32_t row;
     uint32_t col;

@@ -1,3 +1,4 @@
+/* The CPU count and huge pages, where the system has calls for them. */
 #include "lib/core/platform.h"
 
 #include <sched.h>
@@ -17,7 +18,8 @@ uint32_t platform_cpu_count(void) {
 
 void platform_prefer_huge_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
-    /* Rounding outwards keeps malloc's mapping in one piece, which realloc needs to move it. */
+    /* Advice on only part of malloc's mapping would split it in two, and realloc could then no
+     * longer move it without copying. So start at the page boundary before the memory. */
     const size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
     (void)madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 #else

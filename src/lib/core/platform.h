@@ -8,7 +8,7 @@
 /* The CPUs that this process may run on; at least 1. */
 uint32_t platform_cpu_count(void);
 
-/* The tightest quota of this process's control group and those above it, in CPUs, rounded up.
+/* The smallest quota of this process's control group and those above it, in CPUs, rounded up, or
  * UINT32_MAX if none can be read. `root` goes before each path, and is empty except in tests. */
 uint32_t cpu_quota(const char *root);
 

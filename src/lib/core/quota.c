@@ -1,5 +1,5 @@
-#include "lib/core/quota.h"
-
+/* Finds a container's CPU quota in Linux's control groups, of version 1 or 2. */
+#include "lib/core/platform.h"
 #include "lib/core/text.h"
 
 #include <fcntl.h>
@@ -54,9 +54,11 @@ static bool is_folder(const char *path) {
     return fd >= 0 && close(fd) == 0;
 }
 
-/* A container may be told its group's path on the host, while the mount starts at the container's
- * own group. So names are dropped from the front of the path until the rest is in the mount. */
-static uint32_t quota_along(const char *root, const char *mount, const char *group, bool version1) {
+/* The smallest quota of the group and its ancestors. In a container, `group` may be the path on the
+ * host, while the mount shows only the container's own part of the tree. So leading folders are
+ * dropped from the path until the rest exists in the mount. */
+static uint32_t smallest_quota(const char *root, const char *mount, const char *group,
+                               bool version1) {
     char folder[PATH_BYTES];
     const int top = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s", root, mount);
     if (top >= PATH_BYTES) {
@@ -86,7 +88,7 @@ static bool lists_cpu(const char *controllers) {
     return strstr(padded, ",cpu,");
 }
 
-/* Each line is NUMBER:CONTROLLERS:PATH. Version 2 names no controllers. */
+/* Each line of /proc/self/cgroup is NUMBER:CONTROLLERS:PATH. Version 2 names no controllers. */
 uint32_t cpu_quota(const char *root) {
     char groups[8192];
     read_text(root, "proc/self/cgroup", groups, sizeof groups);
@@ -101,11 +103,11 @@ uint32_t cpu_quota(const char *root) {
         *group = '\0';
         uint32_t quota = UINT32_MAX;
         if (controllers[1] == '\0') {
-            quota = quota_along(root, "", group + 1, false);
+            quota = smallest_quota(root, "", group + 1, false);
         } else if (lists_cpu(controllers + 1)) {
-            *controllers = '/';
-            quota = quota_along(root, controllers, group + 1, true);
-            quota = quota < UINT32_MAX ? quota : quota_along(root, "/cpu", group + 1, true);
+            *controllers = '/'; /* the mount is named after the controllers, or else just "cpu" */
+            quota = smallest_quota(root, controllers, group + 1, true);
+            quota = quota < UINT32_MAX ? quota : smallest_quota(root, "/cpu", group + 1, true);
         }
         least = MIN(least, quota);
     }

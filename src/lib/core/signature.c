@@ -1,3 +1,4 @@
+/* The list of signatures, and the search in it. */
 #include "lib/core/signature.h"
 
 #include "lib/core/text.h"
@@ -18,7 +19,7 @@ static const Signature signatures[] = {
 static bool matches(uint8_t byte, char pattern) {
     switch (pattern) {
     case '#': return is_digit(byte);
-    case '?': return byte >= 'P' && byte <= '_';
+    case '?': return byte >= 0x50 && byte <= 0x5F;
     default: return byte == (uint8_t)pattern;
     }
 }

@@ -1,4 +1,4 @@
-/* The kinds of file that are known by their first bytes. */
+/* Recognises a kind of file by its signature: the "magic" bytes that it starts with. */
 #ifndef LIB_CORE_SIGNATURE_H
 #define LIB_CORE_SIGNATURE_H
 
@@ -10,13 +10,14 @@ typedef enum { FILE_NPY, FILE_UTF16_LITTLE, FILE_UTF16_BIG, FILE_ZIP, FILE_COMPR
 
 typedef struct {
     FileKind kind;
-    const char *bytes;   /* with # for any digit, and ? for any letter from P to _ */
-    const char *program; /* that decompresses it */
+    const char *bytes;   /* # stands for any digit, and ? for any byte from 0x50 to 0x5F */
+    const char *program; /* the program that decompresses it, or null */
 } Signature;
 
 enum { LONGEST_SIGNATURE = 10 };
 
-/* The one that the bytes start with, or null. `*undecided` is whether more bytes might give one. */
+/* Returns the signature that the bytes start with. If there is none, it returns null, and sets
+ * `*undecided` to whether more bytes might complete one. */
 const Signature *find_signature(const uint8_t *bytes, size_t size, bool *undecided);
 
 #endif

@@ -1,3 +1,4 @@
+/* UTF-8, the escaping and quoting of users' bytes, and fast printing of integers. */
 #include "lib/core/text.h"
 
 #include <stdio.h>
@@ -75,15 +76,16 @@ size_t escape_character(const uint8_t *bytes, size_t size, char escaped[ESCAPED_
     return taken;
 }
 
-/* Four digits, the first in the lowest byte. */
+/* The four decimal digits of a value below 10000, one in each byte, the first in the lowest. */
 static uint32_t four_digits(uint32_t value) {
     const uint32_t pairs = value / 100 | value % 100 << 16;
-    const uint32_t tens = (pairs * 103 >> 10) & 0x000F000F; /* each pair over 10 */
+    const uint32_t tens = (pairs * 103 >> 10) & 0x000F000F; /* divides both pairs by 10 */
     return tens | (pairs - tens * 10) << 8;
 }
 
+/* Stores four bytes, whatever `count` is. */
 static char *put_digits(char *text, uint32_t digits, size_t count) {
-    digits |= 0x30303030;
+    digits |= 0x30303030; /* adds '0' to each */
     memcpy(text, &digits, sizeof digits);
     return text + count;
 }
@@ -114,7 +116,7 @@ char *format_integer(char *text, int64_t value) {
 }
 
 Quote quote(const void *bytes, size_t size) {
-    enum { SHOWN_BYTES = 40 };
+    enum { SHOWN_BYTES = 40 }; /* leaves room for one more escaped character, and the ending */
     Quote quoted = {"\""};
     size_t length = 1;
     size_t at = 0;

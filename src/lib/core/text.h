@@ -1,4 +1,4 @@
-/* Showing bytes that came from a user, without letting them act on a terminal. */
+/* Helpers for text, among them those that show a user's bytes without harm to a terminal. */
 #ifndef LIB_CORE_TEXT_H
 #define LIB_CORE_TEXT_H
 
@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The bytes from `start` up to, but not including, `end`. */
 typedef struct {
     const uint8_t *start;
     const uint8_t *end;
@@ -22,19 +23,19 @@ ALWAYS_INLINE bool starts_with(Span text, const char *start) {
     return span_size(text) >= strlen(start) && memcmp(text.start, start, strlen(start)) == 0;
 }
 
-/* For ASCII, whatever the locale. */
+/* Changes only ASCII letters, whatever the locale. */
 ALWAYS_INLINE uint8_t lower_case(uint8_t byte) {
     return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte - 'A' + 'a') : byte;
 }
 
-/* `word` is in lower case. */
+/* Whether the text equals `word`, ignoring case. `word` must be in lower case. */
 bool spells_in_any_case(Span text, const char *word);
 
 ALWAYS_INLINE bool is_digit(uint8_t byte) {
     return byte >= '0' && byte <= '9';
 }
 
-/* For "%s" after a counted noun. */
+/* The ending of a counted noun, as in printf("%d row%s", count, plural(count)). */
 ALWAYS_INLINE const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
@@ -48,16 +49,16 @@ size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
 /* Control characters, and those that hide or reorder the text round them. */
 bool is_unprintable(uint32_t code_point);
 
-enum { ESCAPED_CHARACTER_MAX = 17 };
+enum { ESCAPED_CHARACTER_MAX = 17 }; /* four escapes of four characters, and a NUL */
 
-/* Writes the first character of `bytes` as a string, itself or as \xNN escapes.
- * Returns the number of bytes taken. */
+/* Writes the first character of `bytes` as a string: as it is if it is printable, and otherwise as
+ * \xNN escapes. Returns the number of bytes taken. */
 size_t escape_character(const uint8_t *bytes, size_t size, char escaped[ESCAPED_CHARACTER_MAX]);
 
 enum { INTEGER_TEXT_MAX = 20 };
 
 /* Writes the value in decimal, with no NUL, and returns its end. There must be room for
- * INTEGER_TEXT_MAX bytes. Much faster than printf, which would cost more than a small grid. */
+ * INTEGER_TEXT_MAX bytes. printf would take longer than solving a small grid does. */
 char *format_integer(char *text, int64_t value);
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Chooses a new thread's stack size and signal mask. */
 #include "lib/core/thread.h"
 
 #include "lib/core/compiler.h"
@@ -38,18 +39,18 @@ bool thread_start(pthread_t *thread, void *(*run)(void *argument), void *argumen
     }
     (void)pthread_attr_setstacksize(&attributes, stack_size());
 
-    /* The thread inherits this mask. A fault goes to the thread that caused it, and would be fatal
-     * if blocked. */
-    static const int faults[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL, SIGSYS};
+    /* The new thread inherits the signal mask. These signals go to the thread that caused them,
+     * and kill the process if they are blocked, so they stay open for the program's handlers. */
+    static const int synchronous[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL, SIGSYS};
     sigset_t blocked;
-    sigset_t callers;
+    sigset_t old_mask;
     sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        sigdelset(&blocked, faults[i]);
+    for (size_t i = 0; i < COUNT_OF(synchronous); i++) {
+        sigdelset(&blocked, synchronous[i]);
     }
-    pthread_sigmask(SIG_SETMASK, &blocked, &callers);
+    pthread_sigmask(SIG_SETMASK, &blocked, &old_mask);
     const bool started = pthread_create(thread, &attributes, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }

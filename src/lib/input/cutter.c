@@ -1,3 +1,4 @@
+/* Tells text, UTF-16 and .npy apart, and refuses archives and compressed data with advice. */
 #include "lib/input/cutter.h"
 
 #include "lib/core/signature.h"

@@ -1,3 +1,4 @@
+/* A parser for as much of Python's syntax as the writers of .npy headers use. */
 #include "lib/input/npy.h"
 
 #include "lib/core/text.h"

@@ -1,3 +1,4 @@
+/* Reads each .npy header, and hands out the cells that follow it, in C or in Fortran order. */
 #include "lib/input/npy_cutter.h"
 
 #include <inttypes.h>

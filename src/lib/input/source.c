@@ -1,3 +1,4 @@
+/* Fills the source's window from memory, a callback or a file, and turns UTF-16 into UTF-8. */
 #include "lib/input/source.h"
 
 #include "lib/core/text.h"

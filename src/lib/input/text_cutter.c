@@ -1,3 +1,4 @@
+/* Finds where text may be cut: at a line end, anywhere for a byte range, or within a long line. */
 #include "lib/input/text_cutter.h"
 
 #include "lib/core/text.h"
