@@ -147,7 +147,7 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off input/lines/lexer.c 'while (lexer.at < lexer.end &&' 'while (0 &&'
     switched_off input/lines/lexer.c 'end - at < LENGTH' 1
     switched_off input/lines/lines.c 'routines->scanners[0] ? 0' '0 ? 0'
-    switched_off input/lines/lines.c '<= LARGEST_WIDE_TEXT' '== 0'
+    switched_off input/lines/lines.c '<= LARGEST_32_BIT_TEXT' '== 0'
     switched_off input/lines/lines.c "byte == ';' ||" ''
     switched_off input/lines/lines.c 'is_plain_labelled_row(line, cells)' 0
     switched_off input/layouts/rows.c '!take_plain_grids(rows, sink, cursor)' 1
@@ -155,9 +155,9 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off engine/tiles.c 'load_in_place(loader, &above, &body) ||' ''
     switched_off engine/tiles.c 'tries_in_place = true' 'tries_in_place = false'
     switched_off engine/tiles.c 'band->body.row_stride == size' 0
-    switched_off engine/tiles.c 'expect_next_rows(loader);' ''
+    switched_off engine/tiles.c 'plan_prefetch(loader);' ''
     switched_off engine/lanes.c '!routines->interleave' 1
-    switched_off engine/lanes.c 'as_they_lie || first->format.narrow' as_they_lie
+    switched_off engine/lanes.c 'unpadded || first->format.narrow' unpadded
     switched_off engine/lanes.c 'is_interleaved(stack) &&' '0 &&'
     switched_off engine/lanes.c 'stack->count < 2' 1
     switched_off engine/lanes.c 'grid->cols > lane_count / 2' 1

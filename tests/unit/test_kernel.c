@@ -1,4 +1,4 @@
-/* Holds every instruction set and thread count to both reference engines, in sum and in place. */
+/* Compares each instruction set and thread count with both reference engines, in sum and place. */
 #include "support.h"
 
 #include "lib/engine/reference.h"
@@ -35,18 +35,18 @@ static void check_view(const tetro_grid *view, const tetro_result *expected, Tes
     }
 }
 
-/* With no gaps, 16-bit cells are read where they lie, and checked only by their sum. */
+/* The kernel reads dense 16-bit cells in place, and must itself notice any that is not narrow. */
 static void check_in_16_bits(TestGrid grid, const tetro_result *expected) {
     static uint16_t cells[1 << 17];
     const size_t count = grid.rows * grid.cols;
     CHECK(count <= COUNT_OF(cells));
-    Range range = {0, 0};
+    Range bounds = {0, 0};
     for (size_t i = 0; i < count; i++) {
         cells[i] = (uint16_t)grid.cells[i];
-        range = (Range){MIN(range.least, grid.cells[i]), MAX(range.greatest, grid.cells[i])};
+        bounds = (Range){MIN(bounds.least, grid.cells[i]), MAX(bounds.greatest, grid.cells[i])};
     }
-    const bool negative = range.least < 0;
-    if (range.least >= INT16_MIN && range.greatest <= (negative ? INT16_MAX : UINT16_MAX)) {
+    const bool negative = bounds.least < 0;
+    if (bounds.least >= INT16_MIN && bounds.greatest <= (negative ? INT16_MAX : UINT16_MAX)) {
         const tetro_grid view =
             tetro_dense_grid(guarded_copy(cells, count * sizeof *cells, draw(0, 1)),
                              negative ? TETRO_INT16 : TETRO_UINT16, grid.rows, grid.cols);
@@ -54,7 +54,7 @@ static void check_in_16_bits(TestGrid grid, const tetro_result *expected) {
     }
 }
 
-/* In memory, and as text: there the kernel reads the scanner's cells where they lie. */
+/* Solves the grid from memory, and as text, where the kernel reads the scanner's cells in place. */
 static tetro_result check_grid(TestGrid grid) {
     static Text input;
     static Text expected;
@@ -109,11 +109,11 @@ TEST(pieces_have_their_usual_names_in_every_rotation) {
     static const char *const pictures[] = {"I####....", "O##..##..", "T###..#..", "S.##.##..",
                                            "Z##...##.", "L..#.###.", "J#...###."};
     for (size_t piece = 0; piece < COUNT_OF(pictures); piece++) {
-        for (size_t turns = 0; turns < 4; turns++) {
+        for (size_t rotations = 0; rotations < 4; rotations++) {
             const TestGrid grid = random_grid(4, 4, 0, 0);
             for (size_t i = 0; i < 8; i++) {
                 size_t cell = i;
-                for (size_t turn = 0; turn < turns; turn++) {
+                for (size_t rotation = 0; rotation < rotations; rotation++) {
                     cell = cell % 4 * 4 + (3 - cell / 4);
                 }
                 grid.cells[cell] = pictures[piece][1 + i] == '#';
@@ -128,20 +128,21 @@ TEST(a_mirrored_piece_is_also_rotated) {
     CHECK(check_grid((TestGrid){4, 4, cells}).sum == 10);
 }
 
-/* Ranges for the 16-bit, 32-bit and plain kernels. */
-static const Range lane_ranges[] = {{0, 1000}, {-500000, 500000}, {INT32_MIN, INT32_MAX}};
+/* Bounds that need the 16-bit, 32-bit and 64-bit kernels. */
+static const Range kernel_bounds[] = {{0, 1000}, {-500000, 500000}, {INT32_MIN, INT32_MAX}};
 
 TEST(kernel_finds_each_orientation_at_each_border) {
-    for (const Range *range = lane_ranges; range < lane_ranges + COUNT_OF(lane_ranges); range++) {
+    for (const Range *bounds = kernel_bounds; bounds < kernel_bounds + COUNT_OF(kernel_bounds);
+         bounds++) {
         for (const Orientation *piece = orientations; piece < orientations + 19; piece++) {
             for (size_t spot = 0; spot < 9; spot++) {
-                const TestGrid grid = random_grid(draw_size(6, 8), draw_size(6, 72), range->least,
-                                                  range->greatest - 1);
+                const TestGrid grid = random_grid(draw_size(6, 8), draw_size(6, 72), bounds->least,
+                                                  bounds->greatest - 1);
                 const size_t top = (grid.rows - box_height(piece)) * (spot / 3) / 2;
                 const size_t left = (grid.cols - box_width(piece)) * (spot % 3) / 2;
-                plant_piece(grid, piece, top, left, range->greatest);
+                plant_piece(grid, piece, top, left, bounds->greatest);
                 const tetro_result result = check_grid(grid);
-                CHECK(result.sum == 4 * (int64_t)range->greatest && result.cells[0].row == top);
+                CHECK(result.sum == 4 * (int64_t)bounds->greatest && result.cells[0].row == top);
             }
         }
     }
@@ -150,8 +151,8 @@ TEST(kernel_finds_each_orientation_at_each_border) {
 TEST(kernel_is_right_at_every_small_size) {
     for (size_t rows = 1; rows <= 6; rows++) {
         for (size_t cols = (rows + 3) / rows; cols <= 102; cols++) {
-            const Range range = lane_ranges[draw(0, 2)];
-            check_grid(random_grid(rows, cols, range.least, range.greatest));
+            const Range bounds = kernel_bounds[draw(0, 2)];
+            check_grid(random_grid(rows, cols, bounds.least, bounds.greatest));
             check_grid(random_grid(rows, cols, 0, 1));
             check_grid(random_grid(rows, cols, -3, -1));
         }
@@ -209,8 +210,9 @@ TEST(kernel_finds_each_orientation_across_each_seam) {
 /* The winner may start above a rival and yet end in a later tile, or lie in a later column. */
 TEST(kernel_settles_ties_across_seams) {
     for (size_t round = 0; round < 300; round++) {
-        const bool wide = round % 20 == 0;
-        const TestGrid grid = random_grid(TILE_ROWS + 8, wide ? TILE_COLS + 20 : 40, 1, 2);
+        const bool two_tiles_across = round % 20 == 0;
+        const TestGrid grid =
+            random_grid(TILE_ROWS + 8, two_tiles_across ? TILE_COLS + 20 : 40, 1, 2);
         for (size_t rival = 0; rival < 3; rival++) {
             plant_piece(grid, &orientations[draw(0, 18)], TILE_ROWS - draw_size(0, 5),
                         grid.cols - draw_size(4, 40), 9);
@@ -286,16 +288,16 @@ TEST(kernel_reads_every_type_and_stride) {
         {INT32_MIN, INT32_MAX}, {0, INT32_MAX}, {INT32_MIN, INT32_MAX}, {0, INT32_MAX}};
     for (tetro_type type = TETRO_INT8; type <= TETRO_UINT64; type++) {
         for (size_t round = 0; round < 48; round++) {
-            const Range range = round % 2 ? ranges[type - TETRO_INT8] : (Range){0, 100};
+            const Range bounds = round % 2 ? ranges[type - TETRO_INT8] : (Range){0, 100};
             const TestGrid grid = random_grid(draw_size(2, round % 8 ? 6 : TILE_ROWS + 9),
-                                              draw_size(2, 70), range.least, range.greatest);
+                                              draw_size(2, 70), bounds.least, bounds.greatest);
             check_laid_out(grid, type, round % 3 == 2, round % 4 < 2);
         }
     }
 }
 
 /* One cell outside 0..NARROW_MAX must be noticed, in any position of a row. */
-TEST(kernel_notices_a_lone_wide_cell) {
+TEST(kernel_notices_a_lone_cell_that_is_not_narrow) {
     for (size_t cols = 2; cols <= 70; cols++) {
         for (tetro_type type = TETRO_INT8; type <= TETRO_INT64; type += 2) {
             const TestGrid grid = random_grid(2, cols, 0, 100);

@@ -1,12 +1,13 @@
-/* Calls each routine of each tier beside a plain twin. The scanners have a file of their own. */
+/* Calls each routine of each instruction set directly, and compares it with a plain C version. The
+ * scanners are in test_scanners.c. */
 #include "support.h"
 
 #include "lib/core/buffer.h"
 #include "tiers.h"
 
-enum { MARGIN = BUFFER_SLACK, MOST_SIDE = 70, RUBBISH = 0x41 };
+enum { MARGIN = BUFFER_SLACK, MOST_SIDE = 70, GARBAGE = 0x41 };
 
-/* Cells that span what the kernel takes, with many ties in every other grid. */
+/* Random cells with the largest spread that the kernel takes or, half the time, with many ties. */
 static TestGrid grid_for(const Kernel *kernel, size_t rows, size_t cols, int32_t *least) {
     const int64_t span = draw(0, 1) ? kernel->largest_cell : 1;
     *least = (int32_t)draw(INT32_MIN, INT32_MAX - span);
@@ -26,10 +27,10 @@ static void check_tile(const Routines *tier, const Kernel *kernel, size_t rows, 
     int32_t least = 0;
     const TestGrid grid = grid_for(kernel, rows, cols, &least);
     const void *row_starts[MOST_SIDE];
-    memset(memory, RUBBISH, rows * sizeof *memory);
+    memset(memory, GARBAGE, rows * sizeof *memory);
     for (size_t row = 0; row < rows; row++) {
         int32_t cells[MOST_SIDE + MOST_LANES];
-        memset(cells, RUBBISH, sizeof cells);
+        memset(cells, GARBAGE, sizeof cells);
         memcpy(cells, grid.cells + row * cols, cols * sizeof *cells);
         kernel->rebase(cells, cols, least, &memory[row][MARGIN / 2]);
         row_starts[row] = &memory[row][MARGIN / 2];
@@ -58,17 +59,17 @@ enum { ARRAY_ROWS = 7, ARRAY_COLS = 100 };
 static uint64_t best_sum_of_array(const Routines *tier, TestGrid grid) {
     static uint16_t memory[ARRAY_ROWS][MARGIN + ARRAY_COLS];
     const void *row_starts[ARRAY_ROWS];
-    memset(memory, RUBBISH, sizeof memory);
+    memset(memory, GARBAGE, sizeof memory);
     for (size_t row = 0; row < grid.rows; row++) {
         row_starts[row] = &memory[row][MARGIN / 2];
         for (size_t col = 0; col < grid.cols; col++) {
             memory[row][MARGIN / 2 + col] = (uint16_t)grid.cells[row * grid.cols + col];
         }
     }
-    /* Fetching never faults, not even from the first page. */
-    const Tile tile = {row_starts,    grid.rows,
-                       grid.cols,     .may_overflow = true,
-                       .upcoming = 0, .upcoming_size = (uint32_t)draw(0, 1000)};
+    /* Prefetching never faults, not even at address 0. */
+    const Tile tile = {row_starts,         grid.rows,
+                       grid.cols,          .may_overflow = true,
+                       .prefetch_from = 0, .prefetch_size = (uint32_t)draw(0, 1000)};
     return tier->kernels[0].best_sum(&tile);
 }
 
@@ -180,11 +181,11 @@ TEST(routines_sum_and_locate_in_lanes) {
 static void put_cell(uint8_t *at, CellFormat format, int64_t value) {
     const size_t size = type_size(format.type);
     const float single = (float)value;
-    const double wide = (double)value;
+    const double precise = (double)value;
     uint8_t bytes[sizeof value];
     memcpy(bytes,
            format.type == TETRO_FLOAT32   ? (const void *)&single
-           : format.type == TETRO_FLOAT64 ? (const void *)&wide
+           : format.type == TETRO_FLOAT64 ? (const void *)&precise
                                           : &value,
            size);
     for (size_t i = 0; i < size; i++) {
@@ -192,7 +193,7 @@ static void put_cell(uint8_t *at, CellFormat format, int64_t value) {
     }
 }
 
-/* `misfit` is a value of the type that is no cell, or 0 if it has none. */
+/* `misfit` is a value of the type that does not fit an int32_t, or 0 if the type has none. */
 static void check_reading(const Routines *tier, CellFormat format, Range values, int64_t misfit) {
     enum { ROWS = 3, PITCH = 2 * MOST_SIDE };
     static uint8_t bytes[sizeof(int64_t) * ROWS * PITCH];
@@ -215,16 +216,16 @@ static void check_reading(const Routines *tier, CellFormat format, Range values,
                  (int64_t)step,
                  format};
     const Pitched to = {cells, PITCH, draw(0, 3) ? 1 : 2};
-    Range range = NO_CELLS;
-    CHECK(tier->read_cells(&grid, to, &range));
-    CHECK(range.least == wanted.least && range.greatest == wanted.greatest);
+    Range bounds = NO_CELLS;
+    CHECK(tier->read_cells(&grid, to, &bounds));
+    CHECK(bounds.least == wanted.least && bounds.greatest == wanted.greatest);
     for (size_t i = 0; i < ROWS * cols; i++) {
         CHECK(cells[i / cols * PITCH + i % cols * to.col_pitch] == expected.cells[i]);
     }
     if (misfit != 0) {
         put_cell(bytes + draw_size(0, ROWS * cols - 1) * step, format, misfit);
         grid.data = bytes;
-        CHECK(!tier->read_cells(&grid, to, &range));
+        CHECK(!tier->read_cells(&grid, to, &bounds));
     }
 }
 
@@ -266,7 +267,8 @@ static const uint16_t *random_shorts(size_t count, uint16_t greatest) {
 TEST(routines_interleave_grids) {
     static uint16_t lanes[MOST_SIDE * MOST_LANES];
     FOR_EACH_TIER(tier) {
-        for (size_t size = CELLS_A_PART; size <= MOST_SIDE && tier != &scalar_routines; size++) {
+        for (size_t size = CELLS_PER_128_BITS; size <= MOST_SIDE && tier != &scalar_routines;
+             size++) {
             const uint16_t *const cells = random_shorts(size * tier->lane_count, UINT16_MAX);
             const void *grids[MOST_LANES];
             for (size_t lane = 0; lane < tier->lane_count; lane++) {
@@ -291,7 +293,7 @@ TEST(routines_pad_grids) {
             const size_t rows = draw_size(1, shape.rows);
             const size_t cols = draw_size(1, shape.cols);
             const uint16_t *const cells = random_shorts(rows * cols + MOST_LANES, NARROW_MAX);
-            memset(padded, RUBBISH, sizeof padded);
+            memset(padded, GARBAGE, sizeof padded);
             tier->pad_grid(cells, rows, cols, &shape, padded);
             for (size_t i = 0; i < shape.rows * shape.cols; i++) {
                 const size_t row = i / shape.cols;
@@ -314,14 +316,14 @@ TEST(routines_count_digits) {
                     digits++;
                 }
             }
-            Range range;
-            CHECK(tier->count_digits(cells, count, &range) == digits);
-            CHECK(range.least == wanted.least && range.greatest == wanted.greatest);
+            Range bounds;
+            CHECK(tier->count_digits(cells, count, &bounds) == digits);
+            CHECK(bounds.least == wanted.least && bounds.greatest == wanted.greatest);
         }
     }
 }
 
-/* ---- Choosing a tier ---- */
+/* ---- Choosing an instruction set ---- */
 
 #ifdef __x86_64__
 /* The bits are spelt out as in Intel's manual, so that they check the compiler's names too. */
@@ -361,7 +363,7 @@ TEST(routines_are_refused_to_a_cpu_that_lacks_any_one_extension) {
         const Routines *const by_name = cpus[i].best == &avx512_routines ? cpus[i].best : NULL;
         CHECK_THAT(x86_routines(cpu, TETRO_ISA_AUTO) == cpus[i].best &&
                        x86_routines(cpu, TETRO_ISA_AVX512) == by_name,
-                   "a CPU that lacks %s gets the wrong tier", cpus[i].name);
+                   "a CPU that lacks %s gets the wrong instruction set", cpus[i].name);
     }
 }
 #endif

@@ -1,11 +1,12 @@
-/* Many grids at once, in any type and order: lanes, tiles and threads against the reference. */
+/* Solves many grids at once, in every type and memory order, and compares lanes, tiles and threads
+ * with the reference engines. */
 #include "support.h"
 
 #include "tiers.h"
 
 #include <inttypes.h>
 
-#define ANY(table) (&(table)[draw_size(0, COUNT_OF(table) - 1)])
+#define ANY(array) (&(array)[draw_size(0, COUNT_OF(array) - 1)])
 
 enum { MOST_GRIDS = 100 };
 
@@ -47,9 +48,9 @@ static const Fill fills[] = {
     {"signed", -1000, 1000, 0, 50},
     {"one negative among small", 0, 9, -1, 200},
     {"one large among small", 0, 9, INT32_MAX, 200},
-    {"the widest for 16 bits", 0, 0, NARROW_MAX, 2},
+    {"the largest spread for 16 bits", 0, 0, NARROW_MAX, 2},
     {"just past 16 bits", 0, 0, NARROW_MAX + 1, 2},
-    {"the widest for a float", -1, -1, (1 << 22) - 2, 2},
+    {"the largest spread for a float", -1, -1, (1 << 22) - 2, 2},
     {"past a float", 1 << 23, (1 << 23) + 3, 0, 9},
     {"just past 32-bit sums", 0, 0, 1 << 30, 2},
     {"the least", INT32_MIN, INT32_MIN + 1, INT32_MIN, 2},
@@ -255,7 +256,7 @@ static void check_array(Array array) {
     check_every_solver(&array, array.sides[GRID], "");
 }
 
-/* Half are native 16-bit cells in C order, which have ways of their own. */
+/* Half of these are native 16-bit cells in C order, which have fast paths of their own. */
 static Array any_array(size_t count, size_t rows, size_t cols) {
     Array array = {{count, rows, cols}, .fill = ANY(fills)};
     array.type = draw(0, 1) ? &types[draw(I2, U2)] : ANY(types);
@@ -279,7 +280,7 @@ TEST(stack_of_every_type_and_fill) {
     }
 }
 
-/* Native 16-bit cells are taken as they lie, and only then found to be too large or negative. */
+/* Native 16-bit cells are read in place, and only then found to be too large or negative. */
 TEST(stack_of_16_bit_cells_in_every_fill) {
     for (const Fill *fill = fills; fill < fills + COUNT_OF(fills); fill++) {
         for (size_t type = I2; type <= U2; type++) {
@@ -397,19 +398,19 @@ TEST(stack_stops_at_the_first_value_that_is_no_cell) {
 
 /* Views share the lanes only if they differ in nothing but their data. */
 TEST(stack_of_views_ends_at_one_that_differs) {
-    enum { COUNT = 20, ODD = 5 };
+    enum { COUNT = 20, PERIOD = 5 };
     const int32_t *const cells = random_grid(COUNT, 50, INT32_MIN, INT32_MAX).cells;
-    static const tetro_grid odd_ones[] = {
+    static const tetro_grid unlike_views[] = {
         {NULL, 5, 4, 16, 2, TETRO_INT16, 0},  {NULL, 4, 5, 16, 2, TETRO_INT16, 0},
         {NULL, 4, 4, 8, 2, TETRO_INT16, 0},   {NULL, 4, 4, 16, 4, TETRO_INT16, 0},
         {NULL, 4, 4, 16, 2, TETRO_UINT16, 0}, {NULL, 4, 4, 16, 2, TETRO_INT16, TETRO_GRID_SWAPPED}};
     tetro_solver *const solver = solver_for(&(Way){0});
     tetro_solver *const plain = solver_for(&(Way){.options = {.engine = TETRO_ENGINE_DFS}});
-    for (size_t odd = 0; odd < COUNT_OF(odd_ones); odd++) {
+    for (size_t index = 0; index < COUNT_OF(unlike_views); index++) {
         tetro_grid views[COUNT];
         for (size_t i = 0; i < COUNT; i++) {
-            views[i] = i % ODD == ODD - 1 ? odd_ones[odd]
-                                          : (tetro_grid){NULL, 4, 4, 16, 2, TETRO_INT16, 0};
+            views[i] = i % PERIOD == PERIOD - 1 ? unlike_views[index]
+                                                : (tetro_grid){NULL, 4, 4, 16, 2, TETRO_INT16, 0};
             views[i].data = cells + i * 50;
         }
         tetro_result found[COUNT];
@@ -418,7 +419,7 @@ TEST(stack_of_views_ends_at_one_that_differs) {
         CHECK(tetro_solve_grids(plain, views, COUNT, right) == TETRO_OK);
         for (size_t i = 0; i < COUNT; i++) {
             CHECK_THAT(found[i].sum == right[i].sum && found[i].piece == 0, "case %zu, grid %zu",
-                       odd, i);
+                       index, i);
         }
     }
     tetro_solver_free(solver);
@@ -453,8 +454,8 @@ static struct {
     size_t groups;
     size_t tiles_in_place;
     size_t other_tiles;
-    uintptr_t fetched_from;
-    uintptr_t fetched_to; /* with no gap */
+    uintptr_t prefetched_from;
+    uintptr_t prefetched_to; /* with no gap */
 } seen;
 
 static void note_group(const Lanes *lanes, int64_t sums[MOST_LANES]) {
@@ -464,11 +465,11 @@ static void note_group(const Lanes *lanes, int64_t sums[MOST_LANES]) {
 
 static uint64_t note_tile(const Tile *tile) {
     ++*(tile->may_overflow ? &seen.tiles_in_place : &seen.other_tiles);
-    if (seen.fetched_from == 0) {
-        seen.fetched_from = seen.fetched_to = tile->upcoming;
+    if (seen.prefetched_from == 0) {
+        seen.prefetched_from = seen.prefetched_to = tile->prefetch_from;
     }
-    if (tile->upcoming <= seen.fetched_to) {
-        seen.fetched_to = MAX(seen.fetched_to, tile->upcoming + tile->upcoming_size);
+    if (tile->prefetch_from <= seen.prefetched_to) {
+        seen.prefetched_to = MAX(seen.prefetched_to, tile->prefetch_from + tile->prefetch_size);
     }
     return seen.kernel->best_sum(tile);
 }
@@ -509,15 +510,15 @@ TEST(fast_paths_put_views_of_one_shape_into_lanes) {
     }
 }
 
-TEST(fast_paths_solve_narrow_arrays_in_place_and_fetch_all_that_follows) {
+TEST(fast_paths_solve_narrow_arrays_in_place_and_prefetch_all_that_follows) {
     enum { COUNT = 3, ROWS = 70 };
     static const size_t widths[] = {40, 500, 1100};
     for (const size_t *cols = widths; cols < widths + COUNT_OF(widths); cols++) {
         const uintptr_t start = watch_solving(routines_for(TETRO_ISA_AUTO), COUNT, ROWS, *cols);
         const size_t row_bytes = *cols * sizeof(int16_t);
         CHECK(seen.tiles_in_place > 0 && seen.other_tiles == 0);
-        CHECK(seen.fetched_from == start + TILE_ROWS * row_bytes + FETCH_BLOCK);
-        CHECK(seen.fetched_to >= start + row_bytes * ROWS * COUNT + FETCH_BLOCK);
+        CHECK(seen.prefetched_from == start + TILE_ROWS * row_bytes + PREFETCH_BLOCK);
+        CHECK(seen.prefetched_to >= start + row_bytes * ROWS * COUNT + PREFETCH_BLOCK);
     }
 }
 
@@ -620,7 +621,7 @@ TEST(stack_in_text_with_mixed_sides_and_a_damaged_grid) {
 }
 
 /* Chunks cut such a grid into bands, which lanes cut again. */
-TEST(stack_in_text_of_tall_narrow_grids) {
+TEST(stack_in_text_of_tall_thin_grids) {
     for (const Fill *fill = fills; fill < fills + COUNT_OF(fills); fill++) {
         const size_t cols = draw_size(1, 5);
         const TestGrid grid = filled_grid(draw_size(700, 1500), cols, fill, &types[I4]);

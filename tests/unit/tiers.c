@@ -1,3 +1,4 @@
+/* Finds the routines of each instruction set for the tests, emulated where the CPU lacks it. */
 #include "tiers.h"
 
 #include "../tools/wrap.h"

@@ -1,10 +1,10 @@
-/* Which routines the library gets. The linker's --wrap sends its choice here. */
+/* Lets a test choose the library's routines. The linker's --wrap sends routines_for to tiers.c. */
 #ifndef TESTS_TIERS_H
 #define TESTS_TIERS_H
 
 #include "lib/simd/routines.h"
 
-/* Every tier that runs here, natively or emulated, and then null.  */
+/* The routines of each instruction set that runs here, natively or emulated, and then null. */
 const Routines *const *every_tier(void);
 
 #define FOR_EACH_TIER(tier)                                                                        \

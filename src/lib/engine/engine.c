@@ -1,3 +1,4 @@
+/* Chooses how a band is solved: by a reference engine, in lanes, or in tiles. */
 #include "lib/engine/engine.h"
 
 #include "lib/engine/lanes.h"
@@ -47,7 +48,8 @@ static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const
     return TETRO_OK;
 }
 
-/* A strip of a thin grid would leave most lanes idle. */
+/* A tall grid of few columns would leave most of a tile's lanes idle, so it is solved in lanes.
+ * That covers only the band's body, so a small tile then covers the seam with the rows above. */
 static tetro_status solve_by_vectors(const Engine *engine, Buffer *scratch, const Band *band,
                                      Placement *best) {
     Band best_rows = {0};

@@ -1,4 +1,4 @@
-/* A band of rows in, its best placement out: by tiles, by lanes or by a reference engine. */
+/* Finds the best placement in a band: some rows of a grid, with up to three rows before them. */
 #ifndef LIB_ENGINE_ENGINE_H
 #define LIB_ENGINE_ENGINE_H
 
@@ -9,7 +9,7 @@
  * with TETRO_NO_MEMORY. Each thread needs its own `scratch`. */
 tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *band, Placement *best);
 
-/* The work of tetro_solve_orientations. It fails as engine_solve does. */
+/* Finds the best placement of each orientation. It fails as engine_solve does. */
 tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
                                     tetro_result results[ORIENTATION_COUNT]);
 

@@ -1,3 +1,5 @@
+/* Fills the lanes of the vectors with several grids, or with parts of one, and runs the kernel on
+ * them all at once. Alone, a small or thin grid would leave most of each vector idle. */
 #include "lib/engine/lanes.h"
 
 #include <string.h>
@@ -6,12 +8,12 @@ enum { MOST_CELLS = MOST_LANE_CELLS * MOST_LANES };
 
 typedef struct {
     uint64_t rebased[MOST_CELLS];
-    int32_t wide[MOST_CELLS];
+    int32_t cells32[MOST_CELLS];
     uint16_t padded[MOST_CELLS + MOST_LANES * MOST_LANES];
 } LaneMemory;
 
-/* Lanes and tiles take about as long for a vector of cells, but setting up a tile costs as much as
- * ten more rows. */
+/* Whether `count` grids are solved faster in lanes than one by one in tiles. Both take about as
+ * long for a vector of cells, but setting up a tile costs as much as ten more rows. */
 static bool lanes_pay(const Routines *routines, size_t count, uint64_t rows, uint64_t cols) {
     const uint64_t strips = (cols - 1) / MAX(routines->lane_count, 1) + 1;
     return count > 1 && count * (rows + 10) * strips >= rows * cols;
@@ -21,32 +23,33 @@ static bool lanes_pay(const Routines *routines, size_t count, uint64_t rows, uin
 
 /* How the lanes' cells relate to the grids'. */
 typedef struct {
-    const Kernel *kernel; /* null if a value is no cell */
+    const Kernel *kernel; /* null if a value is not a valid cell */
     int32_t bias;         /* subtracted from each */
 } Filling;
 
-static Filling rebase_lanes(const Routines *routines, LaneMemory *memory, Range range,
+static Filling rebase_lanes(const Routines *routines, LaneMemory *memory, Range bounds,
                             Lanes *lanes) {
-    const Kernel *const kernel = kernel_for(routines, range);
-    kernel->rebase(memory->wide, lanes->rows * lanes->cols * routines->lane_count, range.least,
+    const Kernel *const kernel = kernel_for(routines, bounds);
+    kernel->rebase(memory->cells32, lanes->rows * lanes->cols * routines->lane_count, bounds.least,
                    memory->rebased);
-    return (Filling){kernel, range.least};
+    return (Filling){kernel, bounds.least};
 }
 
-/* The usual case: 16-bit cells from 0 to NARROW_MAX. Spare lanes repeat the first grid. */
+/* The fast path, for narrow cells in dense grids. Returns false if the cells are of another kind.
+ * Spare lanes repeat the first grid. */
 static bool transpose_group(const Routines *routines, LaneMemory *memory, Group *group) {
     const Grid *const first = &group->first;
     const Lanes *const lanes = &group->lanes;
     const size_t cells = lanes->rows * lanes->cols;
-    const bool as_they_lie = !group->shapes_differ && cells >= CELLS_A_PART;
+    const bool unpadded = !group->shapes_differ && cells >= CELLS_PER_128_BITS;
     if (!routines->interleave || !has_native_16_bit_rows(first) ||
         first->row_stride != (int64_t)(first->cols * sizeof(uint16_t)) ||
-        !(as_they_lie || first->format.narrow)) {
+        !(unpadded || first->format.narrow)) {
         return false;
     }
     const void *padded[MOST_LANES];
-    const void **const grids = as_they_lie ? group->data : padded;
-    for (size_t lane = 0; !as_they_lie && lane < group->count; lane++) {
+    const void **const grids = unpadded ? group->data : padded;
+    for (size_t lane = 0; !unpadded && lane < group->count; lane++) {
         uint16_t *const copy = memory->padded + lane * (cells + MOST_LANES);
         routines->pad_grid(group->data[lane], lanes->heights[lane], lanes->widths[lane], lanes,
                            copy);
@@ -56,48 +59,48 @@ static bool transpose_group(const Routines *routines, LaneMemory *memory, Group 
         grids[lane] = grids[0];
     }
     const uint32_t largest =
-        routines->interleave(grids, MAX(cells, CELLS_A_PART), (uint16_t *)memory->rebased);
+        routines->interleave(grids, MAX(cells, CELLS_PER_128_BITS), (uint16_t *)memory->rebased);
     return first->format.narrow || largest <= NARROW_MAX;
 }
 
-/* Any cells, one at a time. Rebasing makes the padding zero. */
+/* The general path, cell by cell. The padding starts as INT32_MIN, which rebasing makes 0. */
 static Filling gather_group(const Routines *routines, LaneMemory *memory, Group *group) {
     Lanes *const lanes = &group->lanes;
     const size_t lane_count = routines->lane_count;
     for (size_t i = 0; group->shapes_differ && i < lanes->rows * lanes->cols * lane_count; i++) {
-        memory->wide[i] = INT32_MIN;
+        memory->cells32[i] = INT32_MIN;
     }
-    Range range = NO_CELLS;
+    Range bounds = NO_CELLS;
     Grid grid = group->first;
     for (size_t lane = 0; lane < group->count; lane++) {
         if (group->shapes_differ) {
             grid = dense_grid(NULL, grid.format, lanes->heights[lane], lanes->widths[lane]);
         }
         grid.data = group->data[lane];
-        const Pitched to = {memory->wide + lane, lanes->cols * lane_count, lane_count};
-        if (!routines->read_cells(&grid, to, &range)) {
+        const Pitched to = {memory->cells32 + lane, lanes->cols * lane_count, lane_count};
+        if (!routines->read_cells(&grid, to, &bounds)) {
             return (Filling){0};
         }
     }
-    return rebase_lanes(routines, memory, range, lanes);
+    return rebase_lanes(routines, memory, bounds, lanes);
 }
 
-/* An interleaved stack is in this form already, so each cell is a run across the grids. */
+/* An interleaved stack is already in lane order, so each cell is read for all grids at once. */
 static Filling read_across(const Routines *routines, LaneMemory *memory, const Stack *stack,
                            Lanes *lanes) {
     const Grid *const first = &stack->first;
     Grid across = {NULL,          lanes->cols,  stack->count, first->col_stride,
                    stack->stride, first->format};
-    Range range = NO_CELLS;
+    Range bounds = NO_CELLS;
     for (size_t row = 0; row < lanes->rows; row++) {
         across.data = cell_address(first, row, 0);
-        const Pitched to = {memory->wide + row * lanes->cols * routines->lane_count,
+        const Pitched to = {memory->cells32 + row * lanes->cols * routines->lane_count,
                             routines->lane_count, 1};
-        if (!routines->read_cells(&across, to, &range)) {
+        if (!routines->read_cells(&across, to, &bounds)) {
             return (Filling){0};
         }
     }
-    return rebase_lanes(routines, memory, range, lanes);
+    return rebase_lanes(routines, memory, bounds, lanes);
 }
 
 /* ---- Groups ---- */
@@ -156,7 +159,8 @@ bool is_interleaved(const Stack *stack) {
     return stack->stride == (int64_t)type_size(stack->first.format.type);
 }
 
-/* Raises the results of a few grids by their windows at `corner`, which is where `stack` starts. */
+/* A grid too large for a lane is solved in overlapping windows. This solves the window at `corner`
+ * in each of a few grids, and keeps any better result. `stack` starts at that corner. */
 static bool solve_windows(const Engine *engine, LaneMemory *memory, const Stack *stack,
                           Lanes *lanes, Spot corner, Results results) {
     const Filling filling = read_across(engine->routines, memory, stack, lanes);
@@ -191,7 +195,7 @@ static bool solve_windows(const Engine *engine, LaneMemory *memory, const Stack 
 /* All the grids take one window before any takes the next, since they share its cache lines. */
 static bool solve_interleaved(const Engine *engine, LaneMemory *memory, const Stack *stack,
                               Results results) {
-    enum { WINDOW_SIDE = 32 };
+    enum { WINDOW_SIDE = 32 }; /* a square of MOST_LANE_CELLS repeats the fewest cells */
     const Grid *const grid = &stack->first;
     const size_t lane_count = engine->routines->lane_count;
     const uint64_t most_cols = MIN(grid->cols, MAX(MOST_LANE_CELLS / grid->rows, WINDOW_SIDE));
@@ -249,12 +253,15 @@ size_t solve_stack_in_lanes(const Engine *engine, Buffer *scratch, const Stack *
 
 bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int64_t *sum,
                     Grid *rows, uint64_t *first_row) {
-    enum { LEAST_ROWS_A_LANE = 6, CACHED_CELLS = MOST_LANE_CELLS / 2 };
+    /* With fewer rows in a lane, their overlap costs more than lanes save. With more cells, the
+     * lanes outgrow the first-level cache. */
+    enum { LEAST_ROWS_PER_LANE = 6, CACHED_CELLS = MOST_LANE_CELLS / 2 };
     const size_t lane_count = engine->routines->lane_count;
-    if (grid->cols > lane_count / 2 || grid->rows < LEAST_ROWS_A_LANE * lane_count) {
+    if (grid->cols > lane_count / 2 || grid->rows < LEAST_ROWS_PER_LANE * lane_count) {
         return false;
     }
-    /* The parts come in whole groups, and the last ones start early rather than end late. */
+    /* The number of parts is a multiple of the lanes. The last parts are moved up so that they end
+     * within the grid. */
     const uint64_t starts = grid->rows - OVERLAP;
     const uint64_t groups = (starts - 1) / ((CACHED_CELLS / grid->cols - OVERLAP) * lane_count) + 1;
     const uint64_t step = (starts - 1) / (groups * lane_count) + 1;

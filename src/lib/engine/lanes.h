@@ -14,8 +14,8 @@ ALWAYS_INLINE Results results_from(Results results, size_t index) {
     return (Results){results.sums + index, results.spots ? results.spots + index : NULL};
 }
 
-/* Solves grids from the start of the stack for as long as lanes pay, and nothing fails. Returns how
- * many: the rest must be solved one by one, which tells what is wrong. */
+/* Solves grids from the start of the stack for as long as lanes are faster and nothing fails.
+ * Returns how many it solved. The caller solves the rest one by one, which reports any error. */
 size_t solve_stack_in_lanes(const Engine *engine, Buffer *scratch, const Stack *stack,
                             Results results);
 
@@ -57,11 +57,12 @@ ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) 
     return true;
 }
 
-/* Returns false, with nothing solved, if lanes would not pay or something fails. */
+/* Returns false, with nothing solved, if tiles would be faster or something fails. */
 bool solve_group(const Engine *engine, Buffer *scratch, Group *group, Results results);
 
-/* Cuts a tall, thin grid into parts that overlap, one a lane. Returns false as solve_group does;
- * otherwise `*rows` is a few rows of it that hold its best placement, from `*first_row` on. */
+/* Cuts a tall, thin grid into overlapping parts, one in each lane, and finds its best `*sum`.
+ * `*rows` becomes a few rows that hold the best placement; they start at row `*first_row`. Returns
+ * false as solve_group does. */
 bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int64_t *sum,
                     Grid *rows, uint64_t *first_row);
 

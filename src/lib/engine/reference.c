@@ -1,3 +1,4 @@
+/* The two reference engines, written to be plainly right rather than fast. */
 #include "lib/engine/reference.h"
 
 #include <string.h>
@@ -41,8 +42,7 @@ void keep_better(Candidate *best, int64_t sum, Shape covered) {
     }
 }
 
-/* ---- Transforming: derives the orientations from five pieces, and tries each at every cell ----
- */
+/* ---- Transforming: derives the orientations from five pieces, and tries each everywhere ---- */
 
 static const Shape base_pieces[5] = {
     {{{0, 0}, {0, 1}, {0, 2}, {0, 3}}}, /* I */
@@ -52,12 +52,12 @@ static const Shape base_pieces[5] = {
     {{{0, 2}, {1, 0}, {1, 1}, {1, 2}}}, /* L */
 };
 
-/* Mirrors first and rotates afterwards: the other way round, unrotated mirrors get lost. */
-static Shape transformed(Shape shape, bool mirrored, int32_t quarter_turns) {
+/* Mirrors the shape if asked, rotates it by right angles, and moves its first point to (0, 0). */
+static Shape transformed(Shape shape, bool mirrored, int32_t rotations) {
     for (size_t i = 0; i < 4; i++) {
         Point *const point = &shape.points[i];
         point->col = mirrored ? -point->col : point->col;
-        for (int32_t turn = 0; turn < quarter_turns; turn++) {
+        for (int32_t rotation = 0; rotation < rotations; rotation++) {
             *point = (Point){point->col, -point->row};
         }
     }
@@ -147,7 +147,7 @@ static void extend(const PlainGrid *grid, Shape *path, size_t length, int64_t su
     }
 }
 
-/* T is no path, so it is a cell and its three best neighbours. */
+/* No path covers a T, so it is found as a cell and its three best neighbours. */
 static void try_t(const PlainGrid *grid, Point centre, Candidate *best) {
     Point arms[4];
     size_t count = 0;

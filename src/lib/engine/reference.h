@@ -1,4 +1,4 @@
-/* The two plain methods that the kernel is held to. They share no code or table with it. */
+/* Two simple engines against which the kernel is checked. They share no code or data with it. */
 #ifndef LIB_ENGINE_REFERENCE_H
 #define LIB_ENGINE_REFERENCE_H
 

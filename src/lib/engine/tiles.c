@@ -9,7 +9,7 @@ enum { TILE_STRIDE = TILE_COLS + 32 };
 
 typedef struct {
     uint8_t rebased[TILE_ROWS * TILE_STRIDE * sizeof(uint64_t)];
-    int32_t wide[TILE_ROWS * TILE_STRIDE];
+    int32_t cells32[TILE_ROWS * TILE_STRIDE];
 } TileMemory;
 
 typedef struct {
@@ -17,13 +17,13 @@ typedef struct {
     uint64_t col;
 } Corner;
 
-/* The tile that was loaded last. */
+/* Prepares the tiles of one band for the kernel, and describes the one that it loaded last. */
 typedef struct {
     const Routines *routines;
     const Band *band;
     bool transposed; /* so the band's rows are the grid's columns */
     TileMemory *memory;
-    /* Whether an array's 16-bit cells go to the kernel unread, which then checks their range. */
+    /* Whether an array's 16-bit cells go straight to the kernel, which then checks their bounds. */
     bool tries_in_place;
     Corner corner;
     const Kernel *kernel;
@@ -48,8 +48,9 @@ static void copy_row(Loader *loader, size_t index) {
     loader->rows[index] = memcpy(copy, loader->rows[index], loader->tile.cols * sizeof(uint16_t));
 }
 
-/* The kernel reads past both ends of a row. In a grid with no gaps those bytes are other cells,
- * except near its start and its end. Any other row, from `first` up to `end`, is copied. */
+/* The kernel reads past both ends of a row. That is safe in a grid with no gaps, where those bytes
+ * are other cells, except near its start and its end. This copies each of the tile's rows from
+ * `first` up to `end` for which it is not safe. */
 static void copy_exposed_rows(Loader *loader, const Grid *part, size_t first, size_t end) {
     const bool gapless = part->row_stride == (int64_t)(part->cols * sizeof(uint16_t));
     const uintptr_t start = (uintptr_t)part->data;
@@ -78,7 +79,8 @@ ALWAYS_INLINE bool point_at_rows(Loader *loader, const Grid *part, const Grid *r
     return true;
 }
 
-/* The usual case: small 16-bit cells that are not negative. */
+/* The fast path, for narrow cells: the kernel reads them where they are. Returns false if the cells
+ * are of another kind. */
 static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
     const Band *const band = loader->band;
     if ((above->rows > 0 && !point_at_rows(loader, band->above, above, 0)) ||
@@ -91,50 +93,54 @@ static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
 }
 
 /* Rows with no gaps between them, in the grid or in their copy, are read as one long row. */
-ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched to, Range *range) {
+ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched to,
+                             Range *bounds) {
     Grid joined = *rows;
     if (to.row_pitch == rows->cols && rows->row_stride == (int64_t)rows->cols * rows->col_stride) {
         joined.cols *= joined.rows;
         joined.rows = 1;
     }
-    return routines->read_cells(&joined, to, range);
+    return routines->read_cells(&joined, to, bounds);
 }
 
-/* Any cells. Subtracting the least makes them unsigned, and their span picks the lane width. */
+/* The general path. It converts the cells and subtracts the least, which makes them unsigned. The
+ * largest that results picks the kernel. Returns false if a value is not a valid cell. */
 static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     const Routines *const routines = loader->routines;
     TileMemory *const memory = loader->memory;
-    Range range = NO_CELLS;
+    Range bounds = NO_CELLS;
     loader->tile.may_overflow = loader->tries_in_place = false;
     /* Short rows are packed, since a loop over each would cost more than its cells. */
     const size_t cols = loader->tile.cols;
     const size_t pitch = cols < MOST_LANES ? cols : TILE_STRIDE;
-    const Pitched to_body = {memory->wide + above->rows * pitch, pitch, 1};
+    const Pitched to_body = {memory->cells32 + above->rows * pitch, pitch, 1};
     if ((above->rows > 0 &&
-         !read_rows(routines, above, (Pitched){memory->wide, pitch, 1}, &range)) ||
-        !read_rows(routines, body, to_body, &range)) {
+         !read_rows(routines, above, (Pitched){memory->cells32, pitch, 1}, &bounds)) ||
+        !read_rows(routines, body, to_body, &bounds)) {
         return false;
     }
-    const Kernel *const kernel = kernel_for(routines, range);
-    loader->bias = range.least;
+    const Kernel *const kernel = kernel_for(routines, bounds);
+    loader->bias = bounds.least;
     loader->kernel = kernel;
     if (pitch == cols) {
-        kernel->rebase(memory->wide, loader->tile.row_count * cols, range.least, memory->rebased);
+        kernel->rebase(memory->cells32, loader->tile.row_count * cols, bounds.least,
+                       memory->rebased);
     }
     for (size_t index = 0; index < loader->tile.row_count; index++) {
         uint8_t *const row = memory->rebased + index * pitch * kernel->cell_size;
         if (pitch != cols) {
-            kernel->rebase(memory->wide + index * pitch, cols, range.least, row);
+            kernel->rebase(memory->cells32 + index * pitch, cols, bounds.least, row);
         }
         loader->rows[index] = row;
     }
     return true;
 }
 
-/* Cells that no scanner has just written are likely in main memory. The next row of tiles follows
- * this one there, as the next grid of a stack follows the last, so each tile fetches its share of
- * that while it is solved. Very long rows would push each other out of the cache first. */
-static void expect_next_rows(Loader *loader) {
+/* Tells the kernel what to prefetch. An array's cells are probably in main memory, unlike those
+ * that a scanner has just written. The next row of tiles follows this one in memory, as the next
+ * grid of a stack follows this grid, so each tile prefetches its share of that. Rows longer than
+ * LONGEST_STRIDE would push each other out of the cache before they were used. */
+static void plan_prefetch(Loader *loader) {
     enum { LONGEST_STRIDE = 8192 };
     const Grid *const body = &loader->band->body;
     const int64_t row_bytes = (int64_t)(body->cols * type_size(body->format.type));
@@ -146,22 +152,23 @@ static void expect_next_rows(Loader *loader) {
     const uint32_t stride = (uint32_t)body->row_stride;
     const uint64_t rows_left = band_rows(loader->band) - loader->corner.row - tile->row_count;
     const uint32_t size = ((uint32_t)tile->row_count - (rows_left > 0 ? OVERLAP : 0)) * stride;
-    const uint32_t each_col = (size - 1) / (uint32_t)body->cols + 1;
+    const uint32_t bytes_per_col = (size - 1) / (uint32_t)body->cols + 1;
     const uint64_t last_row = body->rows - 1 - rows_left;
-    /* The fetching keeps a whole tile ahead even of a short one, so that it leaves no gap. */
+    /* A short last tile still prefetches a full tile ahead, so that no gap is left. */
     const size_t missing_rows = (size_t)MIN(band_rows(loader->band), TILE_ROWS) - tile->row_count;
-    tile->upcoming = (uintptr_t)cell_address(body, last_row, 0) + (1 + missing_rows) * stride +
-                     FETCH_BLOCK + each_col * (size_t)loader->corner.col;
-    tile->upcoming_size = each_col * (uint32_t)tile->cols;
-    /* A prefetch is dropped where a file is not mapped in yet, and a read maps it. So that the next
-     * tile's read does not wait for memory, its line is fetched now. */
-    const uint64_t rows_ahead = MIN(rows_left, (size + 2 * FETCH_BLOCK) / stride);
+    tile->prefetch_from = (uintptr_t)cell_address(body, last_row, 0) + (1 + missing_rows) * stride +
+                          PREFETCH_BLOCK + bytes_per_col * (size_t)loader->corner.col;
+    tile->prefetch_size = bytes_per_col * (uint32_t)tile->cols;
+    /* The CPU drops a prefetch from a page of a file that is not mapped in yet, so one byte is
+     * really read to map it. The byte that the next tile will read is prefetched, so that its read
+     * does not wait for memory. */
+    const uint64_t rows_ahead = MIN(rows_left, (size + 2 * PREFETCH_BLOCK) / stride);
     const volatile uint8_t *const ahead = cell_address(body, last_row + rows_ahead, 0);
     (void)*ahead;
     prefetch_for_later((uintptr_t)ahead + size);
 }
 
-/* Returns false if a value is no cell. */
+/* Returns false if a value is not a valid cell. */
 static bool load(Loader *loader, Corner corner) {
     loader->corner = corner;
     loader->tile = (Tile){.rows = loader->rows,
@@ -170,12 +177,12 @@ static bool load(Loader *loader, Corner corner) {
     const Band *const band = loader->band;
     const Grid above = band->above ? rows_within(loader, band->above, 0) : (Grid){0};
     const Grid body = rows_within(loader, &band->body, band_rows(band) - band->body.rows);
-    expect_next_rows(loader);
+    plan_prefetch(loader);
     return load_in_place(loader, &above, &body) || load_rebased(loader, &above, &body);
 }
 
-/* Returns false if a value is no cell. Once a tile's cells turn out not to be narrow, no tile of
- * the band is tried in place again. So loading an earlier tile again is always exact. */
+/* Returns false if a value is not a valid cell. Once a tile has a cell that is not narrow, no tile
+ * of the band is tried in place again, so `locate` can safely reload an earlier one. */
 static bool solve_tile(Loader *loader, Corner corner, int64_t *sum) {
     while (load(loader, corner)) {
         const uint64_t best = loader->kernel->best_sum(&loader->tile);
@@ -192,22 +199,23 @@ static Grid transposed(Grid grid) {
     return (Grid){grid.data, grid.cols, grid.rows, grid.col_stride, grid.row_stride, grid.format};
 }
 
-static Placement search_tiles(Loader *loader, bool find_place, bool *sound);
+static Placement search_tiles(Loader *loader, bool find_place, bool *valid);
 
 /* The first placement with this sum, which must be the best of the tile at `corner`. */
 // NOLINTNEXTLINE(misc-no-recursion): once, as the inner search is not transposed
 static Placement locate(Loader *loader, Corner corner, int64_t sum) {
     Placement found;
     if (loader->transposed) {
-        /* Ties go by the true rows, so this one tile is read the slow way round. */
+        /* Ties are settled by the grid's own rows, so this one tile is read untransposed, though
+         * that is slower. */
         Grid tile = loader->band->body;
         tile.data = cell_address(&tile, corner.row, corner.col);
         tile.rows = MIN(tile.rows - corner.row, TILE_ROWS);
         tile.cols = MIN(tile.cols - corner.col, TILE_COLS);
-        bool sound = true;
+        bool valid = true;
         Loader upright = {loader->routines, &(Band){NULL, transposed(tile)},
                           .memory = loader->memory};
-        found = search_tiles(&upright, true, &sound);
+        found = search_tiles(&upright, true, &valid);
         corner = (Corner){corner.col, corner.row};
     } else {
         if (corner.row != loader->corner.row || corner.col != loader->corner.col) {
@@ -219,7 +227,8 @@ static Placement locate(Loader *loader, Corner corner, int64_t sum) {
                        found.orientation};
 }
 
-/* Finding a place costs as much as finding a sum, so it waits for a tie or for the last tile. */
+/* The best tile so far. Finding a place costs as much as finding a sum, so that is put off until
+ * another tile ties with this one, or the search ends. */
 typedef struct {
     Placement placement;
     Corner corner;
@@ -246,9 +255,9 @@ static void settle_tie(Loader *loader, Leader *leader, Corner rival_corner) {
     }
 }
 
-/* Clears `*sound` if a value is no cell. */
+/* Clears `*valid` if a value is not a valid cell. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static Placement search_tiles(Loader *loader, bool find_place, bool *sound) {
+static Placement search_tiles(Loader *loader, bool find_place, bool *valid) {
     Leader leader = {.placement = NO_PLACEMENT};
     Corner corner = {0, 0};
     do {
@@ -256,7 +265,7 @@ static Placement search_tiles(Loader *loader, bool find_place, bool *sound) {
         do {
             int64_t sum = 0;
             if (!solve_tile(loader, corner, &sum)) {
-                *sound = false;
+                *valid = false;
                 return NO_PLACEMENT;
             }
             if (sum > leader.placement.sum) {
@@ -288,7 +297,7 @@ tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *b
     if (!loader.memory) {
         return TETRO_NO_MEMORY;
     }
-    bool sound = true;
-    *best = search_tiles(&loader, engine->find_place, &sound);
-    return sound ? TETRO_OK : TETRO_BAD_DATA;
+    bool valid = true;
+    *best = search_tiles(&loader, engine->find_place, &valid);
+    return valid ? TETRO_OK : TETRO_BAD_DATA;
 }

@@ -1,4 +1,4 @@
-/* Solves one grid at a time, tile by tile. Also what lanes.c shares with that. */
+/* Solves one grid at a time, tile by tile. This header also has the helpers that lanes.c shares. */
 #ifndef LIB_ENGINE_TILES_H
 #define LIB_ENGINE_TILES_H
 
@@ -11,7 +11,8 @@ typedef struct {
     bool find_place; /* otherwise only a placement's sum has meaning */
 } Engine;
 
-/* At 32 rows, a grid 512 cells wide has filled its few sets of the first-level cache. */
+/* Larger tiles repeat fewer cells in their overlaps, but must stay in the first-level cache. Rows
+ * of 512 cells all map to the same few cache sets, which 32 such rows would fill. */
 enum { TILE_ROWS = 31, TILE_COLS = 512 };
 
 /* The band must have at least four cells. Fails with TETRO_BAD_DATA if a cell is outside int32_t,
@@ -19,7 +20,8 @@ enum { TILE_ROWS = 31, TILE_COLS = 512 };
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);
 
-/* Steps to the next part along one side. The last is thus over OVERLAP long, or the whole side. */
+/* Moves `*start` to the next overlapping part of a side, or returns false if there is none. So the
+ * last part is longer than OVERLAP, unless it is the whole side. */
 ALWAYS_INLINE bool advance(uint64_t *start, uint64_t part_length, uint64_t side) {
     *start += part_length - OVERLAP;
     return *start + OVERLAP < side;

@@ -12,8 +12,8 @@
 /* A scanner may read this many bytes before a block. The long scanner needs them all. */
 enum { LOOK_BEHIND = 16 };
 
-/* How far ahead of a block the text is prefetched, in bytes. Less leaves the scanner waiting for
- * memory; more pushes cells out of the first-level cache. */
+/* How far ahead of a block the text is prefetched, in bytes. At 1 KiB or less the scanner starts to
+ * wait for memory. On Zen 3, more gained nothing with AVX2 or SSE4. */
 enum { PREFETCH_DISTANCE = 2048 };
 
 /* ---- Classes of bytes ---- */
@@ -51,7 +51,7 @@ ALWAYS_INLINE uint64_t misplaced_separators(uint64_t numbers, uint64_t after_num
 
 typedef struct {
     const uint8_t *bytes;
-    size_t overlap;       /* the block is this much shorter than 64 bytes, and is loaded as early */
+    size_t overlap;       /* bytes before the block that its 64-byte load includes */
     size_t offset;        /* of `bytes` in the text */
     size_t cells_before;  /* how many numbers end in the earlier blocks */
     uint64_t number_ends; /* the byte after each number's integer part */

@@ -1,10 +1,10 @@
+/* Builds the lookup tables of compaction.h at compile time. */
 #include "lib/simd/compaction.h"
 
-/* The keys of lane 0, of lanes 0 and 1, and so on, a byte each. */
+/* The bits of a key that stand for lanes 0 to `lane`. The constant holds one byte for each. */
 #define KEY_OF_LANES_THROUGH(lane) (0xFF7F5F5755150501 >> 8 * (lane)&0xFF)
 
-/* The index of the n-th kept lane, from 0, is the number of lanes up to which at most n are kept.
- */
+/* Counting from 0, kept lane number n comes after each lane up to which at most n are kept. */
 #define BEFORE(key, n, lane) (__builtin_popcount((key)&KEY_OF_LANES_THROUGH(lane)) <= (n))
 #define NTH_KEPT(key, n)                                                                           \
     (BEFORE(key, n, 0) + BEFORE(key, n, 1) + BEFORE(key, n, 2) + BEFORE(key, n, 3) +               \

@@ -1,4 +1,5 @@
-/* The byte shuffles that move chosen 16-bit lanes to the front of a 128-bit vector. */
+/* Compaction moves chosen 16-bit lanes to the front of a 128-bit vector. SSE4, AVX2 and NEON have
+ * no instruction for that, so they look up a byte shuffle by a key that names the lanes. */
 #ifndef LIB_SIMD_COMPACTION_H
 #define LIB_SIMD_COMPACTION_H
 
@@ -7,15 +8,15 @@
 /* A key has a bit for each of eight lanes: lanes 0 to 3 in its even bits, 4 to 7 in its odd. */
 enum { KEY_COUNT = 256, SHUFFLE_BYTES = 16 };
 
-/* Each entry gathers the key's lanes. The lanes after those hold rubbish. */
+/* Each entry moves its key's lanes to the front. The lanes after those hold garbage. */
 extern const uint16_t compaction_shuffles[KEY_COUNT][8] __attribute__((visibility("hidden")));
 
-/* The lanes in each key, for CPUs whose general registers cannot count bits. */
+/* How many lanes each key keeps, for CPUs that cannot count bits in a general register. */
 extern const uint8_t compaction_counts[KEY_COUNT] __attribute__((visibility("hidden")));
 
-/* Takes a bit for each byte of a block, with at most one set in any 16-bit lane. Gives, in each
- * quarter, the key of its lanes that have one, times SHUFFLE_BYTES. The interleaved order of a key
- * is what spares gathering every other bit. */
+/* Takes a bit for each byte of a block, with at most one set in any 16-bit lane. Returns four
+ * 16-bit fields, one for each 16 bytes. A field is the key of the lanes that have a bit, times
+ * SHUFFLE_BYTES. The unusual order of a key's bits is what makes all four so cheap to build. */
 ALWAYS_INLINE uint64_t compaction_keys(uint64_t byte_bits) {
     const uint64_t low_bits = 0x5555555555555555;
     const uint64_t lane_bits = (byte_bits + low_bits) & ~low_bits;

@@ -1,14 +1,16 @@
-/* Runs before any instruction set is known to work, so it is compiled for the oldest CPU. */
+/* Chooses the routines that this CPU can run. This file is compiled for the oldest CPU, since it
+ * runs before any instruction set is known to work. */
 #include "lib/simd/routines.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
 
+/* The bits of XCR0 by which the operating system says that it saves these registers. */
 enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 };
 
-/* What each tier needs beyond those above it: all that its flags let gcc or clang use, whether or
- * not the source asks for it. gcc 12 also uses AVX512DQ unasked. tests/slow/dispatch.sh holds this
- * table to the compilers. */
+/* What each instruction set needs, besides the needs of those listed before it. That is all that
+ * its flags let gcc or clang use, whether or not the source asks for it; gcc 12 also uses AVX512DQ
+ * without its flag. tests/slow/dispatch.sh checks this list against the compilers. */
 static const struct {
     const Routines *routines;
     CpuFeatures needs;

@@ -5,7 +5,7 @@ set -u
 mkdir -p "$1" && target=$(cd "$1" && pwd) || exit 1
 work=$target/download
 
-fetch() {
+download() {
     mkdir -p "$work/lists/partial" "$work/cache" && cd "$work" || return
     # The system's package lists may be missing or stale, and only root could renew them.
     set -- -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" \
@@ -14,16 +14,16 @@ fetch() {
     dpkg -x libsimde-dev_*.deb unpacked && mv unpacked/usr/include/simde "$target/simde"
 }
 
-echo "SIMDe is not installed; fetching its headers into $1"
+echo "SIMDe is not installed; downloading its headers into $1"
 rm -rf "$work" "$target/simde"
-log=$(fetch 2>&1)
+log=$(download 2>&1)
 rm -rf "$work"
 [ -f "$target/simde/x86/avx2.h" ] && exit 0
 
 rm -rf "$target"
 cat >&2 <<MESSAGE
 $log
-Could not fetch SIMDe with apt-get. Run this, and then make again:
+Could not download SIMDe with apt-get. Run this, and then make again:
 
     git clone --depth 1 --branch v0.8.2 https://github.com/simd-everywhere/simde '$1'
 

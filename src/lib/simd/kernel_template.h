@@ -1,53 +1,59 @@
-/* The kernels: the best sum and its place, in a tile or in each of many small grids. A template,
- * with the parameters of walk_template.h. */
+/* The kernels, which find the best sum and its place, in a tile or in each of many small grids.
+ * This template takes the same parameters as walk_template.h, and undefines them at its end. */
 #include "lib/simd/walk_template.h"
 
 #ifndef LIB_SIMD_KERNEL_TEMPLATE_H
 #define LIB_SIMD_KERNEL_TEMPLATE_H
 
-enum { ROWS_A_TURN = 5, PAGE_BYTES = 4096, PAGES_AT_ONCE = FETCH_BLOCK / PAGE_BYTES };
+/* With one row an iteration, the Walk would be copied between registers after every row. Unrolling
+ * avoids that, but leaves more rows for the slower loop after it. Five divides the 30 rows that
+ * follow the first in a full tile. */
+enum { ROW_UNROLL = 5 };
 
-/* What the strips of a tile have shown so far, and how far the fetching of later cells has come. */
+enum { PAGE_BYTES = 4096, PAGES_AT_ONCE = PREFETCH_BLOCK / PAGE_BYTES };
+
+/* What the strips of a tile have shown so far, and how far the prefetching has come. */
 typedef struct {
     Vec best;
-    Vec cell_bits; /* every cell, ORed */
-    uintptr_t fetched;
-    uintptr_t due;
-    size_t due_each_turn;
-    /* These two are constants, so what they turn off is not even compiled. */
+    Vec cell_bits;        /* every cell, ORed */
+    uintptr_t prefetched; /* the address reached */
+    uintptr_t due;        /* the address that should have been reached by now */
+    size_t due_per_iteration;
+    /* These two are known at compile time, so the code that they disable is left out. */
     bool checks_cells;
-    bool fetches;
+    bool prefetches;
 } Search;
 
 ALWAYS_INLINE Search plain_search(bool checks_cells) {
     return (Search){vec_zero(), vec_zero(), .checks_cells = checks_cells};
 }
 
-/* Spreads the tile's upcoming memory over the turns of its strips. A burst would stall the walk. */
-ALWAYS_INLINE Search fetching_search(const Tile *tile, size_t strips, bool checks_cells) {
-    const uint32_t turns = (uint32_t)MAX(strips * ((tile->row_count - 1) / ROWS_A_TURN), 1);
+/* Spreads the prefetches evenly over the row loop's iterations. A burst would stall the kernel. */
+ALWAYS_INLINE Search prefetching_search(const Tile *tile, size_t strips, bool checks_cells) {
+    const uint32_t iterations = (uint32_t)MAX(strips * ((tile->row_count - 1) / ROW_UNROLL), 1);
     Search search = plain_search(checks_cells);
-    search.fetches = true;
-    search.fetched = search.due = tile->upcoming;
-    search.due_each_turn = (tile->upcoming_size + turns - 1) / turns;
+    search.prefetches = true;
+    search.prefetched = search.due = tile->prefetch_from;
+    search.due_per_iteration = (tile->prefetch_size + iterations - 1) / iterations;
     return search;
 }
 
-/* Takes a line from each page of a block in turn, and not one page after another. The hardware
- * runs ahead within each page that is being read, so it then has more lines on their way. They go
- * to the second-level cache, since the tile needs the first. */
-ALWAYS_INLINE void fetch_what_is_due(Search *search) {
-    search->due += search->due_each_turn;
-    for (; search->fetched < search->due; search->fetched += (size_t)PAGES_AT_ONCE * CACHE_LINE) {
-        const uintptr_t within = search->fetched % FETCH_BLOCK;
-        const uintptr_t line = search->fetched - within + within / PAGES_AT_ONCE;
+/* Prefetches one cache line from each page of a block, rather than one page after another. The
+ * hardware runs ahead within each page that is being read, so more lines are then on their way.
+ * They go to the second-level cache, since the tile needs the first. */
+ALWAYS_INLINE void prefetch_what_is_due(Search *search) {
+    search->due += search->due_per_iteration;
+    for (; search->prefetched < search->due;
+         search->prefetched += (size_t)PAGES_AT_ONCE * CACHE_LINE) {
+        const uintptr_t within = search->prefetched % PREFETCH_BLOCK;
+        const uintptr_t line = search->prefetched - within + within / PAGES_AT_ONCE;
         UNROLL for (size_t page = 0; page < PAGES_AT_ONCE; page++) {
             prefetch_for_later(line + page * PAGE_BYTES);
         }
     }
 }
 
-/* A column of the grids, or of the zeros beside them. */
+/* One column of the grids in lanes, or of the zeros beside them. */
 typedef struct {
     const uint8_t *at;
     size_t step;
@@ -56,17 +62,17 @@ typedef struct {
 ALWAYS_INLINE Column column_at(const Lanes *lanes, size_t col, size_t first_lane,
                                size_t cell_size) {
     static const uint64_t zeros[BLOCK_BYTES / sizeof(uint64_t)];
-    const size_t position = U16_LANES * cell_size;
+    const size_t cell_pitch = U16_LANES * cell_size;
     if (col >= lanes->cols) {
         return (Column){(const uint8_t *)zeros, 0};
     }
-    return (Column){(const uint8_t *)lanes->cells + col * position + first_lane * cell_size,
-                    lanes->cols * position};
+    return (Column){(const uint8_t *)lanes->cells + col * cell_pitch + first_lane * cell_size,
+                    lanes->cols * cell_pitch};
 }
 
 #endif
 
-/* Only 16-bit cells are ever solved where a caller put them, before their range is known. */
+/* Only 16-bit cells are solved in the caller's own memory, before their bounds are known. */
 #define MAY_BE_UNCHECKED (sizeof(Cell) == sizeof(uint16_t))
 
 static void NAME(rebase)(const int32_t *restrict cells, size_t count, int32_t least,
@@ -96,15 +102,14 @@ ALWAYS_INLINE Vec NAME(take_row)(Walk *walk, const void *row, Strip strip, Searc
 ALWAYS_INLINE void NAME(walk_strip)(const Tile *tile, Strip strip, Search *search) {
     Walk walk = {0};
     Vec best = search->best;
-    /* What ends in the first row is at most one cell, which a later step finds again. */
+    /* The first step's result is at most one cell, which a later step includes anyway. */
     NAME(take_row)(&walk, tile->rows[0], strip, search, best);
-    /* Several rows a turn let the state change registers, where one row would copy it. */
     size_t row = 1;
-    for (; row + ROWS_A_TURN <= tile->row_count; row += ROWS_A_TURN) {
-        if (search->fetches) {
-            fetch_what_is_due(search);
+    for (; row + ROW_UNROLL <= tile->row_count; row += ROW_UNROLL) {
+        if (search->prefetches) {
+            prefetch_what_is_due(search);
         }
-        UNROLL for (size_t i = 0; i < ROWS_A_TURN; i++) {
+        UNROLL for (size_t i = 0; i < ROW_UNROLL; i++) {
             best = NAME(take_row)(&walk, tile->rows[row + i], strip, search, best);
         }
     }
@@ -128,24 +133,25 @@ ALWAYS_INLINE uint64_t NAME(walk_inner_strips)(const Tile *tile, size_t end, Sea
     return NAME(outcome)(&search);
 }
 
-/* These are apart from the border's strips, so that their masks do not compete for registers. */
+/* The inner strips have functions of their own, so that the masks of the border's strips do not
+ * compete for their registers. */
 NEVER_INLINE static uint64_t NAME(walk_strips)(const Tile *tile, size_t end) {
     return NAME(walk_inner_strips)(tile, end, plain_search(false));
 }
 
 NEVER_INLINE static uint64_t NAME(walk_array_strips)(const Tile *tile, size_t end) {
     return NAME(walk_inner_strips)(tile, end,
-                                   fetching_search(tile, end / LANES - 1, MAY_BE_UNCHECKED));
+                                   prefetching_search(tile, end / LANES - 1, MAY_BE_UNCHECKED));
 }
 
 #ifdef SHIFT
-/* Each strip is like a tile of its own, with zeros beside it, so strips overlap as tiles do. The
- * last one starts early rather than end late, so nothing needs a mask. */
+/* With one load a row, a strip cannot see the cells beside it, so strips must overlap as tiles do.
+ * The last one is moved left to end at the tile's edge, so none needs a mask. */
 NEVER_INLINE static uint64_t NAME(walk_shifted_strips)(const Tile *tile) {
     const size_t spacing = LANES - OVERLAP;
     const size_t last_col = tile->cols - LANES;
     const size_t strips = (last_col + spacing - 1) / spacing + 1;
-    Search search = fetching_search(tile, strips, true);
+    Search search = prefetching_search(tile, strips, true);
     for (size_t strip = 0; strip < strips; strip++) {
         const size_t col = MIN(strip * spacing, last_col);
         NAME(walk_strip)(tile, (Strip){.col = col, .loading = ONE_LOAD}, &search);
@@ -164,7 +170,7 @@ static uint64_t NAME(best_sum)(const Tile *tile) {
     const size_t inner_end = (MAX(tile->cols, LANES + 2) - 2) / LANES * LANES;
     uint64_t inner = 0;
     if (inner_end > LANES) {
-        const bool of_array = tile->may_overflow || tile->upcoming_size > 0;
+        const bool of_array = tile->may_overflow || tile->prefetch_size > 0;
         inner = of_array ? NAME(walk_array_strips)(tile, inner_end)
                          : NAME(walk_strips)(tile, inner_end);
     }
@@ -193,8 +199,8 @@ static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec
     return SIZE_MAX;
 }
 
-/* Tries each orientation with its first cell at each of LANES columns. Keeps the winner, if any
- * has the sum. */
+/* Tries each orientation with its first cell at each of LANES columns. Returns whether any has the
+ * sum of `*winner`, and then stores the earliest there. */
 static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Placement *winner) {
     size_t first_lane = LANES;
     for (uint32_t index = 0; index < ORIENTATION_COUNT; index++) {
@@ -219,10 +225,10 @@ static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Plac
     return first_lane < LANES;
 }
 
-/* A second walk confines the search to a few rows of some strips; then whole pieces are tried.
- * A piece shows one to three steps after its top row, and a clipped piece at step s implies a
- * whole one that starts by row s. So the winner starts within three rows of the first step that
- * reaches the sum, and shows at most three steps after it. */
+/* A second walk narrows the search to a few rows of some strips, where whole pieces are tried. The
+ * walk sees a piece one to three steps after its top row. If at step s it sees a piece that the
+ * border clips, a whole piece with that sum starts by row s. So the winner starts within three rows
+ * of the first step that reaches the sum, and is seen at most three steps later. */
 static Placement NAME(locate)(const Tile *tile, uint64_t best_sum) {
     size_t first_step = tile->row_count;
     size_t left = tile->cols;
@@ -248,9 +254,8 @@ static Placement NAME(locate)(const Tile *tile, uint64_t best_sum) {
     return winner;
 }
 
-/* ---- Small grids, one a lane ----
- * A cell's neighbours are then other vectors, so there are no shifts, masks or half-empty strips.
- */
+/* ---- Small grids, one in each lane ----
+ * A cell's neighbours are in other vectors, so this needs no shifts, masks or half-empty strips. */
 
 ALWAYS_INLINE Vec NAME(take_cell)(Column *column) {
     const Vec cell = LANE(load)(column->at);
@@ -306,7 +311,7 @@ NEVER_INLINE static Vec NAME(rank_lanes)(const Lanes *lanes, size_t first_lane, 
         }
         for (ptrdiff_t col = -piece->leftmost;
              col + piece->rightmost < cols && height <= lanes->rows; col++) {
-            const Vec wide_enough = NAME(reaches)(widths, (size_t)(col + piece->rightmost) + 1);
+            const Vec has_columns = NAME(reaches)(widths, (size_t)(col + piece->rightmost) + 1);
             size_t cell = (lanes->rows - height) * lanes->cols + (size_t)col;
             Vec rank = LANE(splat)(HIGHEST_RANK - (cell * ORIENTATION_COUNT + index));
             Vec bottom = LANE(splat)(lanes->rows);
@@ -316,7 +321,7 @@ NEVER_INLINE static Vec NAME(rank_lanes)(const Lanes *lanes, size_t first_lane, 
                     LANE(add)(LANE(add)(LANE(load)(at), LANE(load)(at + offsets[1])),
                               LANE(add)(LANE(load)(at + offsets[2]), LANE(load)(at + offsets[3])));
                 const Vec fits =
-                    vec_and(wide_enough, LANE(equal)(LANE(max)(heights, bottom), heights));
+                    vec_and(has_columns, LANE(equal)(LANE(max)(heights, bottom), heights));
                 best = LANE(max)(best, vec_and(vec_and(LANE(equal)(sum, sums), fits), rank));
                 rank = LANE(add)(rank, rank_step);
                 bottom = LANE(subtract)(bottom, LANE(splat)(1));

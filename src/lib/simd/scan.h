@@ -1,5 +1,6 @@
-/* What the scanners take and give. They only vouch for lines: whatever they do not take goes to the
- * lexer, which knows why. */
+/* The interface of the vector scanners, which convert lines of text to cells. A scanner never
+ * reports an error. It stops before the first line that it cannot take, and the lexer then reads
+ * that line and says what is wrong with it, if anything. */
 #ifndef LIB_SIMD_SCAN_H
 #define LIB_SIMD_SCAN_H
 
@@ -24,18 +25,19 @@ ALWAYS_INLINE size_t next_line_start(const uint8_t *text, size_t size, size_t en
     return MIN(end + 1 + crlf, size);
 }
 
+/* A scanner checks `lines_limit` once a block, and this many lines can end in one block. */
 enum { LINES_PAST_LIMIT = 64 };
 
-/* How far the scan of some whole lines has come. */
+/* A text of whole lines, how far it has been scanned, and where the results go. */
 typedef struct {
     const uint8_t *text;
     size_t size;
     size_t at; /* always the start of a line */
-    /* A scanner fills one of these, which is a Buffer of size / 2 + 1 cells. */
+    /* A scanner fills one of these. Each is a Buffer with room for size / 2 + 1 cells. */
     uint16_t *narrow;
-    int32_t *wide;
+    int32_t *cells32;
     size_t cell_count;
-    Line *lines;             /* the next free one */
+    Line *lines;             /* where the next line goes */
     const Line *lines_limit; /* with room for LINES_PAST_LIMIT after it */
 } Scan;
 
@@ -44,11 +46,11 @@ typedef struct {
     bool tab_is_blank;
 } Dialect;
 
-/* Lets by nothing but numbers, spaces and line ends. */
+/* Accepts only numbers, spaces and line ends. */
 #define STRICT_DIALECT ((Dialect){.delimiter = 0, .tab_is_blank = false})
 
-/* Takes lines of one kind of number, and stops before any other. It may also stop early at
- * `lines_limit`. */
+/* Scans lines from `scan->at` on, and stops before the first that it cannot take. It may also stop
+ * once the lines have reached `lines_limit`. */
 typedef void Scanner(Scan *scan, Dialect dialect);
 
 #endif

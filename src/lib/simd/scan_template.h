@@ -50,7 +50,8 @@ ALWAYS_INLINE Block check_bytes(ByteClasses is, uint8_t delimiter, NarrowCarry *
  * the block, and no masks carry over. */
 enum { BLOCK_OVERLAP = 4, NARROW_BLOCK = BLOCK_BYTES - BLOCK_OVERLAP };
 
-/* This loop is fast enough to need more lead than PREFETCH_DISTANCE. Tuned on Zen 5. */
+/* This loop goes through text faster than the others, so it must prefetch further ahead to hide the
+ * same wait for memory. The distance was measured on Zen 5. */
 enum { NARROW_PREFETCH_DISTANCE = 6 << 10 };
 
 /* Gives each digit the value of the two digits that end there, and keeps two such pairs of each

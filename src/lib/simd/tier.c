@@ -1,5 +1,5 @@
-/* One instruction set's routines. This file is compiled once for each set, with -DTIER_name and
- * that set's -m flags, which no other file gets. */
+/* The routines of one instruction set. This file is compiled once for each, with -DTIER_name and -m
+ * flags that no other file gets. It includes the kernel for lanes of 16, 32 and 64 bits. */
 #include "lib/simd/routines.h"
 #include "lib/simd/vec.h"
 
@@ -21,9 +21,9 @@
 #include "lib/simd/kernel_template.h" // NOLINT(readability-duplicate-include)
 
 #define Cell uint64_t
-#define Number WideNumber
-#define LANES WIDE_LANES
-#define LANE(name) wide_##name
+#define Number Cell64
+#define LANES CELL64_LANES
+#define LANE(name) cell64_##name
 #define NAME(name) name##64
 #include "lib/simd/kernel_template.h" // NOLINT(readability-duplicate-include)
 

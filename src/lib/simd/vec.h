@@ -1,22 +1,25 @@
-/* The vector operations that the templates are written in, for the set that TIER_* selects.
+/* The vector operations in which the templates are written, for the instruction set that TIER_*
+ * selects. A prefix gives the type of the lanes: u8_, u16_, u32_, u64_, or cell64_ for Cell64.
  *
- * Every set gives:
+ * Every instruction set provides:
  *   Vec                           a vector, whatever its lanes
- *   U16_LANES, U32_LANES, WIDE_LANES
- *   WideNumber                    a cell of 64 bits. Few sets have a maximum of such integers, so
- *                                 vectors hold doubles, which are exact for these sums.
+ *   U16_LANES, U32_LANES, CELL64_LANES
+ *   Cell64                        a cell in a 64-bit lane. Few instruction sets have a maximum of
+ *                                 64-bit integers, so vectors hold doubles, in which these sums are
+ *                                 exact.
  *   vec_zero, vec_and, vec_or
- *   u16_, u32_ and wide_:         load, store, splat, add, subtract, max, equal (a mask), largest
+ *   u16_, u32_ and cell64_:       load, store, splat, add, subtract, max, equal (a mask), largest
  *                                 (across lanes), and first_set (the first lane set in a mask, or
  *                                 the number of lanes)
  *
- * Sets that define VEC_BYTES also give what the scanners and the transposition need:
+ * All but plain C define VEC_BYTES, and provide these for the scanners and for transposing:
  *   Mask                          what a test of each lane gives
  *   vec_load, vec_store, vec_xor, vec_and_not (the first without the second)
  *   vec_load_parts                128 bits from each of grids[0], grids[8] and so on, at an offset
  *   u8_equal, u8_between, u8_outside   tests
  *   u8_lanes                      a test's result as bytes that are all set or all clear
- *   u8_table, u8_in_table         a test: is the byte the entry that its low four bits select?
+ *   u8_table                      loads a lookup table of 16 bytes
+ *   u8_in_table                   a test: does the byte equal the entry that its low 4 bits select?
  *   block_bits                    one bit for each byte of a block's masks
  *   u8_digit_value                0 for anything below '0'
  *   u16_zip_low, u16_zip_high     interleave two vectors' halves, within each 128 bits
@@ -64,8 +67,8 @@ enum { BLOCK_BYTES = 64 };
 #define TIER_ROUTINES scalar_routines
 
 typedef uint64_t Vec;
-typedef uint64_t WideNumber;
-enum { U16_LANES = 1, U32_LANES = 1, WIDE_LANES = 1 };
+typedef uint64_t Cell64;
+enum { U16_LANES = 1, U32_LANES = 1, CELL64_LANES = 1 };
 
 // clang-format off
 ALWAYS_INLINE Vec vec_zero(void) { return 0; }
@@ -85,7 +88,7 @@ ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return a | b; }
     ALWAYS_INLINE size_t lane##_first_set(Vec mask) { return mask == 0; }
 DEFINE_LANE(u16, uint16_t)
 DEFINE_LANE(u32, uint32_t)
-DEFINE_LANE(wide, uint64_t)
+DEFINE_LANE(cell64, uint64_t)
 // clang-format on
 #endif
 
@@ -110,7 +113,7 @@ ALWAYS_INLINE Vec u32_not(Vec mask) {
     return vec_xor(mask, u32_splat(UINT32_MAX));
 }
 
-/* Of no bits, some number up to 64. */
+/* The index of the lowest set bit. If `bits` is 0, the result is unspecified, but at most 64. */
 ALWAYS_INLINE size_t lowest_bit(uint64_t bits) {
 #ifdef __BMI__
     return (size_t)_tzcnt_u64(bits);

@@ -1,7 +1,7 @@
 /* The window kernel's formula: all 19 orientations, for a vector of columns, row after row.
  *
  * A template, included by kernel_template.h with:
- *   Cell, LANES   an integer as wide as a cell, and the cells in a vector
+ *   Cell, LANES   an integer of the size of a cell, and the cells in a vector
  *   Number        the type that a cell's value has
  *   LANE(name)    vec.h's operation for that lane width
  *   NAME(name)    a name for this instance
@@ -39,7 +39,7 @@ typedef struct {
     Vec post;                      /* the row before's post_top, with the last row's centre */
 } Walk;
 
-/* How a strip comes by each row's Neighbours. */
+/* How a strip gets each row's Neighbours. */
 typedef enum {
     FOUR_LOADS,        /* for a strip that is clear of both borders */
     FOUR_MASKED_LOADS, /* for any strip */
@@ -100,7 +100,9 @@ ALWAYS_INLINE Neighbours NAME(load)(const void *row, Strip strip) {
             vec_and(cells.left, strip.masks.left), vec_and(cells.centre, strip.masks.centre),
             vec_and(cells.right, strip.masks.right), vec_and(cells.far, strip.masks.far)};
     }
-    /* No hardware prefetcher follows a walk down a strip. */
+    /* No hardware prefetcher follows a walk down a strip, so this asks for cells that a later strip
+     * will need. Three cache lines on is far enough for them to arrive in time, and near enough for
+     * them to stay in the cache. */
     prefetch_ahead(at, (size_t)3 * CACHE_LINE);
 #ifdef SHIFT
     if (strip.loading == ONE_LOAD) {

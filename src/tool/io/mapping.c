@@ -1,3 +1,5 @@
+/* Decides whether a file is faster to map or to read, and maps it. It also catches the SIGBUS that
+ * comes if a mapped file shrinks. */
 #include "tool/io/mapping.h"
 
 #include "lib/core/clock.h"
@@ -9,14 +11,15 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* The fault may come on any of the library's threads, so the handler searches them all. */
+/* SIGBUS may come on any thread, so its handler searches every mapping. There is room for one on
+ * each of the most threads that the tool starts. */
 enum { MOST_MAPPINGS = 64 };
 static Mapping mappings[MOST_MAPPINGS];
 static uint64_t largest_size;
 static struct sigaction earlier_action;
 
-/* Touching a page that the file has lost raises SIGBUS. Zeros let the reader go on to a place
- * where it can stop in order. */
+/* Touching a page that the file has lost raises SIGBUS. The handler maps zeros in the file's place,
+ * so that the reader can go on until it checks `lost_pages` and stops cleanly. */
 static void on_bus_error(int signal_number, siginfo_t *info, void *context) {
     (void)context;
     for (Mapping *mapping = mappings; mapping < mappings + MOST_MAPPINGS; mapping++) {
@@ -34,7 +37,8 @@ static void on_bus_error(int signal_number, siginfo_t *info, void *context) {
     raise(signal_number);
 }
 
-/* Under a cap on address space, a large mapping would take what the buffers need. */
+/* Installs the handler, and limits a mapping to a small share of the address space. Where that
+ * space is capped, a large mapping would leave none for the buffers. */
 static void prepare(void) {
     const struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
     struct rlimit limit;
@@ -75,8 +79,9 @@ static struct rusage usage_so_far(void) {
     return usage;
 }
 
-/* Mapping costs by the piece in which the system has cached the file, which may be 4 KiB or 2 MiB,
- * and reading costs by the byte. Neither wins everywhere, so both are timed on a few samples. */
+/* The cost of mapping depends on whether the system has cached the file in pieces of 4 KiB or of up
+ * to 2 MiB, and that of reading does not. Neither is always faster, so both are timed on a few
+ * samples. The best time of each counts, since an interruption can only add to a time. */
 static bool mapping_pays(const Mapping *mapping, int fd) {
     enum { SAMPLES = 3, SAMPLE_BYTES = 128 << 10, PAGE_BYTES = 4 << 10 };
     uint8_t copy[SAMPLE_BYTES / 4];
@@ -89,8 +94,9 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
         for (size_t at = 0; at < SAMPLE_BYTES; at += PAGE_BYTES) {
             (void)*(const volatile uint8_t *)(mapping->bytes + start + at);
         }
-        /* One fault means large pieces. From the disk, threads that read side by side can confuse
-         * the system's read-ahead. */
+        /* If one page fault mapped the whole sample, the pieces are large and mapping wins. A file
+         * that is still on disk is mapped too, since threads that read side by side can confuse the
+         * system's read-ahead. */
         const struct rusage now = usage_so_far();
         if (now.ru_minflt - earlier.ru_minflt == 1 || now.ru_majflt > earlier.ru_majflt) {
             return true;
@@ -103,13 +109,15 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
         mapped = MIN(mapped, between - before);
         read = MIN(read, seconds_now() - between);
     }
-    /* A sample pays for its own page table and release, which a run spreads over megabytes. */
+    /* A short sample overstates the cost of mapping, because setting up and releasing pages are a
+     * larger share of it. Allow 25% for that. */
     const double sample_surcharge = 1.25;
     return mapped < read * sample_surcharge;
 }
 
-/* Mapping and unmapping hold up the process's other threads, which outweighs copying a small file.
- * Samples would cost such a file all that they could save. */
+/* A small file is faster to copy than to map. That holds up to a larger size if other threads are
+ * at work, because mapping and unmapping stall them. Below SMALLEST_SAMPLED, the samples would cost
+ * more than the right choice could save. */
 Mapping *mapping_open(int fd, uint64_t size, bool beside_others) {
     enum { SMALLEST_ALONE = 256 << 10, SMALLEST_SAMPLED = 4 << 20 };
     const uint64_t smallest = beside_others ? SMALLEST_SAMPLED : SMALLEST_ALONE;

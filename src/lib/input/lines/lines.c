@@ -1,3 +1,5 @@
+/* Converts a chunk of text to cells, line by line. Each line goes to the fastest scanner that takes
+ * it, or else to the lexer. */
 #include "lib/input/lines/lines.h"
 
 #include "lib/core/text.h"
@@ -11,13 +13,13 @@ static bool reserve_lines(Lines *lines, Scan *scan) {
     if (!buffer_reserve(&lines->lines, (lines->count + SPARE_LINES) * sizeof(Line))) {
         return false;
     }
-    Line *const table = lines->lines.data;
-    scan->lines = table + lines->count;
-    scan->lines_limit = table + lines->lines.capacity / sizeof(Line) - LINES_PAST_LIMIT;
+    Line *const records = lines->lines.data;
+    scan->lines = records + lines->count;
+    scan->lines_limit = records + lines->lines.capacity / sizeof(Line) - LINES_PAST_LIMIT;
     return true;
 }
 
-/* A guess from what follows the line's first number. A wrong one only costs time. */
+/* Guesses the delimiter from the byte after the first number. A wrong guess only costs time. */
 static uint8_t likely_delimiter(const Lines *lines, const Scan *scan) {
     if (lines->form.labels > 0) {
         return lines->form.separator == ' ' ? 0 : lines->form.separator;
@@ -33,7 +35,7 @@ static uint8_t likely_delimiter(const Lines *lines, const Scan *scan) {
                                                                                             : 0;
 }
 
-/* Whether the line is surely no comment, and cells surely follow its labels. */
+/* Whether the line is certainly not a comment, and has a number after its labels. */
 static bool is_plain_labelled_row(Span line, const uint8_t *cells) {
     const uint8_t *const number = cells + (cells < line.end && *cells == ' ');
     return number < line.end && (is_digit(*number) || *number == '-') &&
@@ -42,8 +44,8 @@ static bool is_plain_labelled_row(Span line, const uint8_t *cells) {
             !is_blank_or_comment(line));
 }
 
-/* Copies each line without its labels. One that needs the lexer becomes a byte that stops the
- * scanner. */
+/* Makes the scan read a copy of the text that has no labels. A line that needs the lexer is copied
+ * as "?", which stops the scanners. */
 static bool drop_labels(Lines *lines, Scan *scan) {
     if (!buffer_reserve(&lines->unlabelled, lines->size + 1)) {
         return false;
@@ -74,9 +76,9 @@ static bool drop_labels(Lines *lines, Scan *scan) {
     return true;
 }
 
-/* With mixed separators, cells before the fault may be parts of numbers: only the last in
- * "5 6 1,000", but any in "1,000,000 5". */
-static size_t count_sound_cells(const Lexer *lexer) {
+/* How many of the lexer's cells can be trusted. With mixed separators, those before the fault may
+ * be parts of numbers: only the last in "5 6 1,000", but any in "1,000,000 5". */
+static size_t count_trusted_cells(const Lexer *lexer) {
     if (lexer->fault != LEX_MIXED_SEPARATORS) {
         return lexer->count;
     }
@@ -96,55 +98,58 @@ static bool lex_line(Lines *lines, Scan *scan) {
     }
     int32_t *const cells = (int32_t *)lines->wide.data + first;
     Lexer lexer = lexer_for_row(line, lines->form);
-    const bool wide = lexer_cells(&lexer, cells, cell_limit) > NARROW_MAX;
-    const size_t count = count_sound_cells(&lexer);
-    for (size_t i = 0; !wide && i < count; i++) {
+    const bool needs_32_bits = lexer_cells(&lexer, cells, cell_limit) > NARROW_MAX;
+    const size_t count = count_trusted_cells(&lexer);
+    for (size_t i = 0; !needs_32_bits && i < count; i++) {
         scan->narrow[first + i] = (uint16_t)cells[i];
     }
-    const bool odd = lexer.fault != LEX_OK || (lexer.after_label && count == 0) ||
-                     (lexer.only_delimiters && tab_delimits(lines->form.layout));
+    const bool malformed = lexer.fault != LEX_OK || (lexer.after_label && count == 0) ||
+                           (lexer.only_delimiters && tab_delimits(lines->form.layout));
     if (lexer.after_label && !lines->commented_row && is_blank_or_comment(line)) {
         lines->commented_row = lines->count + 1;
     }
-    const uint32_t flags = (wide ? LINE_WIDE : 0U) | (odd ? LINE_ODD : 0U);
+    const uint32_t flags = (needs_32_bits ? LINE_WIDE : 0U) | (malformed ? LINE_ODD : 0U);
     *scan->lines++ = (Line){(uint32_t)end, (uint32_t)count | flags};
-    lines->has_wide |= wide;
+    lines->has_wide |= needs_32_bits;
     scan->cell_count += count;
     scan->at = next_line_start(scan->text, scan->size, end);
     return true;
 }
 
-/* Copies the narrow lines among the wide ones, so that any run of lines has one type. */
+/* Copies the narrow lines' cells to the 32-bit array, so that it holds those of every line. */
 static bool widen_narrow_lines(Lines *lines, size_t cell_count) {
     if (!buffer_reserve(&lines->wide, cell_count * sizeof(int32_t))) {
         return false;
     }
     const uint16_t *narrow = lines->narrow.data;
-    int32_t *wide = lines->wide.data;
+    int32_t *cells32 = lines->wide.data;
     for (size_t index = 0; index < lines->count; index++) {
         const uint32_t shape = line_table(lines)[index].shape;
         const size_t count = shape & LINE_COUNT_MASK;
         for (size_t i = 0; !(shape & LINE_WIDE) && i < count; i++) {
-            wide[i] = narrow[i];
+            cells32[i] = narrow[i];
         }
         narrow += count;
-        wide += count;
+        cells32 += count;
     }
     return true;
 }
 
-/* Which scanner to try first, and how seldom, follows from what the last lines needed. */
+/* The scanner that took the last line is tried first. While all of them fail, they are tried less
+ * and less often. */
 typedef struct {
     size_t first_scanner;
-    size_t lines_to_lex; /* before any is tried again */
-    size_t patience;     /* what that becomes if all fail once more */
-} Choice;
+    size_t lines_to_lex; /* before the scanners are tried again */
+    size_t back_off;     /* the next `lines_to_lex`, if they all fail again */
+} ScannerChoice;
 
 /* Returns false if memory ran out. The scan has not moved if no scanner takes the line. */
-static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan, Choice *choice) {
-    /* Past this, room for the most cells that the text could hold would be too much to ask. */
-    enum { LARGEST_WIDE_TEXT = 32 << 20 };
-    const size_t end = scan->size <= LARGEST_WIDE_TEXT ? SCANNER_COUNT : NARROW_SCANNER + 1;
+static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan,
+                         ScannerChoice *choice) {
+    /* The 32-bit scanners need room for the most cells that the text could hold, which is twice its
+     * size. A larger text than this goes to the lexer instead, to save that memory. */
+    enum { LARGEST_32_BIT_TEXT = 32 << 20 };
+    const size_t end = scan->size <= LARGEST_32_BIT_TEXT ? SCANNER_COUNT : NARROW_SCANNER + 1;
     const Dialect dialect = {likely_delimiter(lines, scan), !tab_delimits(lines->form.layout)};
     const size_t start = scan->at;
     for (size_t index = choice->first_scanner; index < end; index++) {
@@ -152,17 +157,18 @@ static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan, Cho
             !buffer_reserve(&lines->wide, (scan->size / 2 + 1) * sizeof(int32_t))) {
             return false;
         }
-        scan->wide = lines->wide.data;
+        scan->cells32 = lines->wide.data;
         routines->scanners[index](scan, dialect);
         if (scan->at > start) {
             lines->has_wide |= index != NARROW_SCANNER;
-            *choice = (Choice){.first_scanner = index};
+            *choice = (ScannerChoice){.first_scanner = index};
             return true;
         }
     }
-    enum { MOST_PATIENCE = 32 };
-    choice->lines_to_lex = choice->patience;
-    choice->patience = MIN(2 * choice->patience + 1, MOST_PATIENCE);
+    /* A longer back-off wastes fewer tries, but lexes more lines that a scanner could take. */
+    enum { LONGEST_BACK_OFF = 32 };
+    choice->lines_to_lex = choice->back_off;
+    choice->back_off = MIN(2 * choice->back_off + 1, LONGEST_BACK_OFF);
     return true;
 }
 
@@ -181,7 +187,7 @@ bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8
     if (form.labels > 0 && !drop_labels(lines, &scan)) {
         return false;
     }
-    Choice choice = {.lines_to_lex = routines->scanners[0] ? 0 : SIZE_MAX};
+    ScannerChoice choice = {.lines_to_lex = routines->scanners[0] ? 0 : SIZE_MAX};
     while (scan.at < scan.size) {
         const size_t start = scan.at;
         if (!reserve_lines(lines, &scan)) {

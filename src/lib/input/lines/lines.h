@@ -1,5 +1,6 @@
-/* A chunk of text as cells, and a count for each line. This needs nothing from other chunks, and
- * reports nothing: only a framer knows whether an odd line is a title or a bad row. */
+/* The cells of a chunk of text, and how many are on each line. Scanning needs nothing from other
+ * chunks, and reports no errors: only the framer knows whether a line that is not all numbers is a
+ * title or a bad row. */
 #ifndef LIB_INPUT_LINES_LINES_H
 #define LIB_INPUT_LINES_LINES_H
 
@@ -12,10 +13,10 @@ typedef struct {
     size_t size;
     RowForm form;
     size_t count;
-    bool has_wide;
-    size_t commented_row; /* the first, from 1, whose label starts like a comment; or 0 */
+    bool has_wide;        /* some line needs 32-bit cells */
+    size_t commented_row; /* the first line, from 1, whose label looks like a comment; or 0 */
     /* The lines' cells follow each other, at the same index in both arrays. */
-    Buffer narrow; /* uint16_t; rubbish for wide lines */
+    Buffer narrow; /* uint16_t; garbage for lines with LINE_WIDE */
     Buffer wide;   /* int32_t; only if `has_wide` */
     Buffer lines;  /* Line */
     /* Only with labels. The scanner then reads a copy of the text that has none. */
@@ -35,9 +36,9 @@ ALWAYS_INLINE const Line *line_table(const Lines *lines) {
 
 Span line_text(const Lines *lines, size_t index);
 
-ALWAYS_INLINE const void *cells_at(const Lines *lines, size_t index, bool wide) {
-    return wide ? (const void *)((const int32_t *)lines->wide.data + index)
-                : (const void *)((const uint16_t *)lines->narrow.data + index);
+ALWAYS_INLINE const void *cells_at(const Lines *lines, size_t index, bool in_32_bits) {
+    return in_32_bits ? (const void *)((const int32_t *)lines->wide.data + index)
+                      : (const void *)((const uint16_t *)lines->narrow.data + index);
 }
 
 ALWAYS_INLINE int32_t cell_at(const Lines *lines, size_t index) {
@@ -45,8 +46,9 @@ ALWAYS_INLINE int32_t cell_at(const Lines *lines, size_t index) {
                            : ((const uint16_t *)lines->narrow.data)[index];
 }
 
-ALWAYS_INLINE Cells cells_between(const Lines *lines, size_t start, size_t end, bool wide) {
-    return (Cells){cells_at(lines, start, wide), end - start, wide ? WIDE_CELLS : NARROW_CELLS};
+ALWAYS_INLINE Cells cells_between(const Lines *lines, size_t start, size_t end, bool in_32_bits) {
+    return (Cells){cells_at(lines, start, in_32_bits), end - start,
+                   in_32_bits ? WIDE_CELLS : NARROW_CELLS};
 }
 
 /* A position among the lines of a chunk. */
@@ -65,7 +67,7 @@ ALWAYS_INLINE uint64_t line_number(const LineCursor *cursor) {
     return cursor->lines_before + cursor->index + 1;
 }
 
-/* It is 0 for a blank line or a comment, however that was scanned. */
+/* The line's count of cells, with LINE_ODD if it has a fault. A blank line or a comment gives 0. */
 ALWAYS_INLINE uint32_t line_shape(const LineCursor *cursor) {
     return line_table(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_WIDE;
 }
@@ -80,7 +82,7 @@ ALWAYS_INLINE void next_line(LineCursor *cursor) {
     cursor->index++;
 }
 
-/* A fresh lexer on the line, for the details that the table does not hold. */
+/* A new lexer at the start of the line, for details that a Line does not hold. */
 Lexer lexer_for_line(const LineCursor *cursor);
 
 /* Says why the line is not row number `row`, of `cols` cells. Returns false. */

@@ -1,4 +1,5 @@
-/* vec.h for AArch64, in NEON's own operations: an emulated x86 one is up to nine instructions. */
+/* The operations of vec.h for AArch64. They use NEON directly, because imitating an x86 operation
+ * can take nine instructions. */
 #ifndef LIB_SIMD_ARM_VEC_H
 #define LIB_SIMD_ARM_VEC_H
 
@@ -14,8 +15,8 @@ typedef simde_uint16x8_t Vec;
 typedef simde_uint8x16_t Bytes;
 typedef simde_uint32x4_t Words;
 typedef Vec Mask;
-enum { U16_LANES = 8, U32_LANES = 4, WIDE_LANES = 2 };
-typedef double WideNumber;
+enum { U16_LANES = 8, U32_LANES = 4, CELL64_LANES = 2 };
+typedef double Cell64;
 
 // clang-format off
 ALWAYS_INLINE Bytes bytes_of(Vec a) { return simde_vreinterpretq_u8_u16(a); }
@@ -70,14 +71,14 @@ ALWAYS_INLINE Vec u64_decrement(Vec a) { return simde_vreinterpretq_u16_u64(simd
 
 ALWAYS_INLINE simde_float64x2_t doubles_of(Vec a) { return simde_vreinterpretq_f64_u16(a); }
 ALWAYS_INLINE Vec from_doubles(simde_float64x2_t a) { return simde_vreinterpretq_u16_f64(a); }
-ALWAYS_INLINE Vec wide_load(const void *cells) { return vec_load(cells); }
-ALWAYS_INLINE void wide_store(void *cells, Vec a) { vec_store(cells, a); }
-ALWAYS_INLINE Vec wide_splat(uint64_t value) { return from_doubles(simde_vdupq_n_f64((double)value)); }
-ALWAYS_INLINE Vec wide_add(Vec a, Vec b) { return from_doubles(simde_vaddq_f64(doubles_of(a), doubles_of(b))); }
-ALWAYS_INLINE Vec wide_subtract(Vec a, Vec b) { return from_doubles(simde_vsubq_f64(doubles_of(a), doubles_of(b))); }
-ALWAYS_INLINE Vec wide_max(Vec a, Vec b) { return from_doubles(simde_vmaxq_f64(doubles_of(a), doubles_of(b))); }
-ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return simde_vreinterpretq_u16_u64(simde_vceqq_u64(simde_vreinterpretq_u64_u16(a), simde_vreinterpretq_u64_u16(b))); }
-ALWAYS_INLINE uint64_t wide_largest(Vec a) { return (uint64_t)simde_vmaxvq_f64(doubles_of(a)); }
+ALWAYS_INLINE Vec cell64_load(const void *cells) { return vec_load(cells); }
+ALWAYS_INLINE void cell64_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec cell64_splat(uint64_t value) { return from_doubles(simde_vdupq_n_f64((double)value)); }
+ALWAYS_INLINE Vec cell64_add(Vec a, Vec b) { return from_doubles(simde_vaddq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec cell64_subtract(Vec a, Vec b) { return from_doubles(simde_vsubq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec cell64_max(Vec a, Vec b) { return from_doubles(simde_vmaxq_f64(doubles_of(a), doubles_of(b))); }
+ALWAYS_INLINE Vec cell64_equal(Vec a, Vec b) { return simde_vreinterpretq_u16_u64(simde_vceqq_u64(simde_vreinterpretq_u64_u16(a), simde_vreinterpretq_u64_u16(b))); }
+ALWAYS_INLINE uint64_t cell64_largest(Vec a) { return (uint64_t)simde_vmaxvq_f64(doubles_of(a)); }
 // clang-format on
 
 ALWAYS_INLINE size_t u16_first_set(Vec mask) {
@@ -99,11 +100,12 @@ ALWAYS_INLINE Mask u8_outside(Vec a, uint8_t least, uint8_t greatest) {
     return from_bytes(simde_vcgtq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
 }
 
-ALWAYS_INLINE size_t wide_first_set(Vec mask) {
+ALWAYS_INLINE size_t cell64_first_set(Vec mask) {
     return u16_first_set(mask) / 4;
 }
 
-/* Each digit is weighted in place, and pairwise sums then widen. */
+/* Multiplies each digit by its weight, and then adds neighbouring lanes into lanes twice the
+ * size. */
 ALWAYS_INLINE Vec u32_four_digits(Vec a) {
     const Vec twos = simde_vpaddlq_u8(simde_vmulq_u8(bytes_of(a), bytes_of(u16_splat(0x0A01))));
     return from_words(simde_vpaddlq_u16(simde_vmulq_u16(twos, u32_splat(100 << 16 | 1))));
@@ -113,7 +115,7 @@ ALWAYS_INLINE Vec u32_pack(Vec a, Vec b) {
     return simde_vcombine_u16(simde_vqmovn_u32(words_of(a)), simde_vqmovn_u32(words_of(b)));
 }
 
-/* The high half already counts 65536 times, which is 55536 too many. */
+/* Read as 32 bits, a lane is low + 65536 * high, so the excess over 10000 * high is subtracted. */
 ALWAYS_INLINE Vec u32_eight_digits(Vec a) {
     const Words high = simde_vshrq_n_u32(words_of(a), 16);
     return from_words(simde_vmlsq_u32(words_of(a), high, simde_vdupq_n_u32(65536 - 10000)));

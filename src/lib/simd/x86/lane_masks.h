@@ -1,5 +1,5 @@
-/* Part of x86/vec.h, for SSE4 and AVX2: a test sets or clears whole lanes, and compacting takes a
- * table of shuffles. */
+/* The part of x86/vec.h that is only for SSE4 and AVX2. Here a test sets or clears whole lanes, and
+ * compacting lanes needs a lookup table of shuffles. */
 #ifndef LIB_SIMD_X86_LANE_MASKS_H
 #define LIB_SIMD_X86_LANE_MASKS_H
 
@@ -27,11 +27,12 @@ ALWAYS_INLINE Vec u16_two_digits(Vec a) { return X86(maddubs_epi16)(a, u16_splat
 ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return u16_add(sum, X86(mullo_epi16)(hundreds, vec_and(where, u16_splat(100)))); }
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(cmpeq_epi32)(a, b); }
-ALWAYS_INLINE Vec wide_equal(Vec a, Vec b) { return X86(cmpeq_epi64)(a, b); }
+ALWAYS_INLINE Vec cell64_equal(Vec a, Vec b) { return X86(cmpeq_epi64)(a, b); }
 ALWAYS_INLINE size_t u32_first_set(Vec mask) { return vec_first_byte(mask) / 4; }
 // clang-format on
 
-/* x86 compares only signed bytes, so the range is first moved to the top of those. */
+/* These instruction sets compare only signed bytes. Adding an offset that moves `greatest` to
+ * INT8_MAX lets one comparison test both bounds. */
 ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const uint8_t shift = (uint8_t)(INT8_MAX - greatest);
     return X86(cmpgt_epi8)(X86(add_epi8)(a, u8_splat(shift)),

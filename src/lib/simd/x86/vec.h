@@ -1,4 +1,5 @@
-/* vec.h for SSE4, AVX2 and AVX-512. Their arithmetic differs only in its width. */
+/* The operations of vec.h for SSE4, AVX2 and AVX-512. Their arithmetic differs only in the size of
+ * a vector, so it is written once here. */
 #ifndef LIB_SIMD_X86_VEC_H
 #define LIB_SIMD_X86_VEC_H
 
@@ -32,8 +33,8 @@ typedef simde__m128i Vec;
 #endif
 
 typedef simde__m128i Vec128;
-enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4, WIDE_LANES = VEC_BYTES / 8 };
-typedef double WideNumber;
+enum { U16_LANES = VEC_BYTES / 2, U32_LANES = VEC_BYTES / 4, CELL64_LANES = VEC_BYTES / 8 };
+typedef double Cell64;
 
 // clang-format off
 ALWAYS_INLINE Vec vec_load(const void *bytes) { return X86_WHOLE(loadu)(bytes); }
@@ -70,15 +71,16 @@ ALWAYS_INLINE Vec u32_pack(Vec a, Vec b) { return X86(packs_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_eight_digits(Vec a) { return X86(madd_epi16)(a, u32_splat(10000 << 16 | 1)); }
 ALWAYS_INLINE Vec u64_decrement(Vec a) { return X86(add_epi64)(a, u32_splat(UINT32_MAX)); }
 
-ALWAYS_INLINE Vec wide_load(const void *cells) { return vec_load(cells); }
-ALWAYS_INLINE void wide_store(void *cells, Vec a) { vec_store(cells, a); }
-ALWAYS_INLINE Vec wide_splat(uint64_t value) { return X86_WHOLE(castpd)(X86(set1_pd)((double)(int64_t)value)); }
-ALWAYS_INLINE Vec wide_add(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(add_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
-ALWAYS_INLINE Vec wide_subtract(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(sub_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
-ALWAYS_INLINE Vec wide_max(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(max_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
+ALWAYS_INLINE Vec cell64_load(const void *cells) { return vec_load(cells); }
+ALWAYS_INLINE void cell64_store(void *cells, Vec a) { vec_store(cells, a); }
+ALWAYS_INLINE Vec cell64_splat(uint64_t value) { return X86_WHOLE(castpd)(X86(set1_pd)((double)(int64_t)value)); }
+ALWAYS_INLINE Vec cell64_add(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(add_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
+ALWAYS_INLINE Vec cell64_subtract(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(sub_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
+ALWAYS_INLINE Vec cell64_max(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(max_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
 // clang-format on
 
-/* The rest, and FOLD_TO_128, which applies an operation across a vector's 128-bit parts. */
+/* These hold the operations on masks, which do differ. They also define FOLD_TO_128, which combines
+ * a vector's 128-bit parts with an operation. */
 #ifdef TIER_avx512
 #include "lib/simd/x86/bit_masks.h"
 #else
@@ -90,14 +92,14 @@ ALWAYS_INLINE Vec u64_reverse_bytes(Vec a) {
     return X86(shuffle_epi8)(a, u8_table(order));
 }
 
-ALWAYS_INLINE size_t wide_first_set(Vec mask) {
+ALWAYS_INLINE size_t cell64_first_set(Vec mask) {
     return u32_first_set(mask) / 2;
 }
 
-ALWAYS_INLINE uint64_t wide_largest(Vec a) {
-    double lanes[WIDE_LANES];
+ALWAYS_INLINE uint64_t cell64_largest(Vec a) {
+    double lanes[CELL64_LANES];
     vec_store(lanes, a);
-    for (size_t lane = 1; lane < WIDE_LANES; lane++) {
+    for (size_t lane = 1; lane < CELL64_LANES; lane++) {
         lanes[0] = MAX(lanes[0], lanes[lane]);
     }
     return (uint64_t)(int64_t)lanes[0];
