@@ -24,18 +24,22 @@ jobs:
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libsimde-dev
+      # The tests need a recent bash and GNU's tools. tests/run.sh finds gsed, ggrep and the rest.
       - if: runner.os == 'macOS'
-        run: brew install simde bash coreutils gnu-sed grep findutils diffutils
+        run: |
+          brew install simde bash make coreutils gnu-sed gnu-tar grep findutils diffutils
+          printf '%s\n' "$(brew --prefix)"/{bin,opt/make/libexec/gnubin} >>"$GITHUB_PATH"
       - run: make -j3
       # The figures are kept first, so that a failed test does not lose them.
-      - run: build/tetro bench --format jsonl -o ${{ matrix.name }}.jsonl
-      - uses: actions/upload-artifact@v4
+      - run: build/tetro bench --label ${{ matrix.name }} -o ${{ matrix.name }}.jsonl
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: ${{ matrix.name }}.jsonl
+          overwrite: true
       - run: make -j3 test
 
   compare:
@@ -44,22 +48,30 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: sudo apt-get update && sudo apt-get install -y libsimde-dev
       - run: make -j3 build/tetro
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: "*-{linux,macos}"
           merge-multiple: true
+      # It compares whichever machines finished measuring.
       - run: |
-          for run in arm-*.jsonl; do
-            compare=(build/tetro bench --from "$run" --compare x86-linux.jsonl)
-            printf '\n## %s beside x86-linux\n\n' "${run%.jsonl}"
-            "${compare[@]}" --format markdown
-            "${compare[@]}" --format svg -o "${run%.jsonl}.svg"
-          done >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+          runs=()
+          flag=--from
+          for run in x86-linux arm-linux arm-macos; do
+            if [ -f "$run.jsonl" ]; then
+              runs+=("$flag" "$run.jsonl")
+              flag=--compare
+            else
+              printf '**%s has no figures.**\n\n' "$run" >>"$GITHUB_STEP_SUMMARY"
+            fi
+          done
+          [ ${#runs[@]} -gt 0 ]
+          build/tetro bench "${runs[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY"
+          build/tetro bench "${runs[@]}" -o machines.svg
+      - uses: actions/upload-artifact@v7
         with:
-          name: charts
-          path: arm-*.svg
+          name: chart
+          path: machines.svg
           overwrite: true

@@ -42,7 +42,7 @@ _tetro() {
     bench:--format:*) words='plain jsonl markdown svg' ;;
     bench:--layout:*) words='rows tokens bare blocks' ;;
     bench:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
-    bench:*:-*) words=' --seconds --from --compare --format --output --layout --skip-lines --skip-cols --threads --isa --quiet --help --version' ;;
+    bench:*:-*) words=' --seconds --label --from --compare --format --output --layout --skip-lines --skip-cols --threads --isa --quiet --help --version' ;;
     worker:--protocol:*) words='testlib kattis' ;;
     worker:--layout:*) words='rows tokens bare blocks' ;;
     worker:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;

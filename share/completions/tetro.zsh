@@ -12,7 +12,7 @@ names=(
     'gen:write seeded grids, or a judge'\''s whole test set'
     'stress:find a small grid that a solution gets wrong, and say why'
     'package:write a whole problem for a Kattis-format judge or DMOJ'
-    'bench:measure this machine'
+    'bench:measure this machine, and compare it with others'
     'worker:answer requests on standard input, for a judge in any language'
 )
 
@@ -51,10 +51,11 @@ fi
 [[ $command = (stress) ]] && flags+=('--time-limit=[for one run (10)]:SECONDS: ')
 [[ $command = (stress) ]] && flags+=('--save=[write the failing grid there, and its .ans beside it]:FILE:_files')
 [[ $command = (bench) ]] && flags+=('--seconds=[how long to measure (10)]:N: ')
-[[ $command = (bench) ]] && flags+=('--from=[show a run saved with --format jsonl, and measure nothing]:FILE:_files')
-[[ $command = (bench) ]] && flags+=('--compare=[set this run beside one saved with --format jsonl]:FILE:_files')
+[[ $command = (bench) ]] && flags+=('--label=[what to call this run (its CPU and architecture)]:NAME: ')
+[[ $command = (bench) ]] && flags+=('--from=[show a saved run, and measure nothing]:FILE:_files')
+[[ $command = (bench) ]] && flags+=('--compare=[compare with a saved run; give it up to five times]:FILE:_files')
 [[ $command = (solve) ]] && flags+=('--format=[plain sums; or with each place, as JSON Lines or CSV]:format:(plain jsonl csv)')
-[[ $command = (bench) ]] && flags+=('--format=[a table, a run to save, a table to paste, or a chart]:format:(plain jsonl markdown svg)')
+[[ $command = (bench) ]] && flags+=('--format=[format]:format:(plain jsonl markdown svg)')
 [[ $command = (verify|validate|stress) ]] && flags+=('--format=[plain text, or one JSON object a line]:format:(plain jsonl)')
 [[ $command = (solve|show|verify|validate|gen|bench) ]] && flags+=({-o+,--output=}'[write there, atomically]:FILE:_files')
 [[ $command = (solve|show|worker) ]] && flags+=({-k,--keep-going}'[a bad grid gives an error record, and the run goes on]')

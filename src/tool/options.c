@@ -122,6 +122,14 @@ static const char *path(Value value) {
     return value.text;
 }
 
+static void add_path(Value value, RepeatedPath *list) {
+    if (list->count == COUNT_OF(list->paths)) {
+        fault_at(value.fault, 0, 0, "%s can be given at most %zu times", value.option, list->count);
+    } else {
+        list->paths[list->count++] = path(value);
+    }
+}
+
 static int32_t instruction_set(Value value) {
     const int32_t isa = named_choice(value, isa_name);
     if (!tetro_isa_available((tetro_isa)isa)) {
@@ -135,6 +143,8 @@ static void store(const Option *option, Value value, void *field) {
     case VALUE_NONE: *(bool *)field = true; break;
     case VALUE_IGNORED: break;
     case VALUE_PATH: *(const char **)field = path(value); break;
+    case VALUE_PATHS: add_path(value, field); break;
+    case VALUE_TEXT: *(const char **)field = value.text; break;
     case VALUE_CHOICE:
         *(int32_t *)field = option->first_choice + choice(value, option->value);
         break;

@@ -24,6 +24,14 @@ enum { FORMAT_MARKDOWN = FORMAT_JSONL + 1, FORMAT_SVG }; /* bench has these in p
 enum { PROTOCOL_PLAIN, PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_CMS };
 enum { JUDGE_KATTIS, JUDGE_DMOJ };
 
+enum { MOST_COMPARED = 5 };
+
+/* The values of an option that may be given several times. */
+typedef struct {
+    const char *paths[MOST_COMPARED];
+    size_t count;
+} RepeatedPath;
+
 /* An option's field has the type that its kind of value asks for. */
 typedef struct {
     CommandId command;
@@ -45,7 +53,8 @@ typedef struct {
     int64_t threads;
 
     double seconds;
-    const char *compare;
+    RepeatedPath compare;
+    const char *label;
     const char *from;
 
     int64_t grid; /* the only one to show, from 1; or 0 */

@@ -57,11 +57,12 @@ const Command commands[COMMAND_COUNT] = {
         "Writes a problem that the judge takes as it stands: statement, samples and tests, and\n"
         "for Kattis also solutions and a validator. DIR must be new or empty.\n",
         "0 all is well, 2 usage, 3 the system failed."},
-    [BENCH] = {"bench", bench_command, "measure this machine",
+    [BENCH] = {"bench", bench_command, "measure this machine, and compare it with others",
         "tetro bench [OPTION...] [PATH...]\n\n"
-        "Measures large, signed, long and small-grid work, for each instruction set that this\n"
-        "CPU runs, and checks every result. With a PATH, it times your own files instead.\n"
-        "With both --from and --compare, it sets two saved runs side by side.\n",
+        "Measures how fast this machine solves grids, and checks every result. With a\n"
+        "PATH, it times your own files instead. To compare two machines:\n\n"
+        "  tetro bench --label laptop -o laptop.jsonl           # on one\n"
+        "  tetro bench --label server --compare laptop.jsonl    # on the other\n",
         USUAL_EXITS},
     [WORKER] = {"worker", worker_command, "answer requests on standard input, for a judge in any language",
         "tetro worker [OPTION...]\n\n"
@@ -122,15 +123,16 @@ const Option option_table[] = {
     {"save", 0, ON(STRESS), "FILE", "write the failing grid there, and its .ans beside it", INTO(PATH, save)},
 
     {"seconds", 0, ON(BENCH), "N", "how long to measure (10)", INTO(SECONDS, seconds), 0, 86400},
-    {"from", 0, ON(BENCH), "FILE", "show a run saved with --format jsonl, and measure nothing",
-        INTO(PATH, from)},
-    {"compare", 0, ON(BENCH), "FILE", "set this run beside one saved with --format jsonl",
-        INTO(PATH, compare)},
+    {"label", 0, ON(BENCH), "NAME", "what to call this run (its CPU and architecture)", INTO(TEXT, label)},
+    {"from", 0, ON(BENCH), "FILE", "show a saved run, and measure nothing", INTO(PATH, from)},
+    {"compare", 0, ON(BENCH), "FILE", "compare with a saved run; give it up to five times",
+        INTO(PATHS, compare)},
 
     {"format", 0, ON(SOLVE), "plain|jsonl|csv",
         "plain sums; or with each place, as JSON Lines or CSV", INTO(CHOICE, format)},
     {"format", 0, ON(BENCH), "plain|jsonl|markdown|svg",
-        "a table, a run to save, a table to paste, or a chart", INTO(CHOICE, format)},
+        "a table, a run to save, a table to paste, or a chart;\n"
+        "-o NAME.jsonl, NAME.md or NAME.svg also chooses it", INTO(CHOICE, format)},
     {"format", 0, ON(VERIFY) | ON(VALIDATE) | ON(STRESS), "plain|jsonl",
         "plain text, or one JSON object a line", INTO(CHOICE, format)},
     {"output", 'o', READERS | ON(GEN) | ON(BENCH), "FILE", "write there, atomically", INTO(PATH, output)},

@@ -19,6 +19,8 @@ typedef enum {
     VALUE_NONE,    /* bool */
     VALUE_IGNORED, /* no field */
     VALUE_PATH,    /* const char * */
+    VALUE_PATHS,   /* RepeatedPath */
+    VALUE_TEXT,    /* const char * */
     VALUE_CHOICE,  /* int32_t: `first_choice` plus the index among the words of `value` */
     VALUE_FAMILY,  /* int32_t */
     VALUE_ISA,     /* int32_t */

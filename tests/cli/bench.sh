@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Of measured figures only the form is checked here, never their size. Runs that are compared with
-# them are so fast or so slow that no machine could change the verdict.
+# `tetro bench`. Only the form of a measured figure is checked here, never its size. The runs that
+# are compared with one are so fast or so slow that no machine could change the verdict.
 
 # These are as the releases wrote them, and must never change.
 RELEASED=$ROOT/tests/cli/saved-runs
@@ -27,7 +27,6 @@ write_released_run() {
     [ "$(default_isa)" != neon ] || foreign=avx2
     for isa in scalar $foreign; do
         saved_row kernel 500 "$isa" 1 cells/s 9e+19 1e+20 2e+20
-        saved_row scanner 500 "$isa" 1 bytes/s 1e-05 1e+09 1e+20
         saved_row both 500 "$isa" 1 bytes/s 0.9 1 1.1
         saved_row call 4 "$isa" 1 s 900 1000 1100
     done >saved
@@ -56,14 +55,13 @@ test_bench_compares_with_the_release_on_another_architecture() {
     [ "$(default_isa)" != scalar ] || skip "needs a vector set"
     write_released_run
     exits 0 quick_bench -j 1 --isa "$(default_isa)" --compare saved
-    head -n 1 out | grep -E "^[0-9.]+ GB/s on one thread with $(default_isa): "
-    sed -n 2p out | grep -E '^[0-9]+% of the speed of only reading'
-    grep -E "^int16 arrays to answers +500x500 .*x slower, against $foreign$" out
-    grep -E "^text to cells +500x500 .*x within noise, against $foreign$" out
-    grep -E "^text to answers +500x500 .*x faster, against $foreign$" out
-    grep -E "^one call for one array +4x4 .*x faster, against $foreign$" out
-    grep -E '^signed text to answers +500x500 .* -$' out
-    has out 'tetro 1.0.0, another CPU'
+    head -n 1 out | grep -E "^[0-9.]+ GB/s on one thread with $(default_isa), "
+    sed -n 2p out | grep -E '^That is [0-9]+% of the speed of only reading'
+    sed -n 3p out | grep -E '^It is [0-9]+× faster than another CPU\.$'
+    grep -E '^Large arrays, no parsing +[0-9.]+ Gcells/s \([0-9]+× slower\) +[0-9.]+ Gcells/s$' out
+    grep -E '^One call on a tiny array +[0-9]+ ns +[0-9]+ ns \([0-9]+× slower\)$' out
+    grep -E '^Tiny grids .* not measured$' out
+    has out "Run 2: another CPU, $foreign, tetro 1.0.0"
     [ "$(wc -l <out)" -le 24 ]
 }
 
@@ -167,6 +165,7 @@ test_bench_refuses_bad_files_and_clashes() {
     exits 2 quick_bench tests --compare saved -o ./saved
     sample 1 | cmp - tests/a.in
     exits 2 tetro bench --from saved -o ./saved
+    exits 2 tetro bench --from copy --compare copy --compare saved -o ./saved
     cmp saved copy
 }
 
@@ -178,6 +177,7 @@ test_bench_from_refuses_what_is_for_measuring() {
         is out
     done
     exits 2 tetro bench --from - --compare - <"$RELEASED/1.1.0.jsonl"
+    exits 2 tetro bench --compare - --compare - <"$RELEASED/1.1.0.jsonl"
     exits 3 tetro bench --from absent
 }
 
@@ -193,34 +193,35 @@ END
 
 test_bench_opens_the_releases_runs_in_every_form() {
     needs_python_with xml
-    local run other headline
-    while read -r run other headline; do
+    local run isa headline all=("$RELEASED"/*.jsonl)
+    while read -r run isa headline; do
         cp "$RELEASED/$run.jsonl" run
         exits 0 tetro bench --from run --format jsonl
         cmp out run
-        for flags in --quiet "--compare=$RELEASED/$other.jsonl"; do
-            exits 0 tetro bench --from run "$flags"
+        exits 0 tetro bench --from run
+        has out "$headline GB/s on one thread with $isa, "
+        exits 0 tetro bench --from - --format markdown <run
+        has out "| Large grids, 1 thread | $headline GB/s (±"
+        exits 0 tetro bench --from run --format svg
+        svg_texts out | grep "^$headline GB/s"
+        for format in plain jsonl markdown svg; do
+            exits 0 tetro bench --from run "${all[@]/#/--compare=}" --format $format
             is err
-            has out "$headline GB/s on one thread with avx512: text to answers"
-            has out "tetro $run, Intel(R) Xeon(R)"
-            exits 0 tetro bench --from - "$flags" --format markdown <run
-            has out "| text to answers | 500x500 | avx512 | 1 | $headline | GB/s |"
-            exits 0 tetro bench --from run "$flags" --format svg -o chart.svg
-            svg_texts chart.svg >texts
-            grep -x "$headline GB/s" texts
+            for version in 1.0.0 1.1.0 1.2.0; do has out $version; done
         done
-        has texts "avx512, tetro $other"
-        [ "$(grep -c '<polyline' chart.svg)" = 4 ]
     done <<'END'
-1.0.0 1.1.0 3.33
-1.1.0 1.0.0 3.44
+1.0.0 avx512 3.33
+1.1.0 avx512 3.44
+1.2.0 avx2 6.73
 END
 }
 
-test_bench_sets_two_saved_runs_side_by_side() {
+# Writes the saved runs "x86", "arm" and "slow". The last is emulated, and has a label.
+write_three_runs() {
     local threads graviton='aarch64, implementer 0x41, part 0xd0c'
     {
         saved_row memory 500 libc 1 bytes/s 8e9 8e9 8e9
+        saved_row both 500 scalar 1 bytes/s 3e8 3e8 3e8
         saved_row both 500 avx2 1 bytes/s 3.6e9 4e9 4.4e9
         saved_row both 500 avx2 2 bytes/s 7e9 7e9 7e9
         saved_row call 4 avx2 1 s 1e-7 1e-7 1e-7
@@ -229,49 +230,162 @@ test_bench_sets_two_saved_runs_side_by_side() {
         CPU=$graviton saved_row both 500 neon $threads bytes/s "$threads"e9{,,}
     done >arm
     CPU=$graviton saved_row call 4 neon 1 s 5e-8 5e-8 5e-8 >>arm
-    exits 0 tetro bench --from x86 --compare arm
-    is out '4.00 GB/s on one thread with avx2: text to answers, in grids of 500x500' \
-        '50% of the speed of only reading that text from memory' \
-        "4.00 times the second run's speed with neon: faster" '' \
-        'work                    grids   isa    threads   first           +/-  second  speed' \
-        'only reading text       500x500 libc         1    8.00 GB/s       0%       -' \
-        'text to answers         500x500 avx2         1    4.00 GB/s      10%    1.00  4.00x faster, against neon' \
-        'text to answers         500x500 avx2         2    7.00 GB/s       0%    2.00  3.50x faster, against neon' \
-        'text to answers         500x500 neon        64       - GB/s            64.00' \
-        'one call for one array  4x4     avx2         1  100.00 ns         0%   50.00  0.50x slower, against neon' '' \
-        'first run:  tetro 1.0.0, another CPU, gcc 12.2.0, from x86' \
-        'second run: tetro 1.0.0, Neoverse N1, gcc 12.2.0, from arm' \
-        'Medians of 9 rounds, +/- half the interquartile range. --format jsonl has every row.'
+    CPU=$graviton saved_row both 500 scalar 1 bytes/s 2.9e8 2.9e8 2.9e8 >>arm
+    saved_row both 500 neon 1 bytes/s 5.88e7{,,} |
+        sed 's/}$/,"arch":"aarch64","label":"qemu","emulated":true}/' >slow
+}
 
-    # The bars end at 8 and 4 GB/s of 10, and perfect scaling is a straight line.
+test_bench_sets_saved_runs_side_by_side() {
+    write_three_runs
+    exits 0 tetro bench --from x86 --label 東京 --compare arm --compare slow
+    diff -u - out <<'END'
+4.00 GB/s on one thread with avx2, solving large grids on 東京.
+That is 50% of the speed of only reading their text.
+It is 4.0× faster than Neoverse N1.
+It is 68× faster than qemu (emulated).
+
+Work                             東京                     Neoverse N1               qemu (emulated)
+Large grids, 1 thread            4.00 GB/s                1.00 GB/s (4.0× slower)   0.0588 GB/s (68× slower)
+Large grids, 2 / 64 / 1 threads  7.00 GB/s (9.1× slower)  64.00 GB/s                0.0588 GB/s (1088× slower)
+One call on a tiny array         100 ns (2.0× slower)     50 ns                     not measured
+Only reading, no solving         8.00 GB/s                not measured              not measured
+
+Large grids, 2 threads           7.00 GB/s                2.00 GB/s (3.5× slower)   not measured
+Large grids, with scalar         0.30 GB/s                0.29 GB/s (within noise)  not measured
+
+Run 1: another CPU, avx2, tetro 1.0.0, gcc 12.2.0
+Run 2: Neoverse N1, neon, tetro 1.0.0, gcc 12.2.0
+Run 3: another CPU, aarch64, neon, tetro 1.0.0, gcc 12.2.0
+
+An emulated run measures the emulator, and says nothing of a real CPU.
+Grids are text, and arrays are 16-bit. Large is 500×500, and tiny is 4×4.
+Only reading is the C library's memchr, run over the large grids' text.
+Figures are medians, on one thread unless stated.
+Each ratio is against the fastest run of the same work.
+--format jsonl has every row that was measured.
+END
+    exits 0 tetro bench --from slow --compare x86
+    has out 'It is 68× slower than another CPU.'
+}
+
+test_bench_draws_to_scale() {
+    write_three_runs
     exits 0 tetro bench --from x86 --compare arm --format svg
-    has out 'width="288.0"'
-    has out 'width="144.0"'
+    # After the key's two boxes come the bars for 4 and 1 GB/s, and for 7 and 64.
+    sed -n 's/^<rect x=.* width="\([0-9.]*\)".*/\1/p' out | sed -n 3,6p >widths
+    is widths 340.0 85.0 37.2 340.0
+    # Perfect scaling is a straight line.
     sed -n 's/.*points="\(.*\)".*/\1/p' out | tail -n 1 | tr , ' ' |
         awk '{ bend = ($4 - $2) / ($3 - $1) - ($6 - $4) / ($5 - $3); exit !(NF == 6 && bend * bend < 1e-5) }'
 }
 
+test_bench_saves_each_comparison_in_order() {
+    write_three_runs
+    tetro bench --from x86 --compare arm --format jsonl >expected
+    has expected '"compiler":"gcc 12.2.0","ratio":4,"within_noise":false,"other_median":1e+09,"other_threads":1,"other_isa":"neon","other_version":"1.0.0","other_cpu":"aarch64, implementer 0x41, part 0xd0c"}'
+    tetro bench --from x86 --compare slow --format jsonl >>expected
+    has expected '"other_label":"qemu","other_emulated":true}'
+    exits 0 tetro bench --from x86 --compare arm --compare slow -o both.jsonl
+    cmp both.jsonl expected
+    exits 0 tetro bench --from both.jsonl --format jsonl
+    tetro bench --from x86 --format jsonl | cmp - out
+}
+
+test_bench_tells_six_runs_apart_and_refuses_a_seventh() {
+    local name format
+    mkdir other
+    saved_row both 500 avx2 1 bytes/s 1 2 3 | sed 's/}$/,"arch":"x86_64"}/' | tee a b >other/b
+    sed 's/1.0.0/0.9.0/' a >old
+    sed 's/x86_64/i686/' a >narrow
+    sed 's/}$/,"emulated":true}/' a >emulated
+    set -- --from a --compare={b,other/b,old,narrow,emulated}
+    for format in plain markdown svg; do
+        exits 0 tetro bench "$@" --format $format
+        for name in x86_64' ('{a,'run 2','run 3',0.9.0,emulated}')' i686; do
+            has out "another CPU, $name"
+        done
+    done
+    exits 2 tetro bench "$@" --compare a
+    has err '--compare can be given at most 5 times'
+}
+
+test_bench_takes_the_format_from_the_extension() {
+    local flags start
+    while IFS='|' read -r flags start; do
+        # shellcheck disable=SC2086
+        exits 0 tetro bench --from "$RELEASED/1.1.0.jsonl" -o $flags
+        [[ $(head -n 1 "${flags%% *}") = "$start"* ]] || fail "-o $flags does not start with $start"
+    done <<'END'
+a.svg|<svg
+a.SVG|<svg
+a.md|**3.44
+a.jsonl|{"work"
+a.svg.txt|3.44
+svg|3.44
+b.svg --format plain|3.44
+b.md --format jsonl|{"work"
+END
+}
+
+test_bench_saves_the_label() {
+    sample 1 >input
+    exits 0 quick_bench --label 'my "laptop"' -o run.jsonl input
+    [ "$(grep -cF '"label":"my \"laptop\""' run.jsonl)" = "$(grep -c . run.jsonl)" ]
+    exits 0 tetro bench --from run.jsonl
+    grep '^Work  *my "laptop"' out
+    exits 2 quick_bench --label '' input
+    exits 2 quick_bench --label "$(printf '%0256d' 0)" input
+}
+
+test_bench_marks_a_run_under_qemu() {
+    needs_plain_build
+    [ "$(uname)" = Linux ] || skip "needs Linux, for qemu-user"
+    local format qemu
+    qemu=qemu-$(uname -m)
+    needs "$qemu"
+    sample 1 >input
+    exits 0 quick_bench --format jsonl input
+    has_no out emulated
+    RUNNER=$qemu exits 0 quick_bench -j 1 --isa scalar -o run.jsonl
+    [ "$(grep -c '"emulated":true' run.jsonl)" = "$(grep -c . run.jsonl)" ]
+    for format in plain markdown svg; do
+        exits 0 tetro bench --from run.jsonl --format $format
+        has out '(emulated)'
+        has out 'An emulated run measures the emulator'
+    done
+}
+
+test_bench_shows_runs_in_a_small_stack() {
+    needs_plain_build
+    local format all=("$RELEASED"/*.jsonl)
+    for format in plain jsonl markdown svg; do
+        (ulimit -s 128 && exits 0 tetro bench --from "${all[0]}" "${all[@]/#/--compare=}" --format $format)
+    done
+}
+
 # shellcheck disable=SC2016
-test_bench_keeps_a_saved_runs_words_as_text() {
+test_bench_keeps_labels_and_saved_words_as_text() {
     needs_python_with xml
-    local name='<b>A&amp;B|C</b> *x* _y_ [z](u) `v` ~~w~~ ]]>'
-    {
-        CPU="$name\\uffff\\n" saved_row both 500 '<i>|&' 1 bytes/s 1 2 3
-        CPU="$name\\uffff\\n" saved_row '<p>\\|\"' 4 '<i>|&' 1 '<u>|' 1 2 3
-    } >saved
-    exits 0 tetro bench --from saved --compare saved --format svg
+    local cpu='<b>A&amp;B|C</b> *x* _y_ [z](u) `v` ~~w~~ ]]>'
+    local label='# <i>"|&\ *a* http://a.b www.a.b'
+    CPU="$cpu\\uffff\\n" saved_row both 500 '<i>|&' 1 bytes/s 1 2 3 >saved
+    set -- --from saved --compare saved --label "$label"$'\033\n\xff'
+    exits 0 tetro bench "$@"
+    has out "$label"'\x1b\x0a\xff'
+    has_no out $'\033'
+    exits 0 tetro bench "$@" --format svg
     svg_texts out >texts
-    has texts "$name"
-    exits 0 tetro bench --from saved --compare saved --format jsonl
-    "$python" -c 'import json; assert [json.loads(x) for x in open("out", "rb")][1]["work"] == "<p>\\|\""'
+    has texts "$cpu"
+    has texts "$label"
+    exits 0 tetro bench "$@" --format jsonl
+    "$python" -c 'import json, sys
+assert json.load(open("out", "rb"))["label"] == sys.argv[1] + "\x1b\n\ufffd"' "$label"
 
     needs cmark-gfm
-    tetro bench --from saved --compare saved --format markdown |
-        cmark-gfm --unsafe -e table -e strikethrough >page
-    has page '&lt;b&gt;A&amp;amp;B|C&lt;/b&gt; *x* _y_ [z](u) `v` ~~w~~ ]]&gt;'
-    has page '<td>&lt;p&gt;\|&quot;</td>'
-    [ "$(grep -c '<td>&lt;i&gt;|&amp;</td>' page)" = 2 ]
-    [ "$(grep -c '<td>within noise</td>' page)" = 2 ]
+    tetro bench "$@" --format markdown | cmark-gfm --unsafe -e table -e strikethrough -e autolink >page
+    has page '<th>&lt;b&gt;A&amp;amp;B|C&lt;/b&gt; *x* _y_ [z](u) `v` ~~w~~ ]]&gt;'
+    has page '<th># &lt;i&gt;&quot;|&amp;\ *a* http://a.b www.a.b\x1b\x0a\xff</th>'
+    [ "$(grep -c '<td>' page)" = 3 ]
 }
 
 test_bench_doubles_the_threads_up_to_all() {

@@ -1,9 +1,10 @@
-/* Reads any bytes as a saved run of `tetro bench`. One that is refused must have a cause. One that
- * is taken is shown in every form, where its words must stay text, and must survive saving again.
- */
+/* Reads any bytes as up to six saved runs of `tetro bench`. A run that is refused must have a
+ * cause. Runs that are taken are shown in every format, where their words must stay text, and
+ * must survive being saved again. */
 #include "tool/bench/saved_run.h"
 
 #include "tool/bench/report.h"
+#include "tool/bench/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,20 +32,12 @@ static int keep_printed(void *context, const char *bytes, size_t size) {
     return 0;
 }
 
-typedef enum { PLAIN, MARKDOWN, SVG, JSON_LINES } Form;
-
-/* Whatever the form, it is UTF-8 with nothing that acts on a terminal. Free its bytes. */
-static Printed print_in(Form form, const Figures *run, const Figures *other) {
+/* Every format is UTF-8, with nothing that acts on a terminal. Free the bytes. */
+static Printed print_in(int32_t format, const BenchRun *runs, size_t count) {
     static Output output;
     Printed printed = {0};
     output_open_sink(&output, keep_printed, &printed);
-    if (form == JSON_LINES) {
-        print_saved_run(&output, run, other);
-    } else if (form == SVG) {
-        print_bench_chart(&output, run, other);
-    } else {
-        print_bench_table(&output, form == MARKDOWN ? AS_MARKDOWN : AS_PLAIN_TEXT, run, other);
-    }
+    print_runs(&output, format, runs, count);
     require(output_flush(&output) && printed.size > 0);
     const uint8_t *const text = printed.bytes.data;
     for (size_t at = 0; at < printed.size;) {
@@ -70,12 +63,12 @@ static void check_tags(const char *svg) {
     }
 }
 
-static void show_in_every_form(const Figures *run, const Figures *other) {
-    for (Form form = PLAIN; form <= JSON_LINES; form++) {
-        Printed printed = print_in(form, run, other);
-        if (form == MARKDOWN) {
+static void show_in_every_format(const BenchRun *runs, size_t count) {
+    for (int32_t format = FORMAT_PLAIN; format <= FORMAT_SVG; format++) {
+        Printed printed = print_in(format, runs, count);
+        if (format == FORMAT_MARKDOWN) {
             require(!strchr(printed.bytes.data, '<'));
-        } else if (form == SVG) {
+        } else if (format == FORMAT_SVG) {
             check_tags(printed.bytes.data);
         }
         buffer_free(&printed.bytes);
@@ -91,20 +84,20 @@ static bool is_ascii(Span text) {
 
 /* This holds only for a run read from ASCII. Bytes that are not UTF-8 are saved as U+FFFD, which
  * may make two rows' names one. */
-static void check_saving_again(const Figures *run) {
-    Printed first = print_in(JSON_LINES, run, NULL);
+static void check_saving_again(const BenchRun *run) {
+    Printed first = print_in(FORMAT_JSONL, run, 1);
     const uint8_t *const text = first.bytes.data;
-    Figures again = {0};
+    BenchRun again = {0};
     Fault fault = {0};
     require(parse_saved_run((Span){text, text + first.size}, &again, &fault));
-    Printed second = print_in(JSON_LINES, &again, NULL);
+    Printed second = print_in(FORMAT_JSONL, &again, 1);
     require(strcmp(first.bytes.data, second.bytes.data) == 0);
     buffer_free(&first.bytes);
     buffer_free(&second.bytes);
     buffer_free(&again.rows);
 }
 
-static bool take_run(Span text, Figures *run) {
+static bool take_run(Span text, BenchRun *run) {
     Fault fault = {0};
     const bool taken = parse_saved_run(text, run, &fault);
     require(taken ? run->count > 0 : fault.status == TETRO_BAD_DATA && fault.message[0]);
@@ -114,17 +107,25 @@ static bool take_run(Span text, Figures *run) {
     return taken;
 }
 
-/* What follows a form feed is the run to compare with. */
+/* Form feeds separate the runs. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const uint8_t *const end = data + size;
-    const uint8_t *const feed = size > 0 ? memchr(data, '\f', size) : NULL;
-    Figures run = {0};
-    Figures other = {0};
-    if (take_run((Span){data, feed ? feed : end}, &run)) {
-        const bool has_other = feed && take_run((Span){feed + 1, end}, &other);
-        show_in_every_form(&run, has_other ? &other : NULL);
+    BenchRun *const runs = calloc(MOST_RUNS, sizeof *runs);
+    require(runs);
+    size_t count = 0;
+    for (size_t at = 0; at <= size && count < MOST_RUNS; count++) {
+        const uint8_t *const feed = at < size ? memchr(data + at, '\f', size - at) : NULL;
+        const Span text = {data + at, feed ? feed : data + size};
+        if (!take_run(text, &runs[count])) {
+            break;
+        }
+        at += span_size(text) + 1;
     }
-    buffer_free(&run.rows);
-    buffer_free(&other.rows);
+    if (count > 0) {
+        show_in_every_format(runs, count);
+    }
+    for (size_t i = 0; i < MOST_RUNS; i++) {
+        buffer_free(&runs[i].rows);
+    }
+    free(runs);
     return 0;
 }

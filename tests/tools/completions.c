@@ -13,6 +13,10 @@ static bool is_offered(const Option *option, CommandId command) {
     return option->help && takes_option(command, option);
 }
 
+static bool takes_path(const Option *option) {
+    return option->kind == VALUE_PATH || option->kind == VALUE_PATHS;
+}
+
 static bool has_choices(const Option *option) {
     return option->kind == VALUE_CHOICE || option->kind == VALUE_FAMILY ||
            option->kind == VALUE_ISA;
@@ -111,7 +115,7 @@ static void write_zsh_option(const Option *option) {
         print_choices(option);
         printf(")");
     } else if (option->value) {
-        printf(":%s:%s", option->value, option->kind == VALUE_PATH ? "_files" : " ");
+        printf(":%s:%s", option->value, takes_path(option) ? "_files" : " ");
     }
     printf("')\n");
 }
@@ -149,7 +153,7 @@ static void write_fish_option(const Option *option) {
         printf(" -s %c", option->letter);
     }
     if (option->value) {
-        printf(option->kind == VALUE_PATH ? " -r" : " -x");
+        printf(takes_path(option) ? " -r" : " -x");
     }
     if (has_choices(option)) {
         printf(" -a '");

@@ -1,53 +1,30 @@
-/* One SVG image of one run or two: a bar for each work, and below them speed against threads.
- * It has its own background, so that it reads on light and dark pages. */
-#include "tool/bench/cpu_name.h"
-#include "tool/bench/report.h"
+/* Draws a key to the runs, bars for each kind of work, and a plot of speed against threads.
+ * The image has its own background, so that it can be read on light and dark pages. */
+#include "tool/bench/chart.h"
 
+#include "tool/bench/markup.h"
+
+#include <float.h>
 #include <inttypes.h>
-#include <string.h>
 
-/* In pixels. */
-#define WIDTH 820
-#define MARGIN 20
-#define LINE_HEIGHT 20
-#define HEADING_HEIGHT 44
-#define AXIS_HEIGHT 30
-#define BARS_LEFT 250
-#define BARS_RIGHT 610
-#define BAR_HEIGHT 14
-#define BAR_GAP 9
-#define PLOT_LEFT 60
-#define PLOT_RIGHT 780
-#define PLOT_INSET 30
-#define PLOT_HEIGHT 220
-#define LABEL_WIDTH 30
+/* In pixels. A character is about CHARACTER_WIDTH wide in the usual sans-serif fonts. */
+enum { WIDTH = 840, MARGIN = 24, LINE_HEIGHT = 18, GAP = 10, CHARACTER_WIDTH = 7 };
+enum { BARS_LEFT = 290, BARS_WIDTH = 340, BAR_HEIGHT = 13 };
+enum { PLOT_LEFT = 100, PLOT_WIDTH = 680, PLOT_HEIGHT = 220 };
 
-enum { MOST_RUNS = 2, MOST_WORKS = 64, MOST_POINTS = 64 };
+/* These stay distinct with the common kinds of colour blindness. */
+static const char *const colours[MOST_RUNS] = {"#0072b2", "#e69f00", "#009e73",
+                                               "#cc79a7", "#56b4e9", "#3b3b3b"};
 
-/* Blue and orange, which the colour-blind can tell apart too. */
-static const char *colour_of(size_t run) {
-    return run == 0 ? "#0b62d6" : "#c75c00";
-}
-
+#define BOLD "font-weight=\"bold\""
 #define FAINT "fill=\"#59636e\""
-#define CENTRED "text-anchor=\"middle\""
-#define RIGHT_ALIGNED "text-anchor=\"end\""
-#define OUTLINED "stroke=\"#ffffff\" stroke-width=\"4\" paint-order=\"stroke\""
+#define CENTRED "text-anchor=\"middle\" " FAINT
 #define GRID_LINE "stroke=\"#e1e5ea\""
-#define DASHED "stroke-dasharray=\"5 4\" stroke-width=\"1.5\""
-
-/* One work's row in each run, which is null where a run lacks it. */
-typedef struct {
-    const Row *first; /* of those that are not null */
-    const Row *rows[MOST_RUNS];
-} BarGroup;
 
 typedef struct {
     Output *output;
-    const Figures *runs[MOST_RUNS];
-    size_t run_count;
-    BarGroup groups[MOST_WORKS];
-    size_t group_count;
+    const Summary *summary;
+    int y; /* the baseline of the latest line of text; the chart is drawn from the top down */
 } Chart;
 
 static void draw_text(const Chart *chart, double x, double y, const char *style, const char *text) {
@@ -56,388 +33,278 @@ static void draw_text(const Chart *chart, double x, double y, const char *style,
     output_text(chart->output, "</text>\n");
 }
 
-static void draw_box(const Chart *chart, size_t run, double x, double y, double width) {
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Starts a new line. Text that would pass `right` loses characters from its middle, since runs with
+ * the same CPU differ only in the ends of their names. */
+static void draw_line(Chart *chart, int left, int right, const char *style, const char *text) {
+    const size_t size = strlen(text);
+    Words shown = words_of("%s", text);
+    for (size_t cut = 1; text_width(shown.text) * CHARACTER_WIDTH > (size_t)(right - left); cut++) {
+        size_t head = (size - cut) / 2;
+        size_t tail = head + cut;
+        while (head > 0 && continues_character(text[head])) {
+            head--;
+        }
+        while (continues_character(text[tail])) {
+            tail++;
+        }
+        shown = words_of("%.*s…%s", (int)head, text, text + tail);
+    }
+    chart->y += LINE_HEIGHT;
+    draw_text(chart, left, chart->y, style, shown.text);
+}
+
+static void draw_note(Chart *chart, const char *text) {
+    draw_line(chart, MARGIN, WIDTH, FAINT, text);
+}
+
+static void draw_heading(Chart *chart, const char *heading, const char *note) {
+    chart->y += 2 * GAP;
+    draw_line(chart, MARGIN, WIDTH, BOLD " font-size=\"15\"", heading);
+    draw_note(chart, note);
+}
+
+/* A box in the run's colour, on the current line. */
+static void draw_box(const Chart *chart, size_t run, int x, double width) {
     output_printf(chart->output,
-                  "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n", x, y,
-                  width, BAR_HEIGHT - 1, colour_of(run));
+                  "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n", x,
+                  chart->y + 2 - BAR_HEIGHT, width, BAR_HEIGHT, colours[run]);
 }
 
-static void draw_upright(const Chart *chart, double x, int top, int bottom, const char *style) {
-    output_printf(chart->output, "<path d=\"M%.1f %dV%d\" %s/>\n", x, top, bottom, style);
+static void draw_key(Chart *chart) {
+    const int left = MARGIN + 2 * GAP;
+    for (size_t run = 0; run < chart->summary->run_count; run++) {
+        chart->y += GAP / 2;
+        draw_line(chart, left, WIDTH - MARGIN, BOLD, chart->summary->names[run].text);
+        draw_box(chart, run, MARGIN, BAR_HEIGHT);
+        draw_line(chart, left, WIDTH, FAINT, machine_in_words(chart->summary, run).text);
+    }
+    if (chart->summary->any_emulated) {
+        chart->y += GAP;
+        draw_line(chart, MARGIN, WIDTH, "fill=\"#b3261e\"", EMULATION_NOTE);
+    }
 }
 
-static void draw_heading(const Chart *chart, int top, const char *heading, const char *remark) {
-    draw_text(chart, MARGIN, top + 14, "font-weight=\"bold\" font-size=\"14\"", heading);
-    draw_text(chart, MARGIN, top + 32, FAINT, remark);
+/* ---- Bars ---- */
+
+/* `longest` is the row whose bar fills the whole width. */
+static void draw_bar(Chart *chart, const char *name, const Topic *topic, size_t run,
+                     const Row *longest) {
+    const Row *const row = topic->rows[run];
+    const double width = row ? MAX(BARS_WIDTH * speed_ratio(row, longest), 1) : 0;
+    draw_line(chart, MARGIN, BARS_LEFT - GAP, "", name);
+    draw_box(chart, run, BARS_LEFT, width);
+    draw_text(chart, BARS_LEFT + width + 6, chart->y, row ? "" : FAINT,
+              result_in_words(chart->summary, topic, run).text);
 }
 
-/* All work is drawn as bytes of input a second, so that it can stand beside reading. The arrays
- * hold int16 cells. Returns 0 for no row, or for a unit that only a later release knows. */
-static double gigabytes_a_second(const Row *row) {
-    const double cell_gigabytes = 2e-9;
-    if (!row) {
-        return 0;
-    }
-    if (strcmp(row->unit, CELLS_A_SECOND) == 0) {
-        return row->median * cell_gigabytes;
-    }
-    if (strcmp(row->unit, SECONDS_A_GRID) == 0) {
-        return cell_gigabytes * row->rows * row->cols / row->median;
-    }
-    return strcmp(row->unit, BYTES_A_SECOND) == 0 ? row->median * 1e-9 : 0;
-}
-
-/* ---- The runs' names ---- */
-
-/* Leading directories go until the path fits beside the machine's name. */
-static const char *shortened(const char *path) {
-    enum { ROOM = 36 };
-    while (strlen(path) > ROOM && strchr(path, '/')) {
-        path = strchr(path, '/') + 1;
-    }
-    return path;
-}
-
-static void draw_legend(const Chart *chart, size_t index, int top) {
-    const Figures *const run = chart->runs[index];
-    draw_box(chart, index, MARGIN, top, BAR_HEIGHT - 1);
-    output_printf(chart->output, "<text x=\"%d\" y=\"%d\">", MARGIN + 20, top + 11);
-    print_as_text(chart->output, AS_XML, readable_cpu_name(run->cpu).text);
-    const Words rest =
-        words_of("%s, %s, tetro %s", cpus_in_words(run).text, leading_isa(run), run->version);
-    print_as_text(chart->output, AS_XML, rest.text + (run->cpu[0] ? 0 : 2));
-    if (run->saved_in) {
-        output_text(chart->output, "<tspan " FAINT ">, from ");
-        print_as_text(chart->output, AS_XML, shortened(run->saved_in));
-        output_text(chart->output, "</tspan>");
-    }
-    output_text(chart->output, "</text>\n");
-}
-
-/* ---- A bar for each work ---- */
-
-static void add_bar(Chart *chart, size_t run, const Row *row) {
-    size_t index = 0;
-    while (index < chart->group_count && !is_same_work(chart->groups[index].first, row)) {
-        index++;
-    }
-    if (index == MOST_WORKS) {
-        return;
-    }
-    if (index == chart->group_count) {
-        chart->groups[chart->group_count++] = (BarGroup){.first = row};
-    }
-    chart->groups[index].rows[run] = row;
-}
-
-/* The bars are the rows with one thread and the run's leading set. */
-static void choose_bars(Chart *chart) {
-    for (size_t run = 0; run < chart->run_count; run++) {
-        const char *const leading = leading_isa(chart->runs[run]);
-        for (size_t i = 0; i < chart->runs[run]->count; i++) {
-            const Row *const row = row_at(chart->runs[run], i);
-            if (stands_for_run(row, leading) && row->threads == 1 && gigabytes_a_second(row) > 0) {
-                add_bar(chart, run, row);
-            }
+/* Several runs are compared with each other, so each main topic has a scale of its own. */
+static void draw_bars_by_run(Chart *chart) {
+    const Summary *const summary = chart->summary;
+    draw_heading(chart, "Speed, on one thread unless stated", "Longer is faster. " RATIOS_NOTE);
+    for (const Topic *topic = summary->topics; topic < summary->topics + summary->main_count;
+         topic++) {
+        chart->y += GAP;
+        draw_line(chart, MARGIN, WIDTH, BOLD, topic->title.text);
+        for (size_t run = 0; run < summary->run_count; run++) {
+            draw_bar(chart, summary->names[run].text, topic, run, topic->fastest);
         }
     }
 }
 
-static int bar_group_height(const Chart *chart) {
-    return (int)chart->run_count * BAR_HEIGHT + BAR_GAP;
-}
-
-static int bars_height(const Chart *chart) {
-    return HEADING_HEIGHT + (int)chart->group_count * bar_group_height(chart) + AXIS_HEIGHT;
-}
-
-/* An axis from 0, with a round step. */
-typedef struct {
-    double step;
-    int steps;
-} Axis;
-
-static Axis axis_up_to(double greatest) {
-    static const double round_steps[] = {1, 2, 5};
-    const double most_steps = 6;
-    double power = 1e-6;
-    for (size_t i = 0;; i = (i + 1) % COUNT_OF(round_steps)) {
-        const double step = round_steps[i] * power;
-        if (greatest < step * most_steps) {
-            return (Axis){step, (int)(greatest / step) + 1};
-        }
-        power *= i + 1 == COUNT_OF(round_steps) ? 10 : 1;
-    }
-}
-
-static double bar_end(Axis axis, double speed) {
-    return BARS_LEFT + speed / (axis.step * axis.steps) * (BARS_RIGHT - BARS_LEFT);
-}
-
-static void draw_bar_group(const Chart *chart, const BarGroup *group, Axis axis, int top) {
-    const Row *const named = group->first;
-    const Words grids = grids_in_words(named);
-    Words label = work_in_words(named);
-    if (strcmp(grids.text, "-") != 0) {
-        label = words_of("%s, %s", label.text, grids.text);
-    }
-    draw_text(chart, BARS_LEFT - 10, top + (double)chart->run_count * BAR_HEIGHT / 2 + 4,
-              is_headline_work(named) ? RIGHT_ALIGNED " font-weight=\"bold\"" : RIGHT_ALIGNED,
-              label.text);
-    for (size_t run = 0; run < chart->run_count; run++, top += BAR_HEIGHT) {
-        const Row *const row = group->rows[run];
-        const double speed = gigabytes_a_second(row);
-        Words figure = {"not measured"};
-        if (row) {
-            draw_box(chart, run, BARS_LEFT, top, MAX(bar_end(axis, speed) - BARS_LEFT, 1));
-            figure = median_in_words(row);
-        }
-        if (row && strcmp(row->unit, BYTES_A_SECOND) != 0) {
-            figure = words_of("%.2f GB/s (%s)", speed, figure.text);
-        }
-        draw_text(chart, BARS_RIGHT + 14, top + 11, words_of("fill=\"%s\"", colour_of(run)).text,
-                  figure.text);
-    }
-}
-
-static bool has_reading(const Chart *chart) {
-    return reading_row(chart->runs[0]) || reading_row(chart->runs[chart->run_count - 1]);
-}
-
-static void draw_bars(const Chart *chart, int top) {
-    draw_heading(chart, top, "One thread, in GB/s of input",
-                 has_reading(chart) ? "Longer is faster. A dashed line is the speed of only "
-                                      "reading memory. An int16 cell is two bytes."
-                                    : "Longer is faster.");
-    top += HEADING_HEIGHT;
-    const int bottom = top + (int)chart->group_count * bar_group_height(chart);
-    double greatest = 0;
-    for (size_t run = 0; run < chart->run_count; run++) {
-        for (size_t i = 0; i < chart->group_count; i++) {
-            greatest = MAX(greatest, gigabytes_a_second(chart->groups[i].rows[run]));
+/* One run's topics are compared with each other, so they share a scale. That is fair only to
+ * those that read text on one thread: an array has half the bytes, and more threads read faster. */
+static void draw_bars_by_topic(Chart *chart) {
+    const Summary *const summary = chart->summary;
+    const Topic *drawn[MOST_TOPICS];
+    size_t count = 0;
+    const Row *longest = NULL;
+    for (size_t i = 0; i < summary->topic_count; i++) {
+        const Row *const row = summary->topics[i].fastest;
+        if (row->threads == 1 && strcmp(row->unit, BYTES_PER_SECOND) == 0) {
+            drawn[count++] = &summary->topics[i];
+            longest = longest && longest->median > row->median ? longest : row;
         }
     }
-    const Axis axis = axis_up_to(greatest);
-    for (int i = 0; i <= axis.steps; i++) {
-        const double x = bar_end(axis, axis.step * i);
-        draw_upright(chart, x, top, bottom, GRID_LINE);
-        draw_text(chart, x, bottom + 14, CENTRED " " FAINT, words_of("%g", axis.step * i).text);
-    }
-    for (size_t i = 0; i < chart->group_count; i++) {
-        draw_bar_group(chart, &chart->groups[i], axis,
-                       top + BAR_GAP / 2 + (int)i * bar_group_height(chart));
-    }
-    for (size_t run = 0; run < chart->run_count; run++) {
-        const Row *const reading = reading_row(chart->runs[run]);
-        if (reading) {
-            draw_upright(chart, bar_end(axis, gigabytes_a_second(reading)), top, bottom,
-                         words_of("stroke=\"%s\" " DASHED, colour_of(run)).text);
-        }
+    draw_heading(chart, "Speed on one thread", "Longer is faster. " SPREAD_NOTE);
+    for (size_t i = 0; i < count; i++) {
+        chart->y += GAP / 2;
+        draw_bar(chart, drawn[i]->title.text, drawn[i], 0, longest);
     }
 }
 
 /* ---- Speed against threads ---- */
 
-typedef struct {
-    const Row *points[MOST_POINTS]; /* from the fewest threads to the most */
-    size_t count;
-} Curve;
-
-/* `first` is the row with one thread, or null for a curve with no points. */
-static Curve curve_from(const Figures *run, const Row *first) {
-    Curve curve = {.count = 0};
-    for (const Row *next = first; next && curve.count < MOST_POINTS;) {
-        const Row *const last = curve.points[curve.count++] = next;
-        next = NULL;
-        for (size_t i = 0; i < run->count; i++) {
-            const Row *const row = row_at(run, i);
-            if (is_same_curve(row, last) && row->threads > last->threads &&
-                (!next || row->threads < next->threads)) {
-                next = row;
-            }
-        }
-    }
-    return curve;
+/* The row that is like `first` but has that many threads. It is null if `first` is. */
+static const Row *point_at(const BenchRun *run, const Row *first, uint32_t threads) {
+    Row like = first ? *first : (Row){0};
+    like.threads = threads;
+    return first ? find_row(run, &like) : NULL;
 }
 
-/* The logarithm to base 2 of a number above 0. Working it out here spares linking libm. */
-static double doublings(double value) {
+/* The logarithm to base 2 of a number that is at least 1. Working it out here avoids linking libm.
+ */
+static double logarithm(double value) {
     double result = 0;
-    while (value < 1) {
-        value *= 2;
-        result--;
-    }
-    while (value >= 2) {
-        value /= 2;
-        result++;
-    }
-    for (int place = 1; place <= 16; place++) {
-        value *= value;
-        if (value >= 2) {
+    for (int place = 0; place <= 16; place++) {
+        while (value >= 2) {
             value /= 2;
             result += 1.0 / (1 << place);
         }
+        value *= value;
     }
     return result;
 }
 
-/* Both axes are logarithmic, so perfect scaling is a straight line, and a small machine's curve
- * can still be read beside a large one's. */
+/* Both axes are logarithmic, so perfect scaling is a straight line, and a slow machine's curve
+ * can still be read beside a fast one's. */
 typedef struct {
-    double lowest; /* this and the next are speeds, and powers of two */
+    double lowest; /* `lowest` and `highest` are in bytes per second */
     double highest;
     uint32_t most_threads;
     int bottom;
 } Plot;
 
 static double plot_x(const Plot *plot, uint32_t threads) {
-    const double room = PLOT_RIGHT - PLOT_LEFT - 2 * PLOT_INSET;
-    const double span = doublings(MAX(plot->most_threads, 2));
-    return PLOT_LEFT + PLOT_INSET + room * doublings(threads) / span;
+    return PLOT_LEFT + PLOT_WIDTH * logarithm(threads) / logarithm(plot->most_threads);
 }
 
 static double plot_y(const Plot *plot, double speed) {
-    const double span = doublings(plot->highest / plot->lowest);
-    return plot->bottom - PLOT_HEIGHT * doublings(speed / plot->lowest) / span;
+    const double span = logarithm(plot->highest / plot->lowest);
+    return plot->bottom - PLOT_HEIGHT * logarithm(speed / plot->lowest) / span;
 }
 
-static void draw_thread_mark(const Chart *chart, const Plot *plot, uint32_t threads) {
-    const double x = plot_x(plot, threads);
-    draw_upright(chart, x, plot->bottom - PLOT_HEIGHT, plot->bottom, GRID_LINE);
-    draw_text(chart, x, plot->bottom + 28, CENTRED " " FAINT, words_of("%" PRIu32, threads).text);
+/* The margin is large enough that at least two of the marks 1, 2, 5, 10... fall in the plot. */
+static void widen_to_fit(Plot *plot, const Summary *summary, const Topic *topic) {
+    const double margin = 1.6;
+    for (size_t run = 0; run < summary->run_count; run++) {
+        for (uint32_t threads = 1; threads <= MOST_THREADS; threads++) {
+            const Row *const point = point_at(&summary->runs[run], topic->rows[run], threads);
+            if (point) {
+                plot->lowest = MIN(plot->lowest, point->median / margin);
+                plot->highest = MAX(plot->highest, point->median * margin);
+                plot->most_threads = MAX(plot->most_threads, threads);
+            }
+        }
+    }
 }
 
 static void draw_axes(const Chart *chart, const Plot *plot) {
-    double speed = plot->lowest;
-    while (speed <= plot->highest) {
-        const double y = plot_y(plot, speed);
-        output_printf(chart->output, "<path d=\"M%d %.1fH%d\" " GRID_LINE "/>\n", PLOT_LEFT, y,
-                      PLOT_RIGHT);
-        draw_text(chart, PLOT_LEFT - 8, y + 4, RIGHT_ALIGNED " " FAINT,
-                  words_of("%.4g", speed).text);
-        speed *= 2;
+    static const double steps[] = {2, 2.5, 2}; /* from 1 to 2, 5 and 10 */
+    double speed = 1;
+    for (size_t i = 0; speed <= plot->highest; i++) {
+        if (speed >= plot->lowest) {
+            const double y = plot_y(plot, speed);
+            output_printf(chart->output, "<path d=\"M%d %.1fh%d\" " GRID_LINE "/>\n", PLOT_LEFT, y,
+                          PLOT_WIDTH);
+            draw_text(chart, PLOT_LEFT - GAP, y + 4, "text-anchor=\"end\" " FAINT,
+                      words_of("%g GB/s", speed * 1e-9).text);
+        }
+        speed *= steps[i % COUNT_OF(steps)];
     }
-    /* A power of two is left out if its label would run into the last one. */
-    const double last_x = plot_x(plot, plot->most_threads);
-    for (uint64_t threads = 1; threads < plot->most_threads; threads *= 2) {
-        if (plot_x(plot, (uint32_t)threads) < last_x - LABEL_WIDTH) {
-            draw_thread_mark(chart, plot, (uint32_t)threads);
+    for (uint32_t threads = 1; threads <= plot->most_threads; threads++) {
+        const bool is_power_of_two = (threads & (threads - 1)) == 0;
+        const double x = plot_x(plot, threads);
+        const bool has_room = x < PLOT_LEFT + PLOT_WIDTH - 11 * CHARACTER_WIDTH;
+        if (threads == plot->most_threads || (is_power_of_two && has_room)) {
+            output_printf(chart->output, "<path d=\"M%.1f %dv-%d\" " GRID_LINE "/>\n", x,
+                          plot->bottom, PLOT_HEIGHT);
+            draw_text(chart, x, plot->bottom + LINE_HEIGHT, CENTRED,
+                      words_of("%" PRIu32 " thread%s", threads, plural(threads)).text);
         }
     }
-    draw_thread_mark(chart, plot, plot->most_threads);
-    draw_text(chart, (PLOT_LEFT + PLOT_RIGHT) / 2.0, plot->bottom + 46, CENTRED " " FAINT,
-              "threads");
 }
 
-static void draw_curve(const Chart *chart, const Plot *plot, size_t run, const Curve *curve,
-                       const char *style) {
-    if (curve->count < 2) {
+/* One curve for each run. Its markers put a dot on each point. */
+static void draw_curves(const Chart *chart, const Plot *plot, const Topic *topic, bool dashed) {
+    for (size_t run = 0; run < chart->summary->run_count; run++) {
+        output_printf(chart->output,
+                      "<marker id=\"dot%zu%d\" overflow=\"visible\"><circle r=\"1.6\" "
+                      "fill=\"%s\"/></marker>\n<polyline fill=\"none\" stroke=\"%s\" %s "
+                      "style=\"marker:url(#dot%zu%d)\" points=\"",
+                      run, dashed, colours[run], colours[run],
+                      dashed ? "stroke-dasharray=\"5 4\"" : "stroke-width=\"2.5\"", run, dashed);
+        for (uint32_t threads = 1; threads <= plot->most_threads; threads++) {
+            const Row *const row = point_at(&chart->summary->runs[run], topic->rows[run], threads);
+            if (row) {
+                output_printf(chart->output, "%s%.1f,%.1f", threads > 1 ? " " : "",
+                              plot_x(plot, threads), plot_y(plot, row->median));
+            }
+        }
+        output_text(chart->output, "\"/>\n");
+    }
+}
+
+static void draw_plot(Chart *chart) {
+    const Summary *const summary = chart->summary;
+    /* With more runs, a second curve for each would hide the first. */
+    const bool with_reading = summary->run_count <= 2 && summary->reading.row_count > 0;
+    Plot plot = {.lowest = DBL_MAX};
+    widen_to_fit(&plot, summary, &summary->headline);
+    if (plot.most_threads < 2) {
         return;
     }
-    output_printf(chart->output, "<polyline fill=\"none\" stroke=\"%s\" %s points=\"",
-                  colour_of(run), style);
-    for (size_t i = 0; i < curve->count; i++) {
-        output_printf(chart->output, "%s%.1f,%.1f", i ? " " : "",
-                      plot_x(plot, curve->points[i]->threads),
-                      plot_y(plot, gigabytes_a_second(curve->points[i])));
+    if (with_reading) {
+        widen_to_fit(&plot, summary, &summary->reading);
     }
-    output_text(chart->output, "\"/>\n");
-}
-
-/* Where two runs have a point at the same threads, the slower one's figure goes below it. */
-static bool is_labelled_below(const Row *point, size_t run, const Curve *rival) {
-    for (size_t i = 0; i < rival->count; i++) {
-        const Row *const other = rival->points[i];
-        if (other->threads == point->threads) {
-            return other->median > point->median || (other->median == point->median && run > 0);
-        }
-    }
-    return false;
-}
-
-static void draw_points(const Chart *chart, const Plot *plot, size_t run, const Curve *curves) {
-    for (size_t i = 0; i < curves[run].count; i++) {
-        const Row *const point = curves[run].points[i];
-        const double speed = gigabytes_a_second(point);
-        const double x = plot_x(plot, point->threads);
-        const double y = plot_y(plot, speed);
-        const double label_y = is_labelled_below(point, run, &curves[1 - run]) ? y + 16 : y - 9;
-        output_printf(chart->output, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\" fill=\"%s\"/>\n", x,
-                      y, colour_of(run));
-        if (i + 1 < curves[run].count &&
-            plot_x(plot, curves[run].points[i + 1]->threads) < x + LABEL_WIDTH) {
-            continue;
-        }
-        draw_text(chart, x, label_y,
-                  words_of(CENTRED " " OUTLINED " fill=\"%s\"", colour_of(run)).text,
-                  words_of("%.3g", speed).text);
-    }
-}
-
-/* Each point keeps some room above and below, for its figure. */
-static void widen_to_fit(Plot *plot, const Curve *curve) {
-    for (size_t i = 0; i < curve->count; i++) {
-        const double speed = gigabytes_a_second(curve->points[i]);
-        while (plot->lowest > speed / 1.1) {
-            plot->lowest /= 2;
-        }
-        while (plot->highest < speed * 1.1) {
-            plot->highest *= 2;
-        }
-        plot->most_threads = MAX(plot->most_threads, curve->points[i]->threads);
-    }
-}
-
-static void draw_curves(const Chart *chart, const Row *headline, int top) {
-    Curve solving[MOST_RUNS] = {{.count = 0}};
-    Curve reading[MOST_RUNS] = {{.count = 0}};
-    /* The two ends start out crossed, beyond any figure that a run can hold. */
-    Plot plot = {0x1p140, 0x1p-140, 1, top + HEADING_HEIGHT + 8 + PLOT_HEIGHT};
-    for (size_t run = 0; run < chart->run_count; run++) {
-        solving[run] = curve_from(chart->runs[run], headline_row(chart->runs[run]));
-        reading[run] = curve_from(chart->runs[run], reading_row(chart->runs[run]));
-        widen_to_fit(&plot, &solving[run]);
-        widen_to_fit(&plot, &reading[run]);
-    }
-    const Words remark =
-        words_of("Both axes are logarithmic. A solid line is %s.%s", work_in_words(headline).text,
-                 has_reading(chart) ? " A dashed line is only reading it." : "");
-    draw_heading(chart, top, "More threads, in GB/s", remark.text);
+    draw_heading(chart, summary->of_files ? "Your files, by threads" : "Large grids, by threads",
+                 with_reading ? "Both axes are logarithmic. A dashed line is only reading the text."
+                              : "Both axes are logarithmic.");
+    plot.bottom = chart->y + GAP + PLOT_HEIGHT;
     draw_axes(chart, &plot);
-    for (size_t run = 0; run < chart->run_count; run++) {
-        draw_curve(chart, &plot, run, &reading[run], DASHED);
-        draw_curve(chart, &plot, run, &solving[run], "stroke-width=\"2.5\"");
+    if (with_reading) {
+        draw_curves(chart, &plot, &summary->reading, true);
     }
-    for (size_t run = 0; run < chart->run_count; run++) {
-        draw_points(chart, &plot, run, solving);
+    draw_curves(chart, &plot, &summary->headline, false);
+    if (summary->run_count == 1) { /* its bars do not give this figure */
+        const Row *const last = find_most_threads(summary->runs, summary->headline.fastest);
+        draw_text(chart, PLOT_LEFT + PLOT_WIDTH, plot_y(&plot, last->median) + LINE_HEIGHT + 4,
+                  CENTRED, median_in_words(last).text);
     }
+    chart->y = plot.bottom + LINE_HEIGHT;
 }
 
-void print_bench_chart(Output *output, const Figures *run, const Figures *other) {
-    Chart chart = {.output = output, .runs = {run, other}, .run_count = other ? 2 : 1};
-    choose_bars(&chart);
-    const Row *headline = headline_row(run);
-    if (!headline && other) {
-        headline = headline_row(other);
+/* ---- The whole image ---- */
+
+/* Returns the height that it took. */
+static int draw_all(Output *output, const Summary *summary) {
+    Chart chart = {output, summary, MARGIN};
+    draw_line(&chart, MARGIN, WIDTH, BOLD " font-size=\"20\"", "tetro bench");
+    chart.y += GAP / 2;
+    draw_key(&chart);
+    if (summary->run_count > 1) {
+        draw_bars_by_run(&chart);
+    } else {
+        draw_bars_by_topic(&chart);
     }
-    const int legend_top = MARGIN + 28;
-    const int bars_top = legend_top + (int)chart.run_count * LINE_HEIGHT + 10;
-    const int curves_top = bars_top + bars_height(&chart);
-    const int curves_height = HEADING_HEIGHT + PLOT_HEIGHT + 54;
-    const int height = curves_top + (headline ? curves_height : 0) + MARGIN;
+    draw_plot(&chart);
+    if (!summary->of_files) {
+        chart.y += GAP;
+        draw_note(&chart, GRIDS_NOTE);
+        draw_note(&chart, READING_NOTE);
+    }
+    return chart.y + MARGIN;
+}
+
+static int discard(void *context, const char *bytes, size_t size) {
+    (void)context, (void)bytes, (void)size;
+    return 0;
+}
+
+/* The opening tag needs the height, so the chart is first drawn into nothing to find that out. */
+void print_chart(Output *output, const Summary *summary) {
+    static Output nowhere; /* too large for a small stack */
+    output_open_sink(&nowhere, discard, NULL);
+    const int height = draw_all(&nowhere, summary);
     output_printf(output,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                   "viewBox=\"0 0 %d %d\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" "
                   "fill=\"#1f2328\">\n<title>tetro bench</title>\n"
-                  "<rect width=\"%d\" height=\"%d\" rx=\"6\" fill=\"#ffffff\"/>\n",
-                  WIDTH, height, WIDTH, height, WIDTH, height);
-    draw_text(&chart, MARGIN, MARGIN + 14, "font-weight=\"bold\" font-size=\"18\"", "tetro bench");
-    for (size_t i = 0; i < chart.run_count; i++) {
-        draw_legend(&chart, i, legend_top + (int)i * LINE_HEIGHT);
-    }
-    draw_bars(&chart, bars_top);
-    if (headline) {
-        draw_curves(&chart, headline, curves_top);
-    }
+                  "<rect width=\"100%%\" height=\"100%%\" rx=\"6\" fill=\"#ffffff\"/>\n",
+                  WIDTH, height, WIDTH, height);
+    draw_all(output, summary);
     output_text(output, "</svg>\n");
 }

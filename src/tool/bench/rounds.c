@@ -1,7 +1,8 @@
+/* Lists the rows of a run, and times each of them once a round until the time is up. */
 #include "tool/bench/rounds.h"
 
 #include "lib/core/clock.h"
-#include "tool/bench/cpu_name.h"
+#include "tool/bench/machine.h"
 #include "tool/bench/trials.h"
 #include "tool/jobs/run.h"
 
@@ -18,6 +19,7 @@
 #define COMPILER "gcc " __VERSION__
 #endif
 
+/* With fewer rounds, a median and quartiles would mean nothing. */
 enum { LEAST_ROUNDS = 3 };
 
 typedef struct {
@@ -26,7 +28,7 @@ typedef struct {
     WorkloadId workload;
 } Work;
 
-/* Saved runs are matched by name and shape, so a pair of those must keep its meaning for good. */
+/* Saved runs are matched by name and shape, so what each of these measures must never change. */
 static const Work built_in_works[] = {
     {"memory", READ_TEXT, LARGE_GRIDS},  {"kernel", SOLVE_GRIDS, LARGE_GRIDS},
     {"kernel", SOLVE_GRIDS, TINY_GRIDS}, {"scanner", SCAN_TEXT, LARGE_GRIDS},
@@ -36,29 +38,10 @@ static const Work built_in_works[] = {
     {"stack", SOLVE_STACK, TINY_GRIDS},  {"call", SOLVE_EACH, TINY_GRIDS},
 };
 
-static const Work file_work = {.name = "files", .method = SOLVE_TEXT};
-
-/* How one row is measured. */
-typedef struct {
-    const Work *work;
-    tetro_options options;
-    tetro_solver *solver;
-    Buffer samples; /* a double for each round, in the work's unit */
-} Case;
-
-static Case *case_at(const Plan *plan, size_t index) {
-    return (Case *)plan->cases.data + index;
-}
+/* The user's own files take the place of the large grids. */
+static const Work file_work = {"files", SOLVE_TEXT, LARGE_GRIDS};
 
 /* ---- Planning ---- */
-
-static tetro_status count_threads(uint32_t asked, uint32_t *threads) {
-    tetro_solver *solver = NULL;
-    const tetro_status status = tetro_solver_new(&(tetro_options){.threads = asked}, &solver);
-    *threads = tetro_solver_threads(solver);
-    tetro_solver_free(solver);
-    return status;
-}
 
 static Row row_for(const Work *work, tetro_isa isa) {
     const uint32_t side = work == &file_work ? 0 : workload_side(work->workload);
@@ -69,82 +52,63 @@ static Row row_for(const Work *work, tetro_isa isa) {
     return row;
 }
 
-static bool add_case(Plan *plan, const Work *work, const tetro_options *options, Row row) {
-    if (!buffer_reserve(&plan->cases, (plan->figures.count + 1) * sizeof(Case))) {
-        return false;
-    }
-    *case_at(plan, plan->figures.count) = (Case){work, .options = *options};
-    row.threads = options->threads;
-    return add_row(&plan->figures, &row);
-}
-
-/* Most work is timed on one thread, two, and as many as the options have. The headline's work, and
- * the reading that it is held against, are also timed on every power of two between. */
-static bool add_thread_counts(Plan *plan, const Work *work, tetro_options options) {
-    const Row row = row_for(work, (tetro_isa)options.isa);
-    const bool has_curve = is_headline_work(&row) || work->method == READ_TEXT;
-    const uint32_t most = work->method == SOLVE_EACH ? 1 : options.threads;
-    for (options.threads = 1; options.threads < most; options.threads *= 2) {
-        if ((has_curve || options.threads <= 2) && !add_case(plan, work, &options, row)) {
+/* Most work is timed on one thread, on two, and on `most`. The work that the chart plots against
+ * threads is also timed on every power of two in between. */
+static bool add_thread_counts(BenchRun *run, const Work *work, tetro_isa isa, uint32_t most) {
+    const bool is_plotted =
+        work->workload == LARGE_GRIDS && (work->method == SOLVE_TEXT || work->method == READ_TEXT);
+    Row row = row_for(work, isa);
+    most = work->method == SOLVE_EACH ? 1 : most;
+    for (row.threads = 1; row.threads < most; row.threads *= 2) {
+        if ((is_plotted || row.threads <= 2) && !add_row(run, &row)) {
             return false;
         }
     }
-    options.threads = most;
-    return add_case(plan, work, &options, row);
+    row.threads = most;
+    return add_row(run, &row);
 }
 
-static bool add_work(Plan *plan, const Work *work, tetro_options options) {
-    const int32_t asked = options.isa;
+static bool add_work(BenchRun *run, const Work *work, int32_t asked_isa, uint32_t most_threads) {
     if (work->method == READ_TEXT) {
-        options.isa = TETRO_ISA_AUTO;
-        return add_thread_counts(plan, work, options);
+        return add_thread_counts(run, work, TETRO_ISA_AUTO, most_threads);
     }
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
-        options.isa = (int32_t)isa;
-        const bool wanted = tetro_isa_available(isa) && (!asked || asked == options.isa);
-        if (wanted && !add_thread_counts(plan, work, options)) {
+        const bool wanted = tetro_isa_available(isa) && (!asked_isa || asked_isa == (int32_t)isa);
+        if (wanted && !add_thread_counts(run, work, isa, most_threads)) {
             return false;
         }
     }
     return true;
 }
 
-static tetro_status describe_machine(Figures *figures) {
+static tetro_status describe_machine(BenchRun *run) {
     struct utsname system;
-    snprintf(figures->arch, sizeof figures->arch, "%.*s", WORD_CAPACITY - 1,
+    snprintf(run->arch, sizeof run->arch, "%.*s", WORD_CAPACITY - 1,
              uname(&system) == 0 ? system.machine : "unknown");
-    snprintf(figures->version, sizeof figures->version, "%s", tetro_version());
-    snprintf(figures->compiler, sizeof figures->compiler, "%s", COMPILER);
-    snprintf(figures->cpu, sizeof figures->cpu, "%s", system_cpu_name(figures->arch).text);
-    figures->marks_default = true;
-    return count_threads(TETRO_ALL_CPUS, &figures->cpus);
-}
-
-tetro_status plan_make(Plan *plan, const Options *options) {
-    const bool of_files = options->path_count > 0;
-    tetro_options chosen = of_files ? options->solver : (tetro_options){.isa = options->solver.isa};
-    tetro_status status = describe_machine(&plan->figures);
-    if (status == TETRO_OK) {
-        status = count_threads(options->solver.threads, &chosen.threads);
-    }
-    plan->threads = chosen.threads;
-    snprintf(plan->figures.path, sizeof plan->figures.path, "%s",
-             of_files ? options->paths[0] : "");
-    const Work *const works = of_files ? &file_work : built_in_works;
-    const size_t count = of_files ? 1 : COUNT_OF(built_in_works);
-    for (size_t i = 0; i < count && status == TETRO_OK; i++) {
-        status = add_work(plan, &works[i], chosen) ? TETRO_OK : TETRO_NO_MEMORY;
-    }
+    snprintf(run->version, sizeof run->version, "%s", tetro_version());
+    snprintf(run->compiler, sizeof run->compiler, "%s", COMPILER);
+    snprintf(run->cpu, sizeof run->cpu, "%s", system_cpu_name(run->arch).text);
+    run->emulated = is_emulated();
+    run->marks_default = true;
+    tetro_solver *solver = NULL;
+    const tetro_status status =
+        tetro_solver_new(&(tetro_options){.threads = TETRO_ALL_CPUS}, &solver);
+    run->cpus = tetro_solver_threads(solver);
+    tetro_solver_free(solver);
     return status;
 }
 
-void plan_free(Plan *plan) {
-    for (size_t i = 0; i < plan->figures.count; i++) {
-        tetro_solver_free(case_at(plan, i)->solver);
-        buffer_free(&case_at(plan, i)->samples);
+ExitCode plan_run(BenchRun *run, const Options *options) {
+    const bool of_files = options->path_count > 0;
+    tetro_status status = describe_machine(run);
+    const uint32_t threads = MIN(options->solver.threads, run->cpus);
+    snprintf(run->path, sizeof run->path, "%s", of_files ? options->paths[0] : "");
+    const Work *const works = of_files ? &file_work : built_in_works;
+    const size_t count = of_files ? 1 : COUNT_OF(built_in_works);
+    for (size_t i = 0; i < count && status == TETRO_OK; i++) {
+        status = add_work(run, &works[i], options->solver.isa, threads) ? status : TETRO_NO_MEMORY;
     }
-    buffer_free(&plan->cases);
-    buffer_free(&plan->figures.rows);
+    return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
 }
 
 /* ---- The user's files, taken as `tetro solve` takes them, but with no answer printed ---- */
@@ -155,7 +119,7 @@ typedef struct {
     uint64_t digest; /* of the sums */
 } Tally;
 
-/* A task has no context, and its jobs may run at once. */
+/* These are global because a Task carries no context, and atomic because its jobs run at once. */
 static _Atomic uint64_t pass_files;
 static _Atomic uint64_t pass_bytes;
 static _Atomic uint64_t pass_digest;
@@ -214,8 +178,8 @@ static bool is_stream(const char *path) {
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
-/* Solves the files once with the scalar set, for the tally that every timed pass must match. Notes
- * and warnings are said in this pass alone. */
+/* Solves the files once with scalar code, to get the tally that every timed pass must match. Only
+ * this pass prints notes and warnings. */
 static ExitCode survey_files(const Options *options, Tally *tally) {
     for (size_t i = 0; i < options->path_count; i++) {
         if (is_stream(options->paths[i])) {
@@ -230,7 +194,7 @@ static ExitCode survey_files(const Options *options, Tally *tally) {
 }
 
 static ExitCode time_files(const Options *options, const tetro_options *solver,
-                           const Tally *expected, double *seconds) {
+                           const Tally *expected, double *bytes_per_second) {
     /* One pass over a small file is too short for a steady figure. */
     const double least_seconds = 0.005;
     Options timed = *options;
@@ -251,7 +215,7 @@ static ExitCode time_files(const Options *options, const tetro_options *solver,
         }
         const double elapsed = seconds_now() - start;
         if (elapsed >= least_seconds) {
-            *seconds = elapsed / (double)passes;
+            *bytes_per_second = (double)(passes * expected->bytes) / elapsed;
             return EXIT_OK;
         }
     }
@@ -259,25 +223,47 @@ static ExitCode time_files(const Options *options, const tetro_options *solver,
 
 /* ---- Measuring ---- */
 
-/* What the cases are run on. */
+/* How one row is measured. */
 typedef struct {
-    const Options *options;
-    Tally tally;          /* of the user's files, if there are any */
-    Workloads *workloads; /* null if there are */
-} Material;
+    const Work *work;
+    tetro_options options;
+    tetro_solver *solver;
+    Buffer samples; /* a double for each round, in the row's unit */
+} Case;
 
-static ExitCode run_case(const Case *measured, const Material *material, bool warming_up,
+typedef struct {
+    BenchRun *run;
+    const Options *options;
+    Case *cases;          /* one for each row */
+    Tally tally;          /* of the user's files, if there are any */
+    Workloads *workloads; /* the built-in grids, if there are no files */
+} Measuring;
+
+static Case case_for(const Row *row, const Options *options) {
+    Case made = {&file_work, .options = options->solver};
+    for (const Work *work = built_in_works; work < built_in_works + COUNT_OF(built_in_works);
+         work++) {
+        if (strcmp(work->name, row->work) == 0 && workload_side(work->workload) == row->rows) {
+            made.work = work;
+        }
+    }
+    made.options.threads = row->threads;
+    for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
+        if (strcmp(tetro_isa_name(isa), row->isa) == 0) {
+            made.options.isa = (int32_t)isa;
+        }
+    }
+    return made;
+}
+
+static ExitCode run_case(const Measuring *measuring, const Case *measured, bool warming_up,
                          double *figure) {
     const Work *const work = measured->work;
     if (work == &file_work) {
-        double seconds = 1;
-        const ExitCode exit_code =
-            time_files(material->options, &measured->options, &material->tally, &seconds);
-        *figure = (double)material->tally.bytes / seconds;
-        return exit_code;
+        return time_files(measuring->options, &measured->options, &measuring->tally, figure);
     }
     const Trial trial =
-        run_trial(material->workloads, work->workload, work->method, measured->solver, warming_up);
+        run_trial(measuring->workloads, work->workload, work->method, measured->solver, warming_up);
     if (trial.status != TETRO_OK) {
         return complain_of_status(trial.status);
     }
@@ -290,35 +276,51 @@ static ExitCode run_case(const Case *measured, const Material *material, bool wa
     return EXIT_OK;
 }
 
-/* Runs every case once, so that a slow spell of the machine falls on all alike. */
-static ExitCode run_round(Plan *plan, const Material *material, bool warming_up) {
-    const size_t round = plan->figures.rounds;
+/* Runs every case once, so that a spell of load on the machine slows them all alike. */
+static ExitCode run_round(const Measuring *measuring, bool warming_up) {
+    const size_t round = measuring->run->rounds;
     ExitCode exit_code = EXIT_OK;
-    for (size_t i = 0; i < plan->figures.count && exit_code == EXIT_OK; i++) {
-        Case *const measured = case_at(plan, i);
+    for (size_t i = 0; i < measuring->run->count && exit_code == EXIT_OK; i++) {
+        Case *const measured = &measuring->cases[i];
         if (!buffer_reserve(&measured->samples, (round + 1) * sizeof(double))) {
             return complain_of_status(TETRO_NO_MEMORY);
         }
         double *const samples = measured->samples.data;
-        exit_code = run_case(measured, material, warming_up, &samples[round]);
+        exit_code = run_case(measuring, measured, warming_up, &samples[round]);
     }
-    plan->figures.rounds += !warming_up;
+    measuring->run->rounds += !warming_up;
     return exit_code;
 }
 
-static ExitCode prepare(Plan *plan, Material *material) {
-    if (material->options->path_count > 0) {
-        const ExitCode exit_code = survey_files(material->options, &material->tally);
-        plan->figures.files = material->tally.files;
-        plan->figures.bytes = material->tally.bytes;
-        return exit_code;
+/* Makes that share of the built-in grids, and runs a round on them that does not count. */
+static ExitCode warm_up(Measuring *measuring, double share) {
+    workloads_free(measuring->workloads);
+    measuring->workloads = workloads_new(measuring->run->cpus, share);
+    return measuring->workloads ? run_round(measuring, true) : complain_of_status(TETRO_NO_MEMORY);
+}
+
+/* A real CPU always gets all the grids, since fewer would fit in its caches and flatter it. An
+ * emulator is too slow for caches to matter, so it gets as many as there is time for. */
+static ExitCode prepare_grids(Measuring *measuring, double deadline) {
+    for (size_t i = 0; i < measuring->run->count; i++) {
+        Case *const measured = &measuring->cases[i];
+        const tetro_status status = tetro_solver_new(&measured->options, &measured->solver);
+        if (status != TETRO_OK) {
+            return complain_of_status(status);
+        }
     }
-    material->workloads = workloads_new(plan->threads);
-    tetro_status status = material->workloads ? TETRO_OK : TETRO_NO_MEMORY;
-    for (size_t i = 0; i < plan->figures.count && status == TETRO_OK; i++) {
-        status = tetro_solver_new(&case_at(plan, i)->options, &case_at(plan, i)->solver);
+    if (!measuring->run->emulated) {
+        return warm_up(measuring, 1);
     }
-    return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
+    const double least_share = 1.0 / 64; /* one large grid */
+    const double start = seconds_now();
+    const ExitCode exit_code = warm_up(measuring, least_share);
+    const double end = seconds_now();
+    /* The time left must hold a new warm-up and the rounds. Growing by less than twice would not
+     * be worth that warm-up. */
+    const double growth = (deadline - end) / (1 + LEAST_ROUNDS) / (end - start);
+    return exit_code == EXIT_OK && growth >= 2 ? warm_up(measuring, MIN(least_share * growth, 1))
+                                               : exit_code;
 }
 
 static int compare_samples(const void *a, const void *b) {
@@ -337,24 +339,57 @@ static void summarise(Row *row, double *samples, size_t count) {
     row->q3 = quartile(samples, count, 3);
 }
 
-ExitCode plan_measure(Plan *plan, const Options *options) {
-    const double deadline = seconds_now() + options->seconds;
-    Material material = {.options = options};
-    ExitCode exit_code = prepare(plan, &material);
-    if (exit_code == EXIT_OK && !options->quiet) {
-        say("measuring for about %g second%s", options->seconds, options->seconds == 1 ? "" : "s");
-    }
-    for (bool warming_up = options->path_count == 0; exit_code == EXIT_OK; warming_up = false) {
-        const double start = seconds_now();
-        exit_code = run_round(plan, &material, warming_up);
-        const double end = seconds_now();
-        if (plan->figures.rounds >= LEAST_ROUNDS && end + (end - start) / 2 > deadline) {
-            break;
+/* Stops after the round that ends nearest to the deadline. */
+static ExitCode run_rounds(const Measuring *measuring, double start, double deadline) {
+    for (;;) {
+        const double round_start = seconds_now();
+        const ExitCode exit_code = run_round(measuring, false);
+        const double now = seconds_now();
+        const double round = now - round_start;
+        const uint32_t rounds = measuring->run->rounds;
+        if (exit_code != EXIT_OK || (rounds >= LEAST_ROUNDS && now + round / 2 > deadline)) {
+            return exit_code;
+        }
+        const double earliest_end = now + round * (LEAST_ROUNDS - 1);
+        if (rounds == 1 && earliest_end > deadline + 1 && !measuring->options->quiet) {
+            say("it needs %d rounds, so it will take about %.1f seconds in all", LEAST_ROUNDS,
+                earliest_end - start);
         }
     }
-    for (size_t i = 0; i < plan->figures.count && exit_code == EXIT_OK; i++) {
-        summarise(row_at(&plan->figures, i), case_at(plan, i)->samples.data, plan->figures.rounds);
+}
+
+ExitCode measure_run(BenchRun *run, const Options *options) {
+    const double start = seconds_now();
+    const double deadline = start + options->seconds;
+    Measuring measuring = {run, options, .cases = calloc(run->count, sizeof(Case))};
+    if (!measuring.cases) {
+        return complain_of_status(TETRO_NO_MEMORY);
     }
-    workloads_free(material.workloads);
+    for (size_t i = 0; i < run->count; i++) {
+        measuring.cases[i] = case_for(row_at(run, i), options);
+    }
+    ExitCode exit_code =
+        options->path_count > 0 ? survey_files(options, &measuring.tally) : EXIT_OK;
+    run->files = measuring.tally.files;
+    run->bytes = measuring.tally.bytes;
+    if (exit_code == EXIT_OK && !options->quiet) {
+        say("measuring for about %g second%s%s", options->seconds, options->seconds == 1 ? "" : "s",
+            run->emulated ? ", under an emulator" : "");
+    }
+    if (options->path_count == 0) {
+        exit_code = prepare_grids(&measuring, deadline);
+    }
+    if (exit_code == EXIT_OK) {
+        exit_code = run_rounds(&measuring, start, deadline);
+    }
+    for (size_t i = 0; i < run->count; i++) {
+        if (exit_code == EXIT_OK) {
+            summarise(row_at(run, i), measuring.cases[i].samples.data, run->rounds);
+        }
+        tetro_solver_free(measuring.cases[i].solver);
+        buffer_free(&measuring.cases[i].samples);
+    }
+    workloads_free(measuring.workloads);
+    free(measuring.cases);
     return exit_code;
 }

@@ -1,3 +1,4 @@
+/* Reads and writes saved runs. Each line is one JSON object, with a row and the run's details. */
 #include "tool/bench/saved_run.h"
 
 #include "tool/io/input_file.h"
@@ -24,12 +25,9 @@ static bool json_is_used_up(Span *line) {
 }
 
 static bool take_here(Span *line, const char *token) {
-    const size_t size = strlen(token);
-    if (span_size(*line) < size || memcmp(line->start, token, size) != 0) {
-        return false;
-    }
-    line->start += size;
-    return true;
+    const bool found = starts_with(*line, token);
+    line->start += found ? strlen(token) : 0;
+    return found;
 }
 
 /* Takes punctuation, or a word such as true. */
@@ -37,7 +35,7 @@ static bool json_take(Span *line, const char *token) {
     return !json_is_used_up(line) && take_here(line, token);
 }
 
-/* Copies at most `most` such bytes, as a string. Returns how many. */
+/* Takes up to `most` bytes that are among `bytes`, into the string `text`. Returns how many. */
 static size_t take_run(Span *line, const char *bytes, char *text, size_t most) {
     size_t size = 0;
     while (size < most && next_is_one_of(line, bytes)) {
@@ -128,7 +126,7 @@ static bool skip_scalar(Span *line) {
                                        : json_take_number(line, &number));
 }
 
-/* Of a list or an object it only finds the end, since nothing in one is used. */
+/* No known key holds an array or an object, so this only finds where one ends. */
 static bool json_skip_value(Span *line) {
     size_t depth = 0;
     do {
@@ -229,8 +227,10 @@ static bool take_object(Span *line, Key *keys, size_t count, Fault *fault) {
     return json_is_used_up(line) || refuse_syntax(fault);
 }
 
-static bool take_row(Span *line, Figures *figures, Fault *fault) {
+/* `*compared` is set once any line has shown that the file was written with --compare. */
+static bool take_row(Span *line, BenchRun *run, bool *compared, Fault *fault) {
     Row row = {0};
+    bool within_noise = false;
     Key keys[] = {
         KEY("work", TEXT, true, row.work),
         KEY("rows", COUNT, true, row.rows),
@@ -242,15 +242,18 @@ static bool take_row(Span *line, Figures *figures, Fault *fault) {
         KEY("q1", FIGURE, true, row.q1),
         KEY("q3", FIGURE, true, row.q3),
         KEY("default", TRUTH, false, row.is_default),
-        KEY("version", TEXT, false, figures->version),
-        KEY("cpu", TEXT, false, figures->cpu),
-        KEY("compiler", TEXT, false, figures->compiler),
-        KEY("arch", TEXT, false, figures->arch),
-        KEY("cpus", COUNT, false, figures->cpus),
-        KEY("runs", COUNT, false, figures->rounds),
-        KEY("path", TEXT, false, figures->path),
-        KEY("files", SIZE, false, figures->files),
-        KEY("bytes", SIZE, false, figures->bytes),
+        KEY("within_noise", TRUTH, false, within_noise),
+        KEY("label", TEXT, false, run->label),
+        KEY("emulated", TRUTH, false, run->emulated),
+        KEY("version", TEXT, false, run->version),
+        KEY("cpu", TEXT, false, run->cpu),
+        KEY("compiler", TEXT, false, run->compiler),
+        KEY("arch", TEXT, false, run->arch),
+        KEY("cpus", COUNT, false, run->cpus),
+        KEY("runs", COUNT, false, run->rounds),
+        KEY("path", TEXT, false, run->path),
+        KEY("files", SIZE, false, run->files),
+        KEY("bytes", SIZE, false, run->bytes),
     };
     if (!take_object(line, keys, COUNT_OF(keys), fault)) {
         return false;
@@ -259,28 +262,33 @@ static bool take_row(Span *line, Figures *figures, Fault *fault) {
         if (keys[i].required && !keys[i].seen) {
             return fault_at(fault, 0, 0, "this row has no \"%s\"", keys[i].name);
         }
-        figures->marks_default |= keys[i].value == &row.is_default && keys[i].seen;
+        run->marks_default |= keys[i].value == &row.is_default && keys[i].seen;
+        *compared |= keys[i].value == &within_noise && keys[i].seen;
     }
-    if (find_row(figures, &row)) {
-        return fault_at(fault, 0, 0, "this row repeats an earlier one's work, set and threads");
+    const Row *const earlier = find_row(run, &row);
+    if (earlier) {
+        /* A comparison with several runs lists the same rows once for each. */
+        return (*compared && earlier->median == row.median) ||
+               fault_at(fault, 0, 0, "this row repeats an earlier one's work, isa and threads");
     }
-    return add_row(figures, &row) || fault_of(fault, TETRO_NO_MEMORY);
+    return add_row(run, &row) || fault_of(fault, TETRO_NO_MEMORY);
 }
 
-bool parse_saved_run(Span text, Figures *figures, Fault *fault) {
+bool parse_saved_run(Span text, BenchRun *run, Fault *fault) {
     const char *const byte_order_mark = "\xEF\xBB\xBF";
     json_take(&text, byte_order_mark);
+    bool compared = false;
     for (uint64_t number = 1; text.start < text.end; number++) {
         const uint8_t *const line_end = memchr(text.start, '\n', span_size(text));
         Span line = {text.start, line_end ? line_end : text.end};
-        if (!json_is_used_up(&line) && !take_row(&line, figures, fault)) {
+        if (!json_is_used_up(&line) && !take_row(&line, run, &compared, fault)) {
             fault->line = number;
             fault->column = (uint64_t)(line.start - text.start) + 1;
             return false;
         }
         text.start = line_end ? line_end + 1 : text.end;
     }
-    return figures->count > 0 || fault_at(fault, 0, 0, "the file has no rows");
+    return run->count > 0 || fault_at(fault, 0, 0, "the file has no rows");
 }
 
 static bool read_whole(InputFile *file, Buffer *text) {
@@ -298,13 +306,13 @@ static bool read_whole(InputFile *file, Buffer *text) {
     return fault_at(&file->failure.fault, 0, 0, "the file is over 1 MiB");
 }
 
-Failure read_saved_run(const char *path, Figures *figures) {
-    figures->saved_in = path;
+Failure read_saved_run(const char *path, BenchRun *run) {
+    run->saved_in = path;
     InputFile file;
     Buffer text = {0};
     if (input_open(&file, path, ANY_FILE, NULL) && read_whole(&file, &text)) {
         const uint8_t *const start = text.data;
-        parse_saved_run((Span){start, start + file.bytes_read}, figures, &file.failure.fault);
+        parse_saved_run((Span){start, start + file.bytes_read}, run, &file.failure.fault);
     }
     Failure failure = file.failure;
     failure.path = path;
@@ -327,9 +335,9 @@ static void print_truth_key(Output *output, const char *key, bool truth) {
     output_printf(output, ",\"%s\":%s", key, truth ? "true" : "false");
 }
 
-/* A run that was read from a file gains no key that its release did not know. */
-static void print_row_keys(Output *output, const Figures *run, const Row *row) {
-    output_text(output, "\"work\":");
+/* A run that was read from a file gains no key that its release did not write. */
+static void print_row_keys(Output *output, const BenchRun *run, const Row *row) {
+    output_text(output, "{\"work\":");
     output_json_string(output, row->work);
     output_printf(output, ",\"rows\":%" PRIu32 ",\"cols\":%" PRIu32, row->rows, row->cols);
     print_text_key(output, "isa", row->isa);
@@ -349,27 +357,41 @@ static void print_row_keys(Output *output, const Figures *run, const Row *row) {
     if (run->marks_default) {
         print_truth_key(output, "default", row->is_default);
     }
+    if (run->label[0]) {
+        print_text_key(output, "label", run->label);
+    }
+    output_text(output, run->emulated ? ",\"emulated\":true" : "");
     if (run->path[0]) {
         print_text_key(output, "path", run->path);
         output_printf(output, ",\"files\":%" PRIu64 ",\"bytes\":%" PRIu64, run->files, run->bytes);
     }
 }
 
-void print_saved_run(Output *output, const Figures *run, const Figures *other) {
-    for (size_t i = 0; i < run->count; i++) {
-        const Row *const row = row_at(run, i);
-        const Row *const match = other ? counterpart_of(row, run, other) : NULL;
-        output_text(output, "{");
-        print_row_keys(output, run, row);
-        if (match) {
-            output_printf(output, ",\"ratio\":%.4g", speed_ratio(row, match));
-            print_truth_key(output, "within_noise", is_within_noise(row, match));
-            output_printf(output, ",\"other_median\":%.4g,\"other_threads\":%" PRIu32,
-                          match->median, match->threads);
-            print_text_key(output, "other_isa", match->isa);
-            print_text_key(output, "other_version", other->version);
-            print_text_key(output, "other_cpu", other->cpu);
+static void print_comparison_keys(Output *output, const Row *row, const Row *match,
+                                  const BenchRun *other) {
+    output_printf(output, ",\"ratio\":%.4g", speed_ratio(row, match));
+    print_truth_key(output, "within_noise", is_within_noise(row, match));
+    output_printf(output, ",\"other_median\":%.4g,\"other_threads\":%" PRIu32, match->median,
+                  match->threads);
+    print_text_key(output, "other_isa", match->isa);
+    print_text_key(output, "other_version", other->version);
+    print_text_key(output, "other_cpu", other->cpu);
+    if (other->label[0]) {
+        print_text_key(output, "other_label", other->label);
+    }
+    output_text(output, other->emulated ? ",\"other_emulated\":true" : "");
+}
+
+void print_saved_runs(Output *output, const BenchRun *runs, size_t count) {
+    for (const BenchRun *other = count > 1 ? runs + 1 : runs; other < runs + count; other++) {
+        for (size_t i = 0; i < runs->count; i++) {
+            const Row *const row = row_at(runs, i);
+            const Row *const match = count > 1 ? counterpart_of(row, runs, other) : NULL;
+            print_row_keys(output, runs, row);
+            if (match) {
+                print_comparison_keys(output, row, match, other);
+            }
+            output_text(output, "}\n");
         }
-        output_text(output, "}\n");
     }
 }

@@ -5,13 +5,13 @@
 #include "tool/bench/figures.h"
 #include "tool/io/output.h"
 
-/* Takes what any release wrote. Free the rows whether or not it fails. */
-bool parse_saved_run(Span text, Figures *figures, Fault *fault);
+/* Reads what any release wrote. Free the rows even if it fails. */
+bool parse_saved_run(Span text, BenchRun *run, Fault *fault);
 
 /* The same, from a file. */
-Failure read_saved_run(const char *path, Figures *figures);
+Failure read_saved_run(const char *path, BenchRun *run);
 
-/* Every row. `other` is null unless there is a run to compare with. */
-void print_saved_run(Output *output, const Figures *run, const Figures *other);
+/* Prints every row of the first run: once if it is alone, or else once for each other run. */
+void print_saved_runs(Output *output, const BenchRun *runs, size_t count);
 
 #endif

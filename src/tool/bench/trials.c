@@ -1,3 +1,4 @@
+/* Makes the built-in grids, and times one pass over them in each of the ways that bench offers. */
 #include "tool/bench/trials.h"
 
 #include "lib/core/clock.h"
@@ -16,7 +17,7 @@ typedef struct {
     uint32_t side; /* 0 if sides vary */
     size_t count;
     int16_t *cells;        /* those of all the grids, one grid after another */
-    tetro_grid *grids;     /* this, `cells` and `results` are null unless the design has arrays */
+    tetro_grid *grids;     /* `cells`, `grids` and `results` are null without `as_arrays` */
     int64_t *sums;         /* by the reference engine */
     tetro_result *results; /* room for what a trial finds */
     int64_t *found;        /* the same, for calls that give only sums */
@@ -34,8 +35,8 @@ typedef struct {
     bool as_arrays;
 } Design;
 
-/* The large grids are more than most caches hold, as a real batch is. Saved runs are compared with
- * later ones, so these designs must not change. */
+/* The large grids together are too big for most caches, as a real batch is. Saved runs are compared
+ * with later ones, so these designs must not change. */
 static const Design designs[WORKLOAD_COUNT] = {
     [LARGE_GRIDS] = {500, 500, {1, 1000}, 64, 7, true},
     [TINY_GRIDS] = {4, 4, {1, 1000}, 150000, 50000, true},
@@ -120,9 +121,11 @@ static bool allocate(Workload *workload, const Design *design, size_t area) {
            (!design->as_arrays || (workload->cells && workload->grids && workload->results));
 }
 
-/* Free it whatever this returns. */
-static tetro_status workload_make(Workload *workload, WorkloadId id) {
-    const Design *const design = &designs[id];
+/* Free the workload even if this fails. */
+static tetro_status workload_make(Workload *workload, WorkloadId id, double share) {
+    Design scaled = designs[id];
+    scaled.count = (size_t)MAX((double)scaled.count * share, 1);
+    const Design *const design = &scaled;
     const uint32_t side = design->greatest_side;
     const size_t area = (size_t)side * side;
     *workload = (Workload){.side = workload_side(id)};
@@ -163,7 +166,7 @@ static void workload_free(Workload *workload) {
 /* As much text as the library scans at a time. */
 enum { CHUNK_BYTES = 256 << 10 };
 
-/* One pass over a workload's text. Threads take runs of grids from it until none is left. */
+/* One pass over a workload's text. Threads take a few grids at a time until none is left. */
 typedef struct {
     const Workload *workload;
     const Routines *scanner; /* null to only read */
@@ -176,11 +179,11 @@ typedef struct {
 typedef struct {
     pthread_t thread;
     Sweep *sweep;
-    Lines lines;        /* kept from trial to trial, so that allocating it is not timed */
-    uint8_t apart[128]; /* keeps the next sweeper off this one's cache lines */
+    Lines lines;          /* kept from trial to trial, so that allocating it is not timed */
+    uint8_t padding[128]; /* so that two threads never share a cache line */
 } Sweeper;
 
-/* `*number` counts the numbers of the whole text, headers included. */
+/* `*number` is the index of the next number in the whole text, counting the grids' headers. */
 static bool scanned_rightly(const Workload *workload, const Lines *lines, size_t *number) {
     const size_t area = (size_t)workload->side * workload->side;
     size_t cell = 0;
@@ -236,7 +239,7 @@ static void *sweep_grids(void *argument) {
         if (sweep->scanner) {
             scan_grids(sweep, &sweeper->lines, first, grids);
         } else if (memchr(grids.start, 'x', span_size(grids))) {
-            /* libc's search for a byte that is not there is as fast a reader as the machine has. */
+            /* The text has no 'x', so memchr reads all of it, about as fast as anything can. */
             sweep->wrong = true;
         }
     }
@@ -291,10 +294,10 @@ static tetro_status solve(Method method, tetro_solver *solver, const Workload *w
 
 const char *unit_of(Method method) {
     switch (method) {
-    case SOLVE_EACH: return SECONDS_A_GRID;
+    case SOLVE_EACH: return SECONDS_PER_GRID;
     case SOLVE_GRIDS:
-    case SOLVE_STACK: return CELLS_A_SECOND;
-    default: return BYTES_A_SECOND;
+    case SOLVE_STACK: return CELLS_PER_SECOND;
+    default: return BYTES_PER_SECOND;
     }
 }
 
@@ -333,14 +336,14 @@ struct Workloads {
     Sweeper sweepers[];
 };
 
-Workloads *workloads_new(uint32_t threads) {
+Workloads *workloads_new(uint32_t threads, double share) {
     Workloads *const workloads = calloc(1, sizeof(Workloads) + threads * sizeof(Sweeper));
     if (!workloads) {
         return NULL;
     }
     workloads->threads = threads;
     for (WorkloadId id = LARGE_GRIDS; id < WORKLOAD_COUNT; id++) {
-        if (workload_make(&workloads->by_id[id], id) != TETRO_OK) {
+        if (workload_make(&workloads->by_id[id], id, share) != TETRO_OK) {
             workloads_free(workloads);
             return NULL;
         }

@@ -27,8 +27,9 @@ typedef enum {
 /* The grids of every workload: as text and as arrays, with answers from a reference engine. */
 typedef struct Workloads Workloads;
 
-/* For solvers of up to so many threads. Returns null if memory ran out. */
-Workloads *workloads_new(uint32_t threads);
+/* `threads` is the most that any trial will use. `share`, at most 1, scales the number of grids.
+ * Returns null if memory ran out. */
+Workloads *workloads_new(uint32_t threads, double share);
 void workloads_free(Workloads *workloads);
 
 /* The side of each of its square grids, or 0 if sides vary. */
@@ -42,8 +43,8 @@ typedef struct {
 
 const char *unit_of(Method method);
 
-/* The scanner's cells can only be checked as they go by, which is slow. So that is done only while
- * `warming_up`, and then the figure is not to be used. */
+/* The scanner's cells can be checked only during the scan, which slows it. So they are checked
+ * only while `warming_up`, and the figure of such a trial must not be used. */
 Trial run_trial(Workloads *workloads, WorkloadId id, Method method, tetro_solver *solver,
                 bool warming_up);
 

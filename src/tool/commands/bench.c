@@ -1,3 +1,5 @@
+/* `tetro bench`: measures this machine or reads a saved run, and compares it with up to five more.
+ * Measuring takes long, so whatever can be refused is refused before it starts. */
 #include "tool/bench/report.h"
 #include "tool/bench/rounds.h"
 #include "tool/bench/saved_run.h"
@@ -6,31 +8,34 @@
 #include "tool/io/identity.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <stdio.h>
+#include <strings.h>
+
+/* The file of each run. That of run 0 is null if this machine is to be measured. */
+static const char *file_of_run(const Options *options, size_t run) {
+    return run == 0 ? options->from : options->compare.paths[run - 1];
+}
 
 static ExitCode refuse_misuse(const Options *options) {
     if (options->path_count == 0 && was_given(options, "layout")) {
         return usage_error(options, "--layout is for your own files, so it needs a PATH");
     }
-    if (!options->from) {
-        return EXIT_OK;
-    }
-    if (options->path_count > 0 || was_given(options, "seconds") || was_given(options, "isa") ||
-        was_given(options, "threads")) {
+    if (options->from && (options->path_count > 0 || was_given(options, "seconds") ||
+                          was_given(options, "isa") || was_given(options, "threads"))) {
         return usage_error(options,
                            "--from measures nothing, so it takes no PATH, --seconds, --isa or -j");
     }
-    if (options->compare && strcmp(options->from, "-") == 0 && strcmp(options->compare, "-") == 0) {
-        return usage_error(options, "only one of --from and --compare can be standard input");
+    if (options->label && (!options->label[0] || strlen(options->label) >= NAME_CAPACITY)) {
+        return usage_error(options, "--label takes a name of 1 to 255 bytes");
     }
-    return EXIT_OK;
-}
-
-static ExitCode refuse_overwriting(const Options *options) {
-    const char *const saved_runs[] = {options->from, options->compare};
-    for (size_t i = 0; i < COUNT_OF(saved_runs); i++) {
-        if (saved_runs[i] && same_file(id_of_output(options->output), id_of_input(saved_runs[i]))) {
-            say("%s: the output would replace this saved run", describe_path(saved_runs[i]).text);
+    size_t from_standard_input = 0;
+    for (size_t run = options->from ? 0 : 1; run <= options->compare.count; run++) {
+        const char *const path = file_of_run(options, run);
+        if (strcmp(path, "-") == 0 && ++from_standard_input > 1) {
+            return usage_error(options, "only one saved run can be standard input");
+        }
+        if (same_file(id_of_output(options->output), id_of_input(path))) {
+            say("%s: the output would replace this saved run", describe_path(path).text);
             return EXIT_USAGE;
         }
     }
@@ -45,18 +50,25 @@ static ExitCode refuse_overwriting(const Options *options) {
     return exit_code;
 }
 
-static ExitCode read_run(const char *path, Figures *run) {
-    const Failure failure = read_saved_run(path, run);
-    return has_failed(&failure) ? complain(&failure) : EXIT_OK;
+static int32_t format_of(const Options *options) {
+    static const char *const extensions[] = {
+        [FORMAT_JSONL] = ".jsonl", [FORMAT_MARKDOWN] = ".md", [FORMAT_SVG] = ".svg"};
+    const char *const extension = options->output ? strrchr(options->output, '.') : NULL;
+    for (int32_t format = FORMAT_JSONL; extension && format <= FORMAT_SVG; format++) {
+        if (strcasecmp(extension, extensions[format]) == 0 && !was_given(options, "format")) {
+            return format;
+        }
+    }
+    return options->format;
 }
 
-static ExitCode read_comparable_run(const char *path, const Figures *run, Figures *other) {
-    const ExitCode exit_code = read_run(path, other);
-    if (exit_code != EXIT_OK) {
-        return exit_code;
+static ExitCode read_run(const char *path, BenchRun *runs, size_t run) {
+    const Failure failure = read_saved_run(path, &runs[run]);
+    if (has_failed(&failure)) {
+        return complain(&failure);
     }
-    for (size_t i = 0; i < run->count; i++) {
-        if (counterpart_of(row_at(run, i), run, other)) {
+    for (size_t i = 0; i < runs[0].count; i++) {
+        if (counterpart_of(row_at(&runs[0], i), &runs[0], &runs[run])) {
             return EXIT_OK;
         }
     }
@@ -65,68 +77,41 @@ static ExitCode read_comparable_run(const char *path, const Figures *run, Figure
     return EXIT_BAD_DATA;
 }
 
-static void report(Output *output, int32_t format, const Figures *run, const Figures *other) {
-    if (other && run->path[0] && other->bytes != run->bytes) {
-        say("warning: the saved run timed other files, of %" PRIu64 " bytes", other->bytes);
+static ExitCode measure_and_print(const Options *options, BenchRun *runs, size_t count) {
+    static Output output; /* too large for a small stack */
+    ExitCode exit_code = output_open(&output, options->output) ? EXIT_OK : EXIT_SYSTEM;
+    if (exit_code == EXIT_OK && !options->from) {
+        exit_code = measure_run(&runs[0], options);
     }
-    switch (format) {
-    case FORMAT_JSONL: print_saved_run(output, run, other); break;
-    case FORMAT_MARKDOWN: print_bench_table(output, AS_MARKDOWN, run, other); break;
-    case FORMAT_SVG: print_bench_chart(output, run, other); break;
-    default: print_bench_table(output, AS_PLAIN_TEXT, run, other); break;
-    }
-}
-
-/* Whatever can be refused is refused before the measuring, which takes long. With no `plan`, the
- * run has its figures already. */
-static ExitCode measure_and_report(const Options *options, Plan *plan, const Figures *run) {
-    Figures other = {0};
-    ExitCode exit_code =
-        options->compare ? read_comparable_run(options->compare, run, &other) : EXIT_OK;
     if (exit_code == EXIT_OK) {
-        Output output;
-        if (!output_open(&output, options->output)) {
-            exit_code = EXIT_SYSTEM;
-        } else if (plan) {
-            exit_code = plan_measure(plan, options);
+        for (size_t run = 1; run < count && runs[0].path[0]; run++) {
+            if (runs[run].bytes != runs[0].bytes) {
+                say("warning: %s: the saved run timed other files, of %" PRIu64 " bytes",
+                    describe_path(runs[run].saved_in).text, runs[run].bytes);
+            }
         }
-        if (exit_code == EXIT_OK) {
-            report(&output, options->format, run, options->compare ? &other : NULL);
-        }
-        const ExitCode closing = output_close(&output, exit_code == EXIT_OK);
-        exit_code = MAX(exit_code, closing);
+        print_runs(&output, format_of(options), runs, count);
     }
-    buffer_free(&other.rows);
-    return exit_code;
-}
-
-static ExitCode show_saved_run(const Options *options) {
-    Figures run = {0};
-    ExitCode exit_code = read_run(options->from, &run);
-    if (exit_code == EXIT_OK) {
-        exit_code = measure_and_report(options, NULL, &run);
-    }
-    buffer_free(&run.rows);
-    return exit_code;
-}
-
-static ExitCode show_this_machine(const Options *options) {
-    Plan plan = {0};
-    const tetro_status status = plan_make(&plan, options);
-    const ExitCode exit_code = status == TETRO_OK
-                                   ? measure_and_report(options, &plan, &plan.figures)
-                                   : complain_of_status(status);
-    plan_free(&plan);
-    return exit_code;
+    const ExitCode closing = output_close(&output, exit_code == EXIT_OK);
+    return MAX(exit_code, closing);
 }
 
 int bench_command(const Options *options) {
+    static BenchRun runs[1 + MOST_COMPARED];
+    const size_t count = 1 + options->compare.count;
     ExitCode exit_code = refuse_misuse(options);
+    for (size_t run = 0; run < count && exit_code == EXIT_OK; run++) {
+        const char *const path = file_of_run(options, run);
+        exit_code = path ? read_run(path, runs, run) : plan_run(&runs[run], options);
+    }
     if (exit_code == EXIT_OK) {
-        exit_code = refuse_overwriting(options);
+        if (options->label) {
+            snprintf(runs[0].label, sizeof runs[0].label, "%s", options->label);
+        }
+        exit_code = measure_and_print(options, runs, count);
     }
-    if (exit_code != EXIT_OK) {
-        return exit_code;
+    for (size_t run = 0; run < count; run++) {
+        buffer_free(&runs[run].rows);
     }
-    return options->from ? show_saved_run(options) : show_this_machine(options);
+    return exit_code;
 }

@@ -1,9 +1,15 @@
-#include "tool/bench/cpu_name.h"
+/* Asks the system for the name of its CPU, and whether that CPU is emulated. */
+#include "tool/bench/machine.h"
 
 #include "lib/core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #if defined(__APPLE__) || defined(__FreeBSD__)
 #include <sys/types.h>
@@ -82,7 +88,7 @@ static void add_core(CpuName *cores, CoreId id, const char *arch) {
     snprintf(cores->text + size, sizeof cores->text - size, "%s%s", size ? " + " : "", name);
 }
 
-/* The cores outrank the model, which on ARM says no more than "ARMv8 Processor". */
+/* On ARM the model is only "ARMv8 Processor", so the names of the cores are preferred to it. */
 CpuName cpu_name_from_info(FILE *info, const char *arch) {
     CpuName model = cpu_name_of(arch);
     CpuName cores = {""};
@@ -120,6 +126,30 @@ CpuName system_cpu_name(const char *arch) {
     const CpuName name = cpu_name_from_info(info, arch);
     fclose(info);
     return name;
+#endif
+}
+
+bool is_emulated(void) {
+#ifdef __x86_64__
+    /* QEMU gives its name as a hypervisor's, also where it emulates a whole machine. */
+    uint32_t registers[4] = {0};
+    __cpuid(0x40000000, registers[0], registers[1], registers[2], registers[3]);
+    if (memcmp(registers + 1, "TCGTCGTCGTCG", 12) == 0) {
+        return true;
+    }
+#endif
+#ifdef __APPLE__
+    int translated = 0;
+    size_t size = sizeof translated;
+    return sysctlbyname("sysctl.proc_translated", &translated, &size, NULL, 0) == 0 && translated;
+#else
+    /* Where QEMU runs one program, it makes the first link name that program. The second link
+     * still names what the kernel is running, which is QEMU. */
+    char claimed[1024] = "";
+    char running[1024] = "";
+    return readlink("/proc/self/exe", claimed, sizeof claimed - 1) > 0 &&
+           readlink("/proc/thread-self/exe", running, sizeof running - 1) > 0 &&
+           strcmp(claimed, running) != 0 && strstr(running, "qemu");
 #endif
 }
 
