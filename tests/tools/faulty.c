@@ -1,12 +1,13 @@
 /* Linked into the tool, to make one thing go wrong. FAULT names it, FAULT_AT says when, and the
  * file "fired" appears if it did happen.
  *
- *   allocation   number FAULT_AT fails
- *   threads      none can be started
+ *   allocation   allocation number FAULT_AT fails
+ *   threads      no thread can be started
  *   stutter      reads and writes are short, and every other one is interrupted
  *   full         the disk has room for FAULT_AT bytes
- *   fsync        fails
- *   kill         SIGKILL comes in place of rename number FAULT_AT; with terminate, SIGTERM
+ *   fsync        every sync to disk fails
+ *   kill         SIGKILL comes in place of rename number FAULT_AT
+ *   terminate    SIGTERM does
  *   unremembered SIGTERM comes when temporary file FAULT_AT exists but has not been remembered
  *
  * With NO_NAMELESS_FILES set, the file system has no O_TMPFILE. With MANY_CPUS set, the machine has

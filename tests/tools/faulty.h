@@ -1,4 +1,4 @@
-/* What the files that inject faults into the tool have in common. */
+/* Helpers for the files that inject faults into the tool. faulty.c says how to ask for one. */
 #ifndef TESTS_FAULTY_H
 #define TESTS_FAULTY_H
 
@@ -17,6 +17,7 @@ static inline uint64_t fault_at(void) {
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
+/* Whether the fault of this name happens now, given whether its moment has come. */
 static inline bool fires(const char *name, bool due) {
     const char *const fault = getenv("FAULT");
     if (!due || !fault || strcmp(fault, name) != 0) {
@@ -31,7 +32,8 @@ static inline int fail_with(int error) {
     return -1;
 }
 
-/* Returns false if the call is interrupted. */
+/* Under the fault "stutter", shortens a read or a write, and returns false for every second one,
+ * which is to fail with EINTR. */
 static inline bool stutter(size_t *size) {
     static _Atomic size_t all_calls;
     if (!fires("stutter", true)) {

@@ -12,6 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Steps of a seccomp filter. ON returns the action if the loaded field has that value. */
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
 #define ON(value, action) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, 1), RETURN(action)
@@ -27,6 +28,7 @@ int main(int argc, char **argv) {
         ON(SYS_tee, SECCOMP_RET_KILL_PROCESS),
         ON(SYS_splice, SECCOMP_RET_KILL_PROCESS),
         ON(SYS_flock, SECCOMP_RET_KILL_PROCESS),
+        /* Any other call is allowed, except fcntl with a command that takes a lock. */
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fcntl, 1, 0),
         RETURN(SECCOMP_RET_ALLOW),
         LOAD(args[1]),

@@ -19,8 +19,8 @@ with open(path, "rb") as file:
     while packet := file.read(int(size)):
         os.write(writing, packet)
         if kind == "socket":
-            os.write(writing, b"")  # this is a packet that reads as the end does
+            os.write(writing, b"")  # reading an empty packet returns 0, as the end does
 if kind == "datagram":
-    os.write(writing, b"")  # and this is the only end that they have
+    os.write(writing, b"")  # datagrams have no other way to mark the end
 os.close(writing)
 sys.exit(child.wait())

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: wrap.sh PROGRAM 'NAME...' OBJECT...    with the commands COMPILE and LINK in the environment
-# Links as --wrap=NAME would, for a linker that has no such option, as Apple's has not. Each object
+# Links as --wrap=NAME would, for a linker that lacks that option, such as Apple's. Each object
 # that mentions a NAME, and does not define it, is compiled again to call __wrap_NAME instead.
 set -eu
 program=$1 names=$2 objects=
@@ -18,7 +18,7 @@ for object; do
     done
     if [ -n "$renames" ]; then
         object=${object%.o}-in-${program##*/}.o
-        # The first compilation gave the true warnings.
+        # Warnings are off, since the first compilation has shown any real ones.
         eval "$COMPILE -w -DWRAP_BY_COMPILER $renames -c \"\$source\" -o \"\$object\""
     fi
     objects="$objects $object"

@@ -1,5 +1,5 @@
-/* Stand-ins for malloc and pthread_create. The file that includes this defines
- * ALLOCATION_FAILS() and THREAD_FAILS(). */
+/* Stand-ins for the allocating calls and pthread_create that can be made to fail. The file that
+ * includes this says when, by defining ALLOCATION_FAILS() and THREAD_FAILS(). */
 #ifndef TESTS_WRAPPERS_H
 #define TESTS_WRAPPERS_H
 

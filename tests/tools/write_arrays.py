@@ -1,4 +1,8 @@
-"""Has NumPy write arrays of every type and order, and works out their answers with sets."""
+"""Has NumPy write test files into the current folder.
+
+good/ gets arrays of every type and order, whose answers go in "expected". bad/ gets arrays that
+must be refused. text/ gets one grid in several spellings, whose answer goes in "expected-of-text".
+"""
 
 import itertools
 from pathlib import Path
@@ -6,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 
-def best_sum(grid):
+def best_sum(grid: np.ndarray) -> int:
+    """Grows every piece a cell at a time, so it shares no table of shapes with the library."""
     cells = {(r, c): int(grid[r, c]) for r, c in np.ndindex(grid.shape)}
     pieces = {frozenset([cell]) for cell in cells}
     for _ in range(3):
@@ -20,7 +25,7 @@ def best_sum(grid):
     return max(sum(cells[cell] for cell in piece) for piece in pieces)
 
 
-def main():
+def main() -> None:
     random = np.random.default_rng(14500)
     for folder in "good", "bad", "text":
         Path(folder).mkdir()

@@ -1,4 +1,6 @@
-/* Usage: unit [WORD...]   runs the tests with a WORD in their names.
+/* The main program of the unit tests.
+ *
+ * Usage: unit [WORD...]   runs the tests with a WORD in their names, or all of them.
  * TETRO_TEST_SEED sets the seed, and TEST_JOBS how many processes share the tests. */
 #include "harness.h"
 
@@ -62,7 +64,7 @@ const void *guarded_copy(const void *bytes, size_t size, bool guard_after) {
     return memcpy(guard_after ? room + ROOM - size : room, bytes, size);
 }
 
-/* ---- Failures on demand. The library's calls are sent here. ---- */
+/* ---- Making malloc and pthread_create fail on demand ---- */
 
 static _Atomic uint64_t allocation_count;
 static _Atomic uint64_t failing_allocation;
@@ -87,8 +89,14 @@ uint64_t threads_started(void) {
     return thread_count;
 }
 
+static bool count_thread(void) {
+    const bool allowed = thread_count < thread_limit;
+    thread_count += allowed;
+    return allowed;
+}
+
 #define ALLOCATION_FAILS() (++allocation_count == failing_allocation)
-#define THREAD_FAILS() (thread_count >= thread_limit || ++thread_count == 0)
+#define THREAD_FAILS() (!count_thread())
 #include "../tools/wrappers.h"
 
 /* ---- Running ---- */
@@ -96,7 +104,7 @@ uint64_t threads_started(void) {
 /* What the processes of a run share. */
 typedef struct {
     uint64_t seed;
-    uint64_t threads;
+    uint64_t thread_limit;
     _Atomic size_t next_test;
     _Atomic size_t passed;
 } Run;
@@ -113,7 +121,7 @@ static void take_tests(Run *run) {
     for (size_t index = run->next_test++; index < test_count; index = run->next_test++) {
         numbers = (Random){run->seed};
         fail_allocation(0);
-        limit_threads(run->threads);
+        limit_threads(run->thread_limit);
         if (passes(tests[index].run)) {
             run->passed++;
         } else {
@@ -141,7 +149,7 @@ static bool share_tests(Run *run, uint64_t jobs) {
     return clean;
 }
 
-/* Keeps the tests with one of the words in their names. Returns false if a word is in none, since
+/* Keeps the tests with one of the words in their names. Returns false if no name has a word, since
  * a renamed test would otherwise drop out of a check unnoticed. */
 static bool keep_named(char *const *words) {
     size_t kept = 0;
@@ -179,7 +187,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     run->seed = setting("TETRO_TEST_SEED", 14500);
-    run->threads = setting("TETRO_TEST_THREADS", UINT64_MAX);
+    run->thread_limit = setting("TETRO_TEST_THREADS", UINT64_MAX);
     printf("seed %" PRIu64 "; instruction sets:", run->seed);
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
         printf(tetro_isa_available(isa) ? " %s" : " (not %s)", tetro_isa_name(isa));

@@ -1,3 +1,4 @@
+/* Makes random grids, finds their answers by the reference engines, and compares transcripts. */
 #include "support.h"
 
 #include "lib/engine/reference.h"

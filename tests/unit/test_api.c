@@ -1,4 +1,4 @@
-/* What the header promises: layouts, arguments, arrays of grids. */
+/* What tetro.h promises: the layout of its structs, checks of arguments, and arrays of grids. */
 #include "support.h"
 
 /* The offsets are those of 64-bit systems. */
@@ -39,48 +39,45 @@ TEST(api_layouts_and_values_are_pinned) {
     PINNED(tetro_event, error, 104);
     CHECK(sizeof(void *) < 8 || (sizeof(tetro_grid) == 48 && sizeof(tetro_result) == 48));
 
-    static const int64_t values[][2] = {{TETRO_OK, 0},
-                                        {TETRO_BAD_DATA, 1},
-                                        {TETRO_BAD_ARGUMENT, 2},
-                                        {TETRO_UNSUPPORTED, 3},
-                                        {TETRO_NO_MEMORY, 4},
-                                        {TETRO_READ_FAILED, 5},
-                                        {TETRO_CANCELLED, 6},
-                                        {TETRO_ISA_AUTO, 0},
-                                        {TETRO_ISA_SCALAR, 1},
-                                        {TETRO_ISA_SSE4, 2},
-                                        {TETRO_ISA_AVX2, 3},
-                                        {TETRO_ISA_NEON, 4},
-                                        {TETRO_ISA_AVX512, 5},
-                                        {TETRO_ENGINE_SIMD, 0},
-                                        {TETRO_ENGINE_TRANSFORM, 1},
-                                        {TETRO_ENGINE_DFS, 2},
-                                        {TETRO_LAYOUT_ROWS, 0},
-                                        {TETRO_LAYOUT_TOKENS, 1},
-                                        {TETRO_LAYOUT_BARE, 2},
-                                        {TETRO_FIND_PLACE, 1},
-                                        {TETRO_KEEP_GOING, 2},
-                                        {TETRO_ALL_CPUS, UINT32_MAX},
-                                        {TETRO_INT8, 1},
-                                        {TETRO_UINT8, 2},
-                                        {TETRO_INT16, 3},
-                                        {TETRO_UINT16, 4},
-                                        {TETRO_INT32, 5},
-                                        {TETRO_UINT32, 6},
-                                        {TETRO_INT64, 7},
-                                        {TETRO_UINT64, 8},
-                                        {TETRO_GRID_SWAPPED, 1},
-                                        {TETRO_GRID_OVERLAPPING, 2},
-                                        {TETRO_EVENT_RESULT, 1},
-                                        {TETRO_EVENT_ERROR, 2},
-                                        {TETRO_EVENT_NOTE, 3},
-                                        {TETRO_EVENT_ANSWER, 4},
-                                        {TETRO_EVENT_PROGRESS, 5},
-                                        {TETRO_READ_ERROR, -1},
-                                        {TETRO_READ_AGAIN, -2}};
-    for (size_t i = 0; i < COUNT_OF(values); i++) {
-        CHECK_THAT(values[i][0] == values[i][1], "value %zu has changed", i);
-    }
+    CHECK(TETRO_OK == 0);
+    CHECK(TETRO_BAD_DATA == 1);
+    CHECK(TETRO_BAD_ARGUMENT == 2);
+    CHECK(TETRO_UNSUPPORTED == 3);
+    CHECK(TETRO_NO_MEMORY == 4);
+    CHECK(TETRO_READ_FAILED == 5);
+    CHECK(TETRO_CANCELLED == 6);
+    CHECK(TETRO_ISA_AUTO == 0);
+    CHECK(TETRO_ISA_SCALAR == 1);
+    CHECK(TETRO_ISA_SSE4 == 2);
+    CHECK(TETRO_ISA_AVX2 == 3);
+    CHECK(TETRO_ISA_NEON == 4);
+    CHECK(TETRO_ISA_AVX512 == 5);
+    CHECK(TETRO_ENGINE_SIMD == 0);
+    CHECK(TETRO_ENGINE_TRANSFORM == 1);
+    CHECK(TETRO_ENGINE_DFS == 2);
+    CHECK(TETRO_LAYOUT_ROWS == 0);
+    CHECK(TETRO_LAYOUT_TOKENS == 1);
+    CHECK(TETRO_LAYOUT_BARE == 2);
+    CHECK(TETRO_FIND_PLACE == 1);
+    CHECK(TETRO_KEEP_GOING == 2);
+    CHECK(TETRO_ALL_CPUS == UINT32_MAX);
+    CHECK(TETRO_INT8 == 1);
+    CHECK(TETRO_UINT8 == 2);
+    CHECK(TETRO_INT16 == 3);
+    CHECK(TETRO_UINT16 == 4);
+    CHECK(TETRO_INT32 == 5);
+    CHECK(TETRO_UINT32 == 6);
+    CHECK(TETRO_INT64 == 7);
+    CHECK(TETRO_UINT64 == 8);
+    CHECK(TETRO_GRID_SWAPPED == 1);
+    CHECK(TETRO_GRID_OVERLAPPING == 2);
+    CHECK(TETRO_EVENT_RESULT == 1);
+    CHECK(TETRO_EVENT_ERROR == 2);
+    CHECK(TETRO_EVENT_NOTE == 3);
+    CHECK(TETRO_EVENT_ANSWER == 4);
+    CHECK(TETRO_EVENT_PROGRESS == 5);
+    CHECK(TETRO_READ_ERROR == -1);
+    CHECK(TETRO_READ_AGAIN == -2);
 }
 
 static tetro_status try_options(const void *options) {
@@ -92,20 +89,29 @@ static tetro_status try_options(const void *options) {
 }
 
 TEST(api_checks_options) {
+    static const struct {
+        const char *name;
+        tetro_options options;
+        tetro_status status;
+    } cases[] = {
+        {"all zero", {0}, TETRO_OK},
+        {"all CPUs", {.threads = TETRO_ALL_CPUS}, TETRO_OK},
+        {"very many threads", {.threads = 1000000}, TETRO_OK},
+        {"a size that is too small", {.size = 8}, TETRO_BAD_ARGUMENT},
+        {"an unknown flag", {.flags = 4}, TETRO_BAD_ARGUMENT},
+        {"a negative instruction set", {.isa = -1}, TETRO_BAD_ARGUMENT},
+        {"a later release's instruction set", {.isa = 99}, TETRO_UNSUPPORTED},
+        {"an unknown engine", {.engine = 3}, TETRO_BAD_ARGUMENT},
+        {"an unknown layout", {.layout = -1}, TETRO_BAD_ARGUMENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CHECK_THAT(try_options(&cases[i].options) == cases[i].status, "%s", cases[i].name);
+    }
     CHECK(try_options(NULL) == TETRO_OK);
-    CHECK(try_options(&(tetro_options){0}) == TETRO_OK);
-    CHECK(try_options(&(tetro_options){.threads = TETRO_ALL_CPUS}) == TETRO_OK);
-    CHECK(try_options(&(tetro_options){.threads = 1000000}) == TETRO_OK);
-    CHECK(try_options(&(tetro_options){.size = 8}) == TETRO_BAD_ARGUMENT);
-    CHECK(try_options(&(tetro_options){.flags = 4}) == TETRO_BAD_ARGUMENT);
-    CHECK(try_options(&(tetro_options){.isa = -1}) == TETRO_BAD_ARGUMENT);
-    CHECK(try_options(&(tetro_options){.engine = 3}) == TETRO_BAD_ARGUMENT);
-    CHECK(try_options(&(tetro_options){.layout = -1}) == TETRO_BAD_ARGUMENT);
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
         CHECK(try_options(&(tetro_options){.isa = (int32_t)isa}) ==
               (tetro_isa_available(isa) ? TETRO_OK : TETRO_UNSUPPORTED));
     }
-    CHECK(try_options(&(tetro_options){.isa = 99}) == TETRO_UNSUPPORTED);
     CHECK(tetro_solver_new(NULL, NULL) == TETRO_BAD_ARGUMENT);
 
     uint32_t from_a_later_release[8] = {sizeof from_a_later_release};
@@ -114,33 +120,39 @@ TEST(api_checks_options) {
     CHECK(try_options(from_a_later_release) == TETRO_BAD_ARGUMENT);
 }
 
-static void check_refused(tetro_grid grid, tetro_status status, const char *part) {
-    tetro_solver *const solver = solver_for(&(Way){0});
-    tetro_result result;
-    CHECK(tetro_solve_grid(solver, &grid, &result) == status);
-    CHECK_CONTAINS(tetro_solver_error(solver)->message, part);
-    tetro_solver_free(solver);
-}
-
 TEST(api_checks_grids) {
     const uint32_t cells[] = {1, 2, 3, 0x80000000};
-    check_refused(tetro_dense_grid(cells, TETRO_INT32, 1, 3), TETRO_BAD_DATA, "too small");
-    check_refused(tetro_dense_grid(cells, TETRO_INT32, 4, UINT64_MAX), TETRO_BAD_DATA, "limit");
-    check_refused(tetro_dense_grid(cells, TETRO_INT32, UINT64_MAX, 4), TETRO_BAD_DATA, "limit");
-    check_refused(tetro_dense_grid(cells, TETRO_UINT32, 2, 2), TETRO_BAD_DATA, "row 2, cell 2");
-    check_refused(tetro_dense_grid(NULL, TETRO_INT32, 2, 2), TETRO_BAD_ARGUMENT, "null");
-    check_refused(tetro_dense_grid(cells, (tetro_type)0, 2, 2), TETRO_BAD_ARGUMENT, "type");
-    check_refused((tetro_grid){cells, 2, 2, 4, 2, TETRO_UINT16, 0x100}, TETRO_BAD_ARGUMENT, "flag");
-    check_refused((tetro_grid){cells, 2, 2, .type = TETRO_INT32}, TETRO_BAD_ARGUMENT, "stride");
-    check_refused((tetro_grid){cells, 2, 2, 2, 1, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
-    check_refused((tetro_grid){cells, 2, 2, 4, 4, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
-    check_refused((tetro_grid){cells, 4, 1, -3, 0, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride");
-    check_refused((tetro_grid){cells, 1, 4, 0, 4, TETRO_UINT32, 0}, TETRO_BAD_DATA,
-                  "row 1, cell 4");
-
+    const struct {
+        const char *name;
+        tetro_grid grid;
+        tetro_status status;
+        const char *cause;
+    } cases[] = {
+        {"three cells", tetro_dense_grid(cells, TETRO_INT32, 1, 3), TETRO_BAD_DATA, "too small"},
+        {"huge cols", tetro_dense_grid(cells, TETRO_INT32, 4, UINT64_MAX), TETRO_BAD_DATA, "limit"},
+        {"huge rows", tetro_dense_grid(cells, TETRO_INT32, UINT64_MAX, 4), TETRO_BAD_DATA, "limit"},
+        {"huge cell", tetro_dense_grid(cells, TETRO_UINT32, 2, 2), TETRO_BAD_DATA, "row 2, cell 2"},
+        {"huge cell, one row",
+         {cells, 1, 4, 0, 4, TETRO_UINT32, 0},
+         TETRO_BAD_DATA,
+         "row 1, cell 4"},
+        {"no data", tetro_dense_grid(NULL, TETRO_INT32, 2, 2), TETRO_BAD_ARGUMENT, "null"},
+        {"no type", tetro_dense_grid(cells, (tetro_type)0, 2, 2), TETRO_BAD_ARGUMENT, "type"},
+        {"unknown flag", {cells, 2, 2, 4, 2, TETRO_UINT16, 0x100}, TETRO_BAD_ARGUMENT, "flag"},
+        {"no strides", {cells, 2, 2, .type = TETRO_INT32}, TETRO_BAD_ARGUMENT, "stride"},
+        {"strides in cells", {cells, 2, 2, 2, 1, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride"},
+        {"equal strides", {cells, 2, 2, 4, 4, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride"},
+        {"short step back", {cells, 4, 1, -3, 0, TETRO_INT32, 0}, TETRO_BAD_ARGUMENT, "stride"},
+    };
     tetro_solver *const solver = solver_for(&(Way){0});
-    const tetro_grid repeated = {cells, 9, 3, 0, 4, TETRO_INT32, TETRO_GRID_OVERLAPPING};
     tetro_result result;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CHECK_THAT(tetro_solve_grid(solver, &cases[i].grid, &result) == cases[i].status, "%s",
+                   cases[i].name);
+        CHECK_CONTAINS(tetro_solver_error(solver)->message, cases[i].cause);
+    }
+
+    const tetro_grid repeated = {cells, 9, 3, 0, 4, TETRO_INT32, TETRO_GRID_OVERLAPPING};
     CHECK(tetro_solve_grid(NULL, &repeated, &result) == TETRO_BAD_ARGUMENT);
     CHECK(tetro_solve_grid(solver, &repeated, NULL) == TETRO_BAD_ARGUMENT);
     CHECK(tetro_solve_buffer(solver, "", 0, NULL, NULL) == TETRO_BAD_ARGUMENT);

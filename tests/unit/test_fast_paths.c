@@ -1,5 +1,5 @@
-/* A fast path that is never taken gives right answers too. So these tests hand the library routines
- * that note their use, and hold each kind of input to exactly the ones that it needs. */
+/* A fast path that is never taken gives right answers too. So these tests wrap the vector
+ * routines to record their use, and check that each kind of input uses exactly those it should. */
 #include "support.h"
 
 #include "tiers.h"
@@ -22,6 +22,7 @@ enum {
 static const Routines *real;
 static uint32_t used;
 
+/* Any scanner may take a header or a few cells, so it counts only once it takes 100 bytes. */
 #define SPY_ON_SCANNER(name, index, bit)                                                           \
     static void name(Scan *scan, Dialect dialect) {                                                \
         const size_t start = scan->at;                                                             \
@@ -68,7 +69,7 @@ static size_t count_digits(const uint16_t *cells, size_t count, Range *range) {
     return real->count_digits(cells, count, range);
 }
 
-/* Null where there is no vector tier. */
+/* Returns null on a CPU with no vector instruction set. */
 static tetro_solver *spying_solver(tetro_layout layout) {
     static Routines spy;
     real = routines_for(TETRO_ISA_AUTO);
@@ -152,7 +153,7 @@ TEST(fast_paths_are_taken_for_labelled_rows) {
     }
 }
 
-static int stop_at_once(void *context, const tetro_event *event) {
+static int stop_at_first_result(void *context, const tetro_event *event) {
     (void)context;
     return event->kind == TETRO_EVENT_RESULT;
 }
@@ -164,7 +165,7 @@ TEST(fast_paths_frame_a_run_of_grids_as_one_item) {
         write_grid(&batch, random_grid(4, 4, 1, 1000));
     }
     tetro_solver *const solver = solver_for(&(Way){.options = {.threads = 1}});
-    CHECK(tetro_solve_buffer(solver, batch.bytes, batch.size, stop_at_once, NULL) ==
+    CHECK(tetro_solve_buffer(solver, batch.bytes, batch.size, stop_at_first_result, NULL) ==
           TETRO_CANCELLED);
     const size_t items = solver->slots[0].items.count;
     tetro_solver_free(solver);

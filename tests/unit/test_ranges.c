@@ -209,8 +209,7 @@ TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
                 continue;
             }
             ranges += chunk.range.size > 0;
-            /* Write each line end as LF. A CR LF that was split between chunks would show as two.
-             */
+            /* Write each line end as LF, so that a CR LF split between chunks shows as two. */
             for (size_t at = 0; at < chunk.size;) {
                 const size_t end = find_line_end(chunk.bytes, at, chunk.size);
                 text_append(&joined, chunk.bytes + at, end - at);

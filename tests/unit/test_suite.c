@@ -4,6 +4,7 @@
 #include "../tools/mistakes.h"
 #include "tool/gen/suite.h"
 
+/* The faulty solvers are slow, so most checks use only the tests of at most SMALL cells. */
 enum { SMALL = 399, SEEDS = 20 };
 
 static Suite suite;
@@ -14,7 +15,7 @@ typedef struct {
     int64_t answer;
 } Loaded;
 
-/* Moves to the next test with `word` in its name and at most so many cells. */
+/* Moves to the next test with `word` in its name and at most `most_cells` cells, and solves it. */
 static bool next_test(size_t *index, const char *word, size_t most_cells, Loaded *loaded) {
     static int32_t cells[500 * 500];
     while (*index < suite.count) {
@@ -158,7 +159,7 @@ TEST(suite_has_full_size_tests_for_small_arrays_and_slow_solvers) {
     CHECK(next_test(&(size_t){0}, "too-slow-equal-500x500", SIZE_MAX, &loaded));
 }
 
-/* Otherwise the checks above would pass on faults in the faulty solvers themselves. */
+/* A solver that was wrong by accident would pass the checks above, whatever the tests held. */
 TEST(suite_accepts_those_solvers_with_their_faults_off) {
     suite_plan(&suite, JUDGE_LIMITS, 1);
     Loaded loaded;
@@ -181,7 +182,7 @@ static void check_within(const Board *board, Limits limits) {
     }
 }
 
-/* `stress` takes limits that are too tight for the traps. */
+/* `tetro stress` accepts limits that leave no room for the planted cases. */
 TEST(suite_and_random_grids_keep_within_any_limits) {
     static const Limits cases[] = {
         {{1, 2}, {0, 0}},

@@ -1,8 +1,9 @@
+/* tetro_validate: each rule of a strict test, with the place and the message when it is broken. */
 #include "support.h"
 
 #define JUDGE_RULES ((tetro_limits)TETRO_LIMITS_INIT)
 
-/* "valid", or the place and the rule, which must be the same for every instruction set. */
+/* Returns "valid", or the place and the broken rule. Every instruction set must say the same. */
 static const char *validate(tetro_limits limits, const char *bytes, size_t size) {
     static Text verdicts[2];
     FOR_EACH_ISA(isa) {
@@ -79,7 +80,7 @@ TEST(validator_takes_other_limits) {
     CHECK_CONTAINS(validate(rules, BYTES("1 2\r\n1 1\r\n")), "too small");
 }
 
-/* Any one change that leaves a valid test is a change of one number within its range. */
+/* `validate` does the comparing. Most changes must break a rule, or this would test little. */
 TEST(validator_vector_path_agrees_with_the_plain_one_on_damaged_tests) {
     static Text input;
     size_t refused = 0;

@@ -1,3 +1,4 @@
+/* Feeds a batch to the library whole or in pieces, and writes each event as a line of text. */
 #include "transcript.h"
 
 #include <inttypes.h>
@@ -11,7 +12,7 @@ void text_clear(Text *text) {
     text_append(text, "", 0);
 }
 
-/* With aligned_alloc, which the tests neither count nor fail. */
+/* Uses aligned_alloc, since the harness counts calls of malloc and may make them fail. */
 void text_append(Text *text, const void *bytes, size_t size) {
     if (text->size + size >= text->capacity) {
         text->capacity = ((text->size + size) / 64 + 1) * 128;
