@@ -117,11 +117,11 @@ test_each_break_of_the_avx512_code_is_noticed() {
     add_mutant routines_load_each kernel_template.h 'tile->cols >= LANES' 'tile->cols >= LANES && !BROKEN'
     add_mutant scanners_take_all scan_template.h '(void)semicolons;' 'if (BROKEN) return false;'
     add_mutant scanners_decode scan_template.h '(before_last & digits)' '(BROKEN ? 0 : before_last & digits)'
-    add_mutant scanners_decode scan_template.h '(before_last & digits)' '(BROKEN ? before_last : before_last & digits)'
+    add_mutant scanners_decode scan_template.h 'before_last & digits' 'before_last & (BROKEN ? UINT64_MAX : digits)'
     add_mutant scanners_decode scan_template.h '(own_bytes >> 2)' '(own_bytes >> (2 + BROKEN))'
     add_mutant scanners_take_or scan_template.h 'loaded.malformed >>' '(BROKEN ? 0 : loaded.malformed) >>'
     add_mutant scanners_decode x86/bit_masks.h '(digits, tens' '(BROKEN ? UINT64_MAX : digits, tens'
-    add_mutant scanners_read_nothing blocks_template.h 'offset, block_size);' 'offset, BROKEN ? BLOCK_BYTES : block_size);'
+    add_mutant scanners_read_nothing scan_template.h 'overlap = BLOCK_OVERLAP' 'overlap = BROKEN ? 0 : BLOCK_OVERLAP'
     each_mutant_is_noticed $object
 }
 
