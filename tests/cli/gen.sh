@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# `tetro gen`: its grids, as text and .npy, and its suite of tests.
 
 # These bytes are promised to every platform and release. Never change the checksums.
 test_same_arguments_give_the_same_bytes() {
@@ -84,4 +85,11 @@ test_warns_of_text_named_as_npy() {
     is err
     exits 0 tetro gen --rows 2 --cols 3 -o grid.npy.txt
     is err
+}
+
+test_runs_on_a_small_stack() {
+    needs_plain_build
+    (ulimit -s 128 && tetro gen --rows 2 --cols 3 -o grid && tetro gen --suite suite --sides 4..20)
+    is grid "2 3" "466 520 591" "236 762 49"
+    exits 0 tetro verify suite
 }

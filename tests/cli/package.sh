@@ -1,6 +1,8 @@
 # shellcheck shell=bash
+# `tetro package`: the problems that it writes for Kattis and DMOJ.
 
-# The sources are for the judge's machine, so they are built for this one.
+# build_alone SOURCE PROGRAM: the source is small, and is clean C99 and C++. It does not use tetro,
+# so it is built with this machine's compiler even when the tool is cross-compiled.
 build_alone() {
     [ "$(wc -c <"$1")" -le 16384 ]
     c++ -x c++ -pedantic -Wall -Wextra -Werror -fsyntax-only "$1"
@@ -102,4 +104,10 @@ test_failed_run_leaves_no_half_package() {
     done
     find home >entries
     is entries home home/empty
+}
+
+test_runs_on_a_small_stack() {
+    needs_plain_build
+    (ulimit -s 128 && tetro package --judge dmoj --sides 4..20 problem)
+    exits 0 tetro verify problem/data
 }

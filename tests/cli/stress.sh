@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2016
+# `tetro stress`: what it finds and says, and how it handles programs that misbehave.
 # shellcheck source=tests/tools/findings.sh
 . "$ROOT/tests/tools/findings.sh"
 
@@ -15,7 +16,7 @@ reports() {
     sed -i 's/"runs":[1-9][0-9]*,//; s/,"findings":\[.*\]}$/}/' out
 }
 
-# The file lists process numbers.
+# all_gone FILE: none of the processes whose numbers are in the file is still running
 all_gone() {
     local pid
     [ -s "$1" ]
@@ -40,14 +41,15 @@ test_claims_about_random_mistakes_are_true() {
     has out false
 }
 
-# The mistake, the habit, words that the report must have, and words that it must not.
+# Each case is the two arguments of `mistaken`, words that the report must have, and words that it
+# must not.
 test_names_the_usual_causes() {
     needs_plain_build
-    local mistake habit words absent
+    local mistake flaws words absent
     printf '2 2\n1 2\n3 4\n' >input.txt
-    while IFS='|' read -r mistake habit words absent; do
-        echo "$mistake $habit"
-        exits 1 tetro stress --sides 4..20 -- "$BUILT/mistaken" "$mistake" "$habit"
+    while IFS='|' read -r mistake flaws words absent; do
+        echo "$mistake $flaws"
+        exits 1 tetro stress --sides 4..20 -- "$BUILT/mistaken" "$mistake" "$flaws"
         has out "$words"
         has_no out "$absent"
     done <<'CASES'
@@ -314,4 +316,11 @@ test_progress_only_on_a_terminal() {
     has out "testing on 1250 grids"
     exits 1 on_terminal "tetro stress -q -- false"
     has_no out "testing on"
+}
+
+test_runs_on_a_small_stack() {
+    needs_plain_build
+    (ulimit -s 128 && exits 1 tetro stress --save found.in -- "$BUILT/mistaken" wraps-rows)
+    has out "wrapped from the end of one row"
+    exits 0 tetro verify found.in
 }

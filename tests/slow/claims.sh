@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What `tetro stress` says of solvers with random mistakes, held to brute force.
+# What `tetro stress` says of solvers with random mistakes, checked by brute force.
 # shellcheck source=tests/tools/findings.sh
 . "$ROOT/tests/tools/findings.sh"
 

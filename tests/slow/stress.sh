@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# What `tetro stress` finds in each faulty solver, with many seeds and on large grids.
 # shellcheck source=tests/tools/findings.sh
 . "$ROOT/tests/tools/findings.sh"
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What `tetro stress` must find for each solver of tests/tools/mistakes.c.
 
-# The mistake, the most cells, and words that the report must have.
+# Each case is a mistake, the most cells in its counter-example, and words that the report must have.
 findings() {
     cat <<'CASES'
 no-t|20|never finds T1, T2, T3, T4:

@@ -1,7 +1,11 @@
-/* Usage: mistaken NAME [HABIT]  answers the grid on standard input, with that mistake and habit
+/* A solution with a chosen mistake, for `tetro stress` to find.
+ *
+ * Usage: mistaken NAME [FLAWS]  answers the grid on standard input, with that mistake in its search
  *        mistaken               lists the names of the mistakes that the suite is built for
  *        mistaken random SEED   answers with that seed's mistakes
- *        mistaken audit SEED    checks the report on standard input against those */
+ *        mistaken audit SEED    checks the report on standard input against those
+ *
+ * FLAWS lists, with commas between, flaws outside the search, such as "count,label". */
 #include "mistakes.h"
 
 #include <inttypes.h>
@@ -19,10 +23,10 @@ static const Mistake others[] = {
     {0},
 };
 
-static const char *habit = "";
+static const char *flaws = "";
 
-static bool has_habit(const char *name) {
-    return strstr(habit, name);
+static bool has_flaw(const char *name) {
+    return strstr(flaws, name);
 }
 
 static const Mistake *find(const Mistake *list, const char *name) {
@@ -42,7 +46,7 @@ static void overlap_rows(Puzzle puzzle, int32_t *cells) {
     }
 }
 
-/* As a program with `char line[64]` needs. */
+/* Whether every line would fit the buffer of a program with `char line[64]`. */
 static bool has_short_lines(Puzzle puzzle) {
     int length = 0;
     for (int64_t i = 0; i < puzzle.rows * puzzle.cols && length <= 64; i++) {
@@ -81,26 +85,26 @@ static bool answer_a_test(const Mistake *mistake, uint64_t seed, int number) {
     if (!cells) {
         return false;
     }
-    if (has_habit("12-columns")) {
+    if (has_flaw("12-columns")) {
         overlap_rows(puzzle, cells);
     }
-    if ((has_habit("17-rows") && puzzle.rows > 17) ||
-        (has_habit("short-lines") && !has_short_lines(puzzle))) {
+    if ((has_flaw("17-rows") && puzzle.rows > 17) ||
+        (has_flaw("short-lines") && !has_short_lines(puzzle))) {
         abort();
     }
-    if (has_habit("slow") && puzzle.rows * puzzle.cols > 400) {
+    if (has_flaw("slow") && puzzle.rows * puzzle.cols > 400) {
         sleep(600);
     }
-    if (has_habit("large-stack")) {
+    if (has_flaw("large-stack")) {
         use_a_large_stack();
     }
-    if (has_habit("debug")) {
+    if (has_flaw("debug")) {
         printf("%" PRId64 " %" PRId64 "\n", puzzle.rows, puzzle.cols);
     }
-    if (has_habit("label")) {
+    if (has_flaw("label")) {
         printf("#%d ", number);
     }
-    printf("%s%" PRId64 "\n", has_habit("joined") ? "max=" : "",
+    printf("%s%" PRId64 "\n", has_flaw("joined") ? "max=" : "",
            mistake ? mistake->solve(puzzle, &mistake->faults) : solve_at_random(puzzle, seed));
     free(cells);
     return true;
@@ -113,8 +117,8 @@ int main(int argc, char **argv) {
         }
         return 0;
     }
-    habit = argc > 2 ? argv[2] : "";
-    const uint64_t seed = strtoull(habit, NULL, 10);
+    flaws = argc > 2 ? argv[2] : "";
+    const uint64_t seed = strtoull(flaws, NULL, 10);
     if (strcmp(argv[1], "audit") == 0) {
         return audit_report(seed, stdin) ? 0 : 1;
     }
@@ -122,8 +126,8 @@ int main(int argc, char **argv) {
         find(mistakes, argv[1]) ? find(mistakes, argv[1]) : find(others, argv[1]);
     int tests = 1;
     if ((!mistake && strcmp(argv[1], "random") != 0) ||
-        (has_habit("freopen") && !freopen("input.txt", "r", stdin)) ||
-        (has_habit("count") && scanf("%d", &tests) != 1)) {
+        (has_flaw("freopen") && !freopen("input.txt", "r", stdin)) ||
+        (has_flaw("count") && scanf("%d", &tests) != 1)) {
         return 2;
     }
     for (int number = 1; number <= tests; number++) {

@@ -1,3 +1,4 @@
+/* The wrong solvers that the suite is built to catch, and the list of their mistakes. */
 #include "mistakes.h"
 
 #include <stdlib.h>

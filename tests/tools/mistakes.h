@@ -19,13 +19,13 @@ static inline uint32_t edges_at(Puzzle puzzle, int64_t row, int64_t col) {
            (col == puzzle.cols - 1 ? RIGHT : 0U);
 }
 
-/* All zero is a right solver. Each solver reads only some of these. */
+/* What a solver gets wrong. All zero is a right solver, and each reads only some of the fields. */
 typedef struct {
-    uint32_t spared;     /* a bit for each orientation that the next four leave alone */
+    uint32_t spared;     /* a bit for each orientation that the next four fields leave alone */
     uint32_t dropped_at; /* a piece that touches these edges is not tried */
     uint32_t wraps_at;   /* one step over these edges leads to the opposite one */
-    bool rows_wrap;
-    bool rereads; /* the third cell is read in place of the fourth */
+    bool rows_wrap;      /* the end of one row leads to the start of the next */
+    bool rereads;        /* the third cell is read in place of the fourth */
     bool inner_starts_only;
     bool starts_at_zero;
     int64_t array_side; /* if not 0, cells beyond it are lost */
@@ -36,9 +36,9 @@ typedef struct {
     bool revisits;
     bool only_paths; /* grows only from the latest cell */
     bool diagonals;
-    int64_t bound_slack; /* what a bound lacks, in all */
+    int64_t bound_slack; /* how much too low its estimate for pruning is, in all */
     int64_t cell_slack;  /* and for each cell still to come */
-    uint32_t window;     /* 1 + the two cells of six that may be left out, or 0 for any */
+    uint32_t window;     /* 0 to leave out any two cells of six, or 1 + 6a + b for only a and b */
     bool upright;
 } Faults;
 
@@ -53,7 +53,7 @@ typedef struct {
     Faults faults;
 } Mistake;
 
-/* It ends with one that has no name. */
+/* The last entry has a null name. */
 extern const Mistake mistakes[];
 
 /* ---- In mistakes_at_random.c ---- */

@@ -18,122 +18,122 @@ typedef enum {
     STOPS_TWO_SHORT,
     STEPS_BY_TWO,
     REREADS,
-    SLIP_KINDS
-} SlipKind;
+    BUG_KINDS
+} BugKind;
 
 typedef struct {
-    SlipKind kind;
+    BugKind kind;
     uint32_t affected; /* a bit for each index in `orientations` */
     uint32_t edges;
-} Slip;
+} Bug;
 
 typedef struct {
-    Slip slips[3];
+    Bug list[3];
     size_t count;
-} Slips;
+} Bugs;
 
 /* A placement, by its first cell. */
 typedef struct {
     size_t index;
     int64_t row;
     int64_t col;
-} Laid;
+} PlacedPiece;
 
 static uint32_t draw(uint64_t *state, uint32_t bound) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(*state >> 33) % bound;
 }
 
-static Slips slips_of(uint64_t seed) {
+static Bugs bugs_of(uint64_t seed) {
     static const uint32_t places[] = {TOP,        BOTTOM,      LEFT,          RIGHT,
                                       TOP | LEFT, TOP | RIGHT, BOTTOM | LEFT, BOTTOM | RIGHT};
     uint64_t state = seed * 0x9E3779B97F4A7C15;
-    Slips slips = {.count = 1 + draw(&state, 3)};
-    for (size_t i = 0; i < slips.count; i++) {
-        Slip *const slip = &slips.slips[i];
-        /* Consecutive seeds start with each kind in turn. */
-        slip->kind = (SlipKind)(i == 0 ? seed % SLIP_KINDS : draw(&state, SLIP_KINDS));
-        slip->edges = places[draw(&state, COUNT_OF(places))];
+    Bugs bugs = {.count = 1 + draw(&state, 3)};
+    for (size_t i = 0; i < bugs.count; i++) {
+        Bug *const bug = &bugs.list[i];
+        /* Consecutive seeds start with consecutive kinds, so a few seeds cover them all. */
+        bug->kind = (BugKind)(i == 0 ? seed % BUG_KINDS : draw(&state, BUG_KINDS));
+        bug->edges = places[draw(&state, COUNT_OF(places))];
         for (uint32_t picks = 1 + draw(&state, 4); picks > 0; picks--) {
-            slip->affected |= 1U << draw(&state, ORIENTATION_COUNT);
+            bug->affected |= 1U << draw(&state, ORIENTATION_COUNT);
         }
-        if (slip->kind != DROPS_ALL && slip->kind != REREADS && draw(&state, 2)) {
-            slip->affected = UINT32_MAX;
+        if (bug->kind != DROPS_ALL && bug->kind != REREADS && draw(&state, 2)) {
+            bug->affected = UINT32_MAX;
         }
     }
-    return slips;
+    return bugs;
 }
 
-static bool fits(Puzzle puzzle, Laid laid) {
-    const Orientation *const piece = &orientations[laid.index];
-    return laid.row + piece->rows[3] < puzzle.rows && laid.col + piece->leftmost >= 0 &&
-           laid.col + piece->rightmost < puzzle.cols;
+static bool fits(Puzzle puzzle, PlacedPiece placed) {
+    const Orientation *const piece = &orientations[placed.index];
+    return placed.row + piece->rows[3] < puzzle.rows && placed.col + piece->leftmost >= 0 &&
+           placed.col + piece->rightmost < puzzle.cols;
 }
 
 /* Steps through every placement, from BEFORE_FIRST. Returns false after the last. */
-static bool next_laid(Puzzle puzzle, Laid *laid) {
+static bool next_placement(Puzzle puzzle, PlacedPiece *placed) {
     do {
-        laid->col = (laid->col + 1) % puzzle.cols;
-        laid->row += laid->col == 0;
-        if (laid->row == puzzle.rows) {
-            laid->row = 0;
-            laid->index++;
+        placed->col = (placed->col + 1) % puzzle.cols;
+        placed->row += placed->col == 0;
+        if (placed->row == puzzle.rows) {
+            placed->row = 0;
+            placed->index++;
         }
-    } while (laid->index < ORIENTATION_COUNT && !fits(puzzle, *laid));
-    return laid->index < ORIENTATION_COUNT;
+    } while (placed->index < ORIENTATION_COUNT && !fits(puzzle, *placed));
+    return placed->index < ORIENTATION_COUNT;
 }
 
-#define BEFORE_FIRST ((Laid){0, -1, -1})
+#define BEFORE_FIRST ((PlacedPiece){0, -1, -1})
 
-static int64_t cell_index(Puzzle puzzle, Laid laid, size_t i) {
-    const Orientation *const piece = &orientations[laid.index];
-    return (laid.row + piece->rows[i]) * puzzle.cols + laid.col + piece->cols[i];
+static int64_t cell_index(Puzzle puzzle, PlacedPiece placed, size_t i) {
+    const Orientation *const piece = &orientations[placed.index];
+    return (placed.row + piece->rows[i]) * puzzle.cols + placed.col + piece->cols[i];
 }
 
-static uint32_t cell_edges(Puzzle puzzle, Laid laid, size_t i) {
-    const int64_t at = cell_index(puzzle, laid, i);
+static uint32_t cell_edges(Puzzle puzzle, PlacedPiece placed, size_t i) {
+    const int64_t at = cell_index(puzzle, placed, i);
     return edges_at(puzzle, at / puzzle.cols, at % puzzle.cols);
 }
 
-static uint32_t laid_edges(Puzzle puzzle, Laid laid) {
+static uint32_t touched_edges(Puzzle puzzle, PlacedPiece placed) {
     uint32_t edges = 0;
     for (size_t i = 0; i < 4; i++) {
-        edges |= cell_edges(puzzle, laid, i);
+        edges |= cell_edges(puzzle, placed, i);
     }
     return edges;
 }
 
-static bool drops(const Slip *slip, Puzzle puzzle, Laid laid) {
-    const uint32_t touched = laid_edges(puzzle, laid) & slip->edges;
-    const bool ends_on_border = cell_edges(puzzle, laid, 0) && cell_edges(puzzle, laid, 3);
-    switch (slip->kind) {
+static bool drops(const Bug *bug, Puzzle puzzle, PlacedPiece placed) {
+    const uint32_t touched = touched_edges(puzzle, placed) & bug->edges;
+    const bool ends_on_border = cell_edges(puzzle, placed, 0) && cell_edges(puzzle, placed, 3);
+    switch (bug->kind) {
     case DROPS_ALL: return true;
     case DROPS_AT_ANY_EDGE: return touched != 0;
-    case DROPS_AT_ALL_EDGES: return touched == slip->edges;
-    case KEEPS_AT_ALL_EDGES: return touched != slip->edges;
+    case DROPS_AT_ALL_EDGES: return touched == bug->edges;
+    case KEEPS_AT_ALL_EDGES: return touched != bug->edges;
     case STARTS_INSIDE:
-        return ends_on_border && cell_edges(puzzle, laid, 1) && cell_edges(puzzle, laid, 2);
+        return ends_on_border && cell_edges(puzzle, placed, 1) && cell_edges(puzzle, placed, 2);
     case STARTS_AT_AN_INNER_END: return ends_on_border;
-    case STOPS_TWO_SHORT: return laid.row + orientations[laid.index].rows[3] >= puzzle.rows - 2;
-    case STEPS_BY_TWO: return laid.col % 2 == 1;
+    case STOPS_TWO_SHORT: return placed.row + orientations[placed.index].rows[3] >= puzzle.rows - 2;
+    case STEPS_BY_TWO: return placed.col % 2 == 1;
     default: return false;
     }
 }
 
-static int64_t solve_with(const Slips *slips, Puzzle puzzle) {
+static int64_t solve_with(const Bugs *bugs, Puzzle puzzle) {
     int64_t best = 0;
-    for (Laid laid = BEFORE_FIRST; next_laid(puzzle, &laid);) {
+    for (PlacedPiece placed = BEFORE_FIRST; next_placement(puzzle, &placed);) {
         bool dropped = false;
         size_t fourth = 3;
-        for (const Slip *slip = slips->slips; slip < slips->slips + slips->count; slip++) {
-            if (slip->affected >> laid.index & 1) {
-                dropped |= drops(slip, puzzle, laid);
-                fourth = slip->kind == REREADS ? 2 : fourth;
+        for (const Bug *bug = bugs->list; bug < bugs->list + bugs->count; bug++) {
+            if (bug->affected >> placed.index & 1) {
+                dropped |= drops(bug, puzzle, placed);
+                fourth = bug->kind == REREADS ? 2 : fourth;
             }
         }
         int64_t sum = 0;
         for (size_t i = 0; i < 4; i++) {
-            sum += puzzle.cells[cell_index(puzzle, laid, i == 3 ? fourth : i)];
+            sum += puzzle.cells[cell_index(puzzle, placed, i == 3 ? fourth : i)];
         }
         best = dropped ? best : MAX(best, sum);
     }
@@ -141,25 +141,25 @@ static int64_t solve_with(const Slips *slips, Puzzle puzzle) {
 }
 
 int64_t solve_at_random(Puzzle puzzle, uint64_t seed) {
-    const Slips slips = slips_of(seed);
-    return solve_with(&slips, puzzle);
+    const Bugs bugs = bugs_of(seed);
+    return solve_with(&bugs, puzzle);
 }
 
 int64_t solve_from_inner_ends(Puzzle puzzle, const Faults *faults) {
     (void)faults;
-    return solve_with(&(Slips){{{STARTS_AT_AN_INNER_END, UINT32_MAX, 0}}, 1}, puzzle);
+    return solve_with(&(Bugs){{{STARTS_AT_AN_INNER_END, UINT32_MAX, 0}}, 1}, puzzle);
 }
 
 int64_t solve_at_the_left_edge(Puzzle puzzle, const Faults *faults) {
     (void)faults;
-    return solve_with(&(Slips){{{KEEPS_AT_ALL_EDGES, UINT32_MAX, LEFT}}, 1}, puzzle);
+    return solve_with(&(Bugs){{{KEEPS_AT_ALL_EDGES, UINT32_MAX, LEFT}}, 1}, puzzle);
 }
 
 /* ---- The truth ---- */
 
 enum { EDGE_SETS = 16, LEAST_SIDE = 4, GREATEST_SIDE = 9, SIDES = GREATEST_SIDE - LEAST_SIDE + 1 };
 
-/* For each orientation, a bit for each set of edges at which it was seen to be so. */
+/* For each orientation, a bit for each set of touched edges at which it was found, or missed. */
 typedef struct {
     uint32_t hit_at[ORIENTATION_COUNT];
     uint32_t missed_at[ORIENTATION_COUNT];
@@ -167,22 +167,23 @@ typedef struct {
 
 /* No other four cells give this sum, even with repeats. The last is the highest, so that reading
  * another in its place loses. */
-static bool finds_alone(const Slips *slips, Puzzle shape, Laid laid) {
+static bool finds_alone(const Bugs *bugs, Puzzle shape, PlacedPiece placed) {
     static const int32_t values[4] = {900, 901, 905, 921};
     int32_t cells[GREATEST_SIDE * GREATEST_SIDE] = {0};
     for (size_t i = 0; i < 4; i++) {
-        cells[cell_index(shape, laid, i)] = values[i];
+        cells[cell_index(shape, placed, i)] = values[i];
     }
-    return solve_with(slips, (Puzzle){shape.rows, shape.cols, cells}) == 900 + 901 + 905 + 921;
+    return solve_with(bugs, (Puzzle){shape.rows, shape.cols, cells}) == 900 + 901 + 905 + 921;
 }
 
-static void learn_truth(const Slips *slips, size_t index, Truth *truth) {
+static void learn_truth(const Bugs *bugs, size_t index, Truth *truth) {
     for (int64_t i = 0; i < (int64_t)SIDES * SIDES; i++) {
         const Puzzle shape = {LEAST_SIDE + i / SIDES, LEAST_SIDE + i % SIDES, NULL};
-        for (Laid laid = {index, -1, -1}; next_laid(shape, &laid) && laid.index == index;) {
+        for (PlacedPiece placed = {index, -1, -1};
+             next_placement(shape, &placed) && placed.index == index;) {
             uint32_t *const seen =
-                finds_alone(slips, shape, laid) ? truth->hit_at : truth->missed_at;
-            seen[index] |= 1U << laid_edges(shape, laid);
+                finds_alone(bugs, shape, placed) ? truth->hit_at : truth->missed_at;
+            seen[index] |= 1U << touched_edges(shape, placed);
         }
     }
 }
@@ -203,15 +204,16 @@ static uint32_t edge_sets_of(const char *phrase) {
     return sets;
 }
 
-/* Returns the kind of a sentence about places, "false" if it is so, or null for any other. */
-static const char *audit_places(const Slips *slips, const char *sentence, size_t index) {
+/* Returns the kind of a true sentence about places, "false" for a false one, and null for a
+ * sentence about anything else. */
+static const char *audit_places(const Bugs *bugs, const char *sentence, size_t index) {
     char subject[32];
     snprintf(subject, sizeof subject, "places where %.2s stood alone", orientations[index].name);
     if (!strstr(sentence, subject)) {
         return NULL;
     }
     Truth truth = {{0}, {0}};
-    learn_truth(slips, index, &truth);
+    learn_truth(bugs, index, &truth);
     if (!truth.hit_at[index] || !truth.missed_at[index]) {
         return "false";
     }
@@ -224,36 +226,36 @@ static const char *audit_places(const Slips *slips, const char *sentence, size_t
     return "counts";
 }
 
-static bool is_never_found(const Slips *slips, size_t index) {
+static bool is_never_found(const Bugs *bugs, size_t index) {
     Truth truth = {{0}, {0}};
-    learn_truth(slips, index, &truth);
+    learn_truth(bugs, index, &truth);
     return !truth.hit_at[index];
 }
 
 /* An orientation that is never tried must be listed, unless the sums of a piece that rereads a cell
  * may hide that. */
-static bool must_be_listed(const Slips *slips, size_t index) {
+static bool must_be_listed(const Bugs *bugs, size_t index) {
     bool dropped = false;
     bool rereads = false;
-    for (const Slip *slip = slips->slips; slip < slips->slips + slips->count; slip++) {
-        dropped |= slip->kind == DROPS_ALL && slip->affected >> index & 1;
-        rereads |= slip->kind == REREADS;
+    for (const Bug *bug = bugs->list; bug < bugs->list + bugs->count; bug++) {
+        dropped |= bug->kind == DROPS_ALL && bug->affected >> index & 1;
+        rereads |= bug->kind == REREADS;
     }
     return dropped && !rereads;
 }
 
 bool audit_report(uint64_t seed, FILE *report) {
-    const Slips slips = slips_of(seed);
+    const Bugs bugs = bugs_of(seed);
     bool is_true = true;
     bool finds_nothing = false;
     uint32_t listed = 0;
     for (char line[512]; fgets(line, sizeof line, report);) {
         finds_nothing |= strstr(line, "wrong on all") || strstr(line, "the same");
         for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
-            const char *kind = audit_places(&slips, line, index);
+            const char *kind = audit_places(&bugs, line, index);
             if (strstr(line, "never finds") && strstr(line, orientations[index].name)) {
                 listed |= 1U << index;
-                kind = is_never_found(&slips, index) ? "never" : "false";
+                kind = is_never_found(&bugs, index) ? "never" : "false";
             }
             if (kind) {
                 printf("%s %s\n", kind, orientations[index].name);
@@ -262,7 +264,7 @@ bool audit_report(uint64_t seed, FILE *report) {
         }
     }
     for (size_t index = 0; !finds_nothing && index < ORIENTATION_COUNT; index++) {
-        if (must_be_listed(&slips, index) && !(listed >> index & 1)) {
+        if (must_be_listed(&bugs, index) && !(listed >> index & 1)) {
             printf("unlisted %s\n", orientations[index].name);
             is_true = false;
         }

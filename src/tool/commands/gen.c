@@ -1,3 +1,4 @@
+/* `tetro gen`: writes seeded grids as text or .npy, or a judge's whole suite of tests. */
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
 #include "tool/io/output.h"
@@ -35,7 +36,8 @@ static void write_npy_header(Output *output, const Recipe *recipe, uint64_t coun
 static void write_npy_row(Output *output, const int32_t *cells, const Recipe *recipe) {
     const size_t size = npy_cell_size(recipe);
     for (size_t col = 0; col < recipe->cols; col++) {
-        /* Little-endian, so the first two bytes are the 16-bit cell. */
+        /* The machine is little-endian, so a 16-bit cell is the first two bytes of the 32-bit one.
+         */
         char *const room = output_room(output);
         memcpy(room, &cells[col], sizeof cells[col]);
         output_advance(output, room + size);
@@ -48,7 +50,7 @@ static int write_grids(const Options *options, const Recipe *recipe) {
     if (!cells) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
-    Output output;
+    static Output output; /* too large for a small stack */
     output_open(&output, options->output);
     if (!options->quiet) {
         progress_start(output.fd, 0);
@@ -88,7 +90,7 @@ static int write_suite(const Options *options) {
     if (!limits_allow_traps(limits, &fault)) {
         return usage_error(options, fault.message);
     }
-    TestMaker maker;
+    static TestMaker maker; /* too large for a small stack */
     ExitCode exit_code = test_maker_open(&maker, limits, options->seed, &options->solver);
     if (exit_code == EXIT_OK) {
         exit_code = make_directories(options->suite);
@@ -103,7 +105,7 @@ static int write_suite(const Options *options) {
     return exit_code;
 }
 
-static bool describes_grids(const Options *options) {
+static bool has_grid_options(const Options *options) {
     static const char *const names[] = {"rows", "cols", "count", "min", "max", "family", "npy"};
     bool given = options->output;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -127,7 +129,7 @@ int gen_command(const Options *options) {
         return usage_error(options, "gen takes no path; to write a file, use -o");
     }
     if (options->suite) {
-        return describes_grids(options)
+        return has_grid_options(options)
                    ? usage_error(options, "--suite goes only with --seed, --sides and --cells")
                    : write_suite(options);
     }

@@ -1,3 +1,4 @@
+/* `tetro package`: writes a whole problem for Kattis or DMOJ, with its statement and tests. */
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
 #include "tool/io/paths.h"
@@ -15,16 +16,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ---- A directory that gets its contents only when they are whole ---- */
+/* ---- Staging: files go to a temporary directory, and are moved when all are written ---- */
 
 typedef struct {
     char target[PATH_CAPACITY];
-    char path[PATH_CAPACITY + 32]; /* where to write meanwhile */
+    char path[PATH_CAPACITY + 32]; /* the temporary directory */
     bool target_exists;
-    sigset_t held; /* the signals that would end the process, and now wait for the clearing up */
+    sigset_t held; /* ending signals, which are blocked until that has been moved or removed */
 } Staging;
 
-static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static int is_real_entry(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
@@ -46,48 +47,49 @@ static bool is_occupied(const char *path) {
     return occupied;
 }
 
-static ExitCode refuse(const char *path, int error) {
+static ExitCode cannot_make(const char *path, int error) {
     const Failure failure = failure_from_errno(path, "make the directory", error);
     return complain(&failure);
 }
 
 static void hold_signals(Staging *staging) {
     sigemptyset(&staging->held);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         struct sigaction current;
-        if (sigaction(endings[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN) {
-            sigaddset(&staging->held, endings[i]);
+        if (sigaction(ending_signals[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN) {
+            sigaddset(&staging->held, ending_signals[i]);
         }
     }
     pthread_sigmask(SIG_BLOCK, &staging->held, NULL);
 }
 
 /* A directory that exists may be a mount point or someone's working directory, so it is not
- * replaced: the work is done inside it. Otherwise it is done beside where it will be. */
+ * replaced, and the temporary one goes inside it. Otherwise that goes beside the target. */
 static ExitCode staging_open(Staging *staging, const char *target) {
     size_t length = strlen(target);
     while (length > 1 && target[length - 1] == '/') {
         length--;
     }
     if (length >= PATH_CAPACITY) {
-        return refuse(target, ENAMETOOLONG);
+        return cannot_make(target, ENAMETOOLONG);
     }
     snprintf(staging->target, sizeof staging->target, "%.*s", (int)length, target);
     staging->target_exists = access(target, F_OK) == 0;
-    const int home = staging->target_exists ? (int)length : directory_length(staging->target);
-    snprintf(staging->path, sizeof staging->path, "%.*s", home, target);
+    const int parent_length =
+        staging->target_exists ? (int)length : directory_length(staging->target);
+    snprintf(staging->path, sizeof staging->path, "%.*s", parent_length, target);
     const ExitCode exit_code = make_directories(staging->path);
     if (exit_code != EXIT_OK) {
         return exit_code;
     }
-    snprintf(staging->path + home, sizeof staging->path - (size_t)home, "%s.tetro-%jd.tmp",
-             staging->target_exists ? "/" : "", (intmax_t)getpid());
+    snprintf(staging->path + parent_length, sizeof staging->path - (size_t)parent_length,
+             "%s.tetro-%jd.tmp", staging->target_exists ? "/" : "", (intmax_t)getpid());
     hold_signals(staging);
     const int error = mkdir(staging->path, 0777) == 0 ? 0 : errno;
     if (error) {
         pthread_sigmask(SIG_UNBLOCK, &staging->held, NULL);
     }
-    return error ? refuse(target, error) : EXIT_OK;
+    return error ? cannot_make(target, error) : EXIT_OK;
 }
 
 /* If so, writing should stop. Closing then lets the signal end the process. */
@@ -95,8 +97,9 @@ static bool staging_is_interrupted(const Staging *staging) {
     sigset_t pending;
     sigpending(&pending);
     bool found = false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        found |= sigismember(&pending, endings[i]) && sigismember(&staging->held, endings[i]);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        found |= sigismember(&pending, ending_signals[i]) &&
+                 sigismember(&staging->held, ending_signals[i]);
     }
     return found;
 }
@@ -141,7 +144,7 @@ static ExitCode staging_close(Staging *staging, bool keep) {
     }
     (void)nftw(staging->path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
     pthread_sigmask(SIG_UNBLOCK, &staging->held, NULL);
-    return error ? refuse(staging->target, error) : EXIT_OK;
+    return error ? cannot_make(staging->target, error) : EXIT_OK;
 }
 
 /* ---- The package ---- */
@@ -151,6 +154,7 @@ enum { SAMPLE_COUNT = 2 };
 #define SAMPLE_FOLDER "data/sample"
 #define SECRET_FOLDER "data/secret"
 
+/* Text of the embedded files that is replaced as they are written. */
 typedef struct {
     char from[24];
     char to[48];
@@ -159,7 +163,7 @@ typedef struct {
 typedef struct {
     TestMaker maker;
     SuiteTest samples[SAMPLE_COUNT];
-    Replacement replacements[9];
+    Replacement replacements[9]; /* two for each limit, and the UUID */
     size_t replacement_count;
     Staging staging;
     char path[PATH_CAPACITY + 128]; /* of what is being written */
@@ -172,7 +176,7 @@ typedef struct {
 static void plan_samples(Package *package, Limits limits, uint64_t seed) {
     const Range starts = {limits.cells.least, limits.cells.greatest - 8};
     const int32_t least = nearest_within(starts, limits.cells.least < 0 ? -4 : 1);
-    const uint32_t side = (uint32_t)MAX(limits.sides.least, 4);
+    const uint32_t side = small_side(limits);
     for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {
         SuiteTest *const sample = &package->samples[i];
         *sample = (SuiteTest){.recipe = {FAMILY_UNIFORM, side, side + 1 + i, {least, least + 8}},
@@ -183,8 +187,10 @@ static void plan_samples(Package *package, Limits limits, uint64_t seed) {
     }
 }
 
-/* Statements have @NAME@. The validator must compile as it is, so it has the judge's limit. */
-static void replace_limit(Package *package, const char *name, int32_t usual, int32_t value) {
+/* A statement gives a limit as @NAME@. The validator must compile as it is, so it has the usual
+ * value instead, as in: MAX_SIDE (500) */
+static void add_limit_replacements(Package *package, const char *name, int32_t usual,
+                                   int32_t value) {
     Replacement *const pair = &package->replacements[package->replacement_count];
     snprintf(pair[0].from, sizeof pair[0].from, "@%s@", name);
     snprintf(pair[0].to, sizeof pair[0].to, "%" PRId32, value);
@@ -194,7 +200,7 @@ static void replace_limit(Package *package, const char *name, int32_t usual, int
 }
 
 /* The same options give the same problem, and so the same identifier. */
-static void replace_uuid(Package *package, Limits limits, uint64_t seed) {
+static void add_uuid_replacement(Package *package, Limits limits, uint64_t seed) {
     const int32_t bounds[] = {limits.sides.least, limits.sides.greatest, limits.cells.least,
                               limits.cells.greatest};
     Random random = {seed};
@@ -211,26 +217,26 @@ static void replace_uuid(Package *package, Limits limits, uint64_t seed) {
 static void plan(Package *package, Limits limits, uint64_t seed) {
     const Limits usual = JUDGE_LIMITS;
     plan_samples(package, limits, seed);
-    replace_limit(package, "MIN_SIDE", usual.sides.least, limits.sides.least);
-    replace_limit(package, "MAX_SIDE", usual.sides.greatest, limits.sides.greatest);
-    replace_limit(package, "MIN_CELL", usual.cells.least, limits.cells.least);
-    replace_limit(package, "MAX_CELL", usual.cells.greatest, limits.cells.greatest);
-    replace_uuid(package, limits, seed);
+    add_limit_replacements(package, "MIN_SIDE", usual.sides.least, limits.sides.least);
+    add_limit_replacements(package, "MAX_SIDE", usual.sides.greatest, limits.sides.greatest);
+    add_limit_replacements(package, "MIN_CELL", usual.cells.least, limits.cells.least);
+    add_limit_replacements(package, "MAX_CELL", usual.cells.greatest, limits.cells.greatest);
+    add_uuid_replacement(package, limits, seed);
 }
 
 /* ---- Files ---- */
 
-static bool goes_on(const Package *package) {
+static bool may_continue(const Package *package) {
     return package->exit_code == EXIT_OK && !staging_is_interrupted(&package->staging);
 }
 
-/* Makes the folder, and leaves its path in the package. */
-static bool enter(Package *package, const char *folder) {
-    if (goes_on(package)) {
+/* Makes a folder within the package, and leaves its path in `package->path`. */
+static bool make_folder(Package *package, const char *folder) {
+    if (may_continue(package)) {
         snprintf(package->path, sizeof package->path, "%s/%s", package->staging.path, folder);
         package->exit_code = make_directories(package->path);
     }
-    return goes_on(package);
+    return may_continue(package);
 }
 
 static void output_replaced(Output *output, const Package *package, const char *text) {
@@ -247,23 +253,23 @@ static void output_replaced(Output *output, const Package *package, const char *
     }
 }
 
-typedef void Ending(Package *package, Output *output);
+typedef void Appendix(Package *package, Output *output);
 
-/* The embedded file of that name, and then whatever `ending` adds. */
-static void write_file(Package *package, const char *folder, const char *name, Ending *ending) {
-    if (!enter(package, folder)) {
+/* Writes the embedded file of that name, and then whatever `append` adds, unless that is null. */
+static void write_file(Package *package, const char *folder, const char *name, Appendix *append) {
+    if (!make_folder(package, folder)) {
         return;
     }
     snprintf(package->path, sizeof package->path, "%s/%s/%s", package->staging.path, folder, name);
-    Output output;
+    static Output output; /* too large for a small stack */
     output_open(&output, package->path);
     for (const EmbeddedFile *file = embedded_files; file->name; file++) {
         if (strcmp(file->name, name) == 0) {
             output_replaced(&output, package, file->text);
         }
     }
-    if (ending) {
-        ending(package, &output);
+    if (append) {
+        append(package, &output);
     }
     const ExitCode closing = output_close(&output, true);
     package->exit_code = MAX(package->exit_code, closing);
@@ -271,8 +277,8 @@ static void write_file(Package *package, const char *folder, const char *name, E
 
 static void write_tests(Package *package, const char *folder, const SuiteTest *tests,
                         size_t count) {
-    enter(package, folder);
-    for (size_t i = 0; i < count && goes_on(package); i++) {
+    make_folder(package, folder);
+    for (size_t i = 0; i < count && may_continue(package); i++) {
         package->exit_code = write_test(&package->maker, package->path, &tests[i]);
     }
 }
@@ -300,7 +306,7 @@ static void quote_samples(Package *package, Output *output) {
     for (size_t i = 0; i < SAMPLE_COUNT && package->exit_code == EXIT_OK; i++) {
         tetro_result result = {0};
         suite_test_board(&package->samples[i], &maker->board);
-        package->exit_code = solve_board(maker->solver, &maker->board, &result);
+        package->exit_code = solve_board(maker, &result);
         output_printf(output, "\n## Sample Input %zu\n\n```\n", i + 1);
         output_board(output, &maker->board);
         output_printf(output, "```\n\n## Sample Output %zu\n\n```\n%" PRId64 "\n```\n", i + 1,
@@ -379,7 +385,7 @@ int package_command(const Options *options) {
         say("%s: this exists, and is not an empty folder", describe_path(options->paths[0]).text);
         return EXIT_USAGE;
     }
-    Package package = {0};
+    static Package package; /* too large for a small stack */
     plan(&package, limits, options->seed);
     ExitCode exit_code = test_maker_open(&package.maker, limits, options->seed, &options->solver);
     if (exit_code == EXIT_OK) {

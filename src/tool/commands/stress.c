@@ -1,3 +1,4 @@
+/* `tetro stress`: runs a solution on many grids until it fails, then shrinks and explains that. */
 #include "tool/commands/commands.h"
 #include "tool/io/identity.h"
 #include "tool/io/paths.h"
@@ -11,6 +12,8 @@
 #include <sys/stat.h>
 
 enum { EXIT_FAILURE_FOUND = 1 };
+
+static Output output; /* too large for a small stack */
 
 /* ---- Looking for a failure ---- */
 
@@ -35,11 +38,11 @@ static bool make_test(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-static bool make_round(const void *context, uint64_t index, Board *board) {
-    enum { LONGER_SIDES = 4 };
+static bool make_random(const void *context, uint64_t index, Board *board) {
+    enum { EXTRA_SIDE = 4 }; /* small grids are quick to run, and need little shrinking */
     const Suite *const suite = context;
     const Range sides = suite->limits.sides;
-    const int64_t longest = MAX(sides.least, 4) + LONGER_SIDES;
+    const int64_t longest = small_side(suite->limits) + EXTRA_SIDE;
     Random random = {suite->seed ^ (suite->count + index) << 32};
     const int64_t rows = random_between(&random, sides.least, longest);
     board_set_shape(board, sides, rows, random_between(&random, sides.least, longest));
@@ -47,90 +50,87 @@ static bool make_round(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-/* One run at a time, so that runs which only get in each other's way do not repeat. A run that
- * takes the whole time limit is repeated just once. */
-static bool repeats(Runner *runner, const Finding *finding) {
-    enum { REPEATS = 8 };
-    runner->budget = NO_BUDGET;
+/* Whether the failure happens every time. The runs are made one at a time, in case it came from
+ * runs that got in each other's way. The budget lets a run that times out be repeated just once. */
+static bool is_repeatable(Runner *runner, const Finding *finding) {
+    enum { REPEATS = 8 }; /* a program that fails half of the time passes as steady once in 256 */
+    runner->budget = UNLIMITED_BUDGET;
     runner->budget.seconds = runner->time_limit * 0.9;
-    ProgramRun run;
-    for (size_t i = 0; i < REPEATS && runner_run(runner, &finding->board, &run); i++) {
-        if (run.verdict != finding->run.verdict) {
+    board_copy(runner->board, &finding->board);
+    const ProgramRun *run = NULL;
+    for (size_t i = 0; i < REPEATS && (run = runner_run(runner)); i++) {
+        if (run->verdict != finding->run.verdict) {
             return false;
         }
     }
     return true;
 }
 
-/* Finding a hang, repeating it and shrinking it take about ten time limits in all. */
-static RunBudget shrinking_budget(const Runner *runner, const ProgramRun *run) {
-    return (RunBudget){
-        .runs = 6000, .timeouts = 6, .seconds = run->out_of_time ? 7 * runner->time_limit : 120};
-}
-
-static void shrink_unless_flaky(Runner *runner, Finding *finding, Board *spare) {
+static void shrink_unless_flaky(Runner *runner, Finding *finding) {
     runner->activity = "shrinking a failure";
-    finding->flaky = !repeats(runner, finding);
+    finding->flaky = !is_repeatable(runner, finding);
     if (finding->flaky) {
         return;
     }
-    const ProgramRun first_run = finding->run;
-    board_copy(spare, &finding->board);
-    runner->budget = shrinking_budget(runner, &first_run);
+    const ProgramRun original_run = finding->run;
+    /* The budget trades a smaller grid against the user's wait. With it, finding a hang, repeating
+     * it and shrinking it take about ten time limits in all. */
+    const double seconds = original_run.out_of_time ? 7 * runner->time_limit : 120;
+    runner->budget = (RunBudget){.runs = 6000, .timeouts = 6, .seconds = seconds};
     shrink(runner, finding);
-    /* A program that fails often may have repeated by chance. */
-    finding->flaky = !finding->run.out_of_time && !repeats(runner, finding);
+    /* A program that fails often may have repeated its failure by chance. */
+    finding->flaky = !finding->run.out_of_time && !is_repeatable(runner, finding);
     if (finding->flaky) {
-        finding->run = first_run;
-        board_copy(&finding->board, spare);
+        finding->run = original_run;
+        board_copy(&finding->board, &finding->original);
     }
 }
 
-/* Whether the grid has more cells than a square that is so much above the least side. */
-static bool is_larger_than(const Runner *runner, const Board *board, int64_t extra_side) {
-    const int64_t side = MAX(runner->maker->suite.limits.sides.least, 4) + extra_side;
-    return (int64_t)board_size(board) > side * side;
+/* Whether the grid has more cells than a square whose side is `extra_side` above the small one. */
+static bool is_larger_than(const Runner *runner, const Board *board, size_t extra_side) {
+    const size_t side = small_side(runner->limits) + extra_side;
+    return board_size(board) > side * side;
 }
 
-/* The suite's tests come in order of size, so a timeout on one that is not small follows hundreds
+/* The suite's tests run in order of size, so a timeout on one that is not small follows hundreds
  * of right answers. Shrinking would spend many time limits to learn only where the program gets
- * slow. One time limit goes to the random rounds instead, since it may be wrong as well. */
+ * slow. One time limit goes to the random grids instead, since it may be wrong as well. */
 static bool find_failure(Runner *runner, uint64_t rounds, Finding *finding) {
-    enum { SMALL = 6, MODEST = 16 }; /* by default, 10x10 and 20x20 */
-    Suite *const suite = &runner->maker->suite;
+    enum { SMALL = 6, MODEST = 16 }; /* extra sides, which by default make 10x10 and 20x20 */
+    Suite *const suite = &runner->maker.suite;
     qsort(suite->tests, suite->count, sizeof *suite->tests, compare_tests);
-    const Series tests = {suite->count, make_test, NULL, suite};
-    const Series random_rounds = {rounds, make_round, NULL, suite};
-    if (!runner_find(runner, &tests, &finding->run, &finding->board)) {
-        return runner_find(runner, &random_rounds, &finding->run, &finding->board);
+    const Series tests = {make_test, suite, .end = suite->count};
+    const Series random_grids = {make_random, suite, .end = rounds};
+    if (!find_in_series(runner, finding, tests, ANY_FAILURE)) {
+        return find_in_series(runner, finding, random_grids, ANY_FAILURE);
     }
     if (finding->run.verdict != VERDICT_TIMEOUT ||
         !is_larger_than(runner, &finding->board, SMALL)) {
         return true;
     }
     /* On a modest grid, a busy machine is as likely a cause as a slow program. */
-    if (!is_larger_than(runner, &finding->board, MODEST) && !repeats(runner, finding)) {
+    if (!is_larger_than(runner, &finding->board, MODEST) && !is_repeatable(runner, finding)) {
         finding->flaky = true;
         return true;
     }
-    runner->budget = NO_BUDGET;
+    runner->budget = UNLIMITED_BUDGET;
     runner->budget.seconds = runner->time_limit;
-    finding->only_slow = !runner_find(runner, &random_rounds, &finding->run, &finding->board);
+    finding->only_slow = !find_in_series(runner, finding, random_grids, ANY_FAILURE);
     return true;
 }
 
-static void find_counter_example(Runner *runner, uint64_t rounds, Finding *finding, Board *spare) {
-    enum { SHOWN_OUTPUT = 200 };
+static void find_counter_example(Runner *runner, uint64_t rounds, Finding *finding) {
+    enum { SHOWN_OUTPUT_BYTES = 200 };
     char activity[48];
     snprintf(activity, sizeof activity, "testing on %" PRIu64 " grids",
-             runner->maker->suite.count + rounds);
+             runner->maker.suite.count + rounds);
     runner->activity = activity;
     if (find_failure(runner, rounds, finding)) {
-        finding->before_shrinking = (BoardShape){finding->board.rows, finding->board.cols};
+        board_copy(&finding->original, &finding->board);
         if (!finding->only_slow && !finding->flaky) {
-            shrink_unless_flaky(runner, finding, spare);
+            shrink_unless_flaky(runner, finding);
         }
-        printed_trim(&finding->run.output, SHOWN_OUTPUT);
+        printed_trim(&finding->run.output, SHOWN_OUTPUT_BYTES);
         printed_trim(&finding->run.errors, SIZE_MAX);
         describe_failing_run(runner, finding);
     }
@@ -138,28 +138,30 @@ static void find_counter_example(Runner *runner, uint64_t rounds, Finding *findi
     progress_hide();
 }
 
-/* A program that reads what is not there often fails by chance, so a flaky one has habits too. */
-static void explain(Runner *runner, Finding *finding, Board *spare) {
+/* A program that reads past the end of its input often fails at random, so even a flaky one is
+ * checked for mistakes in reading. Each timeout is a long wait, so the second ends the search. */
+static void explain(Runner *runner, Finding *finding) {
     runner->activity = "explaining a failure";
-    runner->budget = NO_BUDGET;
+    runner->budget = UNLIMITED_BUDGET;
     runner->budget.timeouts = 2;
-    const bool is_done = diagnose_habits(runner, finding) || finding->flaky ||
-                         finding->run.out_of_time || diagnose_size_limit(runner, finding);
+    const bool is_done = explain_io_mistakes(runner, finding) || finding->flaky ||
+                         finding->run.out_of_time || explain_array_limits(runner, finding);
     if (!is_done && finding->run.answered) {
-        diagnose_answer(runner, finding, spare);
+        explain_wrong_sum(runner, finding);
     }
     progress_hide();
 }
 
 /* ---- Saving ---- */
 
-/* A device or a pipe has nothing beside it. */
-static bool has_room_beside(const char *path) {
+/* Whether a .ans file belongs beside this path. None does beside a device or a pipe. */
+static bool can_have_answer_file(const char *path) {
     struct stat status;
     return !names_a_descriptor(path) && strncmp(path, "/dev/std", 8) != 0 &&
            (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
+/* Whether the path is where the report goes, or one of the command's arguments. */
 static bool is_in_use(const Options *options, const char *path) {
     const FileId file = id_of_output(path);
     bool used = same_file(file, id_of_output(NULL));
@@ -169,10 +171,10 @@ static bool is_in_use(const Options *options, const char *path) {
     return used;
 }
 
-/* Finds out now, and not after the search, if the files cannot be written. Leaves `answer_path`
- * empty if there is to be none. */
+/* Checks before the search that the files can be written. Leaves `answer_path` empty if there is to
+ * be no answer file. */
 static ExitCode prepare_to_save(const Options *options, char answer_path[PATH_CAPACITY]) {
-    if (!options->save || !has_room_beside(options->save)) {
+    if (!options->save || !can_have_answer_file(options->save)) {
         return EXIT_OK;
     }
     if (!name_sibling(answer_path, options->save, ".ans") ||
@@ -182,66 +184,53 @@ static ExitCode prepare_to_save(const Options *options, char answer_path[PATH_CA
     if (is_in_use(options, options->save) || is_in_use(options, answer_path)) {
         return usage_error(options, "--save would replace a file of the command, or the report");
     }
-    Output output;
     output_open(&output, options->save);
     return output_close(&output, false);
-}
-
-static ExitCode save(const Options *options, const Finding *finding, const char *answer_path) {
-    const ExitCode saving =
-        options->save ? write_board_file(options->save, &finding->board) : EXIT_OK;
-    return saving == EXIT_OK && answer_path[0]
-               ? write_answer_file(answer_path, finding->run.best.sum)
-               : saving;
 }
 
 /* ---- The command ---- */
 
 /* Explaining takes hundreds of runs, so the counter-example is saved and printed before that. */
-static ExitCode report(const Options *options, Runner *runner, Finding *finding, Board *spare,
+static ExitCode report(const Options *options, Runner *runner, Finding *finding,
                        const char *answer_path) {
     const bool failed = finding->run.verdict != VERDICT_OK;
     const bool is_plain = options->format != FORMAT_JSONL;
-    const ExitCode saving = failed ? save(options, finding, answer_path) : EXIT_OK;
-    Output output;
+    const ExitCode saving =
+        failed && options->save
+            ? write_test_files(options->save, &finding->board, answer_path, finding->run.best.sum)
+            : EXIT_OK;
     output_open(&output, NULL);
     if (is_plain && failed) {
         print_counter_example(&output, finding);
     } else if (is_plain) {
-        output_printf(&output, "ok: no failure in %" PRIu64 " runs\n", runner->runs);
+        output_printf(&output, "ok: no failure in %" PRIu64 " runs\n", runner->started);
     }
-    const size_t printed = strlen(finding->sentences);
+    const size_t printed = finding->sentence_count;
     if (output_flush(&output) && failed && !finding->only_slow) {
-        explain(runner, finding, spare);
+        explain(runner, finding);
     }
     if (is_plain) {
-        output_text(&output, finding->sentences + printed);
+        print_sentences(&output, finding, printed);
     } else {
-        print_finding_json(&output, finding, runner->runs);
+        print_finding_json(&output, finding, runner->started);
     }
     const ExitCode printing = output_close(&output, true);
     const ExitCode trouble = MAX(MAX(saving, printing), runner->exit_code);
     return trouble == EXIT_OK && failed ? EXIT_FAILURE_FOUND : trouble;
 }
 
-static ExitCode stress(const Options *options, TestMaker *maker, const char *answer_path) {
-    const size_t board_bytes = maker->suite.most_cells * sizeof(int32_t);
-    Finding finding = {.board.cells = malloc(board_bytes)};
-    Board spare = {.cells = malloc(board_bytes)};
-    Runner runner;
-    if (runner_open(&runner, maker, options)) {
-        if (finding.board.cells && spare.cells) {
-            find_counter_example(&runner, (uint64_t)options->rounds, &finding, &spare);
-        } else {
-            runner.exit_code = complain_of_status(TETRO_NO_MEMORY);
-        }
+static ExitCode stress(const Options *options, Runner *runner, const char *answer_path) {
+    const size_t most_cells = runner->maker.suite.most_cells;
+    int32_t *const cells = malloc(2 * most_cells * sizeof *cells);
+    if (!cells) {
+        return complain_of_status(TETRO_NO_MEMORY);
     }
-    const ExitCode exit_code = runner.exit_code == EXIT_OK
-                                   ? report(options, &runner, &finding, &spare, answer_path)
-                                   : runner.exit_code;
-    runner_close(&runner);
-    free(spare.cells);
-    free(finding.board.cells);
+    Finding finding = {.board.cells = cells, .original.cells = cells + most_cells};
+    find_counter_example(runner, (uint64_t)options->rounds, &finding);
+    const ExitCode exit_code = runner->exit_code == EXIT_OK
+                                   ? report(options, runner, &finding, answer_path)
+                                   : runner->exit_code;
+    free(cells);
     return exit_code;
 }
 
@@ -259,13 +248,10 @@ int stress_command(const Options *options) {
     if (exit_code != EXIT_OK) {
         return exit_code;
     }
-    tetro_options solver_options = options->solver;
-    solver_options.flags |= TETRO_FIND_PLACE;
-    TestMaker maker;
-    exit_code = test_maker_open(&maker, limits, options->seed, &solver_options);
-    if (exit_code == EXIT_OK) {
-        exit_code = stress(options, &maker, answer_path);
-    }
-    test_maker_close(&maker);
+    static Runner runner; /* too large for a small stack */
+    runner_open(&runner, options);
+    exit_code =
+        runner.exit_code == EXIT_OK ? stress(options, &runner, answer_path) : runner.exit_code;
+    runner_close(&runner);
     return exit_code;
 }

@@ -1,3 +1,4 @@
+/* Fills and copies boards, and finds the cells that a piece covers. */
 #include "tool/gen/board.h"
 
 #include <string.h>
@@ -16,6 +17,15 @@ void board_copy(Board *to, const Board *from) {
     to->rows = from->rows;
     to->cols = from->cols;
     memcpy(to->cells, from->cells, board_size(from) * sizeof *from->cells);
+}
+
+Range board_bounds(const Board *board) {
+    Range bounds = {board->cells[0], board->cells[0]};
+    for (size_t i = 0; i < board_size(board); i++) {
+        bounds.least = MIN(bounds.least, board->cells[i]);
+        bounds.greatest = MAX(bounds.greatest, board->cells[i]);
+    }
+    return bounds;
 }
 
 void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant) {

@@ -12,19 +12,19 @@ typedef struct {
 
 #define JUDGE_LIMITS ((Limits){{4, 500}, JUDGE_CELLS})
 
-/* The cells are row-major. Whoever owns them provides room for every shape that is set. */
+/* The cells are row-major. Whoever allocates them must leave room for every shape that is set. */
 typedef struct {
     uint32_t rows;
     uint32_t cols;
     int32_t *cells;
 } Board;
 
-/* Indices into a board's cells. */
+/* Four cells of a board, by their indices. They need not form a piece. */
 typedef struct {
     size_t at[4];
 } Quad;
 
-/* An orientation, by the top left corner of the box round it. */
+/* A piece in a place, which is given by the top left corner of its bounding box. */
 typedef struct {
     const Orientation *piece;
     int64_t top;
@@ -43,11 +43,17 @@ ALWAYS_INLINE int32_t nearest_within(Range range, int64_t value) {
     return (int32_t)MAX(MIN(value, range.greatest), range.least);
 }
 
+/* The side of the small grids that experiments use: 4, which fits a bar, or the least allowed. */
+ALWAYS_INLINE uint32_t small_side(Limits limits) {
+    return (uint32_t)MAX(limits.sides.least, 4);
+}
+
 /* Both ends are included. */
 int64_t random_between(Random *random, int64_t least, int64_t greatest);
 
 void board_fill(Board *board, int32_t value);
 void board_copy(Board *to, const Board *from);
+Range board_bounds(const Board *board);
 void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant);
 
 /* Gives the board the nearest shape to this that the sides allow, and that has four cells. */
@@ -56,9 +62,9 @@ void board_set_shape(Board *board, Range sides, int64_t rows, int64_t cols);
 /* Returns false unless the piece lies wholly on the board. */
 bool site_cells(const Board *board, Site site, Quad *quad);
 
-/* For a site that starts above the board or left of it: row -1 is the last row, and column -1 the
- * last column. With `row_ends` it is the last column of the row before, as in a flat array.
- * Returns false if the piece does not fit even so. */
+/* The same, but the site may start above the board or to its left. Row -1 is then the last row, and
+ * column -1 the last column. With `row_ends`, column -1 is the last column of the row before, as in
+ * a flat array. Returns false if the piece does not fit even so. */
 bool wrapped_site_cells(const Board *board, Site site, bool row_ends, Quad *quad);
 
 Quad result_cells(const Board *board, const tetro_result *result);

@@ -1,3 +1,4 @@
+/* The families of grids. Most are a random background, with up to four cells planted in it. */
 #include "tool/gen/generator.h"
 
 #include "lib/core/text.h"
@@ -32,19 +33,20 @@ uint64_t random_below(Random *random, uint64_t bound) {
     return random_next(random) % bound;
 }
 
+/* The value that is so many tenths of the way from the least to the greatest. */
 static int32_t tenths_up(Range range, int64_t tenths) {
     return (int32_t)(range.least + ((int64_t)range.greatest - range.least) * tenths / 10);
 }
 
-/* A cell outside the grid is never reached, so small grids get what fits. */
+/* A cell outside the grid is ignored, so a small grid gets whatever fits. */
 static void plant(Generator *generator, uint32_t row, uint32_t col, int32_t value) {
     generator->planted[generator->planted_count++] = (Planted){row, col, value};
 }
 
-typedef enum { AT_START, IN_MIDDLE, AT_END, ANYWHERE } Position;
+typedef enum { AT_START, IN_MIDDLE, AT_END, ANYWHERE } Alignment;
 
 /* Where something `length` long starts along a side. The middle keeps off both ends if it can. */
-static uint32_t place_along(Generator *generator, uint32_t side, uint32_t length, Position where) {
+static uint32_t place_along(Generator *generator, uint32_t side, uint32_t length, Alignment where) {
     const uint32_t room = side > length ? side - length : 0;
     switch (where) {
     case AT_START: return 0;
@@ -54,9 +56,9 @@ static uint32_t place_along(Generator *generator, uint32_t side, uint32_t length
     }
 }
 
-/* Four cells of the maximum among lower ones are the only winner. An orientation that does not fit
- * gives way to the next. */
-static void plant_winner(Generator *generator, uint64_t variant, Position down, Position across) {
+/* Plants a piece of the greatest value among lower cells, so that it is the only winner. If its
+ * orientation does not fit the grid, the next one is used. */
+static void plant_winner(Generator *generator, uint64_t variant, Alignment down, Alignment across) {
     const Recipe *const recipe = &generator->recipe;
     for (uint64_t index = variant % ORIENTATION_COUNT; generator->planted_count == 0; index++) {
         const Orientation *const piece = &orientations[index % ORIENTATION_COUNT];
@@ -75,9 +77,9 @@ static void plant_winner(Generator *generator, uint64_t variant, Position down, 
     generator->background.greatest = tenths_up(recipe->cells, 9);
 }
 
-/* Only a bar joins cells three apart in a line. Its ends are worth 20 tenths; one end and three
- * decoys, which a greedy search prefers to the middle, at most 19. */
-static void plant_low_bridge(Generator *generator, uint64_t variant) {
+/* The bar's two ends are worth 10 tenths each, and no other piece covers both. A greedy search
+ * leaves the low middle for the background, and gets at most 10 + 3 * 3 tenths. */
+static void plant_bar_with_low_middle(Generator *generator, uint64_t variant) {
     const Recipe *const recipe = &generator->recipe;
     const bool upright = recipe->cols < 4 || (recipe->rows >= 4 && variant % 2 == 1);
     const uint32_t top = place_along(generator, recipe->rows, upright ? 4 : 1, ANYWHERE);
@@ -113,12 +115,12 @@ static void plant_peaks(Generator *generator, uint64_t variant) {
 Generator generator_start(const Recipe *recipe, Random *random, uint64_t variant) {
     Generator generator = {
         .recipe = *recipe, .random = random, .variant = variant, .background = recipe->cells};
-    const uint64_t spot = variant / ORIENTATION_COUNT % SPOT_COUNT;
+    const uint64_t position = variant / ORIENTATION_COUNT % GRID_POSITIONS;
     switch (recipe->family) {
     case FAMILY_EQUAL: generator.background.least = recipe->cells.greatest; break;
     case FAMILY_ORIENTATION: plant_winner(&generator, variant, ANYWHERE, ANYWHERE); break;
     case FAMILY_BORDER:
-        plant_winner(&generator, variant, (Position)(spot / 3), (Position)(spot % 3));
+        plant_winner(&generator, variant, (Alignment)(position / 3), (Alignment)(position % 3));
         break;
     case FAMILY_FAR_END:
         /* Not orientation 0, the flat bar, which reads the same with the sides swapped. */
@@ -127,7 +129,7 @@ Generator generator_start(const Recipe *recipe, Random *random, uint64_t variant
                      recipe->cols >= recipe->rows ? AT_END : ANYWHERE);
         break;
     case FAMILY_DASHES: generator.background.greatest = tenths_up(recipe->cells, 1); break;
-    case FAMILY_GREEDY: plant_low_bridge(&generator, variant); break;
+    case FAMILY_GREEDY: plant_bar_with_low_middle(&generator, variant); break;
     case FAMILY_PEAK:
     case FAMILY_DIAGONAL:
     case FAMILY_WRAP: plant_peaks(&generator, variant); break;
@@ -136,21 +138,22 @@ Generator generator_start(const Recipe *recipe, Random *random, uint64_t variant
     return generator;
 }
 
-/* No piece covers four of these cells, until a rotated copy is laid against them. */
-static void draw_dashes(const Generator *generator, int32_t *cells) {
+/* Adds dashes of three high cells. No piece covers four high cells, unless a program leaves parts
+ * of a rotated copy beside them. */
+static void add_dashes(const Generator *generator, int32_t *cells) {
     const Recipe *const recipe = &generator->recipe;
-    const bool wide = recipe->cols >= recipe->rows;
+    const bool is_flat = recipe->cols >= recipe->rows;
     for (uint32_t col = 0; col < recipe->cols; col++) {
-        const uint32_t along = wide ? col : generator->row;
-        const uint32_t across = wide ? generator->row : col;
+        const uint32_t along = is_flat ? col : generator->row;
+        const uint32_t across = is_flat ? generator->row : col;
         if (along % 4 != 3 && across % 2 == generator->variant % 2) {
             cells[col] = recipe->cells.greatest;
         }
     }
 }
 
-/* part * values / whole, exactly, though the product may pass 64 bits. `whole` is under 2^52, so
- * `values` goes in 11 bits at a time. */
+/* Computes part * values / whole exactly, though the product may need more than 64 bits. `whole` is
+ * under 2^52, so multiplying by 11 bits of `values` at a time cannot overflow. */
 static uint64_t scale(uint64_t part, uint64_t values, uint64_t whole) {
     uint64_t quotient = 0;
     uint64_t remainder = 0;
@@ -175,7 +178,7 @@ void generator_next_row(Generator *generator, int32_t *cells) {
         cells[col] = (int32_t)(range.least + (int64_t)step);
     }
     if (recipe->family == FAMILY_DASHES) {
-        draw_dashes(generator, cells);
+        add_dashes(generator, cells);
     }
     for (size_t i = 0; i < generator->planted_count; i++) {
         const Planted *const planted = &generator->planted[i];

@@ -1,5 +1,5 @@
-/* Seeded grids, row by row. The same recipe gives the same cells everywhere and in every release,
- * so nothing here may change the order or the number of random draws. */
+/* Generates grids from a seed, row by row. The same recipe gives the same cells on every platform
+ * and in every release, so nothing here may change the order or the number of random draws. */
 #ifndef TOOL_GEN_GENERATOR_H
 #define TOOL_GEN_GENERATOR_H
 
@@ -26,8 +26,8 @@ typedef enum {
 extern const char *const family_names[FAMILY_COUNT + 1]; /* ends in null */
 extern const char *const family_summaries[FAMILY_COUNT];
 
-/* Where FAMILY_BORDER plants its winner: top, middle or bottom, by left, middle or right. */
-enum { SPOT_COUNT = 9 };
+/* The positions of a piece in a grid: top, middle or bottom, each with left, middle or right. */
+enum { GRID_POSITIONS = 9 };
 
 typedef struct {
     Family family;
@@ -43,6 +43,7 @@ typedef struct {
 uint64_t random_next(Random *random);
 uint64_t random_below(Random *random, uint64_t bound);
 
+/* A cell whose value is set, and not drawn at random. */
 typedef struct {
     uint32_t row;
     uint32_t col;
@@ -53,18 +54,19 @@ typedef struct {
     Recipe recipe;
     Random *random;
     uint64_t variant;
-    Range background;
+    Range background; /* the bounds of the cells that are not planted */
     Planted planted[4];
     size_t planted_count;
-    uint32_t row;
+    uint32_t row; /* the next to be generated */
 } Generator;
 
-/* `variant` picks the orientation (variant % 19) and the spot (variant / 19 % 9). */
+/* `variant` picks the winner's orientation (variant % 19) and, in FAMILY_BORDER, its position
+ * (variant / 19 % 9). Some other families use only whether it is odd. */
 Generator generator_start(const Recipe *recipe, Random *random, uint64_t variant);
 
 void generator_next_row(Generator *generator, int32_t *cells);
 
-/* Writes a row as the judge spells it, and returns its end. */
+/* Writes the cells with a space between each two and a newline after them. Returns the end. */
 char *format_row(char *text, const int32_t *cells, size_t count);
 
 enum { CELL_TEXT_MAX = 12 }; /* with its separator */

@@ -1,3 +1,4 @@
+/* The list of the suite's tests, and how each is fitted to a problem's limits. */
 #include "tool/gen/suite.h"
 
 #include <inttypes.h>
@@ -6,9 +7,9 @@
 
 /* Small tests are designed with sides from 4 to 20. Where the least side is above 4, all of them
  * grow by the difference. FULL stands for the greatest side. */
-enum { DESIGNED_LEAST = 4, DESIGNED_GREATEST = PAGE_LENGTH, FULL = 0 };
+enum { DESIGNED_LEAST = 4, DESIGNED_GREATEST = WRAP_LENGTH, FULL = 0 };
 
-static int32_t growth(Limits limits) {
+static int32_t side_growth(Limits limits) {
     return MAX(limits.sides.least - DESIGNED_LEAST, 0);
 }
 
@@ -22,12 +23,12 @@ bool limits_allow_tests(Limits limits, Fault *fault) {
 }
 
 bool limits_allow_traps(Limits limits, Fault *fault) {
-    const int64_t needed = (int64_t)DESIGNED_GREATEST + growth(limits);
+    const int64_t needed = (int64_t)DESIGNED_GREATEST + side_growth(limits);
     if (limits.sides.greatest < needed || range_span(limits.cells) + 1 < TRAP_VALUES) {
         return fault_at(fault, 0, 0,
                         "the limits are too tight: the suite's traps need --sides to allow "
                         "%d..%" PRId64 ", and --cells at least %d values",
-                        DESIGNED_LEAST + growth(limits), needed, TRAP_VALUES);
+                        DESIGNED_LEAST + side_growth(limits), needed, TRAP_VALUES);
     }
     return limits_allow_tests(limits, fault);
 }
@@ -35,7 +36,7 @@ bool limits_allow_traps(Limits limits, Fault *fault) {
 /* ---- Planning ---- */
 
 typedef struct {
-    const char *mistake;
+    const char *mistake; /* that it catches; this starts its name */
     uint32_t rows;
     uint32_t cols;
     Family family;
@@ -43,10 +44,10 @@ typedef struct {
     Trap trap;
 } TestDesign;
 
-static Recipe fit(Limits limits, const TestDesign *design) {
+static Recipe fit_to_limits(Limits limits, const TestDesign *design) {
     const int64_t most_cells = (int64_t)SUITE_LARGEST_SIDE * SUITE_LARGEST_SIDE;
-    const int64_t rows = (int64_t)design->rows + growth(limits);
-    const int64_t cols = (int64_t)design->cols + growth(limits);
+    const int64_t rows = (int64_t)design->rows + side_growth(limits);
+    const int64_t cols = (int64_t)design->cols + side_growth(limits);
     const int64_t full = design->rows == design->cols
                              ? SUITE_LARGEST_SIDE
                              : MIN(most_cells / MAX(rows, cols), TETRO_MAX_COLS);
@@ -57,9 +58,9 @@ static Recipe fit(Limits limits, const TestDesign *design) {
 }
 
 PRINTF_LIKE(3)
-static SuiteTest *add(Suite *suite, const TestDesign *design, const char *format, ...) {
+static SuiteTest *add_test(Suite *suite, const TestDesign *design, const char *format, ...) {
     SuiteTest *const test = &suite->tests[suite->count++];
-    *test = (SuiteTest){.recipe = fit(suite->limits, design),
+    *test = (SuiteTest){.recipe = fit_to_limits(suite->limits, design),
                         .trap = design->trap,
                         .variant = design->variant,
                         .random = {suite->seed}};
@@ -74,25 +75,27 @@ static SuiteTest *add(Suite *suite, const TestDesign *design, const char *format
     return test;
 }
 
-static SuiteTest *add_sized(Suite *suite, const TestDesign *design) {
-    const Recipe recipe = fit(suite->limits, design);
-    return add(suite, design, "%s-%ux%u", design->mistake, recipe.rows, recipe.cols);
+static SuiteTest *add_named_by_size(Suite *suite, const TestDesign *design) {
+    const Recipe recipe = fit_to_limits(suite->limits, design);
+    return add_test(suite, design, "%s-%ux%u", design->mistake, recipe.rows, recipe.cols);
 }
 
+/* Each orientation is the only winner in each position. */
 static void add_missing(Suite *suite) {
-    static const char *const spots[SPOT_COUNT] = {"top-left",    "top",    "top-right",
-                                                  "left",        "inside", "right",
-                                                  "bottom-left", "bottom", "bottom-right"};
-    for (uint32_t variant = 0; variant < ORIENTATION_COUNT * SPOT_COUNT; variant++) {
+    static const char *const positions[GRID_POSITIONS] = {"top-left",    "top",    "top-right",
+                                                          "left",        "inside", "right",
+                                                          "bottom-left", "bottom", "bottom-right"};
+    for (uint32_t variant = 0; variant < ORIENTATION_COUNT * GRID_POSITIONS; variant++) {
         /* Six is the least side on which a bar can keep off both borders. */
         const TestDesign design = {"missing",     6 + variant % 3, 6 + variant % 4,
                                    FAMILY_BORDER, variant,         TRAP_NONE};
-        add(suite, &design, "%s-%s-%s", design.mistake,
-            orientations[variant % ORIENTATION_COUNT].name, spots[variant / ORIENTATION_COUNT]);
+        add_test(suite, &design, "%s-%s-%s", design.mistake,
+                 orientations[variant % ORIENTATION_COUNT].name,
+                 positions[variant / ORIENTATION_COUNT]);
     }
 }
 
-static const TestDesign specials[] = {
+static const TestDesign single_designs[] = {
     {"swapped-sides", 4, 13, FAMILY_FAR_END, .variant = 3},
     {"swapped-sides", 13, 4, FAMILY_FAR_END, .variant = 10},
     {"leftover-cells", 4, 11, FAMILY_DASHES, .variant = 0},
@@ -127,14 +130,14 @@ static const TestDesign specials[] = {
 };
 
 static void add_wrapped(Suite *suite) {
-    static const TestDesign seams[] = {
-        {"wrapped-top-bottom", PAGE_DEPTH, PAGE_LENGTH, .trap = TRAP_TOP_BOTTOM},
-        {"wrapped-left-right", PAGE_LENGTH, PAGE_DEPTH, .trap = TRAP_LEFT_RIGHT},
-        {"wrapped-row-ends", PAGE_LENGTH, PAGE_DEPTH, .trap = TRAP_ROW_ENDS},
+    static const TestDesign wrappings[] = {
+        {"wrapped-top-bottom", WRAP_DEPTH, WRAP_LENGTH, .trap = TRAP_TOP_BOTTOM},
+        {"wrapped-left-right", WRAP_LENGTH, WRAP_DEPTH, .trap = TRAP_LEFT_RIGHT},
+        {"wrapped-row-ends", WRAP_LENGTH, WRAP_DEPTH, .trap = TRAP_ROW_ENDS},
     };
-    for (size_t seam = 0; seam < COUNT_OF(seams); seam++) {
-        for (TestDesign design = seams[seam]; design.variant < DECOY_PAGES; design.variant++) {
-            add(suite, &design, "%s-%u", design.mistake, design.variant + 1);
+    for (size_t i = 0; i < COUNT_OF(wrappings); i++) {
+        for (TestDesign design = wrappings[i]; design.variant < WRAP_PARTS; design.variant++) {
+            add_test(suite, &design, "%s-%u", design.mistake, design.variant + 1);
         }
     }
 }
@@ -143,11 +146,12 @@ static SuiteTest *add_near_miss(Suite *suite, const char *mistake, uint32_t inde
     const Orientation *const piece = named_orientation(index);
     const TestDesign design = {mistake, near_miss_side(box_height(piece)),
                                near_miss_side(box_width(piece)), .variant = index, TRAP_NEAR_MISS};
-    return add(suite, &design, "%s-%s", mistake, piece->name);
+    return add_test(suite, &design, "%s-%s", mistake, piece->name);
 }
 
-/* Two neighbouring values. A bound may come from the problem's greatest cell and not the grid's,
- * so a path, a T and a square each have them at the top of the range. */
+/* These grids have only two consecutive values, so pruning that is off by one loses the winner. A
+ * program may prune by the problem's greatest cell and not the grid's, so a path, a T and a square
+ * each get the two greatest values. */
 static void add_tight_bounds(Suite *suite) {
     enum { ANYWHERE, TOP, BOTTOM };
     static const struct {
@@ -174,8 +178,8 @@ static void add_beyond_the_judge(Suite *suite) {
     const Limits limits = suite->limits;
     for (size_t i = 0; i < COUNT_OF(thin); i++) {
         if ((int32_t)MIN(thin[i][0], thin[i][1]) >= limits.sides.least) {
-            add_sized(suite,
-                      &(TestDesign){"thin", thin[i][0], thin[i][1], .family = FAMILY_UNIFORM});
+            add_named_by_size(
+                suite, &(TestDesign){"thin", thin[i][0], thin[i][1], .family = FAMILY_UNIFORM});
         }
     }
     for (uint32_t index = 2; index <= 3 && limits.cells.least < 0; index++) {
@@ -190,11 +194,11 @@ void suite_plan(Suite *suite, Limits limits, uint64_t seed) {
     suite->count = 0;
     suite->most_cells = 0;
     add_missing(suite);
-    for (size_t i = 0; i < COUNT_OF(specials); i++) {
-        add_sized(suite, &specials[i]);
+    for (size_t i = 0; i < COUNT_OF(single_designs); i++) {
+        add_named_by_size(suite, &single_designs[i]);
     }
-    add_sized(suite, &(TestDesign){"lowest", 5, 5, .family = FAMILY_EQUAL})->recipe.cells.greatest =
-        limits.cells.least;
+    add_named_by_size(suite, &(TestDesign){"lowest", 5, 5, .family = FAMILY_EQUAL})
+        ->recipe.cells.greatest = limits.cells.least;
     add_wrapped(suite);
     for (uint32_t index = 0; index < ORIENTATION_COUNT; index++) {
         add_near_miss(suite, "near-miss", index);
@@ -216,7 +220,7 @@ void suite_test_board(const SuiteTest *test, Board *board) {
     }
 }
 
-/* Two to five neighbouring values: at either end of the range, round zero, or anywhere. */
+/* Two to five consecutive values: the least allowed, the greatest, those round zero, or any. */
 static Range few_values(Range cells, Random *random) {
     const int64_t span = random_between(random, 1, 4);
     const int64_t anywhere = random_between(random, cells.least, cells.greatest - span);
@@ -226,11 +230,11 @@ static Range few_values(Range cells, Random *random) {
 }
 
 void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index) {
-    /* Uniform cells are the likeliest to show an unforeseen mistake, so they get more turns. */
+    /* Uniform cells are the likeliest to show an unforeseen mistake, so they come up more often. */
     enum {
         TRAPS = TRAP_COUNT - 1,
-        UNIFORM_TURNS = 6,
-        KINDS = FAMILY_COUNT + TRAPS + UNIFORM_TURNS
+        EXTRA_UNIFORM = 6,
+        KINDS = FAMILY_COUNT + TRAPS + EXTRA_UNIFORM
     };
     Random random = {seed};
     random.state = random_next(&random) ^ index;

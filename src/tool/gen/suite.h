@@ -23,18 +23,18 @@ typedef struct {
     size_t most_cells; /* of any test */
 } Suite;
 
-/* Both return false, and say what is needed. The first is enough for valid tests, and the second
- * for every trap to work. */
+/* Both return false with a fault that says what is needed. The first checks that every test can be
+ * valid, and the second also that every trap can catch its mistake. */
 bool limits_allow_tests(Limits limits, Fault *fault);
 bool limits_allow_traps(Limits limits, Fault *fault);
 
-/* The limits must allow tests. */
+/* Lists the tests, without making their cells. The limits must pass limits_allow_tests. */
 void suite_plan(Suite *suite, Limits limits, uint64_t seed);
 
 void suite_test_board(const SuiteTest *test, Board *board);
 
-/* Fills a board of any shape with one of an endless series of grids: every family and trap, in the
- * whole range and with only a few values. */
+/* Fills a board, whose shape is set, with one of an endless series of grids. The series goes
+ * through every family and trap, both with all the values that are allowed and with only a few. */
 void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index);
 
 #endif

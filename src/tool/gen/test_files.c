@@ -1,3 +1,4 @@
+/* Makes, solves and writes tests, for `gen`, `package` and `stress`. */
 #include "tool/gen/test_files.h"
 
 #include "tool/io/paths.h"
@@ -43,16 +44,16 @@ ExitCode make_directories(const char *path) {
     return EXIT_OK;
 }
 
-ExitCode write_board_file(const char *path, const Board *board) {
-    Output output;
+ExitCode write_test_files(const char *path, const Board *board, const char *answer_path,
+                          int64_t sum) {
+    static Output output; /* too large for a small stack */
     output_open(&output, path);
     output_board(&output, board);
-    return output_close(&output, true);
-}
-
-ExitCode write_answer_file(const char *path, int64_t sum) {
-    Output output;
-    output_open(&output, path);
+    const ExitCode exit_code = output_close(&output, true);
+    if (exit_code != EXIT_OK || !answer_path[0]) {
+        return exit_code;
+    }
+    output_open(&output, answer_path);
     output_sum(&output, sum);
     return output_close(&output, true);
 }
@@ -72,25 +73,22 @@ void test_maker_close(TestMaker *maker) {
     free(maker->board.cells);
 }
 
-ExitCode solve_board(tetro_solver *solver, const Board *board, tetro_result *result) {
+ExitCode solve_board(const TestMaker *maker, tetro_result *result) {
+    const Board *const board = &maker->board;
     const tetro_grid grid = tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
-    const tetro_status status = tetro_solve_grid(solver, &grid, result);
+    const tetro_status status = tetro_solve_grid(maker->solver, &grid, result);
     return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
 }
 
 ExitCode write_test(TestMaker *maker, const char *directory, const SuiteTest *test) {
     /* A path that is cut short here is still too long for the system, which then says so. */
     char path[PATH_CAPACITY + sizeof test->name + sizeof "/.ans"];
-    tetro_result result;
+    char answer_path[sizeof path];
+    snprintf(path, sizeof path, "%.*s/%s.in", PATH_CAPACITY, directory, test->name);
+    snprintf(answer_path, sizeof answer_path, "%.*s/%s.ans", PATH_CAPACITY, directory, test->name);
     suite_test_board(test, &maker->board);
-    ExitCode exit_code = solve_board(maker->solver, &maker->board, &result);
-    if (exit_code == EXIT_OK) {
-        snprintf(path, sizeof path, "%.*s/%s.in", PATH_CAPACITY, directory, test->name);
-        exit_code = write_board_file(path, &maker->board);
-    }
-    if (exit_code == EXIT_OK) {
-        snprintf(path, sizeof path, "%.*s/%s.ans", PATH_CAPACITY, directory, test->name);
-        exit_code = write_answer_file(path, result.sum);
-    }
-    return exit_code;
+    tetro_result result;
+    const ExitCode solving = solve_board(maker, &result);
+    return solving == EXIT_OK ? write_test_files(path, &maker->board, answer_path, result.sum)
+                              : solving;
 }

@@ -1,8 +1,10 @@
+/* Builds the traps that traps.h lists. */
 #include "tool/gen/traps.h"
 
 #include <stdlib.h>
 
-/* Values are heights above the range's least, so that a trap works in any range. */
+/* The code works in heights above the least value, from 0 to `span`, so that a trap suits any
+ * bounds. */
 typedef struct {
     Board *board;
     Range cells;
@@ -10,22 +12,23 @@ typedef struct {
     Random *random;
 } Canvas;
 
-static int32_t draw_cell(const Canvas *canvas, int64_t lowest, int64_t highest) {
+static int32_t random_cell(const Canvas *canvas, int64_t lowest, int64_t highest) {
     return nearest_within(canvas->cells,
                           canvas->cells.least + random_between(canvas->random, lowest, highest));
 }
 
-static void draw_background(const Canvas *canvas, int64_t highest) {
+static void fill_background(const Canvas *canvas, int64_t highest) {
     for (size_t i = 0; i < board_size(canvas->board); i++) {
-        canvas->board->cells[i] = draw_cell(canvas, 0, highest);
+        canvas->board->cells[i] = random_cell(canvas, 0, highest);
     }
 }
 
-/* One cell from each quarter of the heights, so that all four differ. */
-static void draw_unequal(const Canvas *canvas, int64_t lowest, int64_t highest, int32_t values[4]) {
+/* Picks one value from each quarter of these heights, so that the four differ and ascend. */
+static void random_unequal(const Canvas *canvas, int64_t lowest, int64_t highest,
+                           int32_t values[4]) {
     const int64_t count = highest - lowest + 1;
     for (int64_t i = 0; i < 4; i++) {
-        values[i] = draw_cell(canvas, lowest + count * i / 4, lowest + count * (i + 1) / 4 - 1);
+        values[i] = random_cell(canvas, lowest + count * i / 4, lowest + count * (i + 1) / 4 - 1);
     }
 }
 
@@ -54,14 +57,16 @@ static void plant_with_low_ends(Board *board, const Orientation *piece, const Qu
     }
 }
 
-/* 0 is the top left corner, 1 the centre and 2 the bottom right corner. */
-static bool on_diagonal(const Board *board, const Orientation *piece, int64_t halves, Quad *quad) {
+/* Puts the piece in the top left corner if `halves` is 0, in the centre if it is 1, and in the
+ * bottom right corner if it is 2. Returns false if it does not fit. */
+static bool place_on_diagonal(const Board *board, const Orientation *piece, int64_t halves,
+                              Quad *quad) {
     const Site site = {piece, ((int64_t)board->rows - box_height(piece)) * halves / 2,
                        ((int64_t)board->cols - box_width(piece)) * halves / 2};
     return site_cells(board, site, quad);
 }
 
-/* ---- A winner by one ---- */
+/* ---- A winner that leads by 1 ---- */
 
 /* The winner and its near misses, whose cells must stay as they are. */
 typedef struct {
@@ -79,7 +84,7 @@ static bool is_kept(const KeptPieces *kept, size_t index) {
 
 /* Lowers cells that are not kept, until no placement with such a cell is above the ceiling. One
  * pass is enough, as no sum ever rises. */
-static void hold_down(const Canvas *canvas, const KeptPieces *kept, int64_t ceiling) {
+static void cap_other_sums(const Canvas *canvas, const KeptPieces *kept, int64_t ceiling) {
     Board *const board = canvas->board;
     for (size_t i = 0; i < board_size(board) * ORIENTATION_COUNT; i++) {
         const size_t corner = i / ORIENTATION_COUNT;
@@ -90,11 +95,11 @@ static void hold_down(const Canvas *canvas, const KeptPieces *kept, int64_t ceil
             continue;
         }
         const size_t first = (size_t)random_below(canvas->random, 4);
-        for (size_t turn = 0; turn < 4; turn++) {
-            const size_t index = quad.at[(first + turn) % 4];
-            const int64_t excess = quad_sum(board, &quad) - ceiling;
-            if (excess > 0 && !is_kept(kept, index)) {
-                board->cells[index] = nearest_within(canvas->cells, board->cells[index] - excess);
+        for (size_t step = 0; step < 4; step++) {
+            const size_t index = quad.at[(first + step) % 4];
+            const int64_t surplus = quad_sum(board, &quad) - ceiling;
+            if (surplus > 0 && !is_kept(kept, index)) {
+                board->cells[index] = nearest_within(canvas->cells, board->cells[index] - surplus);
             }
         }
     }
@@ -107,13 +112,14 @@ static void lay_near_misses(const Canvas *canvas, const Orientation *piece, bool
     const int64_t span = canvas->span;
     int32_t values[4] = {canvas->cells.greatest, canvas->cells.greatest, canvas->cells.greatest,
                          canvas->cells.greatest};
+    /* The winner's cells are neither the lowest nor the highest, so those give no hint of it. */
     if (span > 1) {
         const int64_t lowest = random_between(canvas->random, span / 20 + 2, span * 7 / 10);
-        draw_unequal(canvas, lowest, span * 19 / 20, values);
+        random_unequal(canvas, lowest, span * 19 / 20, values);
     }
-    draw_background(canvas, span);
+    fill_background(canvas, span);
     KeptPieces kept = {.count = 1};
-    if (!on_diagonal(board, piece, 1, &kept.quads[0])) {
+    if (!place_on_diagonal(board, piece, 1, &kept.quads[0])) {
         return;
     }
     if (low_ends) {
@@ -125,12 +131,12 @@ static void lay_near_misses(const Canvas *canvas, const Orientation *piece, bool
                        board->cols >= near_miss_side(box_width(piece));
     for (int64_t halves = 0; roomy && halves <= 2; halves += 2) {
         Quad *const miss = &kept.quads[kept.count++];
-        on_diagonal(board, piece, halves, miss);
+        place_on_diagonal(board, piece, halves, miss);
         plant_shuffled(canvas, miss, values);
         int32_t *const lowered = &board->cells[miss->at[random_below(canvas->random, 4)]];
         *lowered = nearest_within(canvas->cells, (int64_t)*lowered - 1);
     }
-    hold_down(canvas, &kept, quad_sum(board, &kept.quads[0]) - 1);
+    cap_other_sums(canvas, &kept, quad_sum(board, &kept.quads[0]) - 1);
 }
 
 /* ---- Clumps: as many high cells as can be, with no four joined ---- */
@@ -154,18 +160,18 @@ static size_t clump_size(const Board *board, size_t start, int32_t low) {
     return size;
 }
 
-/* Four of these beat three of them and any cell up to half of `top`. */
-static int32_t draw_high(const Canvas *canvas, int64_t top) {
-    return draw_cell(canvas, top - top / 12, top);
+/* A height within a twelfth of `top`. Four of these beat any three with a cell up to half of it. */
+static int32_t random_high(const Canvas *canvas, int64_t top) {
+    return random_cell(canvas, top - top / 12, top);
 }
 
-static void draw_clumps(const Canvas *canvas, int64_t low, int64_t top) {
+static void fill_with_clumps(const Canvas *canvas, int64_t low, int64_t top) {
     Board *const board = canvas->board;
-    draw_background(canvas, low);
+    fill_background(canvas, low);
     for (size_t tries = 0; tries < 4 * board_size(board); tries++) {
         const size_t at = (size_t)random_below(canvas->random, board_size(board));
         if (clump_size(board, at, nearest_within(canvas->cells, canvas->cells.least + low)) < 4) {
-            board->cells[at] = draw_high(canvas, top);
+            board->cells[at] = random_high(canvas, top);
         }
     }
 }
@@ -175,15 +181,15 @@ static void draw_clumps(const Canvas *canvas, int64_t low, int64_t top) {
 /* The opposite corner has the one largest cell, in a piece that loses by one. */
 static void lay_lone_peak(const Canvas *canvas, const Orientation *piece, int64_t corner) {
     Board *const board = canvas->board;
-    draw_background(canvas, canvas->span / 10);
+    fill_background(canvas, canvas->span / 10);
     Quad winner;
     Quad miss;
-    if (!on_diagonal(board, piece, corner, &winner) ||
-        !on_diagonal(board, piece, 2 - corner, &miss)) {
+    if (!place_on_diagonal(board, piece, corner, &winner) ||
+        !place_on_diagonal(board, piece, 2 - corner, &miss)) {
         return;
     }
     int32_t values[4];
-    draw_unequal(canvas, canvas->span / 2, canvas->span * 7 / 10, values);
+    random_unequal(canvas, canvas->span / 2, canvas->span * 7 / 10, values);
     plant_shuffled(canvas, &winner, values);
     int64_t rest = quad_sum(board, &winner) - 1 - canvas->cells.greatest;
     values[0] = canvas->cells.greatest;
@@ -198,17 +204,17 @@ static void lay_lone_peak(const Canvas *canvas, const Orientation *piece, int64_
  * is worth at most 3.1 spans, and the winner over 3.2. */
 static void lay_many_peaks(const Canvas *canvas, const Orientation *piece, int64_t corner) {
     Board *const board = canvas->board;
-    draw_clumps(canvas, canvas->span / 10, canvas->span);
+    fill_with_clumps(canvas, canvas->span / 10, canvas->span);
     for (size_t i = 0; i < board_size(board); i++) {
         if (i / board->cols <= board->rows / 2 && i % board->cols <= board->cols / 2) {
             board->cells[corner == 0 ? i : board_size(board) - 1 - i] =
-                draw_cell(canvas, 0, canvas->span / 10);
+                random_cell(canvas, 0, canvas->span / 10);
         }
     }
     Quad winner;
-    if (on_diagonal(board, piece, corner, &winner)) {
+    if (place_on_diagonal(board, piece, corner, &winner)) {
         int32_t values[4];
-        draw_unequal(canvas, canvas->span * 8 / 10, canvas->span * 9 / 10, values);
+        random_unequal(canvas, canvas->span * 8 / 10, canvas->span * 9 / 10, values);
         plant_shuffled(canvas, &winner, values);
     }
 }
@@ -217,31 +223,31 @@ static void lay_many_peaks(const Canvas *canvas, const Orientation *piece, int64
 
 static void plant_decoy(const Canvas *canvas, const Quad *quad, int64_t top) {
     for (size_t i = 0; i < 4; i++) {
-        canvas->board->cells[quad->at[i]] = draw_high(canvas, top);
+        canvas->board->cells[quad->at[i]] = random_high(canvas, top);
     }
 }
 
-/* Each orientation, cut by the edge in each way that it can be. They fill one page after another,
- * and only those of the page that is asked for are planted. */
-static void lay_wrapped(const Canvas *canvas, Trap trap, uint64_t wanted_page, int64_t top) {
+/* The decoys are every orientation, cut by the edge in every way. They are laid along the edge,
+ * one part after another, and only those of the wanted part are planted. */
+static void lay_wrapped(const Canvas *canvas, Trap trap, uint64_t wanted_part, int64_t top) {
     const bool over_top = trap == TRAP_TOP_BOTTOM;
     /* A piece that wraps into the row before cannot start in the first. */
     const int64_t first = trap == TRAP_ROW_ENDS;
-    uint64_t page = 0;
+    uint64_t part = 0;
     int64_t along = first;
-    draw_background(canvas, top / 2);
+    fill_background(canvas, top / 2);
     for (size_t index = 0; index < ORIENTATION_COUNT; index++) {
         const Orientation *const piece = &orientations[index];
         const int64_t length = over_top ? box_width(piece) : box_height(piece);
         const int64_t depth = over_top ? box_height(piece) : box_width(piece);
-        for (int64_t push = 1; push < depth; push++) {
-            if (along + length > PAGE_LENGTH) {
-                page++;
+        for (int64_t overhang = 1; overhang < depth; overhang++) {
+            if (along + length > WRAP_LENGTH) {
+                part++;
                 along = first;
             }
-            const Site site = {piece, over_top ? -push : along, over_top ? along : -push};
+            const Site site = {piece, over_top ? -overhang : along, over_top ? along : -overhang};
             Quad quad;
-            if (page == wanted_page &&
+            if (part == wanted_part &&
                 wrapped_site_cells(canvas->board, site, trap == TRAP_ROW_ENDS, &quad)) {
                 plant_decoy(canvas, &quad, top);
             }
@@ -257,7 +263,7 @@ static void lay_windows(const Canvas *canvas, bool upright, int64_t top) {
     const Board *const board = canvas->board;
     const size_t length = upright ? board->rows : board->cols;
     const size_t depth = upright ? board->cols : board->rows;
-    draw_background(canvas, top / 2);
+    fill_background(canvas, top / 2);
     for (size_t index = 0; index < COUNT_OF(apart) && 4 * index + 3 <= length && depth > 1;
          index++) {
         const size_t offset = (size_t)random_below(canvas->random, depth - 1);
@@ -283,8 +289,8 @@ void lay_trap(Board *board, Trap trap, Range cells, Random *random, uint64_t var
     case TRAP_MANY_PEAKS: lay_many_peaks(&canvas, piece, corner); break;
     case TRAP_TOP_BOTTOM:
     case TRAP_LEFT_RIGHT:
-    case TRAP_ROW_ENDS: lay_wrapped(&canvas, trap, variant % DECOY_PAGES, top); break;
+    case TRAP_ROW_ENDS: lay_wrapped(&canvas, trap, variant % WRAP_PARTS, top); break;
     case TRAP_WINDOWS: lay_windows(&canvas, variant % 2 == 1, top); break;
-    default: draw_clumps(&canvas, top / 2, top); break;
+    default: fill_with_clumps(&canvas, top / 2, top); break;
     }
 }

@@ -1,26 +1,29 @@
-/* Grids that are built whole, each so that one kind of mistake changes the answer. They are part of
- * the suite, so the order and the number of random draws are fixed, as in the generator. */
+/* A trap is a grid that is built so that one kind of mistake changes the answer. Unlike a family,
+ * it needs the whole grid in memory. Traps are part of the suite, so here too the order and the
+ * number of random draws must never change. */
 #ifndef TOOL_GEN_TRAPS_H
 #define TOOL_GEN_TRAPS_H
 
 #include "tool/gen/board.h"
 
-/* Each comment says what the trap takes its variant to mean. */
+/* Each comment says what the grid has, and then what the variant chooses. A "decoy" is four high
+ * cells that are not a piece. */
 typedef enum {
     TRAP_NONE,
-    TRAP_NEAR_MISS,  /* the winner's orientation; in a range of two values, every bound is tight */
-    TRAP_LONE_PEAK,  /* the winner's orientation; its corner is the first if that is even */
-    TRAP_MANY_PEAKS, /* the same */
-    TRAP_TOP_BOTTOM, /* which page of decoys */
+    TRAP_NEAR_MISS,  /* pieces that lose by 1; the winner's orientation */
+    TRAP_LONE_PEAK,  /* the largest cell far from the winner; its orientation and corner */
+    TRAP_MANY_PEAKS, /* the same, with many large cells */
+    TRAP_TOP_BOTTOM, /* decoys that wrap round those edges; which part of them */
     TRAP_LEFT_RIGHT, /* the same */
-    TRAP_ROW_ENDS,   /* the same */
-    TRAP_WINDOWS,    /* upright if odd */
-    TRAP_CLUMPS,
+    TRAP_ROW_ENDS,   /* the same, from the end of one row to the start of the next */
+    TRAP_WINDOWS,    /* decoys within 2x3 windows; 3x2 if it is odd */
+    TRAP_CLUMPS,     /* many groups of up to three high cells */
     TRAP_COUNT
 } Trap;
 
-/* A page of decoys needs PAGE_LENGTH cells along the edge, and PAGE_DEPTH between the edges. */
-enum { DECOY_PAGES = 5, PAGE_LENGTH = 20, PAGE_DEPTH = 7 };
+/* The wrapped decoys are too many for one small grid, so they come in parts. Each part needs
+ * WRAP_LENGTH cells along the edge, and WRAP_DEPTH between the two edges. */
+enum { WRAP_PARTS = 5, WRAP_LENGTH = 20, WRAP_DEPTH = 7 };
 
 /* With fewer values than this, a trap may catch nothing. */
 enum { TRAP_VALUES = 50 };
@@ -30,7 +33,7 @@ ALWAYS_INLINE uint32_t near_miss_side(uint32_t length) {
     return 3 * length + 2;
 }
 
-/* Any shape and range give a valid grid, with as much of the trap as fits. */
+/* Any shape and bounds give a valid grid, with as much of the trap as fits. */
 void lay_trap(Board *board, Trap trap, Range cells, Random *random, uint64_t variant);
 
 #endif

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: embed.sh FILE...
-# Prints the C source of embedded.h's table. The texts are arrays, as C limits a string's length.
+# Prints the C source that defines embedded_files. Each text is an array of characters, because C
+# limits the length of a string literal.
 set -eu
 echo '#include "tool/package/embedded.h"'
 echo 'const EmbeddedFile embedded_files[] = {'

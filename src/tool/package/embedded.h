@@ -7,7 +7,7 @@ typedef struct {
     const char *text;
 } EmbeddedFile;
 
-/* It ends with one that has no name. */
+/* The last entry has a null name. */
 extern const EmbeddedFile embedded_files[];
 
 #endif

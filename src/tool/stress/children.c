@@ -1,3 +1,4 @@
+/* The system calls behind a run: limits, signals, starting a child and killing its group. */
 #include "tool/stress/children.h"
 
 #include "lib/core/clock.h"
@@ -18,16 +19,17 @@
 #include <sys/prctl.h>
 #endif
 
-/* Neither end passes to a program that is started, and reading never blocks. */
+/* Children inherit neither end, and reading never blocks. */
 static bool open_pipe(int ends[2]) {
     return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-static void close_if_open(int fd) {
-    if (fd >= 0) {
-        close(fd);
+void close_once(int *fd) {
+    if (*fd >= 0) {
+        close(*fd);
     }
+    *fd = -1;
 }
 
 /* ---- Limits and signals ---- */
@@ -35,7 +37,7 @@ static void close_if_open(int fd) {
 static const int watched[] = {SIGCHLD, SIGCONT, SIGHUP,  SIGINT,  SIGQUIT,
                               SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 static struct sigaction earlier_actions[COUNT_OF(watched)];
-static int bell[2] = {-1, -1};
+static int signal_pipe[2] = {-1, -1}; /* the handler writes a byte here, to wake up poll */
 static volatile sig_atomic_t ending_signal;
 static volatile sig_atomic_t resumed;
 
@@ -43,14 +45,14 @@ static bool asks_to_end(int signal_number) {
     return signal_number != SIGCHLD && signal_number != SIGCONT;
 }
 
-static void ring(int signal_number) {
+static void record_signal(int signal_number) {
     const int saved_errno = errno;
     if (asks_to_end(signal_number)) {
         ending_signal = signal_number;
     } else if (signal_number == SIGCONT) {
         resumed = 1;
     }
-    (void)!write(bell[1], "", 1);
+    (void)!write(signal_pipe[1], "", 1);
     errno = saved_errno;
 }
 
@@ -65,7 +67,7 @@ size_t allowed_stack_bytes(void) {
 int children_prepare(void) {
     /* Shrinking a crash would otherwise leave hundreds of core files. */
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    /* A larger stack that the user has asked for stays. */
+    /* If the user has set a larger stack, keep that. */
     struct rlimit stack;
     if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur != RLIM_INFINITY) {
         stack.rlim_cur = MAX(stack.rlim_cur, (rlim_t)allowed_stack_bytes());
@@ -75,7 +77,9 @@ int children_prepare(void) {
     /* Orphans then become our children, so that we can wait until they are gone. */
     (void)prctl(PR_SET_CHILD_SUBREAPER, 1UL, 0UL, 0UL, 0UL);
 #endif
-    return open_pipe(bell) && fcntl(bell[1], F_SETFL, O_NONBLOCK) == 0 ? bell[0] : -1;
+    return open_pipe(signal_pipe) && fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK) == 0
+               ? signal_pipe[0]
+               : -1;
 }
 
 void watch_start(void) {
@@ -84,7 +88,7 @@ void watch_start(void) {
     for (size_t i = 0; i < COUNT_OF(watched); i++) {
         sigaction(watched[i], NULL, &earlier_actions[i]);
         if (!asks_to_end(watched[i]) || earlier_actions[i].sa_handler != SIG_IGN) {
-            sigaction(watched[i], &(struct sigaction){.sa_handler = ring}, NULL);
+            sigaction(watched[i], &(struct sigaction){.sa_handler = record_signal}, NULL);
             sigaddset(&caught, watched[i]);
         }
     }
@@ -100,14 +104,14 @@ void watch_end(void) {
     }
 }
 
-SignalNews watch_news(void) {
-    char rings[256];
-    (void)!read(bell[0], rings, sizeof rings);
-    const SignalNews news = {ending_signal != 0, resumed != 0};
-    if (news.resumed) {
+SignalsSeen watch_check(void) {
+    char bytes[256];
+    (void)!read(signal_pipe[0], bytes, sizeof bytes);
+    const SignalsSeen seen = {ending_signal != 0, resumed != 0};
+    if (seen.resumed) {
         resumed = 0;
     }
-    return news;
+    return seen;
 }
 
 /* ---- Starting ---- */
@@ -136,10 +140,10 @@ static int write_to_descriptor(void *fd, const char *bytes, size_t size) {
 enum { LONG_AGO = 1 };
 
 /* Input is a file, as on most judges: a program may map it, or never read it. */
-static bool write_input(int fd, const char *preface, const Board *board) {
-    Output output;
+static bool write_input(int fd, const char *prefix, const Board *board) {
+    static Output output; /* too large for a small stack */
     output_open_sink(&output, write_to_descriptor, &fd);
-    output_text(&output, preface);
+    output_text(&output, prefix);
     output_board(&output, board);
     if (!output_flush(&output)) {
         errno = output.error;
@@ -149,26 +153,21 @@ static bool write_input(int fd, const char *preface, const Board *board) {
     return lseek(fd, 0, SEEK_SET) == 0;
 }
 
-int child_start(Child *child, char *const *command, const char *preface, const Board *board) {
+int child_start(Child *child, char *const *command, const char *prefix, const Board *board) {
     static const char *const nothing[] = {NULL};
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     const int input = open_scratch_file();
     const bool ready =
-        input >= 0 && write_input(input, preface, board) && open_pipe(output) && open_pipe(errors);
+        input >= 0 && write_input(input, prefix, board) && open_pipe(output) && open_pipe(errors);
     const int streams[] = {input, output[1], errors[1]};
-    const int error =
-        ready ? system_spawn(&child->pid, command, streams, IN_OWN_GROUP, nothing) : errno;
-    child->input = input;
-    close_if_open(output[1]);
-    close_if_open(errors[1]);
-    child->streams[CHILD_OUTPUT] = output[0];
-    child->streams[CHILD_ERRORS] = errors[0];
+    pid_t pid = 0;
+    const int error = ready ? system_spawn(&pid, command, streams, IN_OWN_GROUP, nothing) : errno;
+    *child = (Child){error ? 0 : pid, input, output[0], errors[0]};
+    close_once(&output[1]);
+    close_once(&errors[1]);
     if (error) {
-        child->pid = 0;
-        close_if_open(input);
-        child_close_stream(child, CHILD_OUTPUT);
-        child_close_stream(child, CHILD_ERRORS);
+        child_close(child);
     }
     return error;
 }
@@ -212,20 +211,12 @@ const char *advice_on_starting(const char *program, int error_number) {
 
 /* ---- Ending ---- */
 
-pid_t ended_child(void) {
-    siginfo_t info = {0};
-    return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : 0;
-}
-
-void reap_stray(pid_t pid) {
-    (void)waitpid(pid, NULL, WNOHANG);
-}
-
 int child_stop(Child *child) {
     /* The leader may have moved to another group. */
     (void)kill(child->pid, SIGKILL);
     (void)kill(-child->pid, SIGKILL);
-    /* A process that runs as another user cannot be killed, so waiting has an end. */
+    /* Reap the leader, and then the rest of its group. A process that runs as another user cannot
+     * be killed, so give up after five seconds. */
     const double deadline = seconds_now() + 5;
     int leader_status = SIGKILL;
     for (pid_t awaited = child->pid; seconds_now() < deadline;) {
@@ -246,16 +237,15 @@ int child_stop(Child *child) {
 
 /* The offset alone would miss a program that maps its input, or that opens /dev/stdin, which on
  * Linux has an offset of its own. */
-bool child_close_input(Child *child) {
+bool child_has_read_input(const Child *child) {
     struct stat status;
     const bool was_accessed = fstat(child->input, &status) == 0 && status.st_mtime == LONG_AGO &&
                               status.st_atime != LONG_AGO;
-    const bool has_read = was_accessed || lseek(child->input, 0, SEEK_CUR) > 0;
-    close(child->input);
-    return has_read;
+    return was_accessed || lseek(child->input, 0, SEEK_CUR) > 0;
 }
 
-void child_close_stream(Child *child, size_t stream) {
-    close_if_open(child->streams[stream]);
-    child->streams[stream] = -1;
+void child_close(Child *child) {
+    close_once(&child->input);
+    close_once(&child->output);
+    close_once(&child->errors);
 }

@@ -1,3 +1,5 @@
+/* Works out what each run shows about the orientations, places and shapes that a program handles.
+ */
 #include "tool/stress/evidence.h"
 
 #include <string.h>
@@ -48,7 +50,7 @@ static bool has_sum_with_repeats(const Board *board, const Quad *quad) {
 static void examine_placements(Evidence *evidence, const ProgramRun *run, const Board *board) {
     const size_t winner = (size_t)tetro_orientation_of(&run->best);
     RegionSet winning_regions = 0;
-    bool has_rival = false;
+    bool has_other_orientation = false;
     for (size_t i = 0; i < board_size(board) * ORIENTATION_COUNT; i++) {
         const size_t orientation = i % ORIENTATION_COUNT;
         const size_t corner = i / ORIENTATION_COUNT;
@@ -63,9 +65,9 @@ static void examine_placements(Evidence *evidence, const ProgramRun *run, const 
             evidence->missed_outside[orientation] |= ~regions;
         }
         winning_regions |= regions;
-        has_rival |= orientation != winner;
+        has_other_orientation |= orientation != winner;
     }
-    if (run->verdict == VERDICT_OK && !has_rival) {
+    if (run->verdict == VERDICT_OK && !has_other_orientation) {
         const Quad cells = result_cells(board, &run->best);
         evidence->found |= 1U << winner;
         evidence->surely_found |= (OrientationSet)!has_sum_with_repeats(board, &cells) << winner;
@@ -73,7 +75,7 @@ static void examine_placements(Evidence *evidence, const ProgramRun *run, const 
     }
 }
 
-/* The winner is taken to be the only one. At worst, that holds back a true sentence. */
+/* This assumes that nothing ties with the winner. At worst, that holds back a true sentence. */
 static void examine_winner(Evidence *evidence, const ProgramRun *run) {
     const size_t winner = (size_t)tetro_orientation_of(&run->best);
     const Orientation *const piece = named_orientation(winner);
@@ -91,14 +93,10 @@ static void examine_winner(Evidence *evidence, const ProgramRun *run) {
 
 /* ---- Shapes ---- */
 
-static bool fits_within(BoardShape inner, BoardShape outer) {
-    return inner.rows <= outer.rows && inner.cols <= outer.cols;
-}
-
 bool has_failed_within(const Evidence *evidence, BoardShape shape) {
     bool failed = false;
-    for (size_t i = 0; i < evidence->failed_shapes; i++) {
-        failed |= fits_within(evidence->smallest_failed[i], shape);
+    for (size_t i = 0; i < evidence->failed_count; i++) {
+        failed |= evidence->failed[i].rows <= shape.rows && evidence->failed[i].cols <= shape.cols;
     }
     return failed;
 }
@@ -107,25 +105,17 @@ static void add_failed_shape(Evidence *evidence, BoardShape shape) {
     if (has_failed_within(evidence, shape)) {
         return;
     }
-    BoardShape *const shapes = evidence->smallest_failed;
-    size_t kept = 0;
-    for (size_t i = 0; i < evidence->failed_shapes; i++) {
-        if (!fits_within(shape, shapes[i])) {
-            shapes[kept++] = shapes[i];
-        }
-    }
-    /* With no room left, one shape that fits within two stands for them both. */
-    if (kept == COUNT_OF(evidence->smallest_failed)) {
-        const BoardShape last = shapes[--kept];
+    /* With no room left, a shape that fits within this one and the last stands for them both. */
+    if (evidence->failed_count == COUNT_OF(evidence->failed)) {
+        const BoardShape last = evidence->failed[--evidence->failed_count];
         shape = (BoardShape){MIN(shape.rows, last.rows), MIN(shape.cols, last.cols)};
     }
-    shapes[kept] = shape;
-    evidence->failed_shapes = kept + 1;
+    evidence->failed[evidence->failed_count++] = shape;
 }
 
 /* ---- A run ---- */
 
-static bool end_alike(const ProgramRun *a, const ProgramRun *b) {
+static bool have_same_outcome(const ProgramRun *a, const ProgramRun *b) {
     return a->exit_code == b->exit_code && a->signal == b->signal &&
            a->out_of_time == b->out_of_time && a->output.total == b->output.total &&
            strcmp(a->output.start, b->output.start) == 0 &&
@@ -135,10 +125,10 @@ static bool end_alike(const ProgramRun *a, const ProgramRun *b) {
 void evidence_add(Evidence *evidence, const ProgramRun *run, const Board *board) {
     const BoardShape shape = {run->rows, run->cols};
     const BoardShape largest = evidence->largest_right;
-    if (evidence->runs++ == 0) {
+    if (evidence->first.rows == 0) {
         evidence->first = *run;
     }
-    evidence->output_varies |= !end_alike(run, &evidence->first);
+    evidence->output_varies |= !have_same_outcome(run, &evidence->first);
     evidence->sum_varies |= run->best.sum != evidence->first.best.sum;
     evidence->read_input |= run->read_input;
     evidence->right_runs += run->verdict == VERDICT_OK;

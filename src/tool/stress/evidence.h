@@ -1,5 +1,5 @@
-/* What all the runs so far have shown, whatever they were made for. A sentence that says "never",
- * "only" or "up to" is held to this, so that no run contradicts it. */
+/* What all the runs so far have shown, whichever experiment they were part of. A sentence that says
+ * "never", "only" or "up to" is checked against this, so that no run contradicts it. */
 #ifndef TOOL_STRESS_EVIDENCE_H
 #define TOOL_STRESS_EVIDENCE_H
 
@@ -8,18 +8,27 @@
 
 enum { FIRST_ROW = 1, LAST_ROW = 2, FIRST_COLUMN = 4, LAST_COLUMN = 8 };
 
-/* The placements that touch any of these edges, or for a corner both. */
+/* A region is the placements that touch any of some edges or, for a corner, both of them. */
 typedef struct {
     uint32_t edges;
     bool is_corner;
 } Region;
 
-/* The corners come first, and a set of edges comes after its subsets. */
+/* Regions are numbered with the four corners first. Then come the 15 sets of edges, in the order of
+ * their bits, so a set comes after its subsets. */
 enum { CORNER_COUNT = 4, REGION_COUNT = CORNER_COUNT + 15 };
 Region region_at(size_t index);
 
 typedef uint32_t RegionSet;      /* a bit for each index that region_at takes */
 typedef uint32_t OrientationSet; /* a bit for each index that tetro_orientation_name takes */
+
+#define ALL_REGIONS ((1U << REGION_COUNT) - 1)
+#define EDGE_REGION(edges) (1U << (CORNER_COUNT - 1 + (edges)))
+
+/* The corners, and each edge alone. */
+#define SIMPLE_REGIONS                                                                             \
+    (((1U << CORNER_COUNT) - 1) | EDGE_REGION(FIRST_ROW) | EDGE_REGION(LAST_ROW) |                 \
+     EDGE_REGION(FIRST_COLUMN) | EDGE_REGION(LAST_COLUMN))
 
 RegionSet regions_holding(Site site, uint32_t rows, uint32_t cols);
 
@@ -30,20 +39,20 @@ typedef struct {
 
 /* All zero is the evidence before any run. */
 typedef struct {
-    uint64_t runs;
     uint64_t right_runs;
     BoardShape largest_right;
-    BoardShape smallest_failed[32]; /* every grid that failed is as tall and wide as one of these */
-    size_t failed_shapes;
+    BoardShape
+        failed[256]; /* every grid that failed is at least as tall and wide as one of these */
+    size_t failed_count;
 
     ProgramRun first;
-    bool output_varies;
-    bool sum_varies;
-    bool read_input;
+    bool output_varies; /* some run printed or ended otherwise than the first */
+    bool sum_varies;    /* some grid had another right answer than the first */
+    bool read_input;    /* in any run */
 
-    /* The answer was right where no other orientation had the best sum. */
+    /* An orientation is found if the answer was right on a grid where only it had the best sum. */
     OrientationSet found;
-    /* The same, and counting one of the winner's cells twice could not have given that sum. */
+    /* It is surely found if counting one of its cells twice could not have given that sum. */
     OrientationSet surely_found;
     /* For each orientation, the regions outside which it was found, and was missed. A placement
      * was missed if the answer was below its sum. */
@@ -51,12 +60,13 @@ typedef struct {
     RegionSet missed_outside[ORIENTATION_COUNT];
 } Evidence;
 
-/* On a larger grid, only the winner's placement is looked at. */
+/* On a larger grid only the winner is examined, as going through all placements would be slow. */
 enum { MOST_EXAMINED_CELLS = 4096 };
 
 /* `board` is the run's grid, or null if that has more than MOST_EXAMINED_CELLS. */
 void evidence_add(Evidence *evidence, const ProgramRun *run, const Board *board);
 
+/* Whether a run has failed on a grid that fits within this shape. */
 bool has_failed_within(const Evidence *evidence, BoardShape shape);
 
 #endif

@@ -1,3 +1,4 @@
+/* Records a failure, and prints it as plain text or JSON. */
 #include "tool/stress/finding.h"
 
 #include "tool/io/drawing.h"
@@ -9,16 +10,23 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SENTENCE_CAPACITY = 256 };
+bool find_in_series(Runner *runner, Finding *finding, Series series, uint32_t verdicts) {
+    const ProgramRun *const run = runner_find(runner, series, verdicts);
+    if (run) {
+        finding->run = *run;
+        board_copy(&finding->board, runner->board);
+    }
+    return run;
+}
 
 void add_sentence(Finding *finding, const char *format, ...) {
-    char sentence[SENTENCE_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence, sizeof sentence, format, arguments);
-    va_end(arguments);
-    const size_t length = strlen(finding->sentences);
-    snprintf(finding->sentences + length, sizeof finding->sentences - length, "%s\n", sentence);
+    if (finding->sentence_count < COUNT_OF(finding->sentences)) {
+        char *const sentence = finding->sentences[finding->sentence_count++];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(sentence, sizeof finding->sentences[0], format, arguments);
+        va_end(arguments);
+    }
 }
 
 /* ---- What the failing run shows by itself ---- */
@@ -30,8 +38,8 @@ static void describe_slowness(const Runner *runner, Finding *finding) {
                  "It is slow, and not wrong so far: it was right on all %" PRIu64
                  " other grids, up to %" PRIu32 "x%" PRIu32 ".",
                  evidence->right_runs, largest.rows, largest.cols);
-    const int64_t least = runner->maker->suite.limits.sides.least;
-    /* The advice is a square no larger than one that passed, and well short of the slow one. */
+    const int64_t least = runner->limits.sides.least;
+    /* Advise a square that is no larger than a grid that passed, and well short of the slow one. */
     const int64_t most = (int64_t)MAX(finding->run.rows, finding->run.cols) * 2 / 3;
     int64_t side = least;
     while (side < most && (side + 1) * (side + 1) <= (int64_t)largest.rows * largest.cols) {
@@ -76,7 +84,7 @@ void describe_failing_run(const Runner *runner, Finding *finding) {
     }
 }
 
-/* ---- Plain ---- */
+/* ---- Plain text ---- */
 
 /* Line ends become `line_end`, tabs stay, and other control characters are escaped. */
 static void print_escaped(Output *output, const Printed *printed, const char *line_end) {
@@ -97,11 +105,11 @@ static void print_grid_and_answers(Output *output, const Finding *finding) {
     static const char *const verdicts[] = {"", "wrong answer", "crash", "timeout"};
     const Board *const board = &finding->board;
     const ProgramRun *const run = &finding->run;
-    const BoardShape before = finding->before_shrinking;
+    const Board *const original = &finding->original;
     output_printf(output, "%s on this %" PRIu32 "x%" PRIu32 " grid", verdicts[run->verdict],
                   board->rows, board->cols);
-    if (board->rows != before.rows || board->cols != before.cols) {
-        output_printf(output, ", shrunk from %" PRIu32 "x%" PRIu32, before.rows, before.cols);
+    if (board->rows != original->rows || board->cols != original->cols) {
+        output_printf(output, ", shrunk from %" PRIu32 "x%" PRIu32, original->rows, original->cols);
     }
     output_text(output, ":\n");
     const tetro_grid view = tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
@@ -118,6 +126,12 @@ static void print_grid_and_answers(Output *output, const Finding *finding) {
     output_text(output, run->output.start_size > 0 ? "\n" : "nothing\n");
 }
 
+void print_sentences(Output *output, const Finding *finding, size_t first) {
+    for (size_t i = first; i < finding->sentence_count; i++) {
+        output_printf(output, "%s\n", finding->sentences[i]);
+    }
+}
+
 void print_counter_example(Output *output, const Finding *finding) {
     const ProgramRun *const run = &finding->run;
     if (finding->only_slow) {
@@ -125,7 +139,7 @@ void print_counter_example(Output *output, const Finding *finding) {
     } else {
         print_grid_and_answers(output, finding);
     }
-    output_text(output, finding->sentences);
+    print_sentences(output, finding, 0);
     if (run->verdict != VERDICT_WRONG && run->errors.start_size > 0) {
         output_text(output, "Its standard error starts:\n  ");
         print_escaped(output, &run->errors, "\n  ");
@@ -135,24 +149,12 @@ void print_counter_example(Output *output, const Finding *finding) {
 
 /* ---- JSON ---- */
 
-/* In the text of a grid, only the line ends need an escape. */
-static int escape_line_ends(void *output, const char *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        if (bytes[i] == '\n') {
-            output_text(output, "\\n");
-        } else {
-            output_bytes(output, &bytes[i], 1);
-        }
-    }
-    return 0;
-}
-
 static void print_input_json(Output *output, const Board *board) {
-    Output escaping;
-    output_open_sink(&escaping, escape_line_ends, output);
-    output_text(output, ",\"input\":\"");
-    output_board(&escaping, board);
-    output_flush(&escaping);
+    output_printf(output, ",\"input\":\"%" PRIu32 " %" PRIu32 "\\n", board->rows, board->cols);
+    for (size_t i = 0; i < board_size(board); i++) {
+        output_printf(output, "%" PRId32 "%s", board->cells[i],
+                      (i + 1) % board->cols ? " " : "\\n");
+    }
     output_text(output, "\"");
 }
 
@@ -164,17 +166,6 @@ static void print_missing_json(Output *output, OrientationSet missing) {
             output_printf(output, "%s\"%s\"", separator, tetro_orientation_name(index));
             separator = ",";
         }
-    }
-    output_text(output, "]");
-}
-
-static void print_sentences_json(Output *output, const char *sentences) {
-    output_text(output, ",\"findings\":[");
-    for (const char *at = sentences, *end = NULL; (end = strchr(at, '\n')); at = end + 1) {
-        char sentence[SENTENCE_CAPACITY];
-        snprintf(sentence, sizeof sentence, "%.*s", (int)(end - at), at);
-        output_text(output, at == sentences ? "" : ",");
-        output_json_string(output, sentence);
     }
     output_text(output, "]");
 }
@@ -197,6 +188,10 @@ void print_finding_json(Output *output, const Finding *finding, uint64_t runs) {
         output_json_string(output, run->errors.start);
     }
     output_text(output, finding->flaky ? ",\"flaky\":true" : "");
-    print_sentences_json(output, finding->sentences);
-    output_text(output, "}\n");
+    output_text(output, ",\"findings\":[");
+    for (size_t i = 0; i < finding->sentence_count; i++) {
+        output_text(output, i > 0 ? "," : "");
+        output_json_string(output, finding->sentences[i]);
+    }
+    output_text(output, "]}\n");
 }

@@ -1,3 +1,4 @@
+/* Summarises a program's output as it arrives, and gives the run its verdict. */
 #include "tool/stress/program_run.h"
 
 #include "lib/core/text.h"
@@ -16,7 +17,7 @@ static void extend_word(PrintedWord *word, char byte) {
     }
 }
 
-void printed_take(Printed *printed, const char *bytes, size_t size) {
+void printed_append(Printed *printed, const char *bytes, size_t size) {
     printed->total += size;
     for (size_t i = 0; i < size; i++) {
         const bool in_word = !is_blank(bytes[i]);
@@ -46,11 +47,11 @@ void printed_trim(Printed *printed, size_t most) {
     printed->start_size = size;
 }
 
-/* Like Kattis's own comparison of C strings, this ends the word at a NUL. */
-bool word_is_sum(const PrintedWord *word, int64_t sum) {
+/* As in Kattis's own comparison of C strings, a NUL ends the word. */
+bool text_is_sum(const char *text, int64_t sum) {
     char plain[INTEGER_TEXT_MAX + 1];
     *format_integer(plain, sum) = '\0';
-    return strcmp(plain, word->text) == 0;
+    return strcmp(plain, text) == 0;
 }
 
 bool word_ends_in_sum(const PrintedWord *word, int64_t sum) {
@@ -58,17 +59,15 @@ bool word_ends_in_sum(const PrintedWord *word, int64_t sum) {
     for (const char *at = word->text; *at; at++) {
         number = strchr(":=>", *at) ? at + 1 : number;
     }
-    PrintedWord ending = {0};
-    memcpy(ending.text, number, strlen(number));
-    return word->size < sizeof word->text - 1 && word_is_sum(&ending, sum);
+    return word->size < sizeof word->text - 1 && text_is_sum(number, sum);
 }
 
 bool printed_is_more_than_a_sum(const Printed *printed) {
     return printed->words > 1 || printed->first_word.size == sizeof printed->first_word.text - 1;
 }
 
-/* Blanks round an answer are right up to the checker's limit. Output that is wrong already has a
- * lower limit, which still lets a program print its notes and then crash. */
+/* Blanks round an answer are not wrong, so they have a generous limit. Output that is wrong already
+ * has a lower one, which still lets a program print debug lines and then crash. */
 bool printed_is_endless(const Printed *printed) {
     enum { MOST_BYTES = 64 << 20, MOST_WRONG_BYTES = 256 << 10 };
     const uint64_t most = printed_is_more_than_a_sum(printed) ? MOST_WRONG_BYTES : MOST_BYTES;
@@ -84,9 +83,9 @@ void judge_run(ProgramRun *run, int status) {
         run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         run->exit_code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status);
     } else {
-        const PrintedWord *const word = &run->output.first_word;
-        run->answer = strtoll(word->text, NULL, 10);
-        run->answered = run->output.words == 1 && word_is_sum(word, run->answer);
+        const char *const word = run->output.first_word.text;
+        run->answer = strtoll(word, NULL, 10);
+        run->answered = run->output.words == 1 && text_is_sum(word, run->answer);
         run->verdict = run->answered && run->answer == run->best.sum ? VERDICT_OK : VERDICT_WRONG;
     }
 }

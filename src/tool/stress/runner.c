@@ -1,3 +1,4 @@
+/* The event loop that starts the runs of a series, reads their output and enforces their limits. */
 #include "tool/stress/runner.h"
 
 #include "lib/core/clock.h"
@@ -9,18 +10,17 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-/* With more slots than jobs, runs go on starting while an earlier one is slow. */
+/* A job takes three descriptors, so 64 jobs stay under macOS's default limit of 256. With more
+ * slots than jobs, later runs can go on starting while an earlier one is slow. */
 enum { MOST_JOBS = 64, SLOTS_PER_JOB = 4, READ_BYTES = 64 << 10 };
-
-#define PROGRESS_INTERVAL 0.1
 
 struct RunSlot {
     Child child;
-    uint64_t index;
     double start_time;
-    double output_time; /* when it last printed */
+    double output_time; /* when the child last wrote to its standard output */
     ProgramRun run;
 };
 
@@ -31,15 +31,16 @@ static void fail(Runner *runner, const char *path, const char *action, int error
 
 /* ---- One run ---- */
 
-static void start(Runner *runner, RunSlot *slot, uint64_t index) {
-    const Board *const board = &runner->maker->board;
-    *slot = (RunSlot){.index = index, .run = {.rows = board->rows, .cols = board->cols}};
-    runner->exit_code = solve_board(runner->maker->solver, board, &slot->run.best);
+static void start_run(Runner *runner, uint64_t index) {
+    const Board *const board = runner->board;
+    RunSlot *const slot = &runner->slots[runner->started++ % runner->slot_count];
+    *slot = (RunSlot){.run = {.index = index, .rows = board->rows, .cols = board->cols}};
+    runner->exit_code = solve_board(&runner->maker, &slot->run.best);
     if (runner->exit_code != EXIT_OK) {
         return;
     }
-    const char *const preface = runner->adds_count ? "1\n" : "";
-    const int error = child_start(&slot->child, runner->command, preface, board);
+    const char *const prefix = runner->adds_count ? "1\n" : "";
+    const int error = child_start(&slot->child, runner->command, prefix, board);
     if (error) {
         const char *const advice = advice_on_starting(runner->command[0], error);
         fail(runner, runner->command[0], "start it", error);
@@ -48,195 +49,202 @@ static void start(Runner *runner, RunSlot *slot, uint64_t index) {
         }
     }
     slot->start_time = seconds_now();
-    runner->runs++;
 }
 
-/* Returns false if there was nothing to read. */
-static bool read_stream(RunSlot *slot, size_t stream) {
-    char bytes[READ_BYTES];
-    const int fd = slot->child.streams[stream];
-    const ssize_t size = fd < 0 ? 0 : read(fd, bytes, sizeof bytes);
-    if (size > 0 && stream == CHILD_OUTPUT) {
-        printed_take(&slot->run.output, bytes, (size_t)size);
-        slot->output_time = seconds_now();
-    } else if (size > 0) {
-        printed_take(&slot->run.errors, bytes, (size_t)size);
+/* Closes the pipe at its end. Returns false if there was nothing to read. */
+static bool read_pipe(int *fd, Printed *printed) {
+    static char bytes[READ_BYTES];
+    const ssize_t size = *fd < 0 ? 0 : read(*fd, bytes, sizeof bytes);
+    if (size > 0) {
+        printed_append(printed, bytes, (size_t)size);
     } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
-        child_close_stream(&slot->child, stream);
+        close_once(fd);
     }
     return size > 0;
 }
 
-/* A process that has left the group may hold a pipe open and go on writing, so this takes only as
- * much as a pipe can hold, and does not wait for its end. */
-static void finish(RunSlot *slot) {
+/* A process that has left the group may keep a pipe open and go on writing. So this reads only as
+ * much as a pipe can hold, and does not wait for the end. */
+static void drain_pipe(int *fd, Printed *printed) {
     enum { LARGEST_PIPE = 1 << 20 };
-    const int status = child_stop(&slot->child);
-    for (size_t stream = 0; stream < CHILD_STREAMS; stream++) {
-        size_t reads = 0;
-        while (reads < LARGEST_PIPE / READ_BYTES && read_stream(slot, stream)) {
-            reads++;
-        }
-        child_close_stream(&slot->child, stream);
+    size_t reads = 0;
+    while (reads < LARGEST_PIPE / READ_BYTES && read_pipe(fd, printed)) {
+        reads++;
     }
+}
+
+static void finish_run(RunSlot *slot) {
+    const int status = child_stop(&slot->child);
+    drain_pipe(&slot->child.output, &slot->run.output);
+    drain_pipe(&slot->child.errors, &slot->run.errors);
     slot->run.seconds = seconds_now() - slot->start_time;
-    slot->run.read_input = child_close_input(&slot->child);
+    slot->run.read_input = child_has_read_input(&slot->child);
+    child_close(&slot->child);
     judge_run(&slot->run, status);
 }
 
-/* ---- All runs ---- */
-
-static void finish_the_ended(Runner *runner) {
-    for (pid_t pid = 0; (pid = ended_child()) > 0;) {
-        size_t at = 0;
-        while (at < runner->slot_count && runner->slots[at].child.pid != pid) {
-            at++;
-        }
-        if (at < runner->slot_count) {
-            finish(&runner->slots[at]);
-        } else {
-            reap_stray(pid);
-        }
-    }
-}
-
-static void stop_if_unruly(const Runner *runner, RunSlot *slot, double now) {
+static void enforce_limits(const Runner *runner, RunSlot *slot, double now) {
     ProgramRun *const run = &slot->run;
     run->out_of_time = now - slot->start_time >= runner->time_limit;
-    /* One that is still printing at the limit, with more than an answer out, is endless too. */
+    /* If it has printed more than an answer, and was still printing in the last quarter of its
+     * time, then it is a slow endless printer rather than a slow solver. */
     run->endless = run->out_of_time && printed_is_more_than_a_sum(&run->output) &&
                    now - slot->output_time < runner->time_limit / 4;
     if (run->out_of_time || printed_is_endless(&run->output)) {
-        finish(slot);
+        finish_run(slot);
     }
 }
 
-/* Waits until something happens, and deals with it. */
-static void attend(Runner *runner) {
-    struct pollfd polled[1 + MOST_JOBS * CHILD_STREAMS] = {{.fd = runner->bell, .events = POLLIN}};
-    RunSlot *running[MOST_JOBS];
-    size_t count = 0;
-    const double before = seconds_now();
-    double wait = PROGRESS_INTERVAL;
-    progress_printf("%s: %" PRIu64 " run%s", runner->activity, runner->runs, plural(runner->runs));
-    for (RunSlot *slot = runner->slots; slot < runner->slots + runner->slot_count; slot++) {
-        if (slot->child.pid) {
-            for (size_t stream = 0; stream < CHILD_STREAMS; stream++) {
-                polled[1 + count * CHILD_STREAMS + stream] =
-                    (struct pollfd){.fd = slot->child.streams[stream], .events = POLLIN};
-            }
-            running[count++] = slot;
-            wait = MIN(wait, slot->start_time + runner->time_limit - before);
+/* ---- The event loop ---- */
+
+/* WNOWAIT leaves a child a zombie, so that its number is not reused before its group is killed. */
+static void finish_exited_runs(Runner *runner) {
+    for (;;) {
+        siginfo_t exited = {0};
+        if (waitid(P_ALL, 0, &exited, WEXITED | WNOHANG | WNOWAIT) != 0 || exited.si_pid == 0) {
+            return;
         }
-    }
-    (void)poll(polled, (nfds_t)(1 + count * CHILD_STREAMS), (int)(MAX(wait, 0) * 1000) + 1);
-    for (size_t i = 0; i < count * CHILD_STREAMS; i++) {
-        if (polled[1 + i].revents) {
-            read_stream(running[i / CHILD_STREAMS], i % CHILD_STREAMS);
+        size_t at = 0;
+        while (at < runner->slot_count && runner->slots[at].child.pid != exited.si_pid) {
+            at++;
         }
-    }
-    const double now = seconds_now();
-    const SignalNews news = watch_news();
-    if (news.ending) {
-        runner->exit_code = EXIT_SYSTEM;
-    }
-    finish_the_ended(runner);
-    for (size_t i = 0; i < count; i++) {
-        /* While the tool was stopped, a program may have been waiting for it to read. */
-        if (news.resumed) {
-            running[i]->start_time = now;
-        }
-        if (running[i]->child.pid) {
-            stop_if_unruly(runner, running[i], now);
+        if (at < runner->slot_count) {
+            finish_run(&runner->slots[at]);
+        } else {
+            /* It is an orphan that we inherited from a run. */
+            (void)waitpid(exited.si_pid, NULL, WNOHANG);
         }
     }
 }
 
-static size_t count_running(const Runner *runner) {
+/* Returns how many runs are under way. */
+static size_t list_running(const Runner *runner, RunSlot *running[MOST_JOBS]) {
     size_t count = 0;
     for (size_t i = 0; i < runner->slot_count; i++) {
-        count += runner->slots[i].child.pid != 0;
+        if (runner->slots[i].child.pid) {
+            running[count++] = &runner->slots[i];
+        }
     }
     return count;
 }
 
-/* Later runs have used the board since, so the grid is made again. */
-static void add_to_evidence(Runner *runner, const Series *series, const RunSlot *slot) {
-    Board *board = NULL;
-    if ((uint64_t)slot->run.rows * slot->run.cols <= MOST_EXAMINED_CELLS) {
-        board = &runner->maker->board;
-        series->make(series->context, slot->index, board);
+/* Waits for output, a signal or a time limit, and deals with whatever has happened. */
+static void handle_events(Runner *runner, RunSlot *const *running, size_t count) {
+    struct pollfd polled[1 + 2 * MOST_JOBS] = {{.fd = runner->signal_fd, .events = POLLIN}};
+    double wait = 0.1; /* the progress line is redrawn this often, in seconds */
+    progress_printf("%s: %" PRIu64 " run%s", runner->activity, runner->started,
+                    plural(runner->started));
+    for (size_t i = 0; i < count; i++) {
+        polled[1 + 2 * i] = (struct pollfd){.fd = running[i]->child.output, .events = POLLIN};
+        polled[2 + 2 * i] = (struct pollfd){.fd = running[i]->child.errors, .events = POLLIN};
+        const double time_left = running[i]->start_time + runner->time_limit - seconds_now();
+        wait = MIN(wait, time_left);
     }
-    evidence_add(&runner->evidence, &slot->run, board);
+    (void)poll(polled, (nfds_t)(1 + 2 * count), (int)(MAX(wait, 0) * 1000) + 1);
+    const double now = seconds_now();
+    for (size_t i = 0; i < count; i++) {
+        RunSlot *const slot = running[i];
+        if (polled[1 + 2 * i].revents && read_pipe(&slot->child.output, &slot->run.output)) {
+            slot->output_time = now;
+        }
+        if (polled[2 + 2 * i].revents) {
+            read_pipe(&slot->child.errors, &slot->run.errors);
+        }
+    }
+    const SignalsSeen signals = watch_check();
+    if (signals.ending) {
+        runner->exit_code = EXIT_SYSTEM;
+    }
+    finish_exited_runs(runner);
+    for (size_t i = 0; i < count; i++) {
+        /* While the tool was suspended, a child may have been blocked on a full pipe. */
+        if (signals.resumed) {
+            running[i]->start_time = now;
+        }
+        if (running[i]->child.pid) {
+            enforce_limits(runner, running[i], now);
+        }
+    }
 }
 
-static bool hand_back(Runner *runner, const Series *series, const RunSlot *slot) {
+/* ---- A series ---- */
+
+/* Adds a run to the evidence, and charges it to the budget. */
+static void record_run(Runner *runner, const ProgramRun *run) {
     if (!runner->adds_count) {
-        add_to_evidence(runner, series, slot);
+        /* Later runs have overwritten the board, so the grid is made again. */
+        const bool has_grid =
+            (uint64_t)run->rows * run->cols <= MOST_EXAMINED_CELLS &&
+            runner->series.make(runner->series.context, run->index, runner->board);
+        evidence_add(&runner->evidence, run, has_grid ? runner->board : NULL);
     }
     runner->budget.runs--;
-    runner->budget.timeouts -= slot->run.out_of_time;
-    runner->budget.seconds -= slot->run.seconds;
-    return series->is_wanted ? series->is_wanted(series->context, slot->index, &slot->run)
-                             : slot->run.verdict != VERDICT_OK;
+    runner->budget.timeouts -= run->out_of_time;
+    runner->budget.seconds -= run->seconds;
 }
 
-bool runner_find(Runner *runner, const Series *series, ProgramRun *run, Board *board) {
-    Board *const scratch = &runner->maker->board;
-    const RunSlot *found = NULL;
-    uint64_t next = 0;
-    uint64_t started = 0;
-    uint64_t handed = 0;
+void runner_start(Runner *runner, Series series) {
+    runner->series = series;
     watch_start();
-    while (!found && !runner_is_spent(runner) && (handed < started || next < series->count)) {
-        const RunSlot *const oldest = &runner->slots[handed % runner->slot_count];
-        if (handed < started && !oldest->child.pid) {
-            handed++;
-            found = hand_back(runner, series, oldest) ? oldest : NULL;
-        } else if (next < series->count && started - handed < runner->slot_count &&
-                   count_running(runner) < runner->jobs) {
-            if (series->make(series->context, next, scratch)) {
-                start(runner, &runner->slots[started++ % runner->slot_count], next);
+}
+
+const ProgramRun *runner_next(Runner *runner) {
+    Series *const series = &runner->series;
+    const RunSlot *const oldest = &runner->slots[runner->returned % runner->slot_count];
+    while (!runner_is_spent(runner)) {
+        const uint64_t slots_used = runner->started - runner->returned;
+        if (slots_used > 0 && !oldest->child.pid) {
+            runner->returned++;
+            record_run(runner, &oldest->run);
+            return &oldest->run;
+        }
+        RunSlot *running[MOST_JOBS];
+        const size_t count = list_running(runner, running);
+        if (series->first < series->end && slots_used < runner->slot_count &&
+            count < runner->slot_count / SLOTS_PER_JOB) {
+            if (series->make(series->context, series->first, runner->board)) {
+                start_run(runner, series->first);
             }
-            next++;
+            series->first++;
+        } else if (count > 0) {
+            handle_events(runner, running, count);
         } else {
-            attend(runner);
+            break;
         }
     }
+    return NULL;
+}
+
+void runner_stop(Runner *runner) {
     for (size_t i = 0; i < runner->slot_count; i++) {
         if (runner->slots[i].child.pid) {
-            finish(&runner->slots[i]);
+            finish_run(&runner->slots[i]);
         }
     }
+    runner->returned = runner->started;
     if (runner->exit_code != EXIT_OK) {
         progress_hide();
     }
     watch_end();
-    if (found && board) {
-        series->make(series->context, found->index, scratch);
-        board_copy(board, scratch);
-    }
-    /* Only now, since making the grid again may read what this replaces. */
-    if (found && run) {
-        *run = found->run;
-    }
-    return found;
 }
 
-static bool copy_board(const void *context, uint64_t index, Board *board) {
-    (void)index;
-    board_copy(board, context);
+const ProgramRun *runner_find(Runner *runner, Series series, uint32_t verdicts) {
+    runner_start(runner, series);
+    const ProgramRun *run = runner_next(runner);
+    while (run && !(verdicts >> run->verdict & 1)) {
+        run = runner_next(runner);
+    }
+    runner_stop(runner);
+    return run && series.make(series.context, run->index, runner->board) ? run : NULL;
+}
+
+static bool keep_board(const void *context, uint64_t index, Board *board) {
+    (void)context, (void)index, (void)board;
     return true;
 }
 
-static bool wants_any(void *context, uint64_t index, const ProgramRun *run) {
-    (void)context, (void)index, (void)run;
-    return true;
-}
-
-bool runner_run(Runner *runner, const Board *board, ProgramRun *run) {
-    Board given = *board;
-    return runner_find(runner, &(Series){1, copy_board, wants_any, &given}, run, NULL);
+const ProgramRun *runner_run(Runner *runner) {
+    return runner_find(runner, (Series){keep_board, .end = 1}, UINT32_MAX);
 }
 
 bool runner_is_spent(const Runner *runner) {
@@ -245,34 +253,38 @@ bool runner_is_spent(const Runner *runner) {
            budget->seconds <= 0;
 }
 
-bool runner_open(Runner *runner, TestMaker *maker, const Options *options) {
-    const uint32_t jobs = MIN(tetro_solver_threads(maker->solver), MOST_JOBS);
-    const size_t slot_count = (size_t)jobs * SLOTS_PER_JOB;
-    *runner = (Runner){.maker = maker,
-                       .command = calloc(options->path_count + 1, sizeof(char *)),
+void runner_open(Runner *runner, const Options *options) {
+    *runner = (Runner){.limits = {options->sides, options->cells},
+                       .board = &runner->maker.board,
                        .time_limit = options->time_limit,
-                       .jobs = jobs,
-                       .slots = calloc(slot_count, sizeof(RunSlot)),
-                       .slot_count = slot_count,
-                       .activity = "",
-                       .budget = NO_BUDGET};
+                       .budget = UNLIMITED_BUDGET};
+    tetro_options solving = options->solver;
+    solving.flags |= TETRO_FIND_PLACE;
+    runner->exit_code = test_maker_open(&runner->maker, runner->limits, options->seed, &solving);
+    if (runner->exit_code != EXIT_OK) {
+        return;
+    }
+    const size_t jobs = MIN(tetro_solver_threads(runner->maker.solver), MOST_JOBS);
+    runner->slot_count = jobs * SLOTS_PER_JOB;
+    runner->slots = calloc(runner->slot_count, sizeof *runner->slots);
+    runner->command = calloc(options->path_count + 1, sizeof *runner->command);
     if (!runner->command || !runner->slots) {
         runner->exit_code = complain_of_status(TETRO_NO_MEMORY);
-        return false;
+        return;
     }
-    memcpy(runner->command, options->paths, options->path_count * sizeof(char *));
+    memcpy(runner->command, options->paths, options->path_count * sizeof *runner->command);
     if (!options->quiet) {
         /* The line is hidden before anything is printed, so results may share its terminal. */
         progress_start(-1, 0);
     }
-    runner->bell = children_prepare();
-    if (runner->bell < 0) {
+    runner->signal_fd = children_prepare();
+    if (runner->signal_fd < 0) {
         fail(runner, NULL, "make a pipe", errno);
     }
-    return runner->bell >= 0;
 }
 
 void runner_close(Runner *runner) {
     free(runner->slots);
     free(runner->command);
+    test_maker_close(&runner->maker);
 }

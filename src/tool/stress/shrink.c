@@ -1,19 +1,22 @@
-/* Each move is a series of simpler grids, boldest first. The first that still fails is kept. */
+/* Shrinks a failing grid. A "move" is a numbered series of simpler grids, with the largest changes
+ * first. The first of them that fails in the same way replaces the grid, until no move helps. */
 #include "tool/stress/finding.h"
 
 #include <stdlib.h>
 
-typedef struct {
+typedef struct Shrinker Shrinker;
+
+/* Makes the grid with that index in `board`. Returns false if there is none. */
+typedef bool Move(const Shrinker *shrinker, uint64_t index, Board *board);
+
+struct Shrinker {
     Runner *runner;
     Finding *finding;
-    const Board *from; /* the finding's */
+    const Board *from; /* the finding's grid */
     Limits limits;
-    uint64_t seed;
-    int32_t plain;  /* the simplest value: 0, or the nearest to it */
-    uint64_t first; /* where in its move the series starts */
-    uint64_t found;
-    bool (*move)(const void *shrinker, uint64_t index, Board *board);
-} Shrinker;
+    int32_t plain; /* the simplest value: 0, or the nearest to it that the limits allow */
+    Move *move;    /* the one that is being tried */
+};
 
 static uint64_t distance_from_plain(const Shrinker *shrinker, const Board *board) {
     uint64_t distance = 0;
@@ -23,11 +26,12 @@ static uint64_t distance_from_plain(const Shrinker *shrinker, const Board *board
     return distance;
 }
 
-/* Every step goes down this order, so shrinking ends. */
+/* A grid is simpler if it has fewer cells, or as many that are nearer to the plain value. Only
+ * simpler grids are tried, so shrinking must end. */
 static bool make_simpler(const void *context, uint64_t index, Board *board) {
     const Shrinker *const shrinker = context;
     const Board *const from = shrinker->from;
-    if (!shrinker->move(shrinker, shrinker->first + index, board)) {
+    if (!shrinker->move(shrinker, index, board)) {
         return false;
     }
     if (board_size(board) != board_size(from)) {
@@ -36,32 +40,26 @@ static bool make_simpler(const void *context, uint64_t index, Board *board) {
     return distance_from_plain(shrinker, board) < distance_from_plain(shrinker, from);
 }
 
-static bool fails_alike(void *context, uint64_t index, const ProgramRun *run) {
-    Shrinker *const shrinker = context;
-    shrinker->found = shrinker->first + index;
-    return run->verdict == shrinker->finding->run.verdict;
-}
-
-typedef bool Move(const void *shrinker, uint64_t index, Board *board);
-
-static bool try_from(Shrinker *shrinker, Move *move, uint64_t first, uint64_t count) {
+/* Tries the grids from index `first` up to `end`. Returns true if one has replaced the finding's.
+ */
+static bool try_from(Shrinker *shrinker, Move *move, uint64_t first, uint64_t end) {
     shrinker->move = move;
-    shrinker->first = first;
-    const Series series = {count - MIN(first, count), make_simpler, fails_alike, shrinker};
-    return runner_find(shrinker->runner, &series, &shrinker->finding->run,
-                       &shrinker->finding->board);
+    Finding *const finding = shrinker->finding;
+    const Series series = {make_simpler, shrinker, first, end};
+    return find_in_series(shrinker->runner, finding, series, 1U << finding->run.verdict);
 }
 
-/* Goes once through a move. After a success it tries the same step again, and then goes on. */
+/* Goes once through a move. After a success it goes on from the same index, on the new grid. */
 static bool try_all(Shrinker *shrinker, Move *move, uint64_t count) {
     bool changed = false;
-    for (uint64_t first = 0; try_from(shrinker, move, first, count); first = shrinker->found) {
+    while (try_from(shrinker, move, changed ? shrinker->finding->run.index : 0, count)) {
         changed = true;
     }
     return changed;
 }
 
-/* Numbers the halves of a length, then its quarters, and so on down to single steps. */
+/* Sections are the halves of a length, then its quarters, and so on down to single items. This
+ * finds the section with that index, or returns false if there are fewer. */
 static bool pick_section(size_t length, uint64_t index, size_t *start, size_t *end) {
     for (size_t step = (length + 1) / 2;; step = (step + 1) / 2) {
         const size_t count = (length + step - 1) / step;
@@ -77,7 +75,7 @@ static bool pick_section(size_t length, uint64_t index, size_t *start, size_t *e
     }
 }
 
-/* An upper bound on the sections that pick_section numbers. */
+/* At least as many as there are sections of that length. */
 static uint64_t section_count(size_t length) {
     return 3 * (uint64_t)length + 32;
 }
@@ -85,17 +83,15 @@ static uint64_t section_count(size_t length) {
 /* ---- Fewer cells ---- */
 
 /* A program that always fails needs only this one run, which matters if it always hangs. */
-static bool make_plainest(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+static bool make_plainest(const Shrinker *shrinker, uint64_t index, Board *board) {
     (void)index;
     board_set_shape(board, shrinker->limits.sides, 1, 1);
     board_fill(board, shrinker->plain);
     return true;
 }
 
-/* The smallest windows that hold the winner, with it in each corner and on each edge. */
-static bool crop_round_winner(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+/* Crops to the smallest shape that holds the winner. The index says where in it the winner lies. */
+static bool crop_round_winner(const Shrinker *shrinker, uint64_t index, Board *board) {
     const Board *const from = shrinker->from;
     const tetro_result *const best = &shrinker->finding->run.best;
     const Orientation *const piece = named_orientation((size_t)tetro_orientation_of(best));
@@ -117,9 +113,8 @@ static bool crop_round_winner(const void *context, uint64_t index, Board *board)
     return true;
 }
 
-/* Rows and columns take turns. */
-static bool cut_lines(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+/* Cuts out a section of the rows for an even index, and of the columns for an odd one. */
+static bool cut_lines(const Shrinker *shrinker, uint64_t index, Board *board) {
     const Board *const from = shrinker->from;
     const bool cuts_rows = index % 2 == 0;
     const size_t side = cuts_rows ? from->rows : from->cols;
@@ -128,10 +123,10 @@ static bool cut_lines(const void *context, uint64_t index, Board *board) {
     if (!pick_section(side, index / 2, &start, &end)) {
         return false;
     }
-    const uint32_t left = (uint32_t)(side - (end - start));
-    board->rows = cuts_rows ? left : from->rows;
-    board->cols = cuts_rows ? from->cols : left;
-    if (left < (uint32_t)shrinker->limits.sides.least || board_size(board) < 4) {
+    const uint32_t kept = (uint32_t)(side - (end - start));
+    board->rows = cuts_rows ? kept : from->rows;
+    board->cols = cuts_rows ? from->cols : kept;
+    if (kept < (uint32_t)shrinker->limits.sides.least || board_size(board) < 4) {
         return false;
     }
     int32_t *cell = board->cells;
@@ -146,22 +141,13 @@ static bool cut_lines(const void *context, uint64_t index, Board *board) {
 
 /* ---- Plainer cells ---- */
 
-static Range values_of(const Board *board) {
-    Range values = {board->cells[0], board->cells[0]};
-    for (size_t i = 0; i < board_size(board); i++) {
-        values.least = MIN(values.least, board->cells[i]);
-        values.greatest = MAX(values.greatest, board->cells[i]);
-    }
-    return values;
-}
+/* These reach every power of two within 32 bits. There are two rescalings for each. */
+enum { RESCALINGS = 64, STEP_SIZES = 31 };
 
-enum { RESCALINGS = 64, EASING_STEPS = 31 };
-
-/* Spreads the values over 2, 3, 5, 9... levels, in their order, just above the plain value or just
- * below it. */
-static bool rescale(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
-    const Range values = values_of(shrinker->from);
+/* Maps the values in order onto 2, 3, 5, 9... consecutive ones. An even index puts those just above
+ * the plain value, and an odd one just below it. */
+static bool rescale(const Shrinker *shrinker, uint64_t index, Board *board) {
+    const Range values = board_bounds(shrinker->from);
     const int64_t span = MAX(range_span(values), 1);
     const int64_t steps = INT64_C(1) << (index / 2);
     if (steps / 2 >= span) {
@@ -183,9 +169,8 @@ static bool rescale(const void *context, uint64_t index, Board *board) {
 }
 
 /* Cells far from the plain value all take one step towards it, which keeps their differences. */
-static bool ease_together(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
-    const int64_t step = INT64_C(1) << (EASING_STEPS - 1 - index);
+static bool step_all_cells(const Shrinker *shrinker, uint64_t index, Board *board) {
+    const int64_t step = INT64_C(1) << (STEP_SIZES - 1 - index);
     board_copy(board, shrinker->from);
     for (size_t i = 0; i < board_size(board); i++) {
         const int64_t distance = (int64_t)board->cells[i] - shrinker->plain;
@@ -196,8 +181,8 @@ static bool ease_together(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-static bool flatten(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+/* Gives the plain value to one section of the cells. */
+static bool flatten(const Shrinker *shrinker, uint64_t index, Board *board) {
     size_t start = 0;
     size_t end = 0;
     if (!pick_section(board_size(shrinker->from), index, &start, &end)) {
@@ -210,9 +195,8 @@ static bool flatten(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-/* One cell goes next to the plain value, or half of the way there. */
-static bool ease_cell(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+/* Moves one cell to within 1 of the plain value for an even index, and halfway for an odd one. */
+static bool step_one_cell(const Shrinker *shrinker, uint64_t index, Board *board) {
     const size_t at = (size_t)(index / 2);
     const int64_t distance = (int64_t)shrinker->from->cells[at] - shrinker->plain;
     const bool goes_next_to_plain = index % 2 == 0;
@@ -226,21 +210,21 @@ static bool ease_cell(const void *context, uint64_t index, Board *board) {
     return true;
 }
 
-/* ---- A fresh start, where no part of the grid fails alone ---- */
+/* ---- A fresh start on a small shape, for when no part of the grid fails alone ---- */
 
-/* Three shapes: the smallest square, and that with one more column or row. */
+/* The shapes are the smallest square, and that with one more column or row. Pieces start in the
+ * first five rows and columns. Those and the random grids fit the runs that are kept back. */
 enum { FRESH_SHAPES = 3, FRESH_SIDE = 5, FRESH_RANDOM_GRIDS = 900 };
 enum { FRESH_SITES = FRESH_SHAPES * ORIENTATION_COUNT * FRESH_SIDE * FRESH_SIDE };
 
 static bool set_fresh_shape(const Shrinker *shrinker, uint64_t shape, Board *board) {
-    const int64_t side = MAX(shrinker->limits.sides.least, 4);
+    const int64_t side = small_side(shrinker->limits);
     board_set_shape(board, shrinker->limits.sides, side + (shape == 2), side + (shape == 1));
     return board_size(board) < board_size(shrinker->from);
 }
 
-/* Each placement in turn is the winner, with one larger cell in the farthest corner. */
-static bool plant_fresh(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+/* Makes each placement the winner, with one larger cell in the corner farthest from it. */
+static bool plant_fresh(const Shrinker *shrinker, uint64_t index, Board *board) {
     const Range cells = shrinker->limits.cells;
     const uint64_t place = index / ORIENTATION_COUNT % ((uint64_t)FRESH_SIDE * FRESH_SIDE);
     const Site site = {&orientations[index % ORIENTATION_COUNT], (int64_t)(place / FRESH_SIDE),
@@ -250,38 +234,39 @@ static bool plant_fresh(const void *context, uint64_t index, Board *board) {
         !site_cells(board, site, &winner)) {
         return false;
     }
-    const bool is_high = 2 * site.top + box_height(site.piece) < board->rows;
-    const bool is_left = 2 * site.left + box_width(site.piece) < board->cols;
+    const bool is_in_top_half = 2 * site.top + box_height(site.piece) < board->rows;
+    const bool is_in_left_half = 2 * site.left + box_width(site.piece) < board->cols;
     board_fill(board, cells.least);
-    const size_t far_row = is_high ? board->rows - 1 : 0;
-    const size_t far_col = is_left ? board->cols - 1 : 0;
+    const size_t far_row = is_in_top_half ? board->rows - 1 : 0;
+    const size_t far_col = is_in_left_half ? board->cols - 1 : 0;
     board->cells[far_row * board->cols + far_col] = cells.greatest;
     quad_fill(board, &winner, nearest_within(cells, cells.least + range_span(cells) * 3 / 4));
     return true;
 }
 
-static bool draw_fresh(const void *context, uint64_t index, Board *board) {
-    const Shrinker *const shrinker = context;
+static bool randomise_fresh(const Shrinker *shrinker, uint64_t index, Board *board) {
     const uint64_t shape = random_below(&(Random){index}, FRESH_SHAPES);
     if (!set_fresh_shape(shrinker, shape, board)) {
         return false;
     }
-    fill_at_random(board, shrinker->limits.cells, ~shrinker->seed, index);
+    fill_at_random(board, shrinker->limits.cells, ~shrinker->runner->maker.suite.seed, index);
     return true;
 }
 
 /* ---- The order of the moves ---- */
 
 static void shrink_in_place(Shrinker *shrinker) {
-    /* Above this, trying every cell would use up the budget, and nobody would read the grid. */
+    /* On a larger grid, trying every cell would use up the budget, and nobody would read the
+     * result. So there only the halves, quarters and eighths are tried, which are 14 sections. */
     enum { READABLE_CELLS = 400, LARGE_SECTIONS = 14 };
     const Board *const board = shrinker->from;
     for (bool changed = true; changed;) {
-        changed = try_from(shrinker, crop_round_winner, 0, SPOT_COUNT);
+        changed = try_from(shrinker, crop_round_winner, 0, GRID_POSITIONS);
         changed |= try_all(shrinker, cut_lines, 2 * LARGE_SECTIONS);
         if (changed) {
             continue;
         }
+        /* Along a longer side, single lines are too many to try. */
         const size_t side = MIN(MAX(board->rows, board->cols), 32);
         changed |= try_all(shrinker, cut_lines, 2 * section_count(side));
         changed |= try_from(shrinker, rescale, 0, RESCALINGS);
@@ -289,30 +274,25 @@ static void shrink_in_place(Shrinker *shrinker) {
         changed |= try_all(shrinker, flatten,
                            readable ? section_count(board_size(board)) : LARGE_SECTIONS);
         if (!changed && readable) {
-            changed = try_all(shrinker, ease_together, EASING_STEPS);
-            changed |= try_all(shrinker, ease_cell, 2 * board_size(board));
+            changed = try_all(shrinker, step_all_cells, STEP_SIZES);
+            changed |= try_all(shrinker, step_one_cell, 2 * board_size(board));
         }
     }
 }
 
 void shrink(Runner *runner, Finding *finding) {
-    const Suite *const suite = &runner->maker->suite;
-    Shrinker shrinker = {.runner = runner,
-                         .finding = finding,
-                         .from = &finding->board,
-                         .limits = suite->limits,
-                         .seed = suite->seed,
-                         .plain = nearest_within(suite->limits.cells, 0)};
+    Shrinker shrinker = {runner, finding, &finding->board, runner->limits,
+                         .plain = nearest_within(runner->limits.cells, 0)};
     try_from(&shrinker, make_plainest, 0, 1);
     /* Half of the runs are kept back for the fresh start. */
     const uint64_t kept_runs = runner->budget.runs / 2;
     runner->budget.runs -= kept_runs;
     shrink_in_place(&shrinker);
     runner->budget.runs += kept_runs;
-    Board roomiest;
-    if (set_fresh_shape(&shrinker, 1, &roomiest) &&
+    /* A grid that is no larger than every fresh shape is small enough. */
+    if (set_fresh_shape(&shrinker, 1, runner->board) &&
         (try_from(&shrinker, plant_fresh, 0, FRESH_SITES) ||
-         try_from(&shrinker, draw_fresh, 0, FRESH_RANDOM_GRIDS))) {
+         try_from(&shrinker, randomise_fresh, 0, FRESH_RANDOM_GRIDS))) {
         shrink_in_place(&shrinker);
     }
 }
