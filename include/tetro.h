@@ -109,6 +109,10 @@ typedef enum tetro_layout {
 /* In a batch, hold each grid whole, for tetro_event.view. Only one thread is then used.
  * A view may have any type, strides and flags, and they may differ from one grid to the next. */
 #define TETRO_WHOLE_GRIDS 16U
+/* Only with TETRO_LAYOUT_BARE: whatever is left after titles, headings, proven labels and the skips
+ * is cells. Without it, a table that seems to hold labels, headings, totals or several grids is bad
+ * data. */
+#define TETRO_ALL_CELLS 32U
 
 /* For tetro_options.threads: the CPUs that this process can use, which are those of its affinity,
  * capped by its control group's quota. Whatever number is asked for, no solver uses more threads

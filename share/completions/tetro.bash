@@ -11,16 +11,16 @@ _tetro() {
     solve:--layout:*) words='rows tokens bare blocks' ;;
     solve:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
     solve:--engine:*) words='simd transform dfs' ;;
-    solve:*:-*) words=' --format --output --keep-going --layout --skip-lines --skip-cols --threads --isa --engine --stats --quiet --help --version' ;;
+    solve:*:-*) words=' --format --output --keep-going --layout --skip-lines --skip-cols --all-cells --threads --isa --engine --stats --quiet --help --version' ;;
     show:--layout:*) words='rows tokens bare blocks' ;;
     show:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
     show:--engine:*) words='simd transform dfs' ;;
-    show:*:-*) words=' --all --grid --output --keep-going --layout --skip-lines --skip-cols --threads --isa --engine --stats --quiet --help --version' ;;
+    show:*:-*) words=' --all --grid --output --keep-going --layout --skip-lines --skip-cols --all-cells --threads --isa --engine --stats --quiet --help --version' ;;
     verify:--format:*) words='plain jsonl' ;;
     verify:--layout:*) words='rows tokens bare blocks' ;;
     verify:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
     verify:--engine:*) words='simd transform dfs' ;;
-    verify:*:-*) words=' --update --format --output --layout --skip-lines --skip-cols --threads --isa --engine --stats --quiet --help --version' ;;
+    verify:*:-*) words=' --update --format --output --layout --skip-lines --skip-cols --all-cells --threads --isa --engine --stats --quiet --help --version' ;;
     validate:--protocol:*) words='plain testlib kattis' ;;
     validate:--format:*) words='plain jsonl' ;;
     validate:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
@@ -29,7 +29,7 @@ _tetro() {
     check:--layout:*) words='rows tokens bare blocks' ;;
     check:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
     check:--engine:*) words='simd transform dfs' ;;
-    check:*:-*) words=' --protocol --layout --skip-lines --skip-cols --threads --isa --engine --quiet --help --version' ;;
+    check:*:-*) words=' --protocol --layout --skip-lines --skip-cols --all-cells --threads --isa --engine --quiet --help --version' ;;
     gen:--family:*) words='uniform equal rising orientation border far-end dashes greedy peak diagonal wrap' ;;
     gen:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
     gen:*:-*) words=' --rows --cols --count --min --max --family --npy --suite --sides --cells --seed --output --threads --isa --quiet --help --version' ;;
@@ -42,11 +42,11 @@ _tetro() {
     bench:--format:*) words='plain jsonl markdown svg' ;;
     bench:--layout:*) words='rows tokens bare blocks' ;;
     bench:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
-    bench:*:-*) words=' --seconds --label --from --compare --format --output --layout --skip-lines --skip-cols --threads --isa --quiet --help --version' ;;
+    bench:*:-*) words=' --seconds --label --from --compare --format --output --layout --skip-lines --skip-cols --all-cells --threads --isa --quiet --help --version' ;;
     worker:--protocol:*) words='testlib kattis' ;;
     worker:--layout:*) words='rows tokens bare blocks' ;;
     worker:--isa:*) words='auto scalar sse4 avx2 neon avx512' ;;
-    worker:*:-*) words=' --protocol --sides --cells --crlf --keep-going --layout --skip-lines --skip-cols --threads --isa --quiet --help --version' ;;
+    worker:*:-*) words=' --protocol --sides --cells --crlf --keep-going --layout --skip-lines --skip-cols --all-cells --threads --isa --quiet --help --version' ;;
     *) [ "$COMP_CWORD" = 1 ] || [ "$before" = help ] || return 0
         words=$commands ;;
     esac

@@ -57,6 +57,7 @@ complete -c tetro -n '__tetro_runs solve show worker' -l keep-going -s k -d 'a b
 complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l layout -x -a 'rows tokens bare blocks' -d 'layout'
 complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l skip-lines -x -d 'with bare: drop N lines, and guess no headings'
 complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l skip-cols -x -d 'with bare: drop N cells a row, and guess no labels'
+complete -c tetro -n '__tetro_runs solve show verify check bench worker' -l all-cells -d 'with bare: what looks like labels or totals is cells'
 complete -c tetro -n '__tetro_runs stress' -l threads -s j -x -d 'runs at once; 0, the default, is one for each usable CPU'
 complete -c tetro -n '__tetro_runs solve show verify validate check gen package bench worker' -l threads -s j -x -d 'at most so many; 0, the default, is every usable CPU'
 complete -c tetro -n '__tetro_runs solve show verify validate check gen stress package bench worker' -l isa -x -a 'auto scalar sse4 avx2 neon avx512' -d 'auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA'

@@ -62,6 +62,7 @@ fi
 [[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--layout=[layout]:layout:(rows tokens bare blocks)')
 [[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--skip-lines=[with bare: drop N lines, and guess no headings]:N: ')
 [[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--skip-cols=[with bare: drop N cells a row, and guess no labels]:N: ')
+[[ $command = (solve|show|verify|check|bench|worker) ]] && flags+=('--all-cells[with bare: what looks like labels or totals is cells]')
 [[ $command = (stress) ]] && flags+=({-j+,--threads=}'[runs at once; 0, the default, is one for each usable CPU]:N: ')
 [[ $command = (solve|show|verify|validate|check|gen|package|bench|worker) ]] && flags+=({-j+,--threads=}'[at most so many; 0, the default, is every usable CPU]:N: ')
 [[ $command = (solve|show|verify|validate|check|gen|stress|package|bench|worker) ]] && flags+=('--isa=[auto, scalar, sse4, avx2, avx512 or neon; also TETRO_ISA]:isa:(auto scalar sse4 avx2 neon avx512)')

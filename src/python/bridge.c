@@ -22,14 +22,15 @@ int convert_threads(PyObject *given, void *threads) {
 int convert_options(PyObject *given, void *options) {
     tetro_options chosen = TETRO_OPTIONS_INIT;
     int keep_going = 0;
+    int all_cells = 0;
     long long skip_lines = 0;
     long long skip_cols = 0;
-    if (!PyArg_ParseTuple(given, "ipLLO&", &chosen.layout, &keep_going, &skip_lines, &skip_cols,
-                          convert_threads, &chosen.threads)) {
+    if (!PyArg_ParseTuple(given, "ipLLpO&", &chosen.layout, &keep_going, &skip_lines, &skip_cols,
+                          &all_cells, convert_threads, &chosen.threads)) {
         return 0;
     }
     chosen.flags = (keep_going ? TETRO_KEEP_GOING : 0) | (skip_lines >= 0 ? TETRO_SKIP_LINES : 0) |
-                   (skip_cols >= 0 ? TETRO_SKIP_COLS : 0);
+                   (skip_cols >= 0 ? TETRO_SKIP_COLS : 0) | (all_cells ? TETRO_ALL_CELLS : 0);
     chosen.skip_lines = (uint32_t)MAX(skip_lines, 0);
     chosen.skip_cols = (uint32_t)MAX(skip_cols, 0);
     *(tetro_options *)options = chosen;

@@ -310,9 +310,10 @@ static bool complete_solver_options(Options *options, Fault *fault) {
     solver->skip_lines = (uint32_t)options->skip_lines;
     solver->skip_cols = (uint32_t)options->skip_cols;
     solver->flags = (was_given(options, "skip-lines") ? TETRO_SKIP_LINES : 0) |
-                    (was_given(options, "skip-cols") ? TETRO_SKIP_COLS : 0);
+                    (was_given(options, "skip-cols") ? TETRO_SKIP_COLS : 0) |
+                    (options->all_cells ? TETRO_ALL_CELLS : 0);
     if (solver->flags && solver->layout != TETRO_LAYOUT_BARE) {
-        fault_at(fault, 0, 0, "--skip-lines and --skip-cols need --layout bare");
+        fault_at(fault, 0, 0, "--skip-lines, --skip-cols and --all-cells need --layout bare");
     }
     return fault->status == TETRO_OK;
 }

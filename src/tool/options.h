@@ -50,6 +50,7 @@ typedef struct {
     const char *output; /* null for standard output */
     int64_t skip_lines;
     int64_t skip_cols;
+    bool all_cells;
     int64_t threads;
 
     double seconds;

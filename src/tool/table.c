@@ -148,6 +148,8 @@ const Option option_table[] = {
         INTO(INTEGER, skip_lines), 0, UINT32_MAX},
     {"skip-cols", 0, TEXT_READERS, "N", "with bare: drop N cells a row, and guess no labels",
         INTO(INTEGER, skip_cols), 0, UINT32_MAX},
+    {"all-cells", 0, TEXT_READERS, NULL, "with bare: what looks like labels or totals is cells",
+        INTO(NONE, all_cells)},
     {"threads", 'j', ON(STRESS), "N", "runs at once; 0, the default, is one for each usable CPU",
         INTO(INTEGER, threads), 0, INT32_MAX},
     {"threads", 'j', EVERY & ~ON(STRESS), "N", "at most so many; 0, the default, is every usable CPU",

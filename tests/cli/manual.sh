@@ -25,6 +25,14 @@ test_example_of_each_layout() {
     is out 18
 }
 
+test_example_of_a_doubtful_table() {
+    block docs/input.md csv 1 | exits 1 tetro solve --layout bare
+    block docs/input.md csv 1 | exits 0 tetro solve --layout bare --skip-cols 1
+    is out 10
+    block docs/input.md csv 1 | exits 0 tetro solve --layout bare --all-cells
+    is out 8086
+}
+
 test_examples_of_errors_and_limits() {
     local input cause
     sed -n '/^## Errors/,$s/.*| `\(.*\)` | `\(.*\)` |$/\1|\2/p' "$ROOT/docs/input.md" >examples

@@ -28,8 +28,8 @@ test_json_lines_records() {
     is out '{"file":"-","grid":1,"rows":1,"cols":4,"sum":4000,"piece":"I","cells":[[0,0],[0,1],[0,2],[0,3]]}'
 }
 
-test_warning_about_an_array_names_no_line() {
-    tetro gen --rows 4 --cols 1 --count 4 --npy | exits 0 tetro solve
+test_warning_about_an_array_names_no_line_and_is_never_silenced() {
+    tetro gen --rows 4 --cols 1 --count 4 --npy | exits 0 tetro solve -q
     has err "tetro: -: warning: "
 }
 
@@ -169,14 +169,20 @@ test_notes_and_stats_go_to_standard_error() {
     has err "2 grids, 45 cells, $(wc -c <a.txt) bytes"
 }
 
-test_quiet_silences_notes_but_not_warnings() {
+test_doubtful_table_is_refused_until_a_flag_settles_it() {
     printf 'id,a,b\n0,1,1\n1,1,1\n2,1,1\n3,1,1\n' >a.csv
-    exits 0 tetro -q --layout bare a.csv
+    exits 1 tetro -q --layout bare a.csv
+    is out
+    has err "a.csv:2:1: grid 1: the first column counts up by one"
+    exits 1 tetro verify --update --layout bare a.csv
+    [ ! -e a.ans ]
+    exits 0 tetro -q --layout bare --all-cells a.csv
     is out 7
-    is err "tetro: a.csv:2: warning: the first column counts up by one, but is summed as cells; if it holds labels, use --skip-cols 1"
     exits 0 tetro -q --layout bare --skip-cols 1 a.csv
     is out 4
     is err
+    exits 2 tetro --all-cells a.csv
+    has err "need --layout bare"
 }
 
 test_answers_each_grid_before_the_next_is_sent() {

@@ -1,13 +1,14 @@
 import dataclasses
 import gzip
 import io
+import itertools
 import json
 import os
 import pickle
+import re
 import subprocess
 import tempfile
 import threading
-import warnings
 
 import numpy as np
 import pytest
@@ -109,13 +110,87 @@ def test_layouts_notes_and_warnings():
     assert "label" in str(caught[-1].message)
     assert caught[-1].filename == __file__
     counted = b"1,0\n2,0\n3,0\n4,1\n"
-    with pytest.warns(tetro.DataWarning, match="skip_cols=1"):
-        assert sums(io.BytesIO(counted), layout="bare") == [10]
-    with warnings.catch_warnings(action="error"):
-        assert sums(io.BytesIO(counted), layout="bare", skip_cols=0) == [10]
-        assert sums(io.BytesIO(b"9,9\n" + counted), layout="bare", skip_lines=1, skip_cols=1) == [1]
-    with pytest.raises(tetro.DataError, match='layout="bare"'):
-        sums(io.BytesIO(b"1,2,3\n4,5,6\n"))
+    with pytest.raises(tetro.DataError, match=r"use skip_cols=1; .* use all_cells=True$"):
+        sums(io.BytesIO(counted), layout="bare")
+    assert sums(io.BytesIO(counted), layout="bare", all_cells=True) == [10]
+    assert sums(io.BytesIO(counted), layout="bare", skip_cols=0) == [10]
+    assert sums(io.BytesIO(b"9,9\n" + counted), layout="bare", skip_lines=1, skip_cols=1) == [1]
+    assert tetro.check(counted, "10", layout="bare").outcome == "jury_fault"
+    channel = io.BytesIO()
+    np.save(channel, np.ones((1, 4, 1), dtype="int16"))
+    with pytest.warns(tetro.DataWarning, match="channel axis"):
+        assert sums(io.BytesIO(channel.getvalue())) == [4]
+
+
+@pytest.mark.filterwarnings("ignore::tetro.DataNote")
+@pytest.mark.parametrize(
+    ("text", "layout", "ending"),
+    [
+        (b"1,2,3\n4,5,6\n", "rows", 'no ROWS COLS line, use layout="bare"'),
+        (b",$1,$2\nx,1,2\ny,3,4\n", "bare", "and if not, use skip_lines=1, skip_cols=1"),
+        (b"x,1,2\n", "bare", "skip_lines drops lines at the top, and skip_cols drops labels"),
+        (b"1 4\n--crlf\n", "rows", '"--crlf" is not a number'),
+        (
+            b'a" --skip-cols 2,$9\n1,2\n3,4\n',
+            "bare",
+            '"a" --skip-cols 2,$9" may be a row of numbers with symbols: if so, mend it, and if'
+            " not, use skip_lines=1",
+        ),
+    ],
+)
+def test_flags_are_spelled_as_keywords_in_place(text, layout, ending):
+    with pytest.raises(tetro.DataError) as caught:
+        sums(io.BytesIO(text), layout=layout)
+    assert str(caught.value).endswith(ending)
+    (record,) = tetro.solve_file(io.BytesIO(text), layout=layout, keep_going=True)
+    assert ending in record.error
+
+
+# Ways to name a row or a column: not at all, with words, with prices, by index, or by year.
+NAMES = [None, "V{}x".format, "${}".format, str, lambda index: str(1990 + index)]
+
+
+def follow_advice(grid, titles, corner, headings, labels, margin, totals):
+    """Writes a table, does what each refusal says, and returns the sum that this ends in."""
+    options = {}
+    for _ in range(10):
+        rows = [*grid.tolist(), grid.sum(axis=0).tolist()] if totals else grid.tolist()
+        if labels:
+            rows = [[labels(index), *row] for index, row in enumerate(rows)]
+        if headings:
+            rows.insert(0, [corner] * bool(labels) + [*map(headings, range(grid.shape[1]))])
+        lines = titles + [",".join(map(str, [""] * margin + row)) for row in rows]
+        try:
+            return sums(io.BytesIO("\n".join(lines).encode()), **options)
+        except tetro.DataError as error:
+            message = str(error)
+        if 'layout="bare"' in message:
+            options["layout"] = "bare"
+        elif "like totals" in message:
+            totals = False
+        elif "skip_cols drops" in message and "skip_cols" not in options:
+            options["skip_cols"] = margin + bool(labels)
+        elif "skip_lines drops" in message:
+            options["skip_lines"] = len(titles) + bool(headings)
+            options["skip_cols"] = margin + bool(labels)
+        else:
+            for name, count in re.findall(r"(skip_\w+)=(\d+)", message):
+                options[name] = max(options.get(name, 0), int(count))
+    pytest.fail(f"the advice never ends: {message}")
+
+
+@pytest.mark.filterwarnings("ignore::tetro.DataNote")
+def test_following_the_advice_gives_the_right_sum():
+    grid = np.random.default_rng(1).integers(2, 1000, (5, 4))
+    for form in itertools.product(
+        [[], ["Yields"], ["Table 1", ""]],
+        ["", "name", "Unnamed: 0"],
+        NAMES,
+        NAMES,
+        [0, 1],
+        [False, True],
+    ):
+        assert follow_advice(grid, *form) == [tetro.solve(grid)], form
 
 
 @pytest.mark.parametrize(
@@ -127,6 +202,7 @@ def test_layouts_notes_and_warnings():
         ("no such file", {}, FileNotFoundError, "no such file"),
         (".", {}, IsADirectoryError, "directory"),
         (io.BytesIO(), {"layout": "csv"}, ValueError, "'csv'"),
+        (io.BytesIO(), {"all_cells": True}, ValueError, "all_cells needs"),
         (io.BytesIO(), {"skip_cols": 0}, ValueError, "skip_cols needs"),
         (io.BytesIO(), {"layout": "bare", "skip_lines": -1}, ValueError, "-1"),
         (io.BytesIO(), {"layout": "bare", "skip_lines": 2**32}, ValueError, "4294967296"),

@@ -172,13 +172,7 @@ TEST(spellings_of_a_bare_grid_give_the_clean_result) {
         }
         text_printf(&expected, "end: no error\n");
         /* By chance the first row may look like headings, and a blank line like a grid's end. */
-        static const char *const doubts[] = {"the first row alone is quoted", "--layout blocks"};
-        const char *actual = solve_saved(&writer, 0, true);
-        for (size_t i = 0; i < COUNT_OF(doubts); i++) {
-            const char *const doubt = strstr(actual, doubts[i]);
-            actual = doubt ? strchr(doubt, '\n') + 1 : actual;
-        }
-        CHECK_TEXT(actual, expected.bytes);
+        CHECK_TEXT(solve_saved(&writer, TETRO_ALL_CELLS, true), expected.bytes);
     }
 }
 

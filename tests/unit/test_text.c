@@ -160,7 +160,6 @@ TEST(text_bad_files_name_their_cause) {
         {BYTES("1 2 3\n4 5 6\n"), "--layout bare"},
         {BYTES("5 6\n7 8\n9 1\n"), "--layout bare"},
         {BYTES("2 2 1 2 3 4\n"), "--layout tokens"},
-        {BYTES("2 2\n1 2 3 4\n"), "--layout tokens"},
         {BYTES("2\n2\n1\n2\n3\n4\n"), "--layout tokens"},
         {BYTES("2\0 \0002\0\n\0"), "UTF-16 with no byte-order mark"},
         {BYTES("\xFF\xFE"
@@ -213,9 +212,8 @@ TEST(text_keeps_going_at_the_next_header) {
          "1@2 2x3 = 18\n2@5 error 5:1 \"1x\" is not a number; expected a header ROWS COLS; line 5 "
          "was passed over\n3@6 2x3 = 18\n" BAD},
         {BYTES("1 3\n1 2 3\n1 3\n1 2 3\n" GRID),
-         "1@1 error 1:1 a 1 by 3 grid is too small: a piece needs 4 cells; if the file is one grid "
-         "with no header, use --layout bare; lines 1 to 2 were "
-         "passed "
+         "1@1 error 1:1 a 1 by 3 grid is too small: a piece needs 4 cells; if the file is a table "
+         "with no ROWS COLS line, use --layout bare; lines 1 to 2 were passed "
          "over\n2@3 error 3:1 a 1 by 3 grid is too small: a piece needs 4 cells; lines 3 to 4 were "
          "passed over\n3@5 2x3 = 18\n" BAD},
         {BYTES("2 2\nx\n2 2\n1 2\n3 4\n"),
@@ -263,11 +261,10 @@ TEST(text_as_a_bare_grid) {
         {BYTES("NA 9 9\t\n1 2 3\t\n4 5 6\t\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 ,;\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
         {BYTES("NA 9 9 # a, b\n1 2 3\n4 5 6\n"), "1:1 \"NA\" is not a number"},
-        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number\n"},
+        {BYTES("a,b\nNA,NA\n1,2\n3,4\n"), "2:1 \"NA\" is not a number"},
         {BYTES("1.5,2.5\n1,2\n3,4\n"), "1:1 \"1.5\" is not a whole number"},
         {BYTES("1,2\n3,4\ntotal\n"), "3:1 \"total\" is not a number"},
         {BYTES("1 2 3\n4 5\n"), "2:4 row 2 has 2 cells, expected 3"},
-        {BYTES(GRID), "--layout rows"},
         {BYTES("1 2 3\n"), "1:1 a 1 by 3 grid is too small"},
         {BYTES("a,b\n"), "the input has no grid"},
     };
@@ -327,10 +324,10 @@ TEST(text_at_the_limit_of_columns) {
                "1@1 1x1048576 = 12\n" OK);
     text_printf(&input, "1");
     CHECK_TEXT(solve_every_way(TETRO_LAYOUT_ROWS, 0, input.bytes, input.size),
-               "1@1 error 2:2097153 more cells than the limit of 1048576 columns; if line breaks "
-               "mean nothing, use --layout tokens\n" BAD);
+               "1@1 error 2:2097153 more cells than the limit of 1048576 columns\n" BAD);
     CHECK_TEXT(solve_every_way(TETRO_LAYOUT_BARE, 0, input.bytes + header, input.size - header),
-               "1@1 error 1:2097153 more cells than the limit of 1048576 columns\n" BAD);
+               "1@1 error 1:2097153 more cells than the limit of 1048576 columns" SKIP_ADVICE
+               "\n" BAD);
 }
 
 TEST(text_at_the_limit_of_a_line) {

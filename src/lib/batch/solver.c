@@ -31,9 +31,12 @@ static bool read_options(const tetro_options *given, tetro_options *options) {
     }
     const uint32_t skip_flags = TETRO_SKIP_LINES | TETRO_SKIP_COLS;
     const uint32_t known_flags =
-        TETRO_FIND_PLACE | TETRO_KEEP_GOING | TETRO_WHOLE_GRIDS | skip_flags;
+        TETRO_FIND_PLACE | TETRO_KEEP_GOING | TETRO_WHOLE_GRIDS | TETRO_ALL_CELLS | skip_flags;
     const bool skips = options->flags & skip_flags || options->skip_lines || options->skip_cols;
     if (skips && (options->layout != TETRO_LAYOUT_BARE || options->size < SIZE_WITH_SKIPS)) {
+        return false;
+    }
+    if (options->flags & TETRO_ALL_CELLS && options->layout != TETRO_LAYOUT_BARE) {
         return false;
     }
     return (options->flags & ~known_flags) == 0 && options->isa >= 0 &&
@@ -71,7 +74,7 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
         .layout = (tetro_layout)chosen.layout,
         .skips = {chosen.flags & TETRO_SKIP_LINES || chosen.skip_lines > 0,
                   chosen.flags & TETRO_SKIP_COLS || chosen.skip_cols > 0, chosen.skip_lines,
-                  chosen.skip_cols},
+                  chosen.skip_cols, chosen.flags & TETRO_ALL_CELLS},
         .keep_going = chosen.flags & TETRO_KEEP_GOING,
         .threads = threads,
         .tuning = {.chunk_bytes = 256 << 10,

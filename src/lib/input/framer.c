@@ -4,8 +4,8 @@
 
 void framer_memory_free(FramerMemory *memory) {
     buffer_free(&memory->tail);
-    buffer_free(&memory->head.lines);
-    buffer_free(&memory->head.text);
+    buffer_free(&memory->held.lines);
+    buffer_free(&memory->held.text);
 }
 
 void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *memory) {
@@ -13,13 +13,12 @@ void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *
                        .sink = {.keep_going = settings->keep_going,
                                 .whole_grids = settings->whole_grids,
                                 .tail = &memory->tail}};
-    const Head head = {.memory = &memory->head};
     switch (settings->layout) {
     case TETRO_LAYOUT_BLOCKS: framer->blocks = (BlocksLayout){0}; break;
-    case TETRO_LAYOUT_ROWS: framer->rows = (RowsLayout){.head = head}; break;
+    case TETRO_LAYOUT_ROWS: framer->rows = (RowsLayout){0}; break;
     case TETRO_LAYOUT_TOKENS: framer->tokens = (TokensLayout){0}; break;
     case TETRO_LAYOUT_BARE:
-        framer->table = (TableLayout){.skips = settings->skips, .head = head};
+        framer->table = (TableLayout){.plan = {.skips = settings->skips, .held = &memory->held}};
         break;
     }
 }
@@ -31,10 +30,10 @@ RowForm frame_preamble(Framer *framer, Chunk *chunk, Items *items) {
         return (RowForm){.layout = framer->layout};
     }
     framer->sink.items = items;
-    if (!framer->table.planned && !framer->sink.stopped) {
-        table_take_head(&framer->table, &framer->sink, chunk, &framer->lines_before);
+    if (!framer_knows_form(framer) && !framer->sink.stopped) {
+        table_plan(&framer->table, &framer->sink, chunk, &framer->lines_before);
     }
-    return framer->table.planned ? framer->table.form : UNLABELLED;
+    return framer_knows_form(framer) ? framer->table.plan.form : UNLABELLED;
 }
 
 static void feed_text(Framer *framer, const Chunk *chunk, const Lines *lines) {
@@ -103,7 +102,7 @@ static void feed_c_array(Sink *sink, const Chunk *chunk, uint64_t *cells_left) {
 
 static void feed_array(Framer *framer, const Chunk *chunk) {
     Sink *const sink = &framer->sink;
-    const Skips *const skips = &framer->table.skips;
+    const Skips *const skips = &framer->table.plan.skips;
     Fault fault;
     if (framer->layout == TETRO_LAYOUT_BARE && (skips->lines > 0 || skips->cols > 0)) {
         fault_at(&fault, 0, 0, "lines and columns can be skipped only in text, and this is .npy");

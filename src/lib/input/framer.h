@@ -8,7 +8,7 @@
 /* What the framer keeps between runs, so that a reused solver allocates nothing. */
 typedef struct {
     Buffer tail;
-    HeadMemory head;
+    HeldLines held;
 } FramerMemory;
 
 void framer_memory_free(FramerMemory *memory);
@@ -43,7 +43,7 @@ ALWAYS_INLINE bool framer_has_stopped(const Framer *framer) {
 /* Whether the rest of the text can be scanned with no word from the framer. Until then, each chunk
  * must wait for its turn before it is scanned. */
 ALWAYS_INLINE bool framer_knows_form(const Framer *framer) {
-    return framer->layout != TETRO_LAYOUT_BARE || framer->table.planned;
+    return framer->layout != TETRO_LAYOUT_BARE || framer->table.plan.stage == PLAN_DONE;
 }
 
 /* Leaves in a text chunk what is to be scanned, and returns how that is spelt. It may hold lines

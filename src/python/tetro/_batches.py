@@ -1,5 +1,6 @@
 """Files of grids, as an iterator of records."""
 
+import dataclasses
 import io
 import os
 import warnings
@@ -9,13 +10,14 @@ from typing import cast
 
 from tetro import _core
 from tetro._compressed import reader_of_path
-from tetro._errors import DataNote, DataWarning, data_error, describe
+from tetro._errors import DataNote, DataWarning, data_error, describe, spell_keywords
 from tetro._files import BinaryFile, Path, Reader
 from tetro._options import BatchOptions, Layout, for_batch
 from tetro._results import Record
 
 # Each read costs two switches between threads, so reads are large.
 _READ_SIZE = 1 << 20
+_SIGNATURE_SIZE = 4
 
 
 def _open(file: object, cleanup: ExitStack) -> Reader:
@@ -26,6 +28,18 @@ def _open(file: object, cleanup: ExitStack) -> Reader:
     if not hasattr(file, "read"):
         raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
     return Reader(file)
+
+
+def _archive_advice(start: bytes) -> str:
+    """What to do with a file that starts so, since the library's advice is for the tool's users."""
+    if start.startswith(b"PK\x03\x04"):
+        return " (in Python: for an .npz file, pass an array from numpy.load to solve_stack)"
+    if start.startswith((b"\x1f\x8b", b"\xfd7zX", b"BZh", b"(\xb5/\xfd")) or start[1:] == b"*M\x18":
+        return (
+            " (in Python: solve_file decompresses a path that ends in .gz, .xz or .bz2, and from"
+            " Python 3.14 .zst)"
+        )
+    return ""
 
 
 def _records(file: object, options: BatchOptions) -> Generator[Record | None, None, None]:
@@ -42,21 +56,29 @@ def _records(file: object, options: BatchOptions) -> Generator[Record | None, No
         yield None
 
         wants_bytes = False
+        first_offset, start = offset, b""
         while True:
-            # Before the turn too, so that a descriptor that was closed is not read.
+            # Checked before advancing too, so that a descriptor that was closed is not read.
             reader.check_unchanged()
-            turn = _core.advance(stream, reader.read(_READ_SIZE) if wants_bytes else b"")
+            data = reader.read(_READ_SIZE) if wants_bytes else b""
+            start += data[: _SIGNATURE_SIZE - len(start)]
+            progress = _core.advance(stream, data)
             reader.check_unchanged()
-            if turn is None:
+            if progress is None:
                 break
-            items, wants_bytes, offset = turn
+            items, wants_bytes, offset = progress
             for item in items:
                 if not isinstance(item, tuple):
+                    if item.error is not None:
+                        item = dataclasses.replace(item, error=spell_keywords(item.error))
                     yield item
                     continue
                 kind, cause, grid, line, column = item
                 if kind == "error":
-                    raise data_error(cause, grid, line, column, reader.name)
+                    if reader.descriptor >= 0:
+                        start = os.pread(reader.descriptor, _SIGNATURE_SIZE, first_offset)
+                    advice = "" if line else _archive_advice(start)
+                    raise data_error(cause + advice, grid, line, column, reader.name)
                 category = DataNote if kind == "note" else DataWarning
                 warnings.warn(
                     describe(cause, None, line, None, reader.name), category, stacklevel=2
@@ -72,6 +94,7 @@ def solve_file(
     keep_going: bool = False,
     skip_lines: int | None = None,
     skip_cols: int | None = None,
+    all_cells: bool = False,
     threads: int = 1,
 ) -> Generator[Record, None, None]:
     """A Record for each grid of a text or .npy file, in order and in flat memory.
@@ -83,12 +106,15 @@ def solve_file(
     `layout` is "rows" (a line "ROWS COLS", then a row a line), "tokens" (line breaks anywhere),
     "bare" (one grid with no header, such as a CSV file) or "blocks" (grids with no headers, and
     blank lines between them). With "bare", `skip_lines` and `skip_cols` replace the guesses at
-    headings and at labels, even as 0. `threads=0` means all CPUs.
+    headings and at labels, even as 0. A table that seems to hold labels, headings, totals or
+    several grids is refused, unless `all_cells` says that they are cells. `threads=0` means all
+    CPUs.
 
     A bad grid raises DataError after the records before it, or with `keep_going` gives a record
     with `error`. Damage to a compressed file raises DataError either way, and a regular file that
     changes while it is read raises OSError. Close or drop the iterator to stop early.
     """
-    records = _records(file, for_batch(layout, threads, keep_going, skip_lines, skip_cols))
+    options = for_batch(layout, threads, keep_going, skip_lines, skip_cols, all_cells)
+    records = _records(file, options)
     next(records)
     return cast("Generator[Record, None, None]", records)

@@ -23,39 +23,43 @@ class DataError(ValueError):
 
 
 class DataWarning(UserWarning):
-    """A result may not be what was meant: what looks like labels was summed, for example."""
+    """A result may not be what was meant, as for a .npy array whose last side is 1."""
 
 
 class DataNote(UserWarning):
     """A title, headings or labels were dropped. Nothing is wrong."""
 
 
-_FLAG = r"--(layout [a-z]+|skip-lines \d+|skip-cols \d+|crlf)"
-
-# The library's advice on these is for the tool's users.
-_ADVICE = {
-    r"this is a zip archive": "for an .npz file, pass an array from numpy.load to solve_stack",
-    r"this is (gzip|zstd|xz|bzip2) data;": (
-        "solve_file decompresses a path that ends in .gz, .xz or .bz2, and from Python 3.14 .zst"
-    ),
-}
+_FLAG = re.compile(r"--(layout [a-z]+|skip-(?:lines|cols)(?: \d+)?|all-cells|crlf)( (?=--))?")
 
 
-def _as_keyword(flag: str) -> str:
-    name, _, value = flag.replace("-", "_").partition(" ")
-    return f'{name}="{value}"' if name == "layout" else f"{name}={value or True}"
+def _as_keyword(flag: re.Match[str]) -> str:
+    name, _, value = flag[1].replace("-", "_").partition(" ")
+    if name == "layout":
+        value = f'"{value}"'
+    elif not name.startswith("skip_"):
+        value = "True"
+    keyword = f"{name}={value}" if value else name
+    return f"{keyword}, " if flag[2] else keyword
+
+
+def spell_keywords(message: str) -> str:
+    """Spells the tool's flags as keywords, each in its place in the sentence.
+
+    The library quotes input only before it names a flag, so all up to the last quote is kept.
+    """
+    kept, quote, advice = message.rpartition('"')
+    return kept + quote + _FLAG.sub(_as_keyword, advice)
 
 
 def describe(
     cause: str, grid: int | None, line: int | None, column: int | None, file: str = "-"
 ) -> str:
-    """Puts the place before a message, and spells the tool's flags in it as keywords too."""
+    """Puts the place before a message from the library."""
     numbers = {"line": line, "column": column, "grid": grid}
     place = [] if file == "-" else [file]
     place += [f"{name} {number}" for name, number in numbers.items() if number]
-    advice = [words for start, words in _ADVICE.items() if re.match(start, cause)]
-    in_python = ", ".join(advice or map(_as_keyword, re.findall(_FLAG, cause)))
-    text = f"{cause} (in Python: {in_python})" if in_python else cause
+    text = spell_keywords(cause)
     return f"{', '.join(place)}: {text}" if place else text
 
 

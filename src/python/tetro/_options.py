@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
 Layout: TypeAlias = Literal["rows", "tokens", "bare", "blocks"]
-# The layout, keep_going, skip_lines, skip_cols and threads, for convert_options in bridge.c.
-BatchOptions: TypeAlias = tuple[int, bool, int, int, int]
+# For convert_options in bridge.c: layout, keep_going, skip_lines, skip_cols, all_cells and threads.
+BatchOptions: TypeAlias = tuple[int, bool, int, int, bool, int]
 
 INT32_MIN, INT32_MAX = -(2**31), 2**31 - 1
 _NOT_GIVEN = -1
@@ -37,13 +37,8 @@ def bounds(name: str, given: object, least: int) -> tuple[int, int]:
     return low, integer(f"{name}[1]", given[1], low, INT32_MAX)
 
 
-def _skip(name: str, given: int | None, layout: Layout) -> int:
-    if given is None:
-        return _NOT_GIVEN
-    count = integer(name, given, 0, 2**32 - 1)
-    if layout != "bare":
-        raise ValueError(f'{name} needs layout="bare", not {layout!r}')
-    return count
+def _skip(name: str, given: int | None) -> int:
+    return _NOT_GIVEN if given is None else integer(name, given, 0, 2**32 - 1)
 
 
 def for_batch(
@@ -52,11 +47,15 @@ def for_batch(
     keep_going: bool = False,
     skip_lines: int | None = None,
     skip_cols: int | None = None,
+    all_cells: bool = False,
 ) -> BatchOptions:
-    return (
-        choice("layout", layout, get_args(Layout)),
-        keep_going,
-        _skip("skip_lines", skip_lines, layout),
-        _skip("skip_cols", skip_cols, layout),
-        threads,
-    )
+    layout_index = choice("layout", layout, get_args(Layout))
+    skips = _skip("skip_lines", skip_lines), _skip("skip_cols", skip_cols)
+    for name, is_given in (
+        ("skip_lines", skip_lines is not None),
+        ("skip_cols", skip_cols is not None),
+        ("all_cells", all_cells),
+    ):
+        if is_given and layout != "bare":
+            raise ValueError(f'{name} needs layout="bare", not {layout!r}')
+    return (layout_index, keep_going, *skips, all_cells, threads)

@@ -1,21 +1,11 @@
-/* Rows and columns of a table that only look like headings, labels, totals or another grid. They
- * are summed as cells, with a warning. */
+/* Watches a table's rows for what looks like headings, labels, totals or another grid. Such a table
+ * has two readings with different sums, so it is refused, and the message gives the flag for each.
+ */
 #include "lib/input/layouts/table.h"
 
 #include <inttypes.h>
 
-/* Fewer cells than this count up, or end with their sum, too often by chance. */
-enum { SHORTEST_PATTERN = 4 };
-
 /* ---- The first rows ---- */
-
-static void extend(Sequence *sequence, int64_t position, int64_t value) {
-    if (position == 0) {
-        *sequence = (Sequence){value, true, true};
-    }
-    sequence->rises &= value == sequence->first + position;
-    sequence->falls &= value == sequence->first - position;
-}
 
 static size_t count_quotes(const Lexer *lexer) {
     size_t count = 0;
@@ -23,13 +13,6 @@ static size_t count_quotes(const Lexer *lexer) {
         count++;
     }
     return count;
-}
-
-static void watch_first_row(Doubts *doubts, const LineCursor *cursor, size_t cols) {
-    Sequence *const row = &doubts->first_row;
-    for (size_t col = 0; col < cols && (col == 0 || row->rises || row->falls); col++) {
-        extend(row, (int64_t)col, cell_at(cursor->lines, cursor->cell + col));
-    }
 }
 
 static void watch_last_column(Doubts *doubts, const LineCursor *cursor, size_t cols) {
@@ -41,33 +24,36 @@ static void watch_last_column(Doubts *doubts, const LineCursor *cursor, size_t c
         nonzeros += cell != 0;
     }
     doubts->last_column_differs = sum != cell_at(cursor->lines, cursor->cell + cols - 1);
-    doubts->telling_rows += nonzeros >= 2;
+    doubts->adding_rows += nonzeros >= 2;
 }
 
 static void watch_row(Doubts *doubts, const LineCursor *cursor, int64_t row) {
+    FirstRow *const first = &doubts->first_row;
     const size_t cols = (size_t)row_width(cursor);
     Lexer lexer = lexer_for_line(cursor);
     const size_t quotes = count_quotes(&lexer);
     if (row == 0) {
-        watch_first_row(doubts, cursor, cols);
-        doubts->row_alone_quoted = quotes >= 2 * cols;
+        for (size_t col = 0; col < cols; col++) {
+            sequence_add(&first->cells, cell_at(cursor->lines, cursor->cell + col));
+        }
+        first->alone_quoted = quotes >= 2 * cols;
         doubts->column_alone_quoted = true;
     }
-    if (lexer.after_label && (row == 0 || doubts->row_lacks_label)) {
+    if (lexer.after_label && (row == 0 || first->lacks_label)) {
         const bool has_label =
             split_fields((Span){lexer.line, lexer.at}, lexer.separator).filled > 0;
-        doubts->row_lacks_label |= row == 0 && !has_label;
-        doubts->later_row_has_label |= row > 0 && has_label;
+        first->lacks_label |= row == 0 && !has_label;
+        first->others_have_labels |= row > 0 && has_label;
     }
     if (!doubts->last_column_differs) {
         watch_last_column(doubts, cursor, cols);
     }
     int64_t value = 0;
     lexer_next(&lexer, &value);
-    extend(&doubts->first_column, row, value);
-    const bool first_alone_quoted = *lexer.mark == '"' && quotes == 2 && cols > 1;
-    doubts->column_alone_quoted &= first_alone_quoted || (row == 0 && doubts->row_alone_quoted);
-    doubts->row_alone_quoted &= row == 0 || quotes == 0 || first_alone_quoted;
+    sequence_add(&doubts->first_column, value);
+    const bool only_first_quoted = *lexer.mark == '"' && quotes == 2 && cols > 1;
+    doubts->column_alone_quoted &= only_first_quoted || (row == 0 && first->alone_quoted);
+    first->alone_quoted &= row == 0 || quotes == 0 || only_first_quoted;
 }
 
 void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const LineCursor *end) {
@@ -76,8 +62,8 @@ void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const 
     for (int64_t row = rows_before; row < MIN(rows, CELLS_WATCHED); row++, next_line(&start)) {
         watch_row(doubts, &start, row);
     }
-    if (has_line(end) && doubts->break_line == 0) {
-        if (rows - doubts->rows_above_blank >= 2) {
+    if (has_line(end)) {
+        if (rows - doubts->rows_above_blank >= 2 && doubts->tall_blocks++ == 0) {
             doubts->break_line = line_number(end);
         }
         doubts->rows_above_blank = rows;
@@ -86,8 +72,8 @@ void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const 
 
 /* ---- The last row ---- */
 
-/* It always takes CELLS_WATCHED cells, so that the compiler makes vectors of them. Those past the
- * end of a row are in the next or in the buffer's slack, and their sums are never looked at. */
+/* The inner loop has a fixed length so that the compiler vectorizes it. In a shorter row it reads
+ * on into the next row, or the buffer's padding, and those sums are never used. */
 ALWAYS_INLINE void add_columns(Doubts *doubts, const void *cells, bool wide, size_t count,
                                size_t cols) {
     uint32_t sums[CELLS_WATCHED] = {0};
@@ -125,9 +111,12 @@ static bool says_total(const LineCursor *cursor) {
 void watch_chunk(TableLayout *table, const LineCursor *end) {
     Doubts *const doubts = &table->doubts;
     const Lines *const lines = end->lines;
-    const size_t cols = table->form.width;
+    const size_t cols = table->plan.form.width;
     if (end->cell == 0) {
         return;
+    }
+    if (doubts->commented_row == 0 && lines->commented_row > 0) {
+        doubts->commented_row = end->lines_before + lines->commented_row;
     }
     if (lines->has_wide) {
         add_columns(doubts, lines->wide.data, true, end->cell, cols);
@@ -142,157 +131,157 @@ void watch_chunk(TableLayout *table, const LineCursor *end) {
         doubts->last_row[col] = (uint32_t)cell_at(lines, last.cell + col);
     }
     doubts->last_line = line_number(&last);
-    doubts->last_label_says_total = table->form.labels > 0 && says_total(&last);
+    doubts->last_label_says_total = table->plan.form.labels > 0 && says_total(&last);
 }
 
 static bool last_row_is_sum(const TableLayout *table) {
     const Doubts *const doubts = &table->doubts;
-    size_t telling_columns = 0;
-    for (size_t col = 0; col < MIN(table->form.width, CELLS_WATCHED); col++) {
+    size_t adding_columns = 0;
+    for (size_t col = 0; col < MIN(table->plan.form.width, CELLS_WATCHED); col++) {
         const uint32_t last = doubts->last_row[col];
         if (doubts->column_sums[col] - last != last) {
             return false;
         }
-        telling_columns += doubts->column_nonzeros[col] - (last != 0) >= 2;
+        adding_columns += doubts->column_nonzeros[col] - (last != 0) >= 2;
     }
-    return table->block.rows >= SHORTEST_PATTERN && telling_columns >= 2;
+    return table->block.rows >= SHORTEST_PATTERN && adding_columns >= 2;
 }
 
-/* ---- Warnings ---- */
+/* ---- The refusal ---- */
 
-static bool counts_like_years(Sequence sequence, int64_t length) {
-    const int64_t least = sequence.rises ? sequence.first : sequence.first - (length - 1);
-    return length >= SHORTEST_PATTERN && (sequence.rises || sequence.falls) && least >= 1000;
-}
+#define ALL_CELLS_ADVICE "; if the table holds only cells, use --all-cells"
 
-static bool counts_from_zero(Sequence sequence, int64_t length) {
-    return length >= SHORTEST_PATTERN && sequence.rises && sequence.first == 0;
-}
-
-bool counts_like_headings(Span row, RowForm form) {
-    Sequence cells = {0};
-    Lexer lexer = lexer_for_row(row, form);
-    for (int64_t value = 0; lexer_next(&lexer, &value);) {
-        extend(&cells, (int64_t)lexer.count - 1, value);
+/* One message names every doubt, because the flag that settles one may silence another. A doubt
+ * that does not fit is left out whole. The message has the line of the first. */
+static void add_doubt(Fault *fault, uint64_t line, const char *seen, const char *advice,
+                      Skips flags) {
+    Fault doubt;
+    fault_at(&doubt, line, 1, "%s: %s", seen, advice);
+    if (flags.lines_given) {
+        fault_append(&doubt, " --skip-lines %" PRIu32, flags.lines);
     }
-    return counts_from_zero(cells, (int64_t)lexer.count) ||
-           counts_like_years(cells, (int64_t)lexer.count);
+    if (flags.cols_given) {
+        fault_append(&doubt, " --skip-cols %" PRIu32, flags.cols);
+    }
+    if (fault->line == 0) {
+        *fault = doubt;
+    } else if (strlen(fault->message) + strlen(doubt.message) + sizeof "; " ALL_CELLS_ADVICE <=
+               sizeof fault->message) {
+        fault_append(fault, "; %s", doubt.message);
+    }
 }
 
-/* All that was dropped from the rows is empty, so any labels are still among the cells. */
+/* --skip-lines hides the headings that proved any labels, so --skip-cols must go with it. */
+static Skips skipping_lines(const TablePlan *plan, uint64_t lines) {
+    return (Skips){.lines_given = true,
+                   .cols_given = plan->form.labels > 0,
+                   .lines = (uint32_t)MIN(lines, UINT32_MAX),
+                   .cols = plan->form.labels};
+}
+
+/* If all that was dropped from the rows is empty, any labels are still among the cells. */
 static bool dropped_only_margin(const Doubts *doubts) {
-    return doubts->row_lacks_label && !doubts->later_row_has_label;
+    return doubts->first_row.lacks_label && !doubts->first_row.others_have_labels;
 }
 
-static const char *doubt_about_first_row(const TableLayout *table) {
-    const Doubts *const doubts = &table->doubts;
-    const Sequence row = doubts->first_row;
-    if (counts_from_zero(row, table->block.cols)) {
-        return "counts up from 0";
-    }
-    if (doubts->row_alone_quoted) {
-        return "alone is quoted";
-    }
-    if (doubts->row_lacks_label && doubts->later_row_has_label) {
-        return "has no label";
-    }
-    return counts_like_years(row, table->block.cols) ? "counts like years" : NULL;
-}
-
-static const char *doubt_about_first_column(const TableLayout *table) {
-    const Doubts *const doubts = &table->doubts;
-    const Sequence column = doubts->first_column;
-    const int64_t rows = table->block.rows;
-    /* Where labels have been dropped, these signs of them count for little. */
-    const bool unlabelled = table->form.labels == 0 || dropped_only_margin(doubts);
-    if (doubts->clues.corner > 0) {
+/* Completes the sentence "the first column ...", or returns null if it looks like cells. */
+static const char *likeness_to_labels(const TableLayout *table) {
+    const Sequence column = table->doubts.first_column;
+    /* Once real labels have been dropped, an index or quotes are too weak a sign of more. */
+    const bool unlabelled = table->plan.form.labels == 0 || dropped_only_margin(&table->doubts);
+    if (table->plan.empty_headings > 0) {
         return "has no heading";
     }
-    if (doubts->clues.unnamed > 0) {
+    if (table->plan.unnamed_headings > 0) {
         return "is headed like a saved index";
     }
-    if (unlabelled && column.rises && (column.first == 0 || column.first == 1) &&
-        rows >= SHORTEST_PATTERN) {
+    if (unlabelled && (counts_up_from(column, 0) || counts_up_from(column, 1))) {
         return "counts up by one";
     }
-    if (unlabelled && doubts->column_alone_quoted && rows > 1) {
+    if (unlabelled && table->doubts.column_alone_quoted && column.length > 1) {
         return "alone is quoted";
     }
-    return counts_like_years(column, MIN(rows, CELLS_WATCHED)) ? "counts like years" : NULL;
+    return counts_like_years(column) ? "counts like years" : NULL;
 }
 
-/* A warning names only a flag that would leave some cells. */
-static void warn_of_headings_and_labels(const TableLayout *table, Sink *sink) {
-    const Doubts *const doubts = &table->doubts;
-    const RowBlock *const block = &table->block;
-    const char *const row_doubt = doubt_about_first_row(table);
-    const char *const column_doubt = doubt_about_first_column(table);
-    Fault warning;
-    if (row_doubt && !table->skips.lines_given && block->rows > 1) {
-        fault_at(&warning, block->line, 1,
-                 "the first row %s, but is summed as cells; if it holds headings, use", row_doubt);
-        append_skips(&warning, skipping_lines(block->line, table->form));
-        sink_remark(sink, ITEM_WARNING, &warning);
+static void doubt_skipped_lines(const TableLayout *table, Fault *fault) {
+    const TablePlan *const plan = &table->plan;
+    const uint64_t numbered = plan->numbered_line;
+    if (numbered > 0 && dropped_only_margin(&table->doubts) &&
+        table->block.cols < SHORTEST_PATTERN) {
+        add_doubt(fault, numbered, "this line counts from 0, but no row has a label",
+                  "if it holds headings, use", skipping_lines(plan, numbered));
+        add_doubt(fault, numbered, "it may be a row", "if so, use",
+                  skipping_lines(plan, numbered - 1));
     }
-    if (doubts->clues.numeric_headings > 0 && dropped_only_margin(doubts) &&
-        block->cols < SHORTEST_PATTERN) {
-        const uint64_t line = doubts->clues.numeric_headings;
-        fault_at(&warning, line, 1,
-                 "this line is skipped as headings, but no row has a label; if it is a row, use");
-        append_skips(&warning, skipping_lines(line - 1, table->form));
-        sink_remark(sink, ITEM_WARNING, &warning);
+    if (plan->skipped_row.line > 0) {
+        add_doubt(fault, plan->skipped_row.line, plan->skipped_row.message,
+                  "if so, mend it, and if not, use", skipping_lines(plan, plan->first_row - 1));
     }
-    const bool labels_are_settled = table->skips.cols_given && !dropped_only_margin(doubts);
-    if (column_doubt && !labels_are_settled && block->cols > 1) {
+}
+
+/* A flag is named only if it would leave some cells. */
+static void doubt_headings_and_labels(const TableLayout *table, Fault *fault) {
+    const TablePlan *const plan = &table->plan;
+    const char *const like_headings = likeness_to_headings(&table->doubts.first_row);
+    const char *const like_labels = likeness_to_labels(table);
+    Fault seen;
+    if (like_headings && !plan->skips.lines_given && table->block.rows > 1) {
+        fault_at(&seen, 0, 0, "the first row %s", like_headings);
+        add_doubt(fault, plan->first_row, seen.message, "if it holds headings, use",
+                  skipping_lines(plan, plan->first_row));
+    }
+    const bool labels_settled = plan->skips.cols_given && !dropped_only_margin(&table->doubts);
+    if (like_labels && !labels_settled && table->block.cols > 1) {
         /* With --skip-cols alone, a title such as "Table 1" would read as a labelled row. */
-        Skips skips =
-            doubts->clues.has_titles ? skipping_lines(block->line - 1, table->form) : table->skips;
-        skips.cols_given = true;
-        skips.cols =
-            table->form.labels + (uint32_t)MAX(MAX(doubts->clues.corner, doubts->clues.unnamed), 1);
-        fault_at(&warning, block->line, 1,
-                 "the first column %s, but is summed as cells; if it holds labels, use",
-                 column_doubt);
-        append_skips(&warning, skips);
-        sink_remark(sink, ITEM_WARNING, &warning);
+        Skips flags = skipping_lines(plan, plan->first_row - 1);
+        flags.lines_given =
+            fault->line == 0 && (plan->skips.lines_given || plan->above > plan->has_headings);
+        flags.cols_given = true;
+        flags.cols += (uint32_t)MAX(MAX(plan->empty_headings, plan->unnamed_headings), 1);
+        fault_at(&seen, 0, 0, "the first column %s", like_labels);
+        add_doubt(fault, plan->first_row, seen.message, "if it holds labels, use", flags);
     }
 }
 
-void warn_of_doubts(const TableLayout *table, Sink *sink) {
+static void doubt_totals_and_blocks(const TableLayout *table, Fault *fault) {
     const Doubts *const doubts = &table->doubts;
     const RowBlock *const block = &table->block;
-    Fault warning;
-    warn_of_headings_and_labels(table, sink);
-    if (!doubts->last_column_differs && doubts->telling_rows >= 2 &&
+    const Skips none = {0};
+    if (!doubts->last_column_differs && doubts->adding_rows >= 2 &&
         block->cols >= SHORTEST_PATTERN) {
-        fault_at(&warning, block->line, 1,
-                 "the last column adds up like totals, but is summed as cells");
-        sink_remark(sink, ITEM_WARNING, &warning);
+        add_doubt(fault, block->line, "the last column looks like totals", "if so, remove it",
+                  none);
     }
     if (doubts->last_label_says_total || last_row_is_sum(table)) {
-        fault_at(&warning, doubts->last_line, 1,
-                 "the last row %s like totals, but is summed as cells",
-                 doubts->last_label_says_total ? "is labelled" : "adds up");
-        sink_remark(sink, ITEM_WARNING, &warning);
+        add_doubt(fault, doubts->last_line, "the last row looks like totals", "if so, remove it",
+                  none);
     }
-    if (doubts->break_line > 0 && doubts->last_line > doubts->break_line) {
-        fault_at(&warning, doubts->break_line, 1,
-                 "the rows above and below this line are read as one grid; if it parts grids, use "
-                 "--layout blocks");
-        if (doubts->clues.skips_lines || table->skips.lines > 0 || table->form.labels > 0) {
-            fault_append(&warning, ", once all but their cells is removed");
-        }
-        sink_remark(sink, ITEM_WARNING, &warning);
+    if (doubts->commented_row > 0) {
+        add_doubt(fault, doubts->commented_row, "a line that starts with # reads as a labelled row",
+                  "if it is a comment, remove it", none);
+    }
+    const bool last_is_tall = block->rows - doubts->rows_above_blank >= 2;
+    if (doubts->tall_blocks + last_is_tall >= 2 && !table->plan.has_headings) {
+        const bool drops_text = table->plan.above > 0 || table->plan.form.labels > 0;
+        add_doubt(fault, doubts->break_line, "blank lines or comments part the rows into blocks",
+                  drops_text ? "if each is a grid, keep only their cells and use --layout blocks"
+                             : "if each is a grid, use --layout blocks",
+                  none);
     }
 }
 
-void warn_of_commented_row(Doubts *doubts, const LineCursor *cursor, Sink *sink) {
-    const size_t row = cursor->lines->commented_row;
-    if (row > 0 && row <= cursor->index + 1 && !doubts->warned_of_comment) {
-        Fault warning;
-        fault_at(&warning, cursor->lines_before + row, 1,
-                 "this line starts like a comment, but is read as a row with a label");
-        sink_remark(sink, ITEM_WARNING, &warning);
-        doubts->warned_of_comment = true;
+bool check_doubts(const TableLayout *table, Fault *fault) {
+    fault->line = 0;
+    /* --all-cells cannot settle these: it speaks of the rows, and not of what was skipped. */
+    doubt_skipped_lines(table, fault);
+    const bool doubts_skipped_line = fault->line > 0;
+    if (!table->plan.skips.all_cells) {
+        doubt_headings_and_labels(table, fault);
+        doubt_totals_and_blocks(table, fault);
     }
+    if (fault->line > 0 && !doubts_skipped_line) {
+        fault_append(fault, ALL_CELLS_ADVICE);
+    }
+    return fault->line == 0;
 }

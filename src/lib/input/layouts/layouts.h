@@ -4,7 +4,6 @@
 #ifndef LIB_INPUT_LAYOUTS_LAYOUTS_H
 #define LIB_INPUT_LAYOUTS_LAYOUTS_H
 
-#include "lib/input/layouts/head.h"
 #include "lib/input/layouts/recovery.h"
 #include "lib/input/lines/lines.h"
 #include "lib/input/sink.h"
@@ -24,14 +23,12 @@ typedef struct {
     uint64_t count_line; /* 0 if there is no count to hold the input to */
     uint64_t count;
     bool noted_title;
+    bool title_has_fields; /* so the titles may be a table's headings and labelled rows */
     bool has_failed;
-
-    Head head; /* the lines up to the first row, for hints */
-    bool past_head;
 
     Recovery recovery;
     Fault damage;                  /* reported once the lines passed over are known */
-    int64_t candidate_rows_before; /* this chunk */
+    int64_t candidate_rows_before; /* the candidate's rows in earlier chunks */
 } RowsLayout;
 
 void rows_feed(RowsLayout *rows, Sink *sink, LineCursor *cursor);

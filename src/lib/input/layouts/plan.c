@@ -2,94 +2,79 @@
 
 #include <inttypes.h>
 
-/* A line, split at each separator in turn. */
+/* ---- Held lines, which count from 1 ---- */
+
 typedef struct {
-    size_t index;
+    size_t offset;
+    size_t size;
     uint64_t number;
-    Span whole;
-    Fields by[SEPARATOR_COUNT];
-} Split;
+    RowForm form; /* in which it failed to read as a row */
+} HeldLine;
 
-/* A line that did not read as a row of this form. */
-typedef struct {
-    bool found;
-    size_t index;
-    RowForm form;
-} NonRow;
+static HeldLine *held_line(const TablePlan *plan, size_t position) {
+    return (HeldLine *)plan->held->lines.data + position - 1;
+}
 
-/* Only the rows tell which separator the lines above them have, so each is tried meanwhile. */
-typedef struct {
-    Fields latest;      /* the last line that was skipped */
-    bool on_trust;      /* that line has numbers, so the first row must prove it to be headings */
-    bool has_headings;  /* so only rows may follow */
-    size_t first_width; /* of the first line, if it has several fields */
-    NonRow refused;     /* the first line that is neither a title nor the headings */
-} Guess;
+static Span held_text(const TablePlan *plan, size_t position) {
+    const HeldLine *const line = held_line(plan, position);
+    const uint8_t *const start = (const uint8_t *)plan->held->text.data + line->offset;
+    return (Span){start, start + line->size};
+}
 
-typedef struct {
-    const Head *head;
-    Skips skips;
-    TablePlan *plan;
-    Guess guesses[SEPARATOR_COUNT];
-    NonRow second; /* of the skipped lines */
-    NonRow latest;
-    uint64_t unnoted_line; /* where a note on the skipped lines is due, or 0 */
-} Planner;
+/* Copies the text, with a LF after it. Returns false, and stops the sink, if memory runs out. */
+static bool hold(TablePlan *plan, Sink *sink, Span text, uint64_t number, RowForm form) {
+    const size_t size = span_size(text);
+    if (!buffer_reserve(&plan->held->lines, (plan->held_count + 1) * sizeof(HeldLine)) ||
+        !buffer_reserve(&plan->held->text, plan->held_bytes + size + 1)) {
+        sink->stopped = sink->items->out_of_memory = true;
+        return false;
+    }
+    uint8_t *const copy = (uint8_t *)plan->held->text.data + plan->held_bytes;
+    memcpy(copy, text.start, size);
+    copy[size] = '\n';
+    *held_line(plan, ++plan->held_count) = (HeldLine){plan->held_bytes, size, number, form};
+    plan->held_bytes += size + 1;
+    return true;
+}
 
-static Fault *add_remark(TablePlan *plan, ItemKind kind) {
-    plan->remarks[plan->remark_count].kind = kind;
-    return &plan->remarks[plan->remark_count++].fault;
+/* The limits are far above any real table's titles. They bound the memory that prose can take. */
+static bool holds_too_much(const TablePlan *plan) {
+    return plan->held_count > 100000 || plan->held_bytes > (size_t)24 << 20;
+}
+
+/* Says why the text is not a row of this form. */
+static void refuse(Sink *sink, Span text, uint64_t number, RowForm form) {
+    Lexer lexer = read_row(text, form);
+    if (found_row(lexer)) {
+        lexer = read_row(text, UNLABELLED);
+    }
+    Fault fault;
+    if (lexer.fault == LEX_OK) {
+        fault_at(&fault, number, 1, "the line has no cell after the %" PRIu32 " dropped",
+                 form.labels);
+    } else {
+        lexer_explain(&lexer, number, &fault);
+    }
+    fault_append(&fault, SKIP_ADVICE);
+    sink_give_up(sink, number, &fault);
+}
+
+static void refuse_held(const TablePlan *plan, Sink *sink, size_t position) {
+    const HeldLine *const line = held_line(plan, position);
+    refuse(sink, held_text(plan, position), line->number, line->form);
 }
 
 /* ---- Labels ---- */
 
-static bool is_full_after(const Fields *fields, size_t empty) {
-    return fields->filled > 0 && fields->leading_empty == empty &&
-           fields->count == empty + fields->filled;
-}
-
-static bool is_all_quoted(const Fields *fields) {
-    return is_full_after(fields, 0) && fields->quoted == fields->filled;
-}
-
-/* A lone field with empty ones on both sides is as likely to be a title. */
-static bool has_corner(const Fields *headings, const Fields *row) {
-    return is_full_after(headings, 1) && headings->count == row->count &&
-           (headings->filled > 1 || !headings->trailing_empty);
-}
-
-/* R's write.table gives the labels no heading, and quotes both. */
-static bool lacks_corner(const Fields *headings, const Fields *row) {
-    return is_all_quoted(headings) && headings->count + 1 == row->count && row->first_quoted &&
-           row->quoted == 1 && row->leading_empty == 0;
-}
-
-/* The separator by which the headings prove that the line has a label, or SEPARATOR_COUNT. */
-static size_t proven_separator(const Planner *planner, const Split *line) {
-    size_t index = 0;
-    for (; index < SEPARATOR_COUNT; index++) {
-        const Fields *const headings = &planner->guesses[index].latest;
-        if (has_corner(headings, &line->by[index]) || lacks_corner(headings, &line->by[index])) {
-            break;
-        }
-    }
-    return index;
-}
-
-/* With no headings to go by, it is the first separator that the line has. */
-static size_t first_separator(const Split *line) {
+/* With no headings to go by, the separator is the first that the line has. A later one will do if
+ * it leaves two cells or more: "1;2,5" is not a label and a 5. */
+static size_t separator_after(const SplitLine *line, uint32_t labels) {
     size_t first = 0;
     while (first < BLANK_SEPARATOR && line->by[first].count < 2) {
         first++;
     }
-    return first;
-}
-
-/* A later one may do if it leaves two cells or more, since "1;2,5" is no label and a 5. */
-static size_t separator_after(const Split *line, uint32_t labels) {
-    const size_t first = first_separator(line);
     for (size_t index = first; index < SEPARATOR_COUNT; index++) {
-        const Lexer lexer = read_row(line->whole, labelled_form(labels, index));
+        const Lexer lexer = read_row(line->text, labelled_form(labels, index));
         if (found_row(lexer) && (index == first || lexer.count > 1)) {
             return index;
         }
@@ -97,329 +82,244 @@ static size_t separator_after(const Split *line, uint32_t labels) {
     return first;
 }
 
-static Split split_line(const Head *head, size_t index) {
-    const Span whole = head_text(head, index);
-    Split line = {.index = index, .number = head_number(head, index), .whole = whole};
-    for (size_t separator = 0; separator < SEPARATOR_COUNT; separator++) {
-        line.by[separator] = split_fields(whole, (uint8_t)SEPARATORS[separator]);
+/* The form that the rows have if this line is the first of them. */
+static RowForm form_of(const TablePlan *plan, const SplitLine *line) {
+    const uint32_t labels = plan->skips.cols_given ? plan->skips.cols : 1;
+    for (size_t index = 0; labels > 0 && index < SEPARATOR_COUNT; index++) {
+        if (headings_prove_labels(&plan->readings[index].latest, &line->by[index])) {
+            RowForm form = labelled_form(labels, index);
+            form.width = line->by[index].count - labels;
+            return form;
+        }
     }
-    return line;
-}
-
-/* How the line would be spelt if it were the first row. */
-static RowForm form_of(const Planner *planner, const Split *line) {
-    const uint32_t labels = planner->skips.cols_given ? planner->skips.cols : 1;
-    const size_t proven = proven_separator(planner, line);
-    if (labels > 0 && proven < SEPARATOR_COUNT) {
-        RowForm form = labelled_form(labels, proven);
-        form.width = line->by[proven].count - labels;
-        return form;
-    }
-    if (labels > 0 && planner->skips.cols_given) {
-        return labelled_form(labels, separator_after(line, labels));
-    }
-    return UNLABELLED;
+    return plan->skips.cols > 0 ? labelled_form(labels, separator_after(line, labels)) : UNLABELLED;
 }
 
 /* ---- Titles and headings ---- */
-
-static void refuse(const Planner *planner, NonRow line) {
-    TablePlan *const plan = planner->plan;
-    const Span text = head_text(planner->head, line.index);
-    const uint64_t number = head_number(planner->head, line.index);
-    Lexer lexer = read_row(text, line.form);
-    if (found_row(lexer)) {
-        lexer = read_row(text, UNLABELLED);
-    }
-    if (lexer.fault == LEX_OK) {
-        fault_at(&plan->refusal, number, 1, "the line has no cell after the %" PRIu32 " dropped",
-                 line.form.labels);
-    } else {
-        lexer_explain(&lexer, number, &plan->refusal);
-    }
-    plan->kind = PLAN_REFUSED;
-}
 
 static bool has_only_missing_values(const Fields *fields, uint32_t labels) {
     return fields->missing > 0 && fields->missing + labels >= fields->filled;
 }
 
-/* "Table 1" is one field of text among commas, but "NA 9 9" is a row wherever it stands. */
-static bool has_no_number(const Split *line, size_t separator) {
-    bool like_a_row = false;
-    for (const Fields *fields = line->by; fields < line->by + SEPARATOR_COUNT; fields++) {
-        like_a_row |= fields->bare_numbers >= 2 && fields->numbers + 1 >= fields->filled;
-    }
-    const Lexer lexer = lexer_start(line->whole, TETRO_LAYOUT_BARE);
-    return is_title(&lexer) || (line->by[separator].numbers == 0 && !like_a_row);
-}
-
-static bool is_numbered_headings(const Planner *planner, const Fields *fields) {
-    return (is_full_after(fields, 1) || is_full_after(fields, MAX(planner->skips.cols, 1))) &&
-           (fields->counts_up || fields->bare_numbers == 0);
-}
-
-/* Returns false if, with this separator, the line is neither a title nor the headings. */
-static bool read_above_rows(Planner *planner, const Split *line, size_t separator) {
-    Guess *const guess = &planner->guesses[separator];
+/* Returns false if, with this separator, the line just held is neither a title nor the headings. */
+static bool read_above_rows(TablePlan *plan, const SplitLine *line, size_t separator) {
+    Reading *const reading = &plan->readings[separator];
     const Fields *const fields = &line->by[separator];
-    const bool first = planner->plan->skipped == 0;
-    const bool on_trust = !has_no_number(line, separator);
-    if (guess->has_headings || (!first && has_only_missing_values(fields, planner->skips.cols)) ||
-        (on_trust && !is_numbered_headings(planner, fields) && !is_all_quoted(fields))) {
+    const bool first = plan->held_count == 1;
+    const bool has_numbers = !is_text(line, separator);
+    if (reading->only_rows || (!first && has_only_missing_values(fields, plan->skips.cols)) ||
+        (has_numbers && !is_numbered_headings(fields, plan->skips.cols) &&
+         !is_all_quoted(fields))) {
         return false;
     }
-    guess->latest = *fields;
-    guess->on_trust = on_trust;
-    guess->has_headings = on_trust || (!first && fields->filled > 1);
+    reading->latest = *fields;
+    reading->unconfirmed = has_numbers;
+    reading->only_rows = has_numbers || (!first && fields->filled > 1);
     if (first && fields->filled > 1) {
-        guess->first_width = fields->count;
+        reading->first_width = fields->count;
     }
     return true;
 }
 
-static void note_first_line(Planner *planner, const Split *line) {
-    const Span text = without_mark(line->whole);
-    const Quote shown = quote(text.start, span_size(text));
-    const bool is_text = has_no_number(line, BLANK_SEPARATOR);
-    if (has_only_missing_values(&line->by[separator_after(line, 0)], planner->skips.cols)) {
-        fault_at(add_remark(planner->plan, ITEM_WARNING), line->number, 1,
-                 "skipping %s, which may be a row of missing values; if it is not, use "
-                 "--skip-lines %" PRIu64,
-                 shown.text, line->number);
-    } else if (is_text) {
-        fault_at(add_remark(planner->plan, ITEM_NOTE), line->number, 1, "skipping the title %s",
-                 shown.text);
+/* Refuses at once if no separator that the table may still have makes sense of the held lines. */
+static void skip_line(TablePlan *plan, Sink *sink, const SplitLine *line, uint64_t number) {
+    const size_t own_separator = separator_after(line, 0);
+    bool makes_sense = false;
+    size_t bad_line = 0;
+    for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
+        Reading *const reading = &plan->readings[index];
+        if (reading->bad_line == 0 && !read_above_rows(plan, line, index)) {
+            reading->bad_line = plan->held_count;
+        }
+        /* A line with a delimiter rules out blanks, and the delimiters that it lacks. */
+        if (own_separator == BLANK_SEPARATOR ||
+            (index != BLANK_SEPARATOR && line->by[index].count > 1)) {
+            bad_line = reading->bad_line;
+            makes_sense |= bad_line == 0;
+        }
     }
-    planner->unnoted_line = is_text ? 0 : line->number;
+    if (!makes_sense) {
+        refuse_held(plan, sink, bad_line);
+    } else if (has_only_missing_values(&line->by[own_separator], plan->skips.cols) &&
+               plan->held_count == 1) {
+        fault_at(&plan->skipped_row, number, 1, "%s may be a row of missing values",
+                 quote_line(line->text).text);
+    }
 }
 
-/* The refusal that stands whatever separator the rows turn out to have, if there is one. A line
- * with a delimiter has told which it has. */
-static NonRow certain_refusal(const Planner *planner, const Split *line) {
-    const bool delimited = separator_after(line, 0) < BLANK_SEPARATOR;
-    NonRow refused = {0};
-    for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
-        if (delimited && (index == BLANK_SEPARATOR || line->by[index].count < 2)) {
-            continue;
+/* Judges the held lines again, now that the rows' separator and width are known. Returns the first
+ * that is a damaged row, or 0. */
+static size_t review_held_lines(TablePlan *plan, const Reading *reading, const Fields *row) {
+    const RowForm form = plan->form;
+    if (plan->held_count > 1 && reading->first_width == row->count) {
+        return 2; /* the first line was the headings, so the second had to be a row */
+    }
+    if (reading->bad_line > 0) {
+        return reading->bad_line;
+    }
+    if (reading->unconfirmed && !row_confirms_headings(&reading->latest, row, plan->skips.cols)) {
+        return plan->held_count;
+    }
+    for (size_t position = 1; position + reading->unconfirmed <= plan->held_count; position++) {
+        const Span text = held_text(plan, position);
+        /* A stray quote must not hide a row. But R's heading "Year 2020" is no label and cell. */
+        const NumberCounts kept = count_numbers(text, form.separator, form.labels, IGNORE_QUOTES);
+        if (kept.fields == form.width && 2 * kept.plain > kept.fields &&
+            !(position == plan->held_count && is_written_by_r(&reading->latest, row))) {
+            held_line(plan, position)->form = form;
+            return position;
         }
-        refused = planner->guesses[index].refused;
-        if (!refused.found) {
-            break;
+        if (plan->skipped_row.line == 0 &&
+            count_numbers(text, form.separator, 0, HEED_QUOTES).with_symbols > 0) {
+            fault_at(&plan->skipped_row, held_line(plan, position)->number, 1,
+                     "%s may be a row of numbers with symbols", quote_line(text).text);
         }
+        plan->unnamed_headings = count_unnamed(text, form.separator, form.labels);
     }
-    return refused;
-}
-
-static void skip_line(Planner *planner, const Split *line, RowForm form) {
-    const NonRow skipped = {true, line->index, form};
-    for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
-        NonRow *const refused = &planner->guesses[index].refused;
-        if (!refused->found && !read_above_rows(planner, line, index)) {
-            *refused = skipped;
-        }
-    }
-    const NonRow refused = planner->skips.lines_given ? skipped : certain_refusal(planner, line);
-    if (refused.found) {
-        refuse(planner, refused);
-        return;
-    }
-    planner->latest = skipped;
-    if (++planner->plan->skipped == 1) {
-        note_first_line(planner, line);
-    } else if (planner->plan->skipped == 2) {
-        planner->second = skipped;
-        planner->unnoted_line = line->number;
-    }
+    return 0;
 }
 
 /* ---- The first row ---- */
 
-/* Quoted numbers are headings only over cells that are not quoted. */
-static bool proves_headings(const Planner *planner, const Fields *headings, const Fields *row) {
-    const bool cells_quoted = row->quoted > MAX(planner->skips.cols, (size_t)row->first_quoted);
-    return lacks_corner(headings, row) ||
-           (headings->leading_empty > 0 && headings->count == row->count &&
-            (headings->counts_up || !cells_quoted));
-}
-
-/* The line above that cannot be skipped, now that the rows are known, if there is one. */
-static NonRow refusal_above(const Planner *planner, const Guess *guess, const Fields *row) {
-    if (planner->second.found && guess->first_width == row->count) {
-        return planner->second; /* the first line was the headings */
-    }
-    if (guess->refused.found) {
-        return guess->refused;
-    }
-    const bool proven = !guess->on_trust || proves_headings(planner, &guess->latest, row);
-    return proven ? (NonRow){0} : planner->latest;
-}
-
-/* The warning takes the place of any note on the same line. */
-static void warn_of_symbols(const Planner *planner, size_t index, uint64_t first_row,
-                            RowForm form) {
-    TablePlan *const plan = planner->plan;
-    const uint64_t number = head_number(planner->head, index);
-    const Span text = without_mark(head_text(planner->head, index));
-    if (plan->remark_count > 0 && plan->remarks[0].fault.line == number) {
-        plan->remark_count = 0;
-    }
-    Fault *const warning = add_remark(plan, ITEM_WARNING);
-    fault_at(warning, number, 1,
-             "skipping %s, which may be a row of numbers with signs or symbols; if it is not, use",
-             quote(text.start, span_size(text)).text);
-    append_skips(warning, skipping_lines(first_row - 1, form));
-}
-
-/* No line of data goes in silence: now that the rows are known, this looks again at the lines that
- * were skipped. Returns the first that is a damaged row, if there is one. */
-static NonRow review_skipped(Planner *planner, const Split *row, RowForm form) {
-    const Head *const head = planner->head;
-    TablePlan *const plan = planner->plan;
-    const size_t separator = separator_index(plan->separator);
-    const Guess *const guess = &planner->guesses[separator];
-    /* With its quotes ignored, R's heading "Year 2020" would look like a label and a cell. */
-    const bool quotes_count = lacks_corner(&guess->latest, &row->by[separator]);
-    size_t with_symbols = row->index;
-    for (size_t index = 0; index < row->index; index++) {
-        const Span text = head_text(head, index);
-        const bool is_latest = index == planner->latest.index;
-        if (head_number(head, index) <= planner->skips.lines || is_blank_or_comment(text) ||
-            (is_latest && guess->on_trust)) {
-            continue;
-        }
-        const Census kept = take_census(text, plan->separator, form.labels, IGNORE_QUOTES);
-        if (kept.count == form.width && 2 * kept.numbers > kept.count &&
-            !(is_latest && quotes_count)) {
-            return (NonRow){true, index, form};
-        }
-        if (take_census(text, plan->separator, 0, HEED_QUOTES).marked > 0) {
-            with_symbols = MIN(with_symbols, index);
-        }
-        plan->clues.unnamed = take_census(text, plan->separator, form.labels, HEED_QUOTES).unnamed;
-    }
-    if (with_symbols < row->index) {
-        warn_of_symbols(planner, with_symbols, row->number, form);
-    }
-    return (NonRow){0};
-}
-
-static void start_rows(const Planner *planner, const Split *line, RowForm form) {
-    TablePlan *const plan = planner->plan;
-    plan->kind = PLAN_ROWS;
-    plan->at = line->index;
-    plan->form = form;
-    plan->clues.skips_lines = plan->skipped > 0;
-    if (planner->unnoted_line > 0) {
-        fault_at(add_remark(plan, ITEM_NOTE), planner->unnoted_line, 1,
-                 "skipping all above line %" PRIu64 ", as titles or headings", line->number);
-    }
-    if (form.labels > 0 && !planner->skips.cols_given) {
-        fault_at(add_remark(plan, ITEM_NOTE), line->number, 1,
-                 "dropping the first column, which holds the rows' labels");
+static void set_first_row(TablePlan *plan, uint64_t number, RowForm form, const Lexer *row) {
+    plan->stage = PLAN_DONE;
+    plan->above = plan->held_count;
+    plan->first_row = number;
+    plan->form = labelled_form(form.labels, separator_index(row->separator));
+    plan->form.width = row->count;
+    if (plan->above > 0) {
+        const size_t count = split_fields(held_text(plan, plan->above), plan->form.separator).count;
+        plan->has_headings = count == row->count || count == row->count + form.labels;
     }
 }
 
-static void take_first_row(Planner *planner, const Split *line, RowForm form, const Lexer *lexer) {
-    TablePlan *const plan = planner->plan;
-    const size_t separator = separator_index(lexer->separator);
-    const Guess *const guess = &planner->guesses[separator];
+static void check_first_row(TablePlan *plan, Sink *sink, const SplitLine *line) {
+    const size_t separator = separator_index(plan->form.separator);
+    const Reading *const reading = &plan->readings[separator];
+    const Fields *const headings = &reading->latest;
     const Fields *const row = &line->by[separator];
-    form.width = lexer->count;
-    plan->separator = (uint8_t)SEPARATORS[separator];
-    NonRow refused = refusal_above(planner, guess, row);
-    if (!refused.found) {
-        refused = review_skipped(planner, line, form);
-    }
-    if (refused.found) {
-        refuse(planner, refused);
+    const size_t bad_line = review_held_lines(plan, reading, row);
+    if (bad_line > 0) {
+        refuse_held(plan, sink, bad_line);
         return;
     }
-    const Fields *const headings = &guess->latest;
-    plan->clues.has_titles = plan->skipped > (headings->count == row->count);
-    if (guess->on_trust && headings->bare_numbers > 0) {
-        plan->clues.numeric_headings = head_number(planner->head, planner->latest.index);
+    if (reading->unconfirmed && headings->bare_numbers > 0) {
+        plan->numbered_line = held_line(plan, plan->held_count)->number;
     }
-    if (form.labels == 0 && headings->count == row->count &&
-        is_full_after(headings, headings->leading_empty)) {
-        plan->clues.corner = headings->leading_empty;
-    }
-    start_rows(planner, line, form);
-    plan->may_be_headings = is_all_quoted(row) && form.labels == 0 && !guess->has_headings &&
-                            !planner->skips.lines_given;
-    for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
-        planner->guesses[index].latest = line->by[index];
-    }
-    planner->unnoted_line = line->number;
-}
-
-static void take_line(Planner *planner, const Split *line) {
-    TablePlan *const plan = planner->plan;
-    const RowForm form = form_of(planner, line);
-    const Lexer lexer = read_row(line->whole, form);
-    if (!found_row(lexer) && is_blank_or_comment(line->whole)) {
+    if (plan->form.labels > 0) {
         return;
     }
-    if (plan->may_be_headings) {
-        plan->may_be_headings = false;
-        if (form.labels > 0 && found_row(lexer)) {
-            plan->separator = form.separator;
-            start_rows(planner, line, form);
+    if (headings->count == row->count && is_full_after(headings, headings->leading_empty)) {
+        plan->empty_headings = headings->leading_empty;
+    }
+    if (is_all_quoted(row) && !reading->only_rows &&
+        hold(plan, sink, line->text, plan->first_row, UNLABELLED)) {
+        plan->stage = PLAN_AFTER_QUOTED_ROW;
+        for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
+            plan->readings[index].latest = line->by[index];
         }
-        return;
-    }
-    /* Headings are recognised on the whole line, before any field is dropped. */
-    const bool headings = form.labels > 0 && form.width == 0 && !planner->skips.lines_given &&
-                          is_numbered_headings(planner, &line->by[separator_after(line, 0)]);
-    plan->at = line->index;
-    if (found_row(lexer) && !headings) {
-        take_first_row(planner, line, form, &lexer);
-    } else {
-        skip_line(planner, line, form);
     }
 }
 
-/* Splitting a long row four ways costs more than scanning it, so plain tables are spared. */
-static bool take_plain_row(const Planner *planner, size_t index) {
-    TablePlan *const plan = planner->plan;
-    const Span text = without_mark(head_text(planner->head, index));
-    if (plan->kind != PLAN_NO_ROWS || plan->skipped > 0 || planner->skips.cols > 0 ||
-        span_size(text) == 0 || !is_digit(*text.start)) {
+/* ---- Any line ---- */
+
+/* Splitting a long line four ways costs more than scanning it, so a plain first row is not split.
+ * Returns false if the line needs a closer look. */
+static bool take_plain_row(TablePlan *plan, Sink *sink, Span text, uint64_t number) {
+    const Span cells = without_mark(text);
+    if ((plan->held_count > 0 && !plan->skips.lines_given) || plan->skips.cols > 0 ||
+        span_size(cells) == 0 || !is_digit(*cells.start)) {
         return false;
     }
     const Lexer lexer = read_row(text, UNLABELLED);
     if (found_row(lexer)) {
-        plan->kind = PLAN_ROWS;
-        plan->at = index;
-        plan->form.width = lexer.count;
-        plan->separator = (uint8_t)SEPARATORS[separator_index(lexer.separator)];
+        set_first_row(plan, number, UNLABELLED, &lexer);
+    } else if (lexer.fault == LEX_TOO_MANY) {
+        refuse(sink, text, number, UNLABELLED);
     }
-    return found_row(lexer);
+    return found_row(lexer) || sink->stopped;
 }
 
-void append_skips(Fault *fault, Skips skips) {
-    if (skips.lines_given) {
-        fault_append(fault, " --skip-lines %" PRIu32, skips.lines);
-    }
-    if (skips.cols_given) {
-        fault_append(fault, " --skip-cols %" PRIu32, skips.cols);
+/* Blank lines under a quoted row are held too, so that the lines after them keep their numbers. */
+static void pass_blank_line(TablePlan *plan, Sink *sink, Span text, uint64_t number) {
+    if (plan->stage == PLAN_AFTER_QUOTED_ROW && holds_too_much(plan)) {
+        plan->stage = PLAN_DONE;
+    } else if (plan->stage == PLAN_AFTER_QUOTED_ROW) {
+        hold(plan, sink, text, number, UNLABELLED);
     }
 }
 
-void plan_table(const Head *head, Skips skips, bool whole, TablePlan *plan) {
-    *plan = (TablePlan){.kind = PLAN_NO_ROWS, .form = UNLABELLED};
-    Planner planner = {.head = head, .skips = skips, .plan = plan};
-    for (size_t index = 0;
-         index < head->count && (plan->kind == PLAN_NO_ROWS || plan->may_be_headings); index++) {
-        if (head_number(head, index) > skips.lines && !take_plain_row(&planner, index)) {
-            const Split line = split_line(head, index);
-            take_line(&planner, &line);
+static void take_split_line(TablePlan *plan, Sink *sink, const SplitLine *line, uint64_t number) {
+    const Skips skips = plan->skips;
+    const RowForm form = form_of(plan, line);
+    const Lexer lexer = read_row(line->text, form);
+    /* Headings are recognised on the whole line, before --skip-cols drops any field. */
+    const bool is_headings = form.labels > 0 && form.width == 0 && !skips.lines_given &&
+                             is_numbered_headings(&line->by[separator_after(line, 0)], skips.cols);
+    if (!found_row(lexer) && is_blank_or_comment(line->text)) {
+        pass_blank_line(plan, sink, line->text, number);
+    } else if (plan->stage == PLAN_AFTER_QUOTED_ROW) {
+        plan->stage = PLAN_DONE;
+        if (form.labels > 0 && found_row(lexer)) {
+            plan->held_count = plan->above + 1; /* the quoted row is the headings */
+            set_first_row(plan, number, form, &lexer);
         }
-    }
-    if (plan->kind == PLAN_NO_ROWS) {
-        plan->at = head->count;
-        if (whole && planner.guesses[BLANK_SEPARATOR].refused.found) {
-            refuse(&planner, planner.guesses[BLANK_SEPARATOR].refused);
+    } else if (found_row(lexer) && !is_headings) {
+        set_first_row(plan, number, form, &lexer);
+        if (!skips.lines_given) {
+            check_first_row(plan, sink, line);
         }
+    } else if (skips.lines_given || lexer.fault == LEX_TOO_MANY || holds_too_much(plan)) {
+        refuse(sink, line->text, number, form);
+    } else if (hold(plan, sink, line->text, number, form)) {
+        skip_line(plan, sink, line, number);
     }
+}
+
+void plan_line(TablePlan *plan, Sink *sink, Span text, uint64_t number) {
+    const bool is_blank = is_blank_or_comment(text);
+    if (number <= plan->skips.lines) {
+        /* The last of these lines shows whether the table has headings. */
+        if (!is_blank) {
+            plan->held_count = plan->held_bytes = 0;
+            hold(plan, sink, text, number, UNLABELLED);
+        }
+    } else if (is_blank && !memchr(text.start, '#', span_size(text))) {
+        pass_blank_line(plan, sink, text, number);
+    } else if (!take_plain_row(plan, sink, text, number)) {
+        SplitLine line = {.text = text};
+        for (size_t index = 0; index < SEPARATOR_COUNT; index++) {
+            line.by[index] = split_fields(text, (uint8_t)SEPARATORS[index]);
+        }
+        take_split_line(plan, sink, &line, number);
+    }
+}
+
+void plan_finish(TablePlan *plan, Sink *sink) {
+    if (plan->stage == PLAN_AFTER_QUOTED_ROW) {
+        plan->stage = PLAN_DONE;
+    } else if (plan->readings[BLANK_SEPARATOR].bad_line > 0) {
+        refuse_held(plan, sink, plan->readings[BLANK_SEPARATOR].bad_line);
+    }
+}
+
+Span plan_rows(TablePlan *plan, Sink *sink, Span rest) {
+    Fault note;
+    if (plan->above > 0 && !plan->skips.lines_given) {
+        fault_at(&note, held_line(plan, 1)->number, 1, "skipping the title %s",
+                 quote_line(held_text(plan, 1)).text);
+        if (plan->above > 1) {
+            fault_append(&note, ", and all else above line %" PRIu64, plan->first_row);
+        }
+        sink_remark(sink, ITEM_NOTE, &note);
+    }
+    if (plan->form.labels > 0 && !plan->skips.cols_given) {
+        fault_at(&note, plan->first_row, 1,
+                 "dropping the first column, which holds the rows' labels");
+        sink_remark(sink, ITEM_NOTE, &note);
+    }
+    if (plan->held_count == plan->above || !hold(plan, sink, rest, 0, UNLABELLED)) {
+        return rest;
+    }
+    return (Span){held_text(plan, plan->above + 1).start, held_text(plan, plan->held_count).end};
 }

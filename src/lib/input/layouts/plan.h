@@ -1,63 +1,70 @@
-/* How to read a table: where its rows start, whether they have labels, and what to say about it.
- * The plan is a pure function of the leading lines and the flags. docs/input.md gives the rules. */
+/* Reads the top of a table, one line at a time, and plans how to read the rest: where the rows
+ * start, how wide they are, and whether they have labels. docs/input.md gives the rules. */
 #ifndef LIB_INPUT_LAYOUTS_PLAN_H
 #define LIB_INPUT_LAYOUTS_PLAN_H
 
-#include "lib/input/items.h"
-#include "lib/input/layouts/head.h"
-#include "lib/input/lines/fields.h"
+#include "lib/input/layouts/headings.h"
+#include "lib/input/sink.h"
 
-/* What the caller said to drop. Each that is given, even as 0, replaces the guess of its kind. */
+/* What the caller said to drop. A count that is given, even as 0, replaces the guess of its kind.
+ */
 typedef struct {
     bool lines_given;
     bool cols_given;
     uint32_t lines;
     uint32_t cols;
+    bool all_cells; /* nothing more needs dropping, however the rows look */
 } Skips;
 
+/* Copies of the lines above the rows, which can be judged in full only once a row has been seen. */
+typedef struct {
+    Buffer lines;
+    Buffer text;
+} HeldLines;
+
+/* How the held lines read with one of the separators. */
+typedef struct {
+    Fields latest;      /* the last line that was skipped */
+    bool unconfirmed;   /* that line has numbers, so the first row must confirm it as headings */
+    bool only_rows;     /* may follow, since the headings have come */
+    size_t first_width; /* of the first line, if it has several fields */
+    size_t bad_line;    /* the first held line, from 1, that is no title or headings; or 0 */
+} Reading;
+
 typedef enum {
-    PLAN_NO_ROWS, /* every line so far may be a title or the headings */
-    PLAN_ROWS,
-    PLAN_REFUSED
-} PlanKind;
+    PLAN_IN_TITLES,
+    PLAN_AFTER_QUOTED_ROW, /* which the next line may yet show to be headings */
+    PLAN_DONE
+} PlanStage;
 
 typedef struct {
-    ItemKind kind;
-    Fault fault;
-} Remark;
+    Skips skips;
+    HeldLines *held;
+    size_t held_count;
+    size_t held_bytes;
+    Reading readings[SEPARATOR_COUNT];
+    PlanStage stage;
+    size_t above; /* the held lines that stand above the first row */
 
-/* What the lines above the rows tell the warnings that come at the table's end. */
-typedef struct {
-    size_t corner;   /* empty fields before full headings, where they prove no label */
-    size_t unnamed;  /* kept columns that are headed as a saved index is */
-    bool has_titles; /* more is skipped than headings as wide as the rows */
-    bool skips_lines;
-    uint64_t numeric_headings; /* the line, if numbers were skipped as headings, or 0 */
-} Clues;
-
-typedef struct {
-    PlanKind kind;
-    size_t at; /* the index of the line that settled it, which is the first row if there are rows */
+    uint64_t first_row; /* its line */
     RowForm form;
-    uint8_t separator;    /* of the rows, with or without labels */
-    bool may_be_headings; /* the first row is all quoted, and no line has come to tell what it is */
-    size_t skipped;       /* titles and headings */
-    Clues clues;
-    size_t remark_count;
-    Remark remarks[5]; /* on the first line, on symbols, on labels, and two on the lines above */
-    Fault refusal;
+
+    /* What the lines above the rows tell doubts.c. */
+    bool has_headings;
+    size_t empty_headings;   /* at the start of the headings, where they prove no labels */
+    size_t unnamed_headings; /* "Unnamed: 0", as pandas names an index that it has read back */
+    uint64_t numbered_line;  /* the line of numbers that was skipped as headings, or 0 */
+    Fault skipped_row;       /* describes a skipped line that may be a row; its line is 0 if none */
 } TablePlan;
 
-/* `whole` says that the input has no more lines. */
-void plan_table(const Head *head, Skips skips, bool whole, TablePlan *plan);
+/* Takes the next line. It reports any error to the sink, which then stops. */
+void plan_line(TablePlan *plan, Sink *sink, Span text, uint64_t number);
+void plan_finish(TablePlan *plan, Sink *sink);
 
-/* Adds " --skip-lines N" and " --skip-cols N", for those that are given. */
-void append_skips(Fault *fault, Skips skips);
+/* Returns the text to scan, given the rest of the chunk from the line that completed the plan. If
+ * the first row was held, that is a copy with the held lines in front. */
+Span plan_rows(TablePlan *plan, Sink *sink, Span rest);
 
-/* The flags that drop so many lines from a table of this form. Labels that only its headings prove
- * must then be named too. */
-ALWAYS_INLINE Skips skipping_lines(uint64_t lines, RowForm form) {
-    return (Skips){true, form.labels > 0, (uint32_t)MIN(lines, UINT32_MAX), form.labels};
-}
+#define SKIP_ADVICE "; --skip-lines drops lines at the top, and --skip-cols drops labels"
 
 #endif

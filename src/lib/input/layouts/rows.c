@@ -1,5 +1,4 @@
 /* The rows layout: a header line, then one row a line, with counts, answers and titles between. */
-#include "lib/input/layouts/hints.h"
 #include "lib/input/layouts/layouts.h"
 
 #include <inttypes.h>
@@ -40,27 +39,15 @@ static int64_t rows_left(const RowsLayout *rows) {
 
 /* ---- Errors ---- */
 
-/* Another layout is suggested only until the first grid has a row. An error cannot wait for more
- * lines, so the hint rests on those up to the one that fails. */
-static void show_line_to_hints(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
-    enum { HEAVIEST_HEAD = 1 << 20 };
-    rows->past_head |= rows->head.weight > HEAVIEST_HEAD;
-    if (rows->past_head) {
-        return;
-    }
-    const Span line = line_text(cursor->lines, cursor->index);
-    if (line_shape(cursor) != 0 || is_octave_comment(line)) {
-        rows->head.chunk = cursor->lines->text;
-        sink->items->out_of_memory |= !head_add(&rows->head, line, line_number(cursor));
-    }
+#define BARE_ADVICE "; if the file is a table with no ROWS COLS line, use --layout bare"
+#define TOKENS_ADVICE "; if line breaks mean nothing, use --layout tokens"
+
+static bool is_first_grid(const RowsLayout *rows, const Sink *sink) {
+    return sink->grids == 0 && !rows->has_failed;
 }
 
-/* Starts to pass over what `rows->damage` describes, or gives up. */
+/* Reports `rows->damage` and stops, or when keeping going, starts to look for the next header. */
 COLD static void refuse(RowsLayout *rows, Sink *sink, Recovery recovery) {
-    if (!rows->past_head) {
-        suggest_layouts(&rows->head, &rows->damage);
-        rows->past_head = true;
-    }
     if (!sink->keep_going) {
         sink_give_up(sink, recovery.announced.line, &rows->damage);
         return;
@@ -100,11 +87,12 @@ static void resume_at_candidate(RowsLayout *rows, Sink *sink) {
     }
 }
 
-/* A candidate's rows are solved while it is in doubt, so memory stays flat. Its grid is closed only
- * once it is known to be one. */
+/* Steps over damaged lines. The rows under a candidate header go to the sink straight away, so that
+ * they need not be stored. If it proves to be no header, its grid is dropped, and gives no result.
+ */
 static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Header *const candidate = &rows->recovery.candidate;
-    LineCursor first_row = *cursor; /* of the candidate's, in this chunk */
+    LineCursor first_row = *cursor; /* the candidate's first row in this chunk */
     while (has_line(cursor)) {
         RecoveryAction action = PASS_OVER;
         if (line_shape(cursor) != 0) {
@@ -141,9 +129,14 @@ static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
 
 COLD static void refuse_row(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
     const Header header = rows->header;
-    explain_bad_row(cursor, (uint64_t)(header.rows - rows_left(rows) + 1), (uint64_t)header.cols,
-                    &rows->damage);
-    show_line_to_hints(rows, sink, cursor);
+    const int64_t row = header.rows - rows_left(rows) + 1;
+    explain_bad_row(cursor, (uint64_t)row, (uint64_t)header.cols, &rows->damage);
+    if (row == 1 && row_width(cursor) == header.rows) {
+        fault_append(&rows->damage, "; the header's two numbers may be swapped");
+    } else if (row == 1 && row_width(cursor) == HEADER_CELLS && is_first_grid(rows, sink) &&
+               rows->count_line == 0) {
+        fault_append(&rows->damage, BARE_ADVICE); /* the header may be a row of two cells too */
+    }
     refuse(rows, sink, recover_from_row(header, rows_left(rows)));
 }
 
@@ -166,7 +159,6 @@ ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     }
     sink_add(sink, cells_between(cursor->lines, cursor->cell, cell, flags & LINE_WIDE));
     rows->cells_left -= cell - cursor->cell;
-    rows->past_head |= cell > cursor->cell;
     cursor->index = index;
     cursor->cell = cell;
     if (cell == grid_end) {
@@ -185,12 +177,15 @@ static void explain_count(const RowsLayout *rows, uint64_t line, Fault *fault) {
 
 static void take_header(RowsLayout *rows, Sink *sink, Header header) {
     if (!check_shape(header.rows, header.cols, header.line, 1, &rows->damage)) {
+        if (rows->stage == ROWS_AT_START) {
+            fault_append(&rows->damage, BARE_ADVICE);
+        }
         refuse(rows, sink, recover_from_header(header));
         return;
     }
     open_grid(rows, sink, header);
     rows->stage = ROWS_IN_GRID;
-    /* When going on, surplus grids are solved too, and the error comes last: no answer moves. */
+    /* When keeping going, extra grids are solved and the error comes last, so no answer shifts. */
     if (rows->count_line && sink->grids >= rows->count && !sink->keep_going) {
         Fault fault;
         explain_count(rows, header.line, &fault);
@@ -228,38 +223,48 @@ static bool take_lone_number(RowsLayout *rows, Sink *sink, uint64_t line, int64_
     return true;
 }
 
-COLD static void refuse_stray_line(RowsLayout *rows, Sink *sink, const LineCursor *cursor) {
+COLD static void refuse_stray_line(RowsLayout *rows, Sink *sink, const LineCursor *cursor,
+                                   const LineFacts *line) {
     Fault *const fault = &rows->damage;
-    const uint64_t line = line_number(cursor);
-    Lexer lexer = lexer_for_line(cursor);
-    for (int64_t value = 0; lexer_next(&lexer, &value);) {
-    }
-    if (lexer.fault != LEX_OK) {
-        lexer_explain(&lexer, line, fault);
+    const Header header = line->header;
+    if (line->count < 0) {
+        Lexer lexer = lexer_for_line(cursor);
+        for (int64_t value = 0; lexer_next(&lexer, &value);) {
+        }
+        lexer_explain(&lexer, header.line, fault);
         fault_append(fault, "; expected a header ROWS COLS");
     } else {
-        fault_at(fault, line, 1, "expected a header ROWS COLS, found %zu number%s", lexer.count,
-                 plural(lexer.count));
-        if (rows->stage == ROWS_AFTER_GRID && (int64_t)lexer.count == rows->header.cols) {
-            fault_append(fault, "; the grid on line %" PRIu64 " may have more rows than it says",
-                         rows->header.line);
-        }
+        fault_at(fault, header.line, 1, "expected a header ROWS COLS, found %" PRId64 " number%s",
+                 line->count, plural((uint64_t)line->count));
     }
-    refuse(rows, sink, recover_from_stray_line(line));
+    const bool is_first = is_first_grid(rows, sink);
+    const bool holds_whole_grid = shape_is_valid(header.rows, header.cols) &&
+                                  line->count == HEADER_CELLS + header.rows * header.cols;
+    if (rows->stage == ROWS_AFTER_GRID && line->count == rows->header.cols) {
+        fault_append(fault, "; the grid on line %" PRIu64 " may have more rows than it says",
+                     rows->header.line);
+    } else if (holds_whole_grid || (is_first && rows->count_line > 0 && line->count == 1)) {
+        fault_append(fault, TOKENS_ADVICE);
+    } else if (is_first && line->count != 1 &&
+               has_several_fields(line_text(cursor->lines, cursor->index))) {
+        fault_append(fault, BARE_ADVICE);
+    }
+    refuse(rows, sink, recover_from_stray_line(header.line));
 }
 
 static void take_line_between_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const LineFacts line = facts_of(cursor);
-    show_line_to_hints(rows, sink, cursor);
     if (line.count == HEADER_CELLS) {
         take_header(rows, sink, line.header);
     } else if (line.is_title) {
+        rows->title_has_fields |= rows->stage == ROWS_AT_START &&
+                                  has_several_fields(line_text(cursor->lines, cursor->index));
         if (!rows->noted_title) {
             note_title(rows, sink, cursor);
         }
     } else if (line.count != 1 ||
                !take_lone_number(rows, sink, line.header.line, line.header.rows)) {
-        refuse_stray_line(rows, sink, cursor);
+        refuse_stray_line(rows, sink, cursor, &line);
     }
     next_line(cursor);
 }
@@ -312,7 +317,6 @@ static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
         return false;
     }
     rows->stage = ROWS_AFTER_GRID;
-    rows->past_head = true;
     cursor->index = index;
     cursor->cell = cell;
     return true;
@@ -325,14 +329,10 @@ void rows_feed(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
         } else if (rows->stage == ROWS_RECOVERING) {
             pass_over(rows, sink, cursor);
         } else if (line_shape(cursor) == 0) {
-            show_line_to_hints(rows, sink, cursor);
             next_line(cursor);
         } else if (!take_plain_grids(rows, sink, cursor)) {
             take_line_between_grids(rows, sink, cursor);
         }
-    }
-    if (!rows->past_head && !head_keep(&rows->head)) {
-        sink->items->out_of_memory = true;
     }
 }
 
@@ -357,10 +357,7 @@ void rows_finish(RowsLayout *rows, Sink *sink, uint64_t end_line) {
         sink_drop(sink);
         sink_error(sink, rows->header.line, &fault);
     } else if (rows->stage == ROWS_AT_START) {
-        fault_at(&fault, 0, 0, NO_GRID);
-        if (!rows->past_head) {
-            suggest_layouts(&rows->head, &fault);
-        }
+        fault_at(&fault, 0, 0, NO_GRID "%s", rows->title_has_fields ? BARE_ADVICE : "");
         sink_error(sink, 1, &fault);
     } else if (rows->count_line && sink->grids != rows->count) {
         explain_count(rows, end_line, &fault);

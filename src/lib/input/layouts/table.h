@@ -1,5 +1,5 @@
-/* The bare layout: the whole input is one grid, as wide as its first row. Its leading lines are
- * collected and planned before any is scanned. */
+/* The bare layout: the whole input is one grid, as wide as its first row. The lines above that row
+ * are read by plan.c before any text is scanned. */
 #ifndef LIB_INPUT_LAYOUTS_TABLE_H
 #define LIB_INPUT_LAYOUTS_TABLE_H
 
@@ -7,70 +7,49 @@
 #include "lib/input/layouts/layouts.h"
 #include "lib/input/layouts/plan.h"
 
-/* A column is judged by so many rows, and a last row by so many columns. */
+/* A column is judged by this many rows, and the last row by this many columns. More would rule out
+ * few further coincidences, and would slow every table. */
 enum { CELLS_WATCHED = 16 };
 
-/* Whether some cells, the first row's or the first column's, are each one more than the last, or
- * each one less. */
+/* The signs, in the rows so far, that the table holds more than cells. */
 typedef struct {
-    int64_t first;
-    bool rises;
-    bool falls;
-} Sequence;
-
-/* How the rows so far look like more than cells. */
-typedef struct {
-    Clues clues;
-
-    Sequence first_row;
+    FirstRow first_row;
     Sequence first_column;
-    bool row_alone_quoted;
     bool column_alone_quoted;
-    bool row_lacks_label;
-    bool later_row_has_label;
 
     bool last_column_differs; /* from the sum of the others, in some row */
-    size_t telling_rows;      /* where that sum has two or more cells that are not 0 */
+    size_t adding_rows;       /* where that sum has two or more cells that are not 0 */
     uint64_t last_line;       /* of the latest row */
     uint32_t last_row[CELLS_WATCHED];
-    uint32_t column_sums[CELLS_WATCHED]; /* with that row, and modulo 2^32 */
+    uint32_t column_sums[CELLS_WATCHED]; /* including that row, and modulo 2^32 */
     uint32_t column_nonzeros[CELLS_WATCHED];
     bool last_label_says_total;
 
-    bool warned_of_comment;
-    int64_t rows_above_blank; /* the latest blank line or comment */
-    uint64_t break_line;      /* the first such line directly under two rows, or 0 */
+    uint64_t commented_row;   /* the first line whose label starts like a comment, or 0 */
+    int64_t rows_above_blank; /* the rows above the latest blank line or comment */
+    uint64_t tall_blocks;     /* the runs of two rows or more that such a line has ended */
+    uint64_t break_line;      /* the line that ended the first of them */
 } Doubts;
 
 typedef struct {
-    Skips skips;
-    Head head;
-    size_t next_planning; /* the head's weight at which to plan again, if once was not enough */
-    bool planned;         /* so the rest is in use */
-    RowForm form;
+    TablePlan plan;
     RowBlock block;
     Doubts doubts;
 } TableLayout;
 
-/* Call it on each chunk until the table is planned. It leaves only rows in the chunk, and sets
+/* Call it on each chunk until the plan is done. It leaves only rows in the chunk, and sets
  * `*lines_before` to the number of lines before those. */
-void table_take_head(TableLayout *table, Sink *sink, Chunk *chunk, uint64_t *lines_before);
+void table_plan(TableLayout *table, Sink *sink, Chunk *chunk, uint64_t *lines_before);
 
 void table_feed(TableLayout *table, Sink *sink, LineCursor *cursor);
 void table_finish(const TableLayout *table, Sink *sink);
 
-/* ---- doubts.c ---- */
-
-/* Call it with a cursor on each run of lines that block_take_rows has taken. */
+/* In doubts.c. The first takes each run of rows from block_take_rows, the second each chunk. */
 void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const LineCursor *end);
-
-/* Call these two with the cursor where it stopped in each chunk; the second if that is its end. */
-void warn_of_commented_row(Doubts *doubts, const LineCursor *cursor, Sink *sink);
 void watch_chunk(TableLayout *table, const LineCursor *end);
 
-/* Whether the cells of a row count as numbered headings do: from 0, or like years. */
-bool counts_like_headings(Span row, RowForm form);
-
-void warn_of_doubts(const TableLayout *table, Sink *sink);
+/* Returns false, with a fault that names each doubt and its flags, unless the table is all cells.
+ */
+bool check_doubts(const TableLayout *table, Fault *fault);
 
 #endif

@@ -48,6 +48,16 @@ const uint8_t *skip_fields(Span line, uint8_t separator, size_t count) {
     return line.start;
 }
 
+bool has_several_fields(Span line) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        const uint8_t *const second = skip_fields(without_mark(line), (uint8_t)*separator, 1);
+        if (!is_blank_or_comment((Span){second, line.end})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool marks_missing_value(Span field) {
     static const char *const marks[] = {"na",  "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none",
                                         "\\n", "inf", "-inf", "-",    "--",  "?",    "."};
@@ -60,22 +70,25 @@ static bool marks_missing_value(Span field) {
     return field.start[0] == '#' && (field.end[-1] == '!' || field.end[-1] == '?');
 }
 
+static bool spells_index(Span field, size_t index) {
+    char text[INTEGER_TEXT_MAX + 1];
+    *format_integer(text, (int64_t)index) = '\0';
+    return spells_in_any_case(field, text);
+}
+
 static void count_filled(Fields *fields, Span field, bool quoted) {
-    char index[INTEGER_TEXT_MAX + 1];
-    *format_integer(index, (int64_t)fields->filled) = '\0';
     const bool number = starts_like_number(field);
-    const bool missing = marks_missing_value(field);
-    if (fields->filled++ == 0) {
+    if (fields->filled == 0) {
         fields->leading_empty = fields->count - 1;
         fields->first_quoted = quoted;
-        fields->first_missing = missing;
         fields->counts_up = true;
     }
-    fields->counts_up &= spells_in_any_case(field, index);
+    fields->counts_up = fields->counts_up && spells_index(field, fields->filled);
+    fields->filled++;
     fields->quoted += quoted;
     fields->numbers += number;
     fields->bare_numbers += number && !quoted;
-    fields->missing += missing;
+    fields->missing += !number && marks_missing_value(field);
 }
 
 Fields split_fields(Span line, uint8_t separator) {
@@ -97,7 +110,7 @@ Fields split_fields(Span line, uint8_t separator) {
     return fields;
 }
 
-/* ---- A closer look ---- */
+/* ---- Numbers as people write them ---- */
 
 static bool is_amount(Span field) {
     Lexer lexer = lexer_start(field, TETRO_LAYOUT_BARE);
@@ -167,8 +180,8 @@ static Span without_quotes(Span field) {
     return field;
 }
 
-Census take_census(Span line, uint8_t separator, size_t dropped, Quoting quoting) {
-    Census census = {0};
+NumberCounts count_numbers(Span line, uint8_t separator, size_t dropped, Quoting quoting) {
+    NumberCounts counts = {0};
     line = without_mark(line);
     for (size_t position = 1; line.start < line.end; position++) {
         const Span field = without_quotes(take_field(&line, separator, quoting));
@@ -176,19 +189,21 @@ Census take_census(Span line, uint8_t separator, size_t dropped, Quoting quoting
             continue;
         }
         const Span core = without_symbols(field);
-        census.count = position - dropped;
-        census.unnamed += census.unnamed + 1 == census.count && starts_with(field, "Unnamed: 0");
-        if (is_amount(field)) {
-            census.numbers++;
-        } else if (span_size(core) > 0 && is_amount(core)) {
-            census.marked++;
-        } else if (marks_missing_value(field)) {
-            census.missing++;
-        } else {
-            census.words++;
-        }
+        const bool plain = is_amount(field);
+        counts.fields = position - dropped;
+        counts.plain += plain;
+        counts.with_symbols += !plain && span_size(core) > 0 && is_amount(core);
     }
-    return census;
+    return counts;
+}
+
+size_t count_unnamed(Span line, uint8_t separator, size_t dropped) {
+    Span rest = {skip_fields(without_mark(line), separator, dropped), line.end};
+    size_t count = 0;
+    while (starts_with(without_quotes(take_field(&rest, separator, HEED_QUOTES)), "Unnamed: 0")) {
+        count++;
+    }
+    return count;
 }
 
 /* ---- Rows ---- */

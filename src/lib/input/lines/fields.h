@@ -29,27 +29,39 @@ typedef struct {
     size_t bare_numbers; /* with no quotes */
     size_t missing;      /* marks such as NA */
     bool first_quoted;
-    bool first_missing;
     bool trailing_empty;
     bool counts_up; /* the filled ones are exactly 0, 1, 2 and so on */
 } Fields;
 
 Fields split_fields(Span line, uint8_t separator);
 
-/* What some of a line's fields hold, when looked at closely. */
+/* Whether the first `empty` fields are empty, and no later one is. */
+ALWAYS_INLINE bool is_full_after(const Fields *fields, size_t empty) {
+    return fields->filled > 0 && fields->leading_empty == empty &&
+           fields->count == empty + fields->filled;
+}
+
+/* Whether any of the separators parts the line. */
+bool has_several_fields(Span line);
+
 typedef struct {
-    size_t count;   /* up to the last that is not empty */
-    size_t numbers; /* whole or not, with or without quotes and thousands separators */
-    size_t marked;  /* numbers but for a sign or symbol, such as $9 */
-    size_t missing;
-    size_t words;   /* all that is none of those, nor empty */
-    size_t unnamed; /* leading fields that are pandas' name for an index that it has read back */
-} Census;
+    size_t fields;       /* up to the last that is not empty */
+    size_t plain;        /* whole or not, with or without quotes and thousands separators */
+    size_t with_symbols; /* numbers but for a sign or symbol, such as $9 */
+} NumberCounts;
 
 typedef enum { HEED_QUOTES, IGNORE_QUOTES } Quoting;
 
-/* Of the fields after the first `dropped`. */
-Census take_census(Span line, uint8_t separator, size_t dropped, Quoting quoting);
+/* Counts the fields that a person would read as numbers, after the first `dropped`. */
+NumberCounts count_numbers(Span line, uint8_t separator, size_t dropped, Quoting quoting);
+
+/* How many fields in a row, after the first `dropped`, start with "Unnamed: 0". */
+size_t count_unnamed(Span line, uint8_t separator, size_t dropped);
+
+ALWAYS_INLINE Quote quote_line(Span line) {
+    const Span text = without_mark(line);
+    return quote(text.start, span_size(text));
+}
 
 /* Where the field after the first `count` starts, or the line's end if there is none. */
 const uint8_t *skip_fields(Span line, uint8_t separator, size_t count);
@@ -58,7 +70,7 @@ const uint8_t *skip_fields(Span line, uint8_t separator, size_t count);
 typedef struct {
     tetro_layout layout;
     uint32_t labels;   /* the fields to drop from the start of each row */
-    uint8_t separator; /* this and the next have meaning only with labels */
+    uint8_t separator; /* the scanners use this and the next only if there are labels */
     size_t width;      /* the cells that follow the labels, or 0 if that is not known yet */
 } RowForm;
 
@@ -68,8 +80,8 @@ ALWAYS_INLINE RowForm labelled_form(uint32_t labels, size_t separator_index) {
     return (RowForm){TETRO_LAYOUT_BARE, labels, (uint8_t)SEPARATORS[separator_index], 0};
 }
 
-/* A fresh lexer, past any labels. A blank line has none. Nor has a comment, unless it reads as a
- * whole row: a label may start with "# ". */
+/* A lexer that stands after the line's labels. A blank line or a comment has no labels, except that
+ * a line which reads as a whole row is one, since a label may start with "# ". */
 Lexer lexer_for_row(Span line, RowForm form);
 
 /* That lexer, once it has read the line to its end or to a fault. */

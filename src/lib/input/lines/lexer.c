@@ -305,6 +305,15 @@ static const uint8_t *cell_end(const Lexer *lexer, const uint8_t *at) {
     return at;
 }
 
+static bool starts_like_nested_list(Span text) {
+    const uint8_t *at = text.start;
+    size_t brackets = 0;
+    for (; at < text.end && (*at == '[' || *at == ' '); at++) {
+        brackets += *at == '[';
+    }
+    return brackets > 0 && starts_like_number((Span){at, text.end});
+}
+
 bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault) {
     const uint8_t *const mark = lexer->mark;
     const uint64_t column = lexer_column(lexer);
@@ -335,7 +344,7 @@ bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault) {
         fault_append(fault,
                      "; if this is UTF-16 with no byte-order mark, or UTF-32, save it as UTF-8");
     } else if (starts_like_nested_list((Span){mark, lexer->end})) {
-        fault_append(fault, NESTED_LIST_HINT);
+        fault_append(fault, "; this is a nested list: write one row a line, with no brackets");
     } else if (starts_with((Span){mark + (size > 0 && *mark == '"'), lexer->end}, "\xE2\x88\x92")) {
         fault_append(fault, "; write a plain minus, \"-\", in place of U+2212");
     } else if (size > 0 && *mark == '|') {
@@ -345,15 +354,6 @@ bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault) {
         fault_append(fault, "; write it with no thousands separator or decimal comma");
     }
     return false;
-}
-
-bool starts_like_nested_list(Span text) {
-    const uint8_t *at = text.start;
-    size_t brackets = 0;
-    for (; at < text.end && (*at == '[' || *at == ' '); at++) {
-        brackets += *at == '[';
-    }
-    return brackets > 0 && starts_like_number((Span){at, text.end});
 }
 
 bool starts_like_number(Span text) {

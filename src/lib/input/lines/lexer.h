@@ -75,9 +75,6 @@ ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
 bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault);
 
 bool starts_like_number(Span text);
-bool starts_like_nested_list(Span text);
-
-#define NESTED_LIST_HINT "; this is a nested list: write one row a line, with no brackets"
 
 /* Whether a line that does not lex may be skipped as a title where no grid is open. */
 bool is_title(const Lexer *fresh);

@@ -4,7 +4,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef enum { NO_NAMES, WORDS, QUOTED, ORDINALS, DATES, INDEX, YEARS, OTHER_NUMBERS } Names;
+typedef enum {
+    NO_NAMES,
+    WORDS,
+    QUOTED,
+    ORDINALS,
+    DATES,
+    PRICES,
+    INDEX,
+    YEARS,
+    OTHER_NUMBERS
+} Names;
 
 typedef struct {
     TestGrid grid;
@@ -15,13 +25,13 @@ typedef struct {
     const char *corner; /* the labels' heading, or null if they have no field among the headings */
     bool total_row;
     bool total_column;
-    uint64_t headings_line; /* 0 if there are none */
+    uint32_t lines_above_rows;
 } Sheet;
 
 static Text input;
 
-static uint64_t lines_written(void) {
-    uint64_t lines = 0;
+static uint32_t lines_written(void) {
+    uint32_t lines = 0;
     for (size_t at = 0; at < input.size; at++) {
         lines += input.bytes[at] == '\n';
     }
@@ -35,6 +45,7 @@ static void write_name(Names names, size_t index) {
     case QUOTED: text_printf(&input, "\"plot %c, north\"", (char)('a' + index % 26)); break;
     case ORDINALS: text_printf(&input, "%zuth", index + 4); break;
     case DATES: text_printf(&input, "2024-%02zu-01", index % 12 + 1); break;
+    case PRICES: text_printf(&input, "$%zu", 5 * index); break;
     case INDEX: text_printf(&input, "%zu", index); break;
     case YEARS: text_printf(&input, "%zu", 1990 + index); break;
     case OTHER_NUMBERS: text_printf(&input, "%zu", 5000 + 37 * index); break;
@@ -63,7 +74,7 @@ static void write_titles(const Sheet *sheet) {
     }
 }
 
-static void write_headings(Sheet *sheet) {
+static void write_headings(const Sheet *sheet) {
     write_separators(sheet, sheet->margin);
     if (sheet->labels != NO_NAMES && sheet->corner) {
         text_printf(&input, "%s%c", sheet->corner, sheet->separator);
@@ -73,7 +84,6 @@ static void write_headings(Sheet *sheet) {
         write_name(sheet->headings, col);
     }
     text_printf(&input, "\n");
-    sheet->headings_line = lines_written();
 }
 
 /* The row after the last is that of the totals. */
@@ -106,7 +116,19 @@ static bool has_untold_numbers(const Sheet *sheet) {
            (sheet->headings == OTHER_NUMBERS && (sheet->labels == NO_NAMES || labels_are_numbers));
 }
 
-static Sheet write_sheet(void) {
+static void write_sheet(Sheet *sheet) {
+    text_clear(&input);
+    write_titles(sheet);
+    if (sheet->headings != NO_NAMES) {
+        write_headings(sheet);
+    }
+    sheet->lines_above_rows = lines_written();
+    for (size_t row = 0; row < sheet->grid.rows + sheet->total_row; row++) {
+        write_row(sheet, row);
+    }
+}
+
+static Sheet draw_sheet(void) {
     static const char *const corners[] = {"name", "", "Unnamed: 0"};
     Sheet sheet;
     do {
@@ -122,93 +144,95 @@ static Sheet write_sheet(void) {
         sheet.total_column = draw(0, 7) == 0;
     } while (has_untold_numbers(&sheet));
     sheet.grid = random_grid(draw_size(4, draw(0, 19) ? 8 : 150), draw_size(4, 7), 2, 999);
-    text_clear(&input);
-    write_titles(&sheet);
-    if (sheet.headings != NO_NAMES) {
-        write_headings(&sheet);
-    }
-    for (size_t row = 0; row < sheet.grid.rows + sheet.total_row; row++) {
-        write_row(&sheet, row);
-    }
     return sheet;
 }
 
-static bool take_flag(const char *message, const char *flag, uint32_t *value) {
-    const char *const found = strstr(message, flag);
-    if (found) {
-        *value = (uint32_t)strtoul(found + strlen(flag), NULL, 10);
-    }
-    return found;
+static void skip_lines(tetro_options *options, uint32_t count) {
+    options->flags |= TETRO_SKIP_LINES;
+    options->skip_lines = MAX(options->skip_lines, count);
 }
 
-/* Gives exactly the message's flags, and returns false if it names none. It leaves it to the user
- * whether some line is headings. */
-static bool follow(const char *message, const Sheet *sheet, tetro_options *options) {
-    char hint[400] = "";
-    memcpy(hint, message, MIN(strcspn(message, "\n"), sizeof hint - 1));
-    char *const condition = strstr(hint, ", and --skip-lines");
-    uint32_t line = 0;
-    const bool is_headings =
-        condition && take_flag(condition, "--skip-lines", &line) && line == sheet->headings_line;
-    if (condition) {
-        *condition = '\0';
-    }
-    *options = (tetro_options){.size = sizeof *options, .layout = TETRO_LAYOUT_BARE};
-    if (take_flag(hint, "--skip-lines", &options->skip_lines) || is_headings) {
-        options->flags |= TETRO_SKIP_LINES;
-        options->skip_lines = is_headings ? line : options->skip_lines;
-    }
-    if (take_flag(hint, "--skip-cols", &options->skip_cols)) {
-        options->flags |= TETRO_SKIP_COLS;
-    }
-    return options->flags != 0 || strstr(hint, "--layout bare");
+static void skip_cols(tetro_options *options, uint32_t count) {
+    options->flags |= TETRO_SKIP_COLS;
+    options->skip_cols = MAX(options->skip_cols, count);
 }
 
-/* Returns false if an error with no hint was the end of it. */
-static bool follow_every_hint(const Sheet *sheet, tetro_layout layout) {
+/* Adds the flags that follow these words, up to the end of their clause. */
+static void take_flags_after(const char *words, const char *message, tetro_options *options) {
+    const char *const clause = strstr(message, words);
+    for (const char *at = clause; at && *at != ';' && *at != '\n'; at++) {
+        if (strncmp(at, BYTES("--skip-lines ")) == 0) {
+            skip_lines(options, (uint32_t)strtoul(strchr(at, ' '), NULL, 10));
+        } else if (strncmp(at, BYTES("--skip-cols ")) == 0) {
+            skip_cols(options, (uint32_t)strtoul(strchr(at, ' '), NULL, 10));
+        }
+    }
+}
+
+/* Advice with no numbers leaves the counting to the user, who tries one flag before both. */
+static void count_skips(const Sheet *sheet, tetro_options *options) {
+    const uint32_t cols = (uint32_t)sheet->margin + (sheet->labels != NO_NAMES);
+    const bool tries_cols_alone = cols > options->skip_cols && sheet->headings != OTHER_NUMBERS;
+    if (cols > 0) {
+        skip_cols(options, cols);
+    }
+    if (!tries_cols_alone) {
+        skip_lines(options, sheet->lines_above_rows);
+    }
+}
+
+/* These tables have no row or column that only looks like more than cells, so each "if" holds. */
+static void follow(const char *message, Sheet *sheet, tetro_options *options) {
+    if (options->layout != TETRO_LAYOUT_BARE) {
+        CHECK_THAT(strstr(message, "--layout bare"), "%s\nfrom:\n%.600s", message, input.bytes);
+        options->layout = TETRO_LAYOUT_BARE;
+    } else if (strstr(message, "like totals")) {
+        sheet->total_row &= !strstr(message, "last row");
+        sheet->total_column &= !strstr(message, "last column");
+        write_sheet(sheet);
+        *options = (tetro_options){.size = sizeof *options, .layout = TETRO_LAYOUT_BARE};
+    } else if (!strstr(message, ", use --skip-")) {
+        CHECK_THAT(options->flags || strstr(message, "--skip-lines drops"), "no advice:\n%s",
+                   message);
+        count_skips(sheet, options);
+    } else {
+        take_flags_after("and if not, use", message, options);
+        take_flags_after("if it holds headings, use", message, options);
+        take_flags_after("if it holds labels, use", message, options);
+    }
+}
+
+static void follow_advice_to_the_sum(Sheet sheet, tetro_layout layout) {
+    enum { MOST_STEPS = 12 };
     static Text transcript;
     static Text story;
     static Text right;
     text_clear(&story);
     text_clear(&right);
-    text_printf(&right, "= %" PRId64 "\n", reference_result(sheet->grid).sum);
-    Way way = {.options = {.layout = (int32_t)layout}};
-    bool was_tried_on_table = false;
-    for (size_t step = 0; step < 6; step++) {
-        transcribe(&way, input.bytes, input.size, &transcript);
+    text_printf(&right, "= %" PRId64 "\n", reference_result(sheet.grid).sum);
+    write_sheet(&sheet);
+    Way way = {.options = {.size = sizeof way.options, .layout = (int32_t)layout}};
+    for (size_t step = 0; step < MOST_STEPS; step++) {
+        const tetro_status status = transcribe(&way, input.bytes, input.size, &transcript);
         text_append(&story, transcript.bytes, transcript.size);
-        const char *const error = strstr(transcript.bytes, " error ");
-        const char *const warning = strstr(transcript.bytes, "warning ");
-        if (!error && !warning) {
+        if (status == TETRO_OK) {
             CHECK_THAT(strstr(transcript.bytes, right.bytes), "a wrong sum:\n%s\nfrom:\n%.600s",
                        story.bytes, input.bytes);
-            return true;
+            return;
         }
-        CHECK_THAT(!error || !was_tried_on_table, "a hint failed:\n%s\nfrom:\n%.600s", story.bytes,
-                   input.bytes);
-        was_tried_on_table = way.options.layout == TETRO_LAYOUT_BARE;
-        if (!follow(error ? error : warning, sheet, &way.options)) {
-            CHECK_THAT(error || sheet->total_row || sheet->total_column,
-                       "a needless warning:\n%s\nfrom:\n%.600s", story.bytes, input.bytes);
-            return !error;
-        }
+        follow(transcript.bytes, &sheet, &way.options);
     }
-    fail_test(__FILE__, __LINE__, "the hints never end:\n%s\nfrom:\n%.600s", story.bytes,
+    fail_test(__FILE__, __LINE__, "the advice never ends:\n%s\nfrom:\n%.600s", story.bytes,
               input.bytes);
 }
 
-TEST(hints_never_lead_to_a_wrong_sum_in_silence) {
-    enum { ROUNDS = 3000 };
-    size_t answered = 0;
-    for (size_t round = 0; round < ROUNDS; round++) {
-        const Sheet sheet = write_sheet();
-        follow_every_hint(&sheet, TETRO_LAYOUT_ROWS);
-        answered += follow_every_hint(&sheet, TETRO_LAYOUT_BARE);
+TEST(advice_always_leads_to_the_right_sum) {
+    for (size_t round = 0; round < 3000; round++) {
+        follow_advice_to_the_sum(draw_sheet(), round % 2 ? TETRO_LAYOUT_ROWS : TETRO_LAYOUT_BARE);
     }
-    CHECK_THAT(answered > ROUNDS * 19 / 20, "only %zu tables got an answer", answered);
 }
 
-TEST(hints_and_warnings_spare_plain_tables) {
+TEST(advice_is_not_needed_for_plain_tables) {
     static Text transcript;
     for (size_t round = 0; round < 1000; round++) {
         Sheet sheet = {
@@ -222,8 +246,7 @@ TEST(hints_and_warnings_spare_plain_tables) {
             write_row(&sheet, row);
         }
         const Way way = {.options = {.layout = TETRO_LAYOUT_BARE}};
-        CHECK(transcribe(&way, input.bytes, input.size, &transcript) == TETRO_OK);
-        CHECK_THAT(!strstr(transcript.bytes, "warning"), "%s\nfrom:\n%s", transcript.bytes,
-                   input.bytes);
+        CHECK_THAT(transcribe(&way, input.bytes, input.size, &transcript) == TETRO_OK,
+                   "%s\nfrom:\n%s", transcript.bytes, input.bytes);
     }
 }
