@@ -120,6 +120,22 @@ test_many_and_deep_files_with_few_descriptors() {
     is err "tetro: 2501 files: 2501 ok, 0 failed"
 }
 
+test_deep_folder_on_a_small_stack() {
+    needs_plain_build
+    local deep
+    deep=t$(printf '/d%.0s' {1..480})
+    mkdir -p "$deep"
+    sample 1 | tee "$deep/in1" "$deep/in2" >"$deep/a.in"
+    echo 5 | tee "$deep/out1" "$deep/a.ans" >"$deep/a.out"
+    ln -s a.in "$deep/b.in"
+    ln -s a.ans "$deep/b.ans"
+    ulimit -s 128
+    exits 1 tetro verify -j 1 t
+    exits 0 tetro verify --update -j 1 t -o report
+    exits 0 tetro validate -j 1 t
+    has err "4 files: 4 ok"
+}
+
 test_update_that_is_stopped_leaves_each_answer_whole() {
     make_tests 40
     for file in tests/*.in; do echo 0 >"${file%.in}.ans"; done

@@ -37,7 +37,7 @@ leaves_alone() {
 writes() {
     exits 0 tetro verify --update t
     is out "$input: updated"
-    is err ${1:+"tetro: $answers: warning: replacing wrong answers: ${1/INPUT/$input}"} \
+    is err ${1:+"tetro: $answers: warning: replacing wrong answers: $1"} \
         "tetro: 1 file: 1 updated, 0 failed"
     is "$answers" 19 20 7
     exits 0 tetro verify t
@@ -71,11 +71,13 @@ test_empty_file_is_written() {
 
 test_wrong_answers_are_replaced_with_a_warning() {
     each_answer_file '19\n21\n8\n' writes \
-        "INPUT:7:1: grid 2: the sum is 20, but the answer file says 21; 2 answers differ in all"
+        "grid 2: the sum is 20, but the answer file says 21; 2 answers differ in all"
     each_answer_file '#1 -5\n#2 20\n#3 7\n' writes \
-        "INPUT:1:1: grid 1: the sum is 19, but the answer file says -5"
+        "grid 1: the sum is 19, but the answer file says -5"
     each_answer_file '19\n20\n' writes \
-        "INPUT:12:1: grid 3: the sum is 7, but the answer is missing: the answer file ends too soon"
+        "grid 3: the sum is 7, but the answer is missing: the answer file ends too soon"
+    each_answer_file '19\n20\n7\n8\n' writes \
+        "there are more answers than the input's 3 grids, starting with 8"
 }
 
 test_file_with_anything_else_is_an_error() {

@@ -11,6 +11,7 @@ import bz2
 import gzip
 import json
 import lzma
+import math
 import os
 import random
 import re
@@ -18,11 +19,17 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 ROOT, OUTSIDE = Path("t"), Path("outside")
-COMPRESSORS = {".gz": gzip.compress, ".xz": lzma.compress, ".bz2": bz2.compress}
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.compress,
+    ".xz": lzma.compress,
+    ".bz2": bz2.compress,
+}
 
 
 @dataclass(frozen=True)
@@ -88,17 +95,13 @@ VALIDATORS = ["input_validators/run", "output_validators/run"]
 
 
 def best_sum(grid: list[list[int]]) -> int:
-    cells = {(r, c): value for r, row in enumerate(grid) for c, value in enumerate(row)}
-    pieces = {frozenset([cell]) for cell in cells}
-    for _ in range(3):
-        pieces = {
-            piece | {near}
-            for piece in pieces
-            for r, c in piece
-            for near in ((r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1))
-            if near in cells and near not in piece
-        }
-    return max(sum(cells[cell] for cell in piece) for piece in pieces)
+    """Four cells are joined if three pairs of them are neighbours."""
+    cells = [(r, c) for r, row in enumerate(grid) for c in range(len(row))]
+    return max(
+        sum(grid[r][c] for r, c in piece)
+        for piece in combinations(cells, 4)
+        if sum(math.dist(a, b) == 1 for a, b in combinations(piece, 2)) >= 3
+    )
 
 
 def put(path: Path, contents: bytes, link_to: Path | None = None) -> None:

@@ -30,7 +30,8 @@ static void verify_file(Job *job) {
     char path[PATH_CAPACITY];
     InputFile answer_file;
     Comparer comparer = comparer_for(job);
-    if (open_answer_file(job->entry, job->entry->named ? ANY_FILE : NO_FIFO, path, &answer_file)) {
+    const Expected expected = job->entry->named ? ANY_FILE : NO_FIFO;
+    if (open_answer_file(job->entry, NO_PLACE, expected, path, &answer_file)) {
         compare_with_file(&comparer, &answer_file, input_contents(&answer_file, room, 0));
     }
     if (!has_failed(&comparer.failure)) {

@@ -56,23 +56,17 @@ static bool open_unless_passed_over(Place place, Expected expected, const char *
     return true;
 }
 
-bool open_in_place(const Entry *input, Place place, Expected expected, char path[PATH_CAPACITY],
-                   InputFile *file) {
-    return name_answer_file(input, place, path) &&
-           (!input->listing || exists(input->listing, path)) &&
-           open_unless_passed_over(place, expected, path, file);
-}
-
-Place open_answer_file(const Entry *input, Expected expected, char path[PATH_CAPACITY],
+Place open_answer_file(const Entry *input, Place after, Expected expected, char path[PATH_CAPACITY],
                        InputFile *file) {
-    for (Place place = NAME_ANS; place <= input->places; place *= 2) {
+    for (Place place = after ? after * 2 : NAME_ANS; place <= input->places; place *= 2) {
         if (!name_answer_file(input, place, path)) {
             continue;
         }
         ListedFile *const listed = input->listing ? listing_find(input->listing, path) : NULL;
         const bool found =
             (listed || !input->listing) && open_unless_passed_over(place, expected, path, file);
-        if (listed) {
+        /* The listing was marked by names alone, which cannot tell what is passed over. */
+        if (listed && !after) {
             atomic_store_explicit(&listed->is_answer_file, found, memory_order_relaxed);
         }
         if (found) {
@@ -112,7 +106,7 @@ void name_updated_file(const Entry *input, char path[PATH_CAPACITY]) {
         return;
     }
     InputFile file;
-    if (!needs_partner(input) && open_answer_file(input, ONLY_REGULAR, path, &file)) {
+    if (!needs_partner(input) && open_answer_file(input, NO_PLACE, ONLY_REGULAR, path, &file)) {
         input_close(&file);
     } else {
         name_new_answer_file(input, path);

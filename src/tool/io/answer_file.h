@@ -14,13 +14,10 @@ ALWAYS_INLINE bool needs_partner(const Entry *input) {
 /* Returns false if the input has no such place. */
 bool name_answer_file(const Entry *input, Place place, char path[PATH_CAPACITY]);
 
-/* Returns false if the place holds no file, or one that is passed over. Otherwise `file` is open or
- * has failed, and must be closed. It points to `path`. */
-bool open_in_place(const Entry *input, Place place, Expected expected, char path[PATH_CAPACITY],
-                   InputFile *file);
-
-/* The same for the first place that holds a file. Returns that place, or NO_PLACE. */
-Place open_answer_file(const Entry *input, Expected expected, char path[PATH_CAPACITY],
+/* Opens the first file that exists and is not passed over, in the places after `after`. So with
+ * NO_PLACE, it opens the answer file. Returns the place, or NO_PLACE if there is no such file.
+ * Otherwise `file` is open or has failed, and must be closed. It keeps a pointer to `path`. */
+Place open_answer_file(const Entry *input, Place after, Expected expected, char path[PATH_CAPACITY],
                        InputFile *file);
 
 /* The file that --update makes for an input that has none. The path is empty if it is too long. */

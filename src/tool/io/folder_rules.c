@@ -25,8 +25,8 @@ static ListedFile *file_in_place(const Folder *folder, const ListedFile *input, 
 
 /* This takes the first file that exists for the answer file, without opening it. If verify later
  * passes over that file, it corrects the mark. */
-static void mark_input(Folder *folder, ListedFile *input, uint8_t places) {
-    input->places = places;
+static void mark_input(Folder *folder, ListedFile *input, uint32_t places) {
+    input->places = (uint8_t)places;
     folder->input_count++;
     for (Place place = NAME_ANS; place <= places; place *= 2) {
         ListedFile *const answers = places & place ? file_in_place(folder, input, place) : NULL;

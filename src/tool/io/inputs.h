@@ -23,7 +23,7 @@ typedef struct {
     const Listing *listing; /* of the directory in which it was found; or null */
     uint32_t root_length;   /* of that directory's path, with which this one starts */
     int error;              /* as in ListedFile */
-    uint8_t places;         /* where its answer file may be */
+    uint32_t places;        /* where its answer file may be */
     bool named;             /* on the command line, and not found in a directory */
     bool
         streams; /* standard input, a FIFO or a device, which is opened only after earlier inputs */

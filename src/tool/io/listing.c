@@ -118,17 +118,33 @@ void listing_free(Listing *listing) {
 
 /* ---- The walk. Each function returns false if the walk must stop. ---- */
 
+/* A path that may be a directory or a link. These wait in a queue, so a deep tree takes neither
+ * stack nor descriptors. */
+typedef struct Node {
+    struct Node *next;
+    const struct Node *parent;
+    const ListedFile *directory; /* in Walk.directories, once it is known to be one */
+    char path[];
+} Node;
+
 typedef struct {
     Listing *listing;
     Listing directories; /* those seen so far, with their device and inode in place of a path */
+    Node **queue_end;
     bool too_many_paths;
 } Walk;
 
-/* A directory that the walk is inside. Links are followed, but never back into one of these. */
-typedef struct Ancestor {
-    const ListedFile *directory;
-    const struct Ancestor *parent;
-} Ancestor;
+static bool enqueue(Walk *walk, const Node *parent, const char *slash, const char *name) {
+    const char *const front = parent ? parent->path : "";
+    Node *const node = calloc(1, sizeof *node + strlen(front) + strlen(slash) + strlen(name) + 1);
+    if (node) {
+        node->parent = parent;
+        stpcpy(stpcpy(stpcpy(node->path, front), slash), name);
+        *walk->queue_end = node;
+        walk->queue_end = &node->next;
+    }
+    return node != NULL;
+}
 
 static bool add_file(Listing *listing, const char *path, int error) {
     ListedFile *const file = append(listing, path, "", "");
@@ -138,11 +154,11 @@ static bool add_file(Listing *listing, const char *path, int error) {
     return file != NULL;
 }
 
-/* Regular files go to `listing`. Whatever else the directory holds goes to `others`. */
-static bool read_directory(const char *path, Listing *listing, Listing *others) {
+static bool read_directory(Walk *walk, const Node *node) {
+    const char *const path = node->path;
     DIR *const directory = opendir(path);
     if (!directory) {
-        return add_file(listing, path, errno);
+        return add_file(walk->listing, path, errno);
     }
     const char *const slash = path[strlen(path) - 1] == '/' ? "" : "/";
     bool going = true;
@@ -150,29 +166,27 @@ static bool read_directory(const char *path, Listing *listing, Listing *others) 
         errno = 0;
         const struct dirent *const entry = readdir(directory);
         if (!entry) {
-            going = errno == 0 || add_file(listing, path, errno);
+            going = errno == 0 || add_file(walk->listing, path, errno);
             break;
         }
         const char *const name = entry->d_name;
         if (system_is_regular(entry)) {
-            going = append(listing, path, slash, name) != NULL;
+            going = append(walk->listing, path, slash, name) != NULL;
         } else if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            going = append(others, path, slash, name) != NULL;
+            going = enqueue(walk, node, slash, name);
         }
     }
     closedir(directory);
     return going;
 }
 
-/* A directory is closed before those inside it are opened, so depth takes no descriptors. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static bool visit(Walk *walk, const char *path, const Ancestor *parent) {
+static bool visit(Walk *walk, Node *node) {
     struct stat status;
-    if (stat(path, &status) != 0) {
-        return add_file(walk->listing, path, errno);
+    if (stat(node->path, &status) != 0) {
+        return add_file(walk->listing, node->path, errno);
     }
     if (!S_ISDIR(status.st_mode)) {
-        return add_file(walk->listing, path, S_ISREG(status.st_mode) ? 0 : SPECIAL_FILE);
+        return add_file(walk->listing, node->path, S_ISREG(status.st_mode) ? 0 : SPECIAL_FILE);
     }
     char id[40];
     snprintf(id, sizeof id, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
@@ -180,28 +194,32 @@ static bool visit(Walk *walk, const char *path, const Ancestor *parent) {
     if (!directory) {
         return false;
     }
-    for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent) {
-        if (ancestor->directory == directory) {
+    /* Links are followed, but never back into a directory that the path has passed through. */
+    for (const Node *above = node->parent; above; above = above->parent) {
+        if (above->directory == directory) {
             return true;
         }
     }
     if (++directory->visits > MOST_PATHS) {
-        walk->too_many_paths = add_file(walk->listing, path, TOO_MANY_PATHS);
+        walk->too_many_paths = add_file(walk->listing, node->path, TOO_MANY_PATHS);
         return false;
     }
-    const Ancestor self = {directory, parent};
-    Listing others = {0};
-    bool going = read_directory(path, walk->listing, &others);
-    for (size_t i = 0; going && i < others.count; i++) {
-        going = visit(walk, files_of(&others)[i]->path, &self);
-    }
-    listing_free(&others);
-    return going;
+    node->directory = directory;
+    return read_directory(walk, node);
 }
 
 bool listing_walk(Listing *listing, const char *directory) {
-    Walk walk = {.listing = listing};
-    const bool finished = visit(&walk, directory, NULL);
+    Node *queue = NULL;
+    Walk walk = {.listing = listing, .queue_end = &queue};
+    bool going = enqueue(&walk, NULL, "", directory);
+    for (Node *node = queue; going && node; node = node->next) {
+        going = visit(&walk, node);
+    }
+    while (queue) {
+        Node *const next = queue->next;
+        free(queue);
+        queue = next;
+    }
     listing_free(&walk.directories);
-    return (finished || walk.too_many_paths) && build_table(listing);
+    return (going || walk.too_many_paths) && build_table(listing);
 }

@@ -6,7 +6,7 @@
 #include "tool/verify/old_answers.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -142,34 +142,43 @@ static Failure solve_and_compare(Updater *updater) {
 
 /* ---- Warnings ---- */
 
-static void warn(Job *job, const char *path, const char *before, const char *detail,
-                 const char *after) {
-    char message[sizeof(Description)];
-    if (snprintf(message, sizeof message, "%s: warning: %s%s%s", describe_path(path).text, before,
-                 detail, after) > 0) {
-        job_say(job, message);
+static void warn_of_replacement(const Updater *updater) {
+    const Failure *const first_change = &updater->comparer.failure;
+    Failure warning = {.path = updater->path};
+    fault_at(&warning.fault, 0, 0, "warning: replacing wrong answers: ");
+    if (first_change->grid) {
+        fault_append(&warning.fault, "grid %" PRIu64 ": ", first_change->grid);
     }
+    fault_append(&warning.fault, "%s", first_change->fault.message);
+    job_say(updater->job, describe_failure(&warning).text);
+}
+
+/* Whether a second answer file of the input is left with other answers. */
+static bool disagrees(const Updater *updater, Place place, InputFile *second) {
+    /* By name, the partner of edge-in.in is edge-out.out, but that belongs to edge-out.in. */
+    char path[PATH_CAPACITY];
+    if (place == WORD_PARTNER && find_in_file(updater->job->entry->listing, second->path, path)) {
+        return false;
+    }
+    /* If one is a symbolic link to the other, both get the new answers. */
+    return second->regular && !holds_answers(second, updater->digest) &&
+           !same_file(second->id, updater->job->file.id) &&
+           !same_file(id_of_name(second->path), id_of_name(updater->path));
 }
 
 /* verify reads only the first answer file that it finds, but a judge may read another. */
 static void warn_of_disagreements(const Updater *updater) {
     const Entry *const input = updater->job->entry;
-    for (Place place = updater->place * 2; place && place <= input->places; place *= 2) {
-        char path[PATH_CAPACITY];
-        InputFile file;
-        if (!open_in_place(input, place, ONLY_REGULAR, path, &file)) {
-            continue;
-        }
-        /* By name, the partner of edge-in.in is edge-out.out, which belongs to edge-out.in. */
-        char in_file[PATH_CAPACITY];
-        const bool is_anothers =
-            place == WORD_PARTNER && find_in_file(input->listing, path, in_file);
-        /* If one is a symbolic link to the other, both get the new answers. */
-        if (file.regular && !is_anothers && !holds_answers(&file, updater->digest) &&
-            !same_file(file.id, updater->job->file.id) &&
-            !same_file(id_of_name(path), id_of_name(updater->path))) {
-            warn(updater->job, path, "this file disagrees with ", describe_path(updater->path).text,
-                 ", and is not updated");
+    char path[PATH_CAPACITY];
+    InputFile file;
+    Place place = updater->place;
+    while (place && (place = open_answer_file(input, place, ONLY_REGULAR, path, &file))) {
+        if (disagrees(updater, place, &file)) {
+            Failure warning = {.path = path};
+            fault_at(&warning.fault, 0, 0,
+                     "warning: this file disagrees with %s, and is not updated",
+                     describe_path(updater->path).text);
+            job_say(updater->job, describe_failure(&warning).text);
         }
         input_close(&file);
     }
@@ -185,8 +194,7 @@ static Failure stage_new_file(Updater *updater) {
     updater->opened = false;
     const int error = atomic_file_stage(&updater->new_file, &updater->job->staged);
     if (!error && updater->replaces_answers) {
-        warn(updater->job, updater->path,
-             "replacing wrong answers: ", describe_failure(&updater->comparer.failure).text, "");
+        warn_of_replacement(updater);
     }
     return failure_to_write(updater, error);
 }
@@ -194,7 +202,8 @@ static Failure stage_new_file(Updater *updater) {
 static Failure update(Updater *updater) {
     const Job *const job = updater->job;
     Failure failure = {.path = job->file.path};
-    updater->place = open_answer_file(job->entry, ONLY_REGULAR, updater->path, &updater->old_file);
+    updater->place =
+        open_answer_file(job->entry, NO_PLACE, ONLY_REGULAR, updater->path, &updater->old_file);
     if (!updater->place) {
         name_new_answer_file(job->entry, updater->path);
     }
