@@ -1,7 +1,7 @@
-/* Batches: one path for any input and any number of threads.
+/* Solves a batch, in the same steps for any input and any number of threads.
  *
- *   cut      on the calling thread, into a ring of slots; of a file or a buffer, only as a range
- *   fetch    a range's bytes, on any thread, into that thread's own memory
+ *   cut      on the calling thread, into a ring of slots; of a file or a buffer, only a byte range
+ *   read     a byte range, on any thread, into that thread's own memory
  *   scan     on the same thread
  *   frame    on the same thread, when the chunk before has been framed
  *   solve    on the same thread, while the cells are still in its cache
@@ -10,9 +10,8 @@
  * The calling thread waits for input only when the ring is empty. So every answer is out before a
  * read blocks, and no read is waiting when an error ends the run.
  *
- * Ranges are a fast path. If one cannot be fetched, it and the chunks after it are dropped, and the
- * calling thread reads those bytes itself, as it would a stream's. Only it reports a failed read.
- */
+ * Byte ranges are a fast path. If one cannot be read, it and the chunks after it are dropped, and
+ * the calling thread reads those bytes as it would a stream's. Only it reports a failed read. */
 #include "lib/batch/crew.h"
 #include "lib/batch/results.h"
 
@@ -26,15 +25,33 @@ enum { BYTES_IN_FLIGHT = 16 << 20, LEAST_RING_SIZE = 4 };
 /* Each release of a mapping's pages interrupts the other threads, so they are few. */
 enum { RELEASE_STEP = 8 << 20 };
 
+/* What only the calling thread uses. */
+typedef struct {
+    Cutter cutter;
+    Delivery delivery;
+    size_t row_bytes;  /* of the latest chunk to be delivered */
+    size_t item_bytes; /* the same */
+    bool cut_all;
+    bool crew_started;
+    uint32_t helpers;
+    bool rewound;         /* so nothing is cut until the dropped chunks have left the ring */
+    uint64_t ranges_from; /* the first chunk that may be a byte range */
+    uint64_t spent;       /* the bytes of input that are delivered */
+    uint64_t released;    /* those that a slot has been given to release */
+} Lead;
+
 typedef struct {
     tetro_solver *solver;
+    Lead *lead;
     const Source *source;
     tetro_release_fn *release; /* may be null */
     void *context;
 
-    /* Only the thread whose turn it is to frame touches these. */
+    /* Only the thread whose chunk is next to be framed touches these. */
     Framer framer;
     bool dropping;
+    uint64_t group_start; /* see limit_items */
+    size_t group_bytes;
 
     _Atomic bool knows_form; /* so `form` is set for good */
     RowForm form;
@@ -48,23 +65,87 @@ typedef struct {
     Counter cut;
     Counter claimed;
     Counter framed;
-    uint64_t delivered;
+    Counter delivered;
+    Counter deliveries_due; /* no further chunk is framed until so many have been delivered */
     Waiting waiting;
 } Pipeline;
-
-/* ---- One chunk ---- */
 
 static Slot *slot_of(const Pipeline *pipeline, uint64_t chunk) {
     return &pipeline->solver->slots[(chunk - pipeline->ring_start) % pipeline->ring_size];
 }
 
-/* Both return false if the run ends first. */
-static bool await_turn(Pipeline *pipeline, uint64_t number) {
-    return await(&pipeline->waiting, &pipeline->framed, number, pipeline->framed + 1 >= number);
+/* ---- Delivering, on the calling thread ---- */
+
+/* Has the cutter go back to a chunk that was dropped. */
+static void rewind_to(const Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
+    cutter_rewind(&lead->cutter, chunk);
+    lead->rewound = true;
+    lead->cut_all = false;
+    /* At most half of the chunks are then ever dropped, whatever the input. */
+    lead->ranges_from = pipeline->cut + pipeline->ring_size;
 }
 
-static bool learn_form(Pipeline *pipeline, Slot *slot, uint64_t number, RowForm *form) {
-    if (!pipeline->knows_form && !await_turn(pipeline, number)) {
+/* Takes the oldest chunk, which must be solved, out of the ring. This may end the run. */
+static void retire(Pipeline *pipeline, Slot *slot) {
+    Lead *const lead = pipeline->lead;
+    if (!slot->dropped) {
+        lead->row_bytes = slot->row_bytes;
+        lead->item_bytes = items_bytes(&slot->items);
+        lead->spent = slot->chunk.end_offset;
+        if (!deliver(&lead->delivery, slot)) {
+            end_waiting(&pipeline->waiting);
+        }
+    } else if (!lead->rewound) {
+        rewind_to(pipeline, lead, &slot->chunk);
+    }
+    /* A slot keeps its memory for the next chunk, but not if the whole ring could not afford it. */
+    if (pipeline->ring_size > 1 &&
+        items_bytes(&slot->items) > (size_t)2 * BYTES_IN_FLIGHT / pipeline->ring_size) {
+        items_free(&slot->items);
+    }
+    publish(&pipeline->waiting, &pipeline->delivered, pipeline->delivered + 1, 1);
+}
+
+/* ---- Waiting. These return false if the run ends first. ---- */
+
+static bool is_calling_thread(const Pipeline *pipeline, const Worker *worker) {
+    return worker == pipeline->solver->workers;
+}
+
+/* So many chunks must have been framed. The calling thread delivers them itself. */
+static bool await_deliveries(Pipeline *pipeline, const Worker *worker, uint64_t count) {
+    if (!is_calling_thread(pipeline, worker)) {
+        return await(&pipeline->waiting, &pipeline->delivered, count, false);
+    }
+    while (pipeline->delivered < count) {
+        Slot *const oldest = slot_of(pipeline, pipeline->delivered);
+        if (!await(&pipeline->waiting, &oldest->solved, 1, true)) {
+            return false;
+        }
+        retire(pipeline, oldest);
+    }
+    return !pipeline->waiting.over;
+}
+
+/* Waits until this chunk may be framed. Any chunk before it may be waiting for deliveries, so the
+ * calling thread follows them one by one, and delivers what is due. */
+static bool await_framer(Pipeline *pipeline, const Worker *worker, uint64_t number) {
+    uint64_t next = is_calling_thread(pipeline, worker) ? pipeline->framed : number;
+    for (; next <= number; next++) {
+        if (!await(&pipeline->waiting, &pipeline->framed, next, pipeline->framed + 1 >= next) ||
+            !await_deliveries(pipeline, worker, pipeline->deliveries_due)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- One chunk, on any thread ---- */
+
+/* Returns false if the run ends first. */
+static bool learn_form(Pipeline *pipeline, const Worker *worker, uint64_t number, RowForm *form) {
+    Slot *const slot = slot_of(pipeline, number);
+    if (!pipeline->knows_form && !await_framer(pipeline, worker, number)) {
         return false;
     }
     if (pipeline->knows_form) {
@@ -85,7 +166,7 @@ static bool scan_chunk(Pipeline *pipeline, Worker *worker, Slot *slot, uint64_t 
         return true;
     }
     RowForm form;
-    if (!learn_form(pipeline, slot, number, &form)) {
+    if (!learn_form(pipeline, worker, number, &form)) {
         return false;
     }
     slot->items.out_of_memory |= !scan_text(&worker->lines, pipeline->solver->engine.routines, form,
@@ -95,6 +176,34 @@ static bool scan_chunk(Pipeline *pipeline, Worker *worker, Slot *slot, uint64_t 
     return true;
 }
 
+/* Three bytes of bad text can make an error of 200 bytes, so a limit on the input in flight does
+ * not bound memory. The chunks are therefore counted off in groups, by the size of their items. A
+ * group starts only when the one before the last has been delivered. */
+static void limit_items(Pipeline *pipeline, const Items *items, uint64_t number) {
+    pipeline->group_bytes += items_bytes(items);
+    if (pipeline->group_bytes > BYTES_IN_FLIGHT / 2) {
+        pipeline->deliveries_due = pipeline->group_start;
+        pipeline->group_start = number + 1;
+        pipeline->group_bytes = 0;
+    }
+}
+
+/* A reference engine can take minutes over a grid that earlier chunks have gathered. Up
+ * to this size it takes a fraction of a second. */
+static bool takes_long(const tetro_solver *solver, const Items *items) {
+    enum { MANY_CELLS = 1 << 18 };
+    uint64_t cells = 0;
+    for (size_t i = 0; i < items->count && solver->engine.kind != TETRO_ENGINE_SIMD; i++) {
+        const Item *const item = item_at(items, i);
+        if (item->kind == ITEM_BAND || item->kind == ITEM_GRIDS) {
+            const Grid *const grid =
+                item->kind == ITEM_BAND ? &item->band.body : &item->grids.first;
+            cells = MAX(cells, grid->rows * grid->cols);
+        }
+    }
+    return cells > MANY_CELLS;
+}
+
 static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     Slot *const slot = slot_of(pipeline, number);
     Chunk *const chunk = &slot->chunk;
@@ -102,7 +211,7 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     const bool has_bytes =
         chunk->range.size == 0 || fetch_chunk(pipeline->source, &worker->fetched, chunk);
     if ((has_bytes && !scan_chunk(pipeline, worker, slot, number)) ||
-        !await_turn(pipeline, number)) {
+        !await_framer(pipeline, worker, number)) {
         return;
     }
 
@@ -111,9 +220,16 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     if (!slot->dropped) {
         frame_chunk(&pipeline->framer, chunk, &worker->lines, &slot->items);
         slot->gives_up = framer_has_stopped(&pipeline->framer);
+        limit_items(pipeline, &slot->items, number);
     }
-    publish(&pipeline->waiting, &pipeline->framed, number + 1, 1);
+    /* The next chunk's thread may be waiting for this, and the calling thread too. */
+    publish(&pipeline->waiting, &pipeline->framed, number + 1, 2);
 
+    /* The calling thread must not leave earlier answers waiting while it solves for long. */
+    if (is_calling_thread(pipeline, worker) && takes_long(pipeline->solver, &slot->items) &&
+        !await_deliveries(pipeline, worker, number)) {
+        return;
+    }
     if (!slot->dropped) {
         solve_items(pipeline->solver, worker, slot);
     }
@@ -147,29 +263,19 @@ static void help(void *context, uint32_t worker) {
     }
 }
 
-/* ---- The calling thread ---- */
-
-typedef struct {
-    Cutter cutter;
-    size_t row_bytes;
-    bool cut_all;
-    bool crew_started;
-    uint32_t helpers;
-    bool rewound;         /* so nothing is cut until the dropped chunks have left the ring */
-    uint64_t ranges_from; /* the first chunk that may be a range */
-    uint64_t spent;       /* the bytes of input that are delivered */
-    uint64_t released;    /* those that a slot has been given to release */
-} Lead;
+/* ---- Cutting, on the calling thread ---- */
 
 /* Each band repeats three rows of the last, so chunks grow with the rows: to many rows while that
  * stays in cache, and beyond that to a few. Very short rows mean many lines and grids to keep
- * track of, so those chunks shrink. */
-static size_t chunk_bytes(const Tuning *tuning, size_t row_bytes) {
+ * track of, so those chunks shrink. A reference engine takes no bands, and a chunk's answers wait
+ * for each other, so its chunks never grow. */
+static size_t chunk_bytes(const tetro_solver *solver, size_t row_bytes) {
+    const Tuning *const tuning = &solver->tuning;
     const size_t many_rows = MIN(tuning->rows_per_chunk * row_bytes, LARGEST_SHARED_CHUNK / 2);
     const size_t few_rows = MIN(tuning->rows_per_chunk / 4 * row_bytes, 4 * LARGEST_SHARED_CHUNK);
     const size_t usual =
         row_bytes > 0 && row_bytes < 64 ? (tuning->chunk_bytes + 3) / 4 : tuning->chunk_bytes;
-    return MAX(usual, MAX(many_rows, few_rows));
+    return solver->engine.kind == TETRO_ENGINE_SIMD ? MAX(usual, MAX(many_rows, few_rows)) : usual;
 }
 
 /* Threads pay only for much input that comes faster than one thread can take it. */
@@ -177,7 +283,7 @@ static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
     tetro_solver *const solver = pipeline->solver;
     const Source *const source = &lead->cutter.source;
     const bool plenty = MAX(source->size, source->pulled) >= solver->tuning.threads_from;
-    const bool flowing = chunk->size > chunk_bytes(&solver->tuning, lead->row_bytes) / 4 * 3;
+    const bool flowing = chunk->size > chunk_bytes(solver, lead->row_bytes) / 4 * 3;
     if (solver->threads > 1 && !solver->gives_views && !lead->crew_started && plenty && flowing &&
         !chunk->last) {
         lead->crew_started = true;
@@ -190,8 +296,9 @@ size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted) {
     return threads == 1 ? 1 : MIN(MAX(bytes / wanted, LEAST_RING_SIZE), threads * SLOTS_PER_THREAD);
 }
 
-/* With no helper, or a chunk too large to share, nothing is gained. A table's first lines are held
- * to their turn, and a chunk that was dropped would have had it. */
+/* Byte ranges gain nothing with no helper, or with a chunk too large to share. Nor may a text's
+ * first chunks be ranges: those change the framer before they are scanned, to learn the form of the
+ * rows, and a chunk that is dropped and cut again would change it twice. */
 static bool may_cut_range(const Pipeline *pipeline, const Lead *lead, size_t wanted) {
     return lead->helpers > 0 && wanted <= LARGEST_SHARED_CHUNK &&
            pipeline->cut >= lead->ranges_from &&
@@ -205,76 +312,87 @@ static void hand_over_spent_bytes(const Pipeline *pipeline, Lead *lead, Slot *sl
     lead->released = end;
 }
 
+/* Only an empty ring can change its size. Each thread needs two slots to keep busy, so a small ring
+ * leaves some threads idle. */
+static void restart_ring(Pipeline *pipeline, Lead *lead, size_t size) {
+    pipeline->ring_start = pipeline->cut;
+    pipeline->ring_size = size;
+    pipeline->dropping = lead->rewound = false;
+    publish(&pipeline->waiting, &pipeline->crew_size, (size + 1) / 2, MAX_THREADS);
+}
+
+/* A ring of the wrong size takes no chunk, so that it drains and restarts. Draining idles threads,
+ * so it is done only for a ring that is half as large again as would fit, or half the size. */
+static bool ring_has_room(const Pipeline *pipeline, size_t fitting) {
+    const size_t size = pipeline->ring_size;
+    const bool fits = size <= fitting + fitting / 2 && 2 * size > fitting;
+    return fits && pipeline->cut - pipeline->delivered < size;
+}
+
+/* A chunk runs on to the end of a line, so it may take twice its share of the ring. */
+static size_t largest_shared_chunk(const Pipeline *pipeline, size_t wanted) {
+    return MIN(2 * MAX(BYTES_IN_FLIGHT / pipeline->ring_size, wanted), LARGEST_SHARED_CHUNK);
+}
+
+/* The chunk is claimed before it is published, so no helper can take it. Thus only slot 0 and the
+ * calling thread's memory ever grow to hold a chunk that is too large to share. */
+static void process_alone(Pipeline *pipeline, Lead *lead, const Slot *slot) {
+    const uint64_t number = pipeline->cut;
+    pipeline->claimed = number + 1;
+    pipeline->cut = number + 1;
+    consider_crew(pipeline, lead, &slot->chunk);
+    process(pipeline, &pipeline->solver->workers[0], number);
+}
+
+/* A lone chunk wakes no helper: the calling thread takes it while its bytes are in its cache. */
+static void share_chunk(Pipeline *pipeline) {
+    const uint64_t number = pipeline->cut;
+    publish(&pipeline->waiting, &pipeline->cut, number + 1, number > pipeline->claimed);
+}
+
 /* Returns false if no chunk can be cut until the ring has moved on. */
 static bool cut_next(Pipeline *pipeline, Lead *lead) {
-    tetro_solver *const solver = pipeline->solver;
-    const uint64_t number = pipeline->cut;
-    const uint64_t in_ring = number - pipeline->delivered;
-    const size_t wanted = chunk_bytes(&solver->tuning, lead->row_bytes);
-    const size_t fitting = fitting_ring_size(&solver->tuning, lead->helpers + 1, wanted);
-    if (in_ring == 0) {
-        pipeline->ring_start = number;
-        pipeline->ring_size = fitting;
-        pipeline->dropping = lead->rewound = false;
-        publish(&pipeline->waiting, &pipeline->crew_size, (fitting + 1) / 2, MAX_THREADS);
+    const tetro_solver *const solver = pipeline->solver;
+    const bool is_empty = pipeline->cut == pipeline->delivered;
+    const size_t wanted = chunk_bytes(solver, lead->row_bytes);
+    const size_t fitting =
+        fitting_ring_size(&solver->tuning, lead->helpers + 1, MAX(wanted, lead->item_bytes));
+    if (is_empty) {
+        restart_ring(pipeline, lead, fitting);
     }
-    /* A ring that is far from the fitting size is left to drain. */
-    const size_t size = pipeline->ring_size;
-    if (lead->cut_all || lead->rewound || in_ring == size || size > fitting + fitting / 2 ||
-        2 * size <= fitting) {
+    if (lead->cut_all || lead->rewound || !ring_has_room(pipeline, fitting)) {
         return false;
     }
-    const size_t largest_shared =
-        MIN(MAX(2 * BYTES_IN_FLIGHT / size, 2 * wanted), LARGEST_SHARED_CHUNK);
+
+    Slot *const slot = slot_of(pipeline, pipeline->cut);
+    const size_t largest = largest_shared_chunk(pipeline, wanted);
     lead->cutter.cuts_ranges = may_cut_range(pipeline, lead, wanted);
-    Slot *const slot = slot_of(pipeline, number);
-    if (!cut_chunk(&lead->cutter, &slot->text, wanted, in_ring == 0 ? CUT_ALONE : largest_shared,
+    if (!cut_chunk(&lead->cutter, &slot->text, wanted, is_empty ? CUT_ALONE : largest,
                    &slot->chunk)) {
         return false;
     }
     hand_over_spent_bytes(pipeline, lead, slot);
     slot->solved = 0;
     lead->cut_all = slot->chunk.last;
-    if (in_ring == 0 && (lead->helpers == 0 || slot->chunk.size > largest_shared)) {
-        /* Claimed before it is published, so only slot 0 and worker 0 ever grow to such a size. */
-        pipeline->claimed = number + 1;
-        pipeline->cut = number + 1;
-        consider_crew(pipeline, lead, &slot->chunk);
-        process(pipeline, &solver->workers[0], number);
+
+    if (is_empty && (lead->helpers == 0 || slot->chunk.size > largest)) {
+        process_alone(pipeline, lead, slot);
     } else {
-        /* The calling thread takes a lone chunk itself, while its bytes are still in its cache. */
-        publish(&pipeline->waiting, &pipeline->cut, number + 1, number > pipeline->claimed);
+        share_chunk(pipeline);
     }
     return true;
 }
 
-/* Returns false once the run is over. */
-static bool retire(Pipeline *pipeline, Lead *lead, Delivery *delivery, const Slot *slot) {
-    pipeline->delivered++;
-    if (!slot->dropped) {
-        lead->row_bytes = slot->row_bytes;
-        lead->spent = slot->chunk.end_offset;
-        return deliver(delivery, slot);
-    }
-    if (!lead->rewound) {
-        cutter_rewind(&lead->cutter, &slot->chunk);
-        lead->rewound = true;
-        lead->cut_all = false;
-        /* At most half of the chunks are then ever dropped, whatever the input. */
-        lead->ranges_from = pipeline->cut + pipeline->ring_size;
-    }
-    return true;
-}
+/* ---- The run ---- */
 
-static void lead_run(Pipeline *pipeline, Lead *lead, Delivery *delivery) {
-    for (;;) {
-        const bool empty = pipeline->delivered == pipeline->cut;
+/* Delivering comes first, then cutting, since no other thread can do either. */
+static void lead_run(Pipeline *pipeline) {
+    while (!pipeline->waiting.over) {
+        const bool is_empty = pipeline->delivered == pipeline->cut;
         Slot *const oldest = slot_of(pipeline, pipeline->delivered);
-        if (!empty && oldest->solved) {
-            if (!retire(pipeline, lead, delivery, oldest)) {
-                return;
-            }
-        } else if (!cut_next(pipeline, lead) && !process_next(pipeline, 0)) {
+        if (!is_empty && oldest->solved) {
+            retire(pipeline, oldest);
+        } else if (!cut_next(pipeline, pipeline->lead) && !process_next(pipeline, 0)) {
             await(&pipeline->waiting, &oldest->solved, 1, true);
         }
     }
@@ -285,8 +403,12 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn 
     solver_begin(solver);
     Lead lead = {.cutter = {.source = source,
                             .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
-                            .utf16_staging = &solver->utf16_staging}};
+                            .slow_engine = solver->engine.kind != TETRO_ENGINE_SIMD,
+                            .utf16_staging = &solver->utf16_staging},
+                 .delivery = {solver, on_event, context, .file = source.file}};
+    lead.delivery.event.view = solver->gives_views ? &lead.delivery.view : NULL;
     Pipeline pipeline = {.solver = solver,
+                         .lead = &lead,
                          .source = &source,
                          .release = release,
                          .context = context,
@@ -296,11 +418,8 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn 
                                      .whole_grids = solver->gives_views ||
                                                     solver->engine.kind != TETRO_ENGINE_SIMD};
     framer_start(&pipeline.framer, &settings, &solver->framer_memory);
-    Delivery delivery = {solver, on_event, context, .file = source.file};
-    delivery.event.view = solver->gives_views ? &delivery.view : NULL;
-    lead_run(&pipeline, &lead, &delivery);
+    lead_run(&pipeline);
 
-    end_waiting(&pipeline.waiting);
     crew_join(solver, lead.helpers);
     pthread_mutex_destroy(&pipeline.waiting.lock);
     return solver->fault.status;

@@ -51,10 +51,12 @@ typedef struct {
 /* What is asked of cut_text and cut_npy. Each returns true if it has cut a chunk. It returns false
  * if the request does not allow one now, or with the fault of the chunk or the source set. */
 typedef struct {
-    size_t wanted;  /* the chunk's rough size */
-    size_t largest; /* the size that it must not pass */
-    bool may_wait;  /* for input to arrive */
-    bool may_skip;  /* so the chunk may be a byte range */
+    size_t wanted;    /* the chunk's rough size */
+    size_t largest;   /* the size that it must not pass */
+    bool may_wait;    /* for input to arrive */
+    bool may_skip;    /* so the chunk may be a byte range */
+    bool slow_engine; /* so the chunk has no more grids than it must, as their answers come together
+                       */
 } CutRequest;
 
 /* Makes the chunk of the first `size` bytes of the source's window. */

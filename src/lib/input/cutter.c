@@ -36,11 +36,9 @@ static bool start_format(Cutter *cutter, const Signature *signature, Fault *faul
         start_text(cutter, POSITION_LINE_START);
         return true;
     case FILE_ZIP:
-        return fault_at(
-            fault, 0, 0,
-            "this is a zip archive; run: unzip -p FILE | tetro (if it is an xlsx "
-            "workbook, save the sheet as CSV instead, and run: tetro solve --layout bare "
-            "FILE.csv)");
+        return fault_at(fault, 0, 0,
+                        "this is a zip archive; run: unzip -p FILE | tetro (if it is an xlsx "
+                        "workbook, save the sheet as CSV instead, and use --layout bare)");
     case FILE_COMPRESSED: break;
     }
     return fault_at(fault, 0, 0,
@@ -86,7 +84,8 @@ static bool cut_first(Cutter *cutter, CutRequest request, Chunk *chunk) {
 bool cut_chunk(Cutter *cutter, Buffer *storage, size_t wanted, size_t largest, Chunk *chunk) {
     Source *const source = &cutter->source;
     const CutRequest request = {wanted, largest, .may_wait = largest == CUT_ALONE,
-                                .may_skip = cutter->cuts_ranges};
+                                .may_skip = cutter->cuts_ranges,
+                                .slow_engine = cutter->slow_engine};
     /* A sliced line and an array in Fortran order stay in the window for many chunks. Moving the
      * window to each chunk's own storage would copy all of it every time. */
     const bool window_is_kept = cutter->text.sliced_size > 0 || cutter->npy.next_grid > 0;

@@ -19,6 +19,7 @@ typedef struct {
      * is dropped. A line that is longer than this may be cut short, and then ends the input. */
     size_t verbatim_up_to;
     bool slices_lines; /* a long line may come in several chunks, as it may hold many grids */
+    bool slow_engine;  /* so a chunk has no more grids than it must */
     bool cuts_ranges;  /* chunks may be byte ranges; this may change between chunks */
 
     Format format;

@@ -1,9 +1,11 @@
 #include "lib/input/items.h"
 
+#include <string.h>
+
 void items_clear(Items *items) {
     items->count = 0;
     items->grid_count = 0;
-    items->fault_count = 0;
+    items->fault_bytes = 0;
     items->out_of_memory = false;
 }
 
@@ -16,12 +18,13 @@ void items_free(Items *items) {
 }
 
 void items_add_fault(Items *items, ItemKind kind, uint64_t line, const Fault *fault) {
-    items->out_of_memory |=
-        !buffer_reserve(&items->faults, (items->fault_count + 1) * sizeof(Fault));
+    items->out_of_memory |= !buffer_reserve(&items->faults, items->fault_bytes + sizeof(Fault));
     Item *const item = items_add(items, kind, line);
     if (item) {
-        item->fault = items->fault_count++;
-        ((Fault *)items->faults.data)[item->fault] = *fault;
+        item->fault = items->fault_bytes;
+        memcpy((char *)items->faults.data + item->fault, fault, sizeof *fault);
+        const size_t used = offsetof(Fault, message) + strlen(fault->message) + 1;
+        items->fault_bytes += (used + _Alignof(Fault) - 1) / _Alignof(Fault) * _Alignof(Fault);
     }
 }
 

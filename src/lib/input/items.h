@@ -34,7 +34,7 @@ typedef struct {
             Band band;
             Placement best; /* filled in by whoever solves the band */
         };
-        size_t fault; /* an index, for an error, a note or a warning */
+        size_t fault; /* an offset in `faults`, for an error, a note or a warning */
         int64_t answer;
     };
 } Item;
@@ -44,10 +44,10 @@ typedef struct {
     size_t count;
     /* The results of runs, from each one's `grids_before` on. */
     size_t grid_count;
-    Buffer sums;  /* int64_t */
-    Buffer spots; /* Spot */
-    Buffer faults;
-    size_t fault_count;
+    Buffer sums;   /* int64_t */
+    Buffer spots;  /* Spot */
+    Buffer faults; /* each Fault ends where its message does, and the next overlaps the rest */
+    size_t fault_bytes;
     /* The rows that earlier chunks gave to this one's first band. */
     Buffer above_cells;
     Grid above;
@@ -62,7 +62,12 @@ ALWAYS_INLINE Item *item_at(const Items *items, size_t index) {
 }
 
 ALWAYS_INLINE const Fault *fault_of_item(const Items *items, const Item *item) {
-    return (const Fault *)items->faults.data + item->fault;
+    return (const Fault *)((const char *)items->faults.data + item->fault);
+}
+
+/* The memory that the items and their faults take. It can be many times the size of their text. */
+ALWAYS_INLINE size_t items_bytes(const Items *items) {
+    return items->count * sizeof(Item) + items->fault_bytes;
 }
 
 /* Returns null if memory has run out. */

@@ -74,8 +74,8 @@ static bool cut_fortran_order(NpyCutter *cutter, Source *source, CutRequest requ
         !require_bytes(cutter, source, size, request.may_wait, &chunk->fault)) {
         return false;
     }
-    const uint64_t wanted_grids =
-        MAX(request.wanted / (array->data_size / array->grids), MIN(request.wanted, LEAST_GRIDS));
+    const uint64_t wanted_grids = MAX(request.wanted / (array->data_size / array->grids),
+                                      request.slow_engine ? 1 : MIN(request.wanted, LEAST_GRIDS));
     chunk->bytes = source->window;
     chunk->size = size;
     chunk->first_grid = cutter->next_grid;
