@@ -74,11 +74,90 @@ test_a_download_that_is_still_growing_commits_nothing() {
 test_options_in_the_environment_lose_no_member() {
     needs xz bzip2
     { sample 1 | xz && sample 2 | xz; } >input
-    XZ_OPT=--single-stream exits 0 tetro solve input
-    is out 19 20
+    for variable in XZ_OPT XZ_DEFAULTS; do
+        exits 0 env $variable=--single-stream tetro solve input
+        is out 19 20
+    done
     { sample 1 | bzip2 && printf X && sample 2 | bzip2 | tail -c +2; } >input
     BZIP=-q BZIP2=-q exits 1 tetro solve input
     has err "trailing garbage"
+}
+
+test_a_decompressor_that_stops_early_has_failed() {
+    printf '\037\213 and more' >input
+    mkdir bin
+    printf '#!/bin/sh\ndd bs=2 count=1 >/dev/null 2>&1\ncat "%s"\n' "$SAMPLES" >bin/gzip
+    chmod +x bin/gzip
+    echo old >report
+    PATH=$PWD/bin:$PATH exits 1 tetro solve -k -o report input
+    has err "gzip failed to read the whole file"
+    is report old
+}
+
+# It takes a member whose header is damaged for the end of the file, and says nothing.
+test_busybox_gzip_loses_no_member() {
+    needs busybox gzip
+    make_batch
+    sample 1 | gzip >first
+    gzip -1 <input >second
+    mkdir bin
+    ln -s "$(command -v busybox)" bin/gzip
+    cat first second >whole
+    PATH=$PWD/bin:$PATH exits 0 tetro solve whole
+    { echo 19 && cat expected; } | cmp - out
+    { cat first && printf X && tail -c +2 second; } >damaged
+    PATH=$PWD/bin:$PATH exits 1 tetro solve damaged
+    has err "gzip failed to read the whole file"
+}
+
+# From a pipe, zstd does not know that the input is small, and so declares the whole window.
+test_zstd_with_a_long_window() {
+    needs zstd
+    for bits in 29 30; do
+        sample 1 | zstd --single-thread -1 --long=$bits >input
+        exits 1 zstd -t input
+        exits 0 tetro solve input
+        is out 19
+    done
+}
+
+test_bad_text_ends_the_run_however_much_follows() {
+    printf '\037\213' >input
+    pretend gzip "printf '1 4\n1 x 3 4\n'; exec yes"
+    exits 1 tetro solve input
+    has err '"x" is not a number'
+    child_is_gone
+    # Nothing has vouched for the answers before the error.
+    pretend gzip "printf '1 4 1 2 3 4 1 4 x\n'; exec sleep 600"
+    echo old >report
+    exits 1 tetro solve -k --layout tokens -o report input
+    is report old
+    child_is_gone
+}
+
+test_damage_that_is_found_soon_after_bad_text_is_reported() {
+    printf '\037\213' >input
+    pretend gzip "printf '1 4\n1 x 3 4\n'; echo crc error >&2; exit 1"
+    exits 1 tetro solve input
+    has err "crc error"
+}
+
+test_one_grid_is_shown_only_with_its_checksum() {
+    printf '\037\213' >input
+    pretend gzip "cat '$SAMPLES'; sleep 1.3; exit 1"
+    exits 1 tetro show --grid 1 input
+    has err "gzip failed"
+}
+
+test_a_decompressor_is_killed_once_an_earlier_file_stops_the_run() {
+    printf '\375\067\172\130\132' >first
+    printf '\037\213' >second
+    pretend xz "until [ -e started ]; do sleep 0.02; done; exit 1"
+    pretend gzip "echo \$\$ >started; exec sleep 600"
+    MANY_CPUS=1 exits 1 faulty solve -j 2 first second
+    has_no err second
+    mv started pid
+    child_is_gone
 }
 
 test_a_last_line_with_no_end_waits_for_success() {

@@ -58,6 +58,51 @@ test_bad_data_leaves_the_old_file_unless_the_run_goes_on() {
     is folder/file 19 error
 }
 
+test_input_that_changes_leaves_the_old_file_even_if_the_run_goes_on() {
+    make_old_file
+    make_batch
+    mv input whole
+    head -n 410 whole >small
+    for source in whole small; do
+        for fault in shrink grow overwrite; do
+            for way in "faulty solve -k" "NO_MAPPING=1 faulty solve -k"; do
+                cp $source input
+                touch -d yesterday input
+                # shellcheck disable=SC2086
+                FAULT=$fault FAULT_AT=8192 exits 3 env $way -o folder/file input "$SAMPLES"
+                has err "folder/file: not written"
+                holds_only_the_old_file
+            done
+        done
+    done
+    # A file that is missing has no answers to distrust.
+    exits 3 tetro solve -k -o folder/file missing "$SAMPLES"
+    is folder/file error 19 20 7
+}
+
+test_csv_guards_every_name_that_could_start_a_formula() {
+    for name in $'\n=1' ＝1 ＋1 －1 ＠1; do
+        sample 1 >"$name"
+        exits 0 tetro solve --format csv "$name"
+        [[ $(tail -n +2 out | tr -d '"') == "./$name,1,1,"* ]]
+    done
+    sample 1 >Ａ
+    exits 0 tetro solve --format csv Ａ
+    has_no out ./
+}
+
+test_keeping_going_ends_with_a_count_of_failures() {
+    { sample 1 && printf '2 2\n1 x\n3 4\n' && sample 2; } >damaged
+    exits 1 tetro solve -k damaged "$SAMPLES" damaged
+    tail -n 1 err >last
+    is last "tetro: 2 of 9 grids failed"
+    exits 3 tetro solve -k damaged missing
+    tail -n 1 err >last
+    is last "tetro: 1 of 3 grids failed, and so did 1 whole file"
+    exits 0 tetro solve -k "$SAMPLES"
+    is err
+}
+
 test_never_replaces_an_input() {
     sample 1 >a.txt
     exits 2 tetro a.txt -o ./a.txt

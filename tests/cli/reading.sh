@@ -128,7 +128,10 @@ test_each_way_of_reading_is_taken() {
     needs strace
     make_batch
     exits 0 strace -f -o calls -e trace=fcntl "$BUILT/tetro" < <(cat input)
-    has calls "F_SETPIPE_SZ, 262144"
+    # Where pages are large, a pipe has that much room already.
+    local room
+    room=$(sed -n 's/.*F_GETPIPE_SZ.*= \([0-9]*\)$/\1/p' calls)
+    [ "$room" -ge 262144 ] || has calls "F_SETPIPE_SZ, 262144"
     exits 0 strace -f -o calls -e trace=mmap "$BUILT/tetro" solve input
     has calls "mmap(NULL, $(wc -c <input), PROT_READ, MAP_SHARED"
     MANY_CPUS=1 exits 0 strace -f -o calls -e trace=mmap "$BUILT/faulty" solve -j 2 input input

@@ -106,7 +106,10 @@ test_one_grid_among_bad_ones() {
     is err
     exits 1 tetro show --grid 3 damaged.txt
     has err "grid 2:"
+    has err "use -k to go on to grid 3"
     is out
+    exits 1 tetro show --grid 2 damaged.txt
+    has_no err "use -k"
     CODE=1 picks_grid 3 damaged.txt -k
     has err "grid 2:"
     has_no err "grid 4"

@@ -1,11 +1,21 @@
 # shellcheck shell=bash
-# A signal leaves whole records and nothing else, and a slow reader loses no message.
+# A signal leaves the finished records and nothing else, and a slow reader loses no message.
 # shellcheck source=tests/tools/interrupt.sh
 . "$ROOT/tests/tools/interrupt.sh"
 
 test_output_ends_with_a_whole_record() {
     needs python3
     cut_each_kind_of_output 2
+}
+
+test_signal_first_writes_the_finished_answers() {
+    make_tests 200
+    for finished in 3 187; do
+        SIGNAL_AT=$finished exits 143 faulty solve -j 1 tests
+        [ "$(grep -cx 19 out)" = $finished ]
+        SIGNAL_AT=$finished exits 143 faulty validate -j 1 tests
+        [ "$(grep -c ': ok$' out)" = $finished ]
+    done
 }
 
 # Sanitizers and emulators keep some signals for themselves.

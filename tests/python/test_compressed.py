@@ -88,6 +88,14 @@ def test_zeros_after_a_member(tmp_path, suffix):
     assert sums(path) == [SUM, SUM]
 
 
+@pytest.mark.skipif(".zst" not in COMPRESSORS, reason="needs Python 3.14")
+def test_zstd_with_a_long_window(tmp_path):
+    """A stream of unknown size declares the whole window."""
+    compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 29})
+    (path := tmp_path / "grids.zst").write_bytes(compressor.compress(TEXT) + compressor.flush())
+    assert sums(path) == [SUM]
+
+
 def test_plain_text_that_kept_the_name(path):
     path.write_bytes(TEXT)
     assert sums(path) == [SUM]

@@ -18,16 +18,22 @@ from pathlib import Path
 
 ASKING_TO_END = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM]
 NOT_ENDING = "KILL STOP TSTP TTIN TTOU CONT CHLD URG WINCH PIPE XFSZ"
+if sys.platform != "linux":
+    NOT_ENDING += " IO INFO"
 PATIENCE = 60  # seconds, which only a hang uses up
 
 
 def channel(kind):
     """Returns a descriptor to read and one to write."""
     if kind == "pipe":
-        return os.pipe()
-    reader, writer = socket.socketpair()
-    writer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-    return reader.detach(), writer.detach()
+        reader, writer = os.pipe()
+        if sys.platform == "linux":
+            # A pipe has 16 pages, and where pages are large it could take a command's whole output.
+            fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 64 << 10)
+        return reader, writer
+    near, far = socket.socketpair()
+    far.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    return near.detach(), far.detach()
 
 
 def whole_records(rounds, *command):

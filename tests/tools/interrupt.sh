@@ -8,7 +8,8 @@ interrupt() {
 # make_tests COUNT: copies of the first sample, in "tests"
 make_tests() {
     mkdir -p tests
-    awk -v count="$1" -v grid="$(sample 1)" 'BEGIN {
+    GRID=$(sample 1) awk -v count="$1" 'BEGIN {
+        grid = ENVIRON["GRID"]
         for (i = 1; i <= count; i++) { name = sprintf("tests/%04d.in", i); print grid >name; close(name) } }'
 }
 

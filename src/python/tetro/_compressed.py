@@ -7,6 +7,7 @@ of the file, and say nothing.
 import importlib
 import io
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,14 @@ class _Format:
     padding: bytes = b""  # may follow a member, any number of times
 
 
+def _start_zstd_frame(zstd: Any) -> Any:
+    """Unless it is told so, zstd refuses the windows above 128 MiB that `zstd --long` can write."""
+    largest_window = 31 if sys.maxsize > 1 << 32 else 30
+    return zstd.ZstdDecompressor(
+        options={zstd.DecompressionParameter.window_log_max: largest_window}
+    )
+
+
 _ZSTD_SKIPPABLE = tuple(bytes([first]) + b"*M\x18" for first in range(0x50, 0x60))
 _FORMATS = {
     ".gz": _Format(
@@ -35,7 +44,7 @@ _FORMATS = {
     ".bz2": _Format("bz2", lambda bz2: bz2.BZ2Decompressor(), "", (b"BZh",)),
     ".zst": _Format(
         "compression.zstd",
-        lambda zstd: zstd.ZstdDecompressor(),
+        _start_zstd_frame,
         "ZstdError",
         (b"(\xb5/\xfd", *_ZSTD_SKIPPABLE),
     ),
@@ -43,7 +52,7 @@ _FORMATS = {
 
 
 class _Decompressing(Reader):
-    """The bytes of each member in turn."""
+    """The bytes of each member, in order."""
 
     def __init__(self, file: io.FileIO, kind: _Format) -> None:
         super().__init__(file)
