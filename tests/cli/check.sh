@@ -97,6 +97,9 @@ test_the_jury_is_told_the_cause_of_its_fault() {
     is err "FAIL wrong: the jury's answer for grid 1 is wrong"
     exits 3 tetro check --protocol cms input malformed answer
     is err 'FAIL malformed:1:1: "x" is not a number'
+    tetro gen --npy --rows 4 --cols 4 -o array
+    exits 3 tetro check --protocol cms input array answer
+    is err "FAIL array: answers must be text, not .npy"
 }
 
 test_output_from_standard_input() {
@@ -162,4 +165,17 @@ test_endless_output_is_a_wrong_answer() {
     done
     has feedback/judgemessage.txt "64 MiB"
     exits 2 tetro check --protocol testlib input /dev/zero answer
+}
+
+test_a_small_stack_is_enough() {
+    needs_plain_build
+    make_test
+    echo 18 >output
+    ulimit -s 128
+    exits 1 tetro check --protocol testlib input output answer report -appes
+    exits 43 tetro check --protocol kattis input answer feedback <output
+    exits 0 tetro check --protocol cms input answer output
+    printf 'compare 1 1\n12solve 8\n1 2 3 4\n' | exits 0 tetro worker --layout bare
+    has out '"wrong_answer"'
+    has out '"sum":10'
 }

@@ -36,6 +36,8 @@ TEST(judge_compares_with_the_answer_alone) {
         {"only blanks", KATTIS(TETRO_CHECK_SPACES), "x", " \n", TETRO_JURY_FAULT, "has no number",
          "has no number"},
         {"a fault after a wrong sum", {0}, "1", "7 8x", TETRO_JURY_FAULT, "cannot be read", "8x"},
+        {"a malformed word", KATTIS(TETRO_CHECK_SPACES), "1", "8x", TETRO_JURY_FAULT,
+         "cannot be read", "8x"},
         {"a label", {0}, "7", "#1 7", TETRO_JURY_FAULT, "cannot be read", "no labels"},
         {"a huge number", KATTIS(TETRO_CHECK_SPACES), "1000000000000000000", "99999999999999999999",
          TETRO_JURY_FAULT, "cannot be read", "too large"},

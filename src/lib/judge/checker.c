@@ -191,7 +191,8 @@ static bool take_jury_sum(Checker *checker, int64_t *value) {
     tetro_answers *const jury = &checker->jury;
     Word word;
     bool found = false;
-    if (!has_flag(checker, TETRO_CHECK_SPACES)) {
+    const bool reads_words = has_flag(checker, TETRO_CHECK_SPACES);
+    if (!reads_words) {
         found = answers_next(jury) &&
                 (jury->answer.label < 0 || fault_at(&jury->fault, jury->answer.line, 1,
                                                     "a checker's answers can have no labels"));
@@ -203,8 +204,11 @@ static bool take_jury_sum(Checker *checker, int64_t *value) {
     if (checker->jury_words.source.failure != TETRO_OK) {
         fault_of(&jury->fault, checker->jury_words.source.failure);
     }
-    if (jury->fault.status != TETRO_OK) {
+    /* A fault of the answer reader with no line names the file's format, and quotes nothing. */
+    if (jury->fault.status != TETRO_OK && (jury->fault.line > 0 || reads_words)) {
         blame_file(checker, TETRO_ROLE_ANSWER, &jury->fault);
+    } else if (jury->fault.status != TETRO_OK) {
+        *blame(checker, TETRO_JURY_FAULT, TETRO_ROLE_ANSWER) = jury->fault;
     }
     return found;
 }

@@ -24,10 +24,10 @@ typedef struct {
     char feedback_path[PATH_CAPACITY];
 } Arguments;
 
-/* A verdict, worded for the judge that called the checker. */
+/* What to report: the library's verdict, or the reason that there is none. */
 typedef struct {
     tetro_outcome outcome;
-    Description message; /* one line, safe for a terminal */
+    Failure message; /* even of an accepted output */
 } Ruling;
 
 /* ---- Arguments ---- */
@@ -129,7 +129,7 @@ static bool writes_what_it_reads(int32_t protocol, const Arguments *arguments) {
 /* ---- Judging ---- */
 
 static Ruling blame_jury(const Failure *failure) {
-    return (Ruling){TETRO_JURY_FAULT, describe_failure(failure)};
+    return (Ruling){TETRO_JURY_FAULT, *failure};
 }
 
 enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
@@ -160,15 +160,16 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
         return blame_jury(&failure);
     }
     if (missing && verdict->outcome != TETRO_JURY_FAULT) {
-        return (Ruling){TETRO_WRONG_FORMAT, {"cannot open the output: there is no such file"}};
+        return (Ruling){TETRO_WRONG_FORMAT,
+                        {.fault.message = "cannot open the output: there is no such file"}};
     }
-    /* Of the jury's faults, a wrong sum has no line, and its detail gives the right sum away. */
+    /* The detail of a wrong jury's sum gives the right one away. A syntax error has a line. */
     tetro_verdict shown = *verdict;
     if (arguments->hides_sums && shown.culprit == TETRO_ROLE_ANSWER && shown.line == 0) {
         shown.detail = shown.message;
     }
     return (Ruling){(tetro_outcome)shown.outcome,
-                    describe_verdict(&shown, files[INPUT].path, files[ANSWER].path)};
+                    failure_from_verdict(&shown, files[INPUT].path, files[ANSWER].path)};
 }
 
 static Ruling judge(const Options *options, const Arguments *arguments) {
@@ -194,17 +195,22 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
 
 /* ---- Reporting ---- */
 
-static const char *const outcome_words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+/* Writes testlib's line to standard error. Returns testlib's exit code. */
+static int say_ruling(const Ruling *ruling) {
+    static const char *const words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+    say_plainly("%s %s", words[ruling->outcome], describe_failure(&ruling->message).text);
+    return (int)ruling->outcome;
+}
 
 /* The XML is all ASCII, so it is right in whichever encoding the judge assumes. */
-static void write_xml(Output *output, const Ruling *ruling) {
+static void write_xml(Output *output, tetro_outcome outcome, const char *message) {
     static const char *const outcomes[] = {"accepted", "wrong-answer", "presentation-error",
                                            "fail"};
     output_printf(output,
                   "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"%s\">",
-                  outcomes[ruling->outcome]);
-    const uint8_t *const text = (const uint8_t *)ruling->message.text;
-    for (size_t at = 0, size = strlen(ruling->message.text); at < size;) {
+                  outcomes[outcome]);
+    const uint8_t *const text = (const uint8_t *)message;
+    for (size_t at = 0, size = strlen(message); at < size;) {
         uint32_t code_point = 0;
         const size_t length = utf8_decode(text + at, size - at, &code_point);
         if (length == 1 && !strchr("<>&\"'", text[at])) {
@@ -220,12 +226,13 @@ static void write_xml(Output *output, const Ruling *ruling) {
 /* The judge may hold the report open, or allow only that one file, so it is written in place.
  * Failing to write it is the jury's fault. */
 static void write_report(const char *path, bool xml, Ruling *ruling) {
+    const Description message = describe_failure(&ruling->message);
     static Output output; /* too large for a small stack */
     output_open_in_place(&output, path);
     if (xml) {
-        write_xml(&output, ruling);
+        write_xml(&output, ruling->outcome, message.text);
     } else {
-        output_printf(&output, "%s\n", ruling->message.text);
+        output_printf(&output, "%s\n", message.text);
     }
     const Failure failure = output_finish(&output, true);
     if (has_failed(&failure)) {
@@ -237,16 +244,14 @@ static int report_to_testlib(const Arguments *arguments, Ruling ruling) {
     if (arguments->report) {
         write_report(arguments->report, arguments->xml, &ruling);
     }
-    say_plainly("%s %s", outcome_words[ruling.outcome], ruling.message.text);
-    return (int)ruling.outcome;
+    return say_ruling(&ruling);
 }
 
 static int report_to_kattis(const Arguments *arguments, Ruling ruling) {
     enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
     write_report(arguments->report, false, &ruling);
     if (ruling.outcome == TETRO_JURY_FAULT) {
-        say_plainly("FAIL %s", ruling.message.text);
-        return TETRO_JURY_FAULT;
+        return say_ruling(&ruling);
     }
     return ruling.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
 }
@@ -254,10 +259,9 @@ static int report_to_kattis(const Arguments *arguments, Ruling ruling) {
 /* CMS shows standard error to the contestant, so it gets only the stock phrases. */
 static int report_to_cms(Ruling ruling) {
     if (ruling.outcome == TETRO_JURY_FAULT) {
-        say_plainly("FAIL %s", ruling.message.text);
-        return TETRO_JURY_FAULT;
+        return say_ruling(&ruling);
     }
-    static Output output;
+    static Output output; /* too large for a small stack */
     output_open(&output, NULL);
     output_text(&output, ruling.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
     say_plainly("translate:%s", ruling.outcome == TETRO_ACCEPTED ? "success" : "wrong");

@@ -38,6 +38,15 @@ Failure failure_of_no_memory(const char *path) {
     return failure;
 }
 
+Failure failure_from_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
+    Failure failure = {.grid = verdict->grid};
+    if (verdict->outcome == TETRO_JURY_FAULT) {
+        failure.path = verdict->culprit == TETRO_ROLE_INPUT ? input : answer;
+    }
+    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->detail);
+    return failure;
+}
+
 ExitCode exit_code_of(const Failure *failure) {
     switch (failure->fault.status) {
     case TETRO_OK: return EXIT_OK;
@@ -78,15 +87,6 @@ Description describe_failure(const Failure *failure) {
     snprintf(description.text + length, sizeof description.text - length, "%s%s%s%s", position,
              failure->path ? ": " : "", grid, fault->message);
     return description;
-}
-
-Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer) {
-    Failure failure = {.grid = verdict->grid};
-    if (verdict->outcome == TETRO_JURY_FAULT) {
-        failure.path = verdict->culprit == TETRO_ROLE_INPUT ? input : answer;
-    }
-    fault_at(&failure.fault, verdict->line, verdict->column, "%s", verdict->detail);
-    return describe_failure(&failure);
 }
 
 /* The C library's `stderr` drops what a non-blocking descriptor does not take at once. */

@@ -28,6 +28,9 @@ Failure failure_from_errno(const char *path, const char *action, int error_numbe
 
 Failure failure_of_no_memory(const char *path);
 
+/* The verdict's detail, with its position. A jury's fault gets one of these two paths. */
+Failure failure_from_verdict(const tetro_verdict *verdict, const char *input, const char *answer);
+
 ExitCode exit_code_of(const Failure *failure);
 
 typedef struct {
@@ -39,9 +42,6 @@ Description describe_path(const char *path);
 
 /* As in: a.txt:9:6: grid 2: row 3 has 3 cells, expected 4 */
 Description describe_failure(const Failure *failure);
-
-/* The verdict's detail. A jury's fault is placed in the file that has one of these two names. */
-Description describe_verdict(const tetro_verdict *verdict, const char *input, const char *answer);
 
 /* A line on standard error, after "tetro: ". It waits for a slow reader, even if the descriptor
  * is non-blocking, so the tool never writes to `stderr` itself. */

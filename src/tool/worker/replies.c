@@ -182,10 +182,12 @@ static void print_verdict(Output *output, const tetro_verdict *verdict) {
                                            [TETRO_WRONG_FORMAT] = "wrong_format",
                                            [TETRO_JURY_FAULT] = "jury_fault"};
     /* The contestant is not told where in the jury's files a fault is. */
-    const tetro_verdict for_contestant = {.grid = verdict->grid, .detail = verdict->message};
+    Failure message = {.grid = verdict->grid};
+    fault_at(&message.fault, 0, 0, "%s", verdict->message);
+    const Failure detail = failure_from_verdict(verdict, "input", "answer");
     print_status(output, outcomes[verdict->outcome]);
-    print_string(output, ",\"message\":", describe_verdict(&for_contestant, NULL, NULL).text);
-    print_string(output, ",\"detail\":", describe_verdict(verdict, "input", "answer").text);
+    print_string(output, ",\"message\":", describe_failure(&message).text);
+    print_string(output, ",\"detail\":", describe_failure(&detail).text);
 }
 
 static tetro_status reply_with_verdict(Server *server, const Request *request) {
