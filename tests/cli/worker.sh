@@ -78,11 +78,23 @@ test_an_output_of_any_size_gets_a_verdict() {
 }
 
 test_warnings_are_in_the_reply_and_notes_are_nowhere() {
-    request solve $'a,b\n1,0\n2,0\n3,0\n4,1\n' | exits 0 tetro worker --layout bare
-    has out '"warnings":["line '
-    has out --skip-cols
-    has_no out note
+    tetro gen --rows 4 --cols 1 --count 2 --npy >channel.npy
+    { echo "solve $(wc -c <channel.npy | tr -d ' ')" && cat channel.npy; } | exits 0 tetro worker
+    has out '"warnings":["the array is read as'
+    request solve $'a,b\n1,2\n3,4\n' | exits 0 tetro worker --layout bare
+    has out '"status":"ok"'
+    has_no out title
+    has_no out warnings
     is err
+}
+
+test_a_doubtful_table_is_refused_without_all_cells() {
+    local table=$'a,b\n1,0\n2,0\n3,0\n4,1\n'
+    { request solve "$table" && request check "$table" 10; } | exits 0 tetro worker --layout bare
+    has out '"results":[],"status":"error"'
+    has out jury_fault
+    request check "$table" 10 | exits 0 tetro worker --layout bare --all-cells
+    has out accepted
 }
 
 test_a_line_that_is_no_request_ends_it() {

@@ -94,6 +94,15 @@ def test_compare_blames_an_answer_that_it_cannot_use(answer):
     assert (verdict.outcome, verdict.culprit) == ("jury_fault", "answer")
 
 
+def test_check_takes_the_keywords_that_a_refused_table_asks_for():
+    table = "a,b\n1,0\n2,0\n3,0\n4,1\n"
+    refused = tetro.check(table, "10", layout="bare")
+    assert refused.outcome == "jury_fault"
+    assert "all_cells=True" in refused.detail and "skip_cols=1" in refused.detail
+    assert tetro.check(table, "10", layout="bare", all_cells=True)
+    assert tetro.check(table, "1", layout="bare", skip_lines=1, skip_cols=1)
+
+
 def test_output_that_names_a_file_is_not_opened(tmp_path):
     (tmp_path / "answer").write_text(f"{SUM}\n")
     assert not tetro.check(TEXT, str(tmp_path / "answer"))

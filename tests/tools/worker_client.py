@@ -69,9 +69,8 @@ def solved(options, batch):
     code, records, messages = one_shot(command, options, ("-k", "--layout", "--skip"), "input")
     reply = {"status": ["ok", "error"][code], "results": records}
     for message in messages:
-        if warning := re.fullmatch(r"tetro: input(?::(\d+))?: warning: (.*)", message):
-            place = f"line {warning[1]}: " if int(warning[1] or 0) else ""
-            reply.setdefault("warnings", []).append(place + warning[2])
+        if warning := re.fullmatch(r"tetro: input: warning: (.*)", message):
+            reply.setdefault("warnings", []).append(warning[1])
         elif "error" not in reply:
             error = re.fullmatch(r"tetro: input(?::(\d+):(\d+))?: (?:grid (\d+): )?(.*)", message)
             numbers = zip(["line", "column", "grid"], error.groups())
@@ -112,13 +111,15 @@ def random_batch(draw, options):
     def grid():
         rows, cols = draw.randint(3, 7), draw.randint(4, 7)
         cells = [[draw.randint(1, 1000) for _ in range(cols)] for _ in range(rows)]
-        if "--layout=bare" in options:  # a column that counts draws a warning
+        if "--layout=bare" in options:  # a column that counts is refused
             counts = draw.random() < 0.4
             return [[at, *row] if counts else row for at, row in enumerate(cells)]
         return [*cells, []] if "--layout=blocks" in options else [[rows, cols], *cells]
 
     if draw.random() < 0.1:
         header = b"{'descr': '<i2', 'fortran_order': False, 'shape': (2, 4, 4), }\n"
+        if draw.random() < 0.5:  # a last side of 1 draws a warning
+            header = header.replace(b"4, 4", b"16, 1")
         return b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + draw.randbytes(64)
     end = "\r\n" if "--crlf" in options else "\n"
     lines = [line for _ in range(draw.choice([1, 1, 1, 3])) for line in grid()]

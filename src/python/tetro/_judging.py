@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import Any, Literal, TypeAlias, get_args
 
 from tetro import _core
+from tetro._errors import spell_keywords
 from tetro._files import BinaryFile, Path, Reader
 from tetro._options import INT32_MIN, BatchOptions, Layout, bounds, choice, for_batch
 from tetro._results import Culprit, Outcome, Verdict
@@ -95,6 +96,7 @@ def _judge(
             _tolerance("absolute_tolerance", absolute_tolerance),
             _tolerance("relative_tolerance", relative_tolerance),
         )
+    message, detail = spell_keywords(message), spell_keywords(detail)
     # Both lists are in the order of tetro.h's enums.
     outcomes, culprits = get_args(Outcome), (None, *get_args(Culprit))
     return Verdict(outcomes[outcome], message, culprits[culprit], grid, line, column, detail)
@@ -111,6 +113,9 @@ def check(
     absolute_tolerance: float | None = None,
     relative_tolerance: float | None = None,
     layout: Layout = "rows",
+    skip_lines: int | None = None,
+    skip_cols: int | None = None,
+    all_cells: bool = False,
     threads: int = 1,
 ) -> Verdict:
     """Solves `input`, and judges a contestant's `output` by that. The verdict is true if accepted.
@@ -120,10 +125,12 @@ def check(
 
     `rules` are those of testlib's ncmp or of Kattis's default validator. Only Kattis's have
     `exact_spaces` and the tolerances. With `discreet`, the verdict's `detail` is its `message`.
+    The last five keywords say how to read `input`, as they do for `solve_file`.
     """
     parts = {"input": input, "output": output} | ({} if answer is None else {"answer": answer})
     tolerances = absolute_tolerance, relative_tolerance
-    return _judge(parts, for_batch(layout, threads), rules, discreet, exact_spaces, *tolerances)
+    options = for_batch(layout, threads, False, skip_lines, skip_cols, all_cells)
+    return _judge(parts, options, rules, discreet, exact_spaces, *tolerances)
 
 
 def compare(

@@ -4,7 +4,6 @@
 #include "tool/jobs/records.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* A solver is made when a request first needs it. `solve` has its own, because only it may have
  * TETRO_KEEP_GOING. */
@@ -35,9 +34,8 @@ static void print_status(Output *output, const char *status) {
     output_text(output, "\"");
 }
 
-/* `key` comes with its punctuation. */
-static void print_string(Output *output, const char *key, const char *value) {
-    output_text(output, key);
+static void print_string(Output *output, const char *before, const char *value) {
+    output_text(output, before);
     output_json_string(output, value);
 }
 
@@ -103,10 +101,7 @@ typedef struct {
 static int print_warning(void *context, const tetro_event *event) {
     WarningList *const list = context;
     if (event->kind == TETRO_EVENT_WARNING) {
-        char text[sizeof(Fault) + INTEGER_TEXT_MAX];
-        snprintf(text, sizeof text, "line %" PRIu64 ": %s", event->line, event->error->message);
-        output_text(list->output, list->printed++ == 0 ? "" : ",");
-        output_json_string(list->output, event->line ? text : event->error->message);
+        print_string(list->output, list->printed++ == 0 ? "" : ",", event->error->message);
     }
     return list->printed == list->count || list->output->error;
 }
