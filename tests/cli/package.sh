@@ -106,6 +106,22 @@ test_failed_run_leaves_no_half_package() {
     is entries home home/empty
 }
 
+has_entries() {
+    [ -n "$(ls -A "$1")" ]
+}
+
+# Tests of this size take seconds to write, so the signal comes well before the end.
+test_signal_leaves_no_half_package() {
+    local status=0
+    mkdir home
+    tetro package --judge kattis --sides 4..5000 home/problem &
+    wait_until has_entries home
+    kill -TERM $!
+    wait $! || status=$?
+    [ "$(kill -l $status)" = TERM ]
+    exits 1 has_entries home
+}
+
 test_runs_on_a_small_stack() {
     needs_plain_build
     (ulimit -s 128 && tetro package --judge dmoj --sides 4..20 problem)

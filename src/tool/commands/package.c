@@ -2,6 +2,7 @@
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
 #include "tool/io/paths.h"
+#include "tool/io/signal_watch.h"
 #include "tool/package/embedded.h"
 
 #include <dirent.h>
@@ -9,7 +10,6 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +22,7 @@ typedef struct {
     char target[PATH_CAPACITY];
     char path[PATH_CAPACITY + 32]; /* the temporary directory */
     bool target_exists;
-    sigset_t held; /* ending signals, which are blocked until that has been moved or removed */
 } Staging;
-
-static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static int is_real_entry(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
@@ -52,17 +49,6 @@ static ExitCode cannot_make(const char *path, int error) {
     return complain(&failure);
 }
 
-static void hold_signals(Staging *staging) {
-    sigemptyset(&staging->held);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        struct sigaction current;
-        if (sigaction(ending_signals[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN) {
-            sigaddset(&staging->held, ending_signals[i]);
-        }
-    }
-    pthread_sigmask(SIG_BLOCK, &staging->held, NULL);
-}
-
 /* A directory that exists may be a mount point or someone's working directory, so it is not
  * replaced, and the temporary one goes inside it. Otherwise that goes beside the target. */
 static ExitCode staging_open(Staging *staging, const char *target) {
@@ -84,24 +70,7 @@ static ExitCode staging_open(Staging *staging, const char *target) {
     }
     snprintf(staging->path + parent_length, sizeof staging->path - (size_t)parent_length,
              "%s.tetro-%jd.tmp", staging->target_exists ? "/" : "", (intmax_t)getpid());
-    hold_signals(staging);
-    const int error = mkdir(staging->path, 0777) == 0 ? 0 : errno;
-    if (error) {
-        pthread_sigmask(SIG_UNBLOCK, &staging->held, NULL);
-    }
-    return error ? cannot_make(target, error) : EXIT_OK;
-}
-
-/* If so, writing should stop. Closing then lets the signal end the process. */
-static bool staging_is_interrupted(const Staging *staging) {
-    sigset_t pending;
-    sigpending(&pending);
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        found |= sigismember(&pending, ending_signals[i]) &&
-                 sigismember(&staging->held, ending_signals[i]);
-    }
-    return found;
+    return mkdir(staging->path, 0777) == 0 ? EXIT_OK : cannot_make(target, errno);
 }
 
 /* Moves every entry into the parent, or none. Returns 0 or an errno value. */
@@ -136,14 +105,13 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static ExitCode staging_close(Staging *staging, bool keep) {
     enum { OPEN_DIRECTORIES = 8 };
-    int error = staging_is_interrupted(staging) ? EINTR : 0;
-    if (keep && !error && staging->target_exists) {
+    int error = 0;
+    if (keep && staging->target_exists) {
         error = move_entries_up(staging->path);
-    } else if (keep && !error && rename(staging->path, staging->target) != 0) {
+    } else if (keep && rename(staging->path, staging->target) != 0) {
         error = errno;
     }
     (void)nftw(staging->path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
-    pthread_sigmask(SIG_UNBLOCK, &staging->held, NULL);
     return error ? cannot_make(staging->target, error) : EXIT_OK;
 }
 
@@ -227,7 +195,7 @@ static void plan(Package *package, Limits limits, uint64_t seed) {
 /* ---- Files ---- */
 
 static bool may_continue(const Package *package) {
-    return package->exit_code == EXIT_OK && !staging_is_interrupted(&package->staging);
+    return package->exit_code == EXIT_OK && !watch_saw_ending();
 }
 
 /* Makes a folder within the package, and leaves its path in `package->path`. */
@@ -352,13 +320,16 @@ static void warn_of_name(const char *path) {
 
 static ExitCode write_package(Package *package, const Options *options) {
     const char *const target = options->paths[0];
-    const ExitCode opening = staging_open(&package->staging, target);
-    if (opening != EXIT_OK) {
-        return opening;
+    /* A signal must wait until the temporary directory has been moved or removed. */
+    watch_start(-1);
+    package->exit_code = staging_open(&package->staging, target);
+    if (package->exit_code == EXIT_OK) {
+        write_contents(package, options->judge);
+        const ExitCode closing = staging_close(&package->staging, may_continue(package));
+        package->exit_code = MAX(package->exit_code, closing);
     }
-    write_contents(package, options->judge);
-    const ExitCode closing = staging_close(&package->staging, package->exit_code == EXIT_OK);
-    const ExitCode exit_code = MAX(package->exit_code, closing);
+    watch_end();
+    const ExitCode exit_code = watch_saw_ending() ? EXIT_SYSTEM : package->exit_code;
     if (exit_code == EXIT_OK && !options->quiet) {
         say("wrote a problem with %zu tests to %s", package->maker.suite.count + SAMPLE_COUNT,
             describe_path(target).text);

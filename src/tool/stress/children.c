@@ -1,4 +1,4 @@
-/* The system calls behind a run: limits, signals, starting a child and killing its group. */
+/* The system calls behind a run: setting limits, starting a child and killing its group. */
 #include "tool/stress/children.h"
 
 #include "lib/core/clock.h"
@@ -19,8 +19,7 @@
 #include <sys/prctl.h>
 #endif
 
-/* Children inherit neither end, and reading never blocks. */
-static bool open_pipe(int ends[2]) {
+bool open_pipe(int ends[2]) {
     return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
@@ -32,29 +31,7 @@ void close_once(int *fd) {
     *fd = -1;
 }
 
-/* ---- Limits and signals ---- */
-
-static const int watched[] = {SIGCHLD, SIGCONT, SIGHUP,  SIGINT,  SIGQUIT,
-                              SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
-static struct sigaction earlier_actions[COUNT_OF(watched)];
-static int signal_pipe[2] = {-1, -1}; /* the handler writes a byte here, to wake up poll */
-static volatile sig_atomic_t ending_signal;
-static volatile sig_atomic_t resumed;
-
-static bool asks_to_end(int signal_number) {
-    return signal_number != SIGCHLD && signal_number != SIGCONT;
-}
-
-static void record_signal(int signal_number) {
-    const int saved_errno = errno;
-    if (asks_to_end(signal_number)) {
-        ending_signal = signal_number;
-    } else if (signal_number == SIGCONT) {
-        resumed = 1;
-    }
-    (void)!write(signal_pipe[1], "", 1);
-    errno = saved_errno;
-}
+/* ---- Limits ---- */
 
 size_t allowed_stack_bytes(void) {
     struct rlimit stack;
@@ -64,7 +41,7 @@ size_t allowed_stack_bytes(void) {
     return (size_t)MIN(stack.rlim_max, (rlim_t)JUDGE_STACK_BYTES);
 }
 
-int children_prepare(void) {
+void children_prepare(void) {
     /* Shrinking a crash would otherwise leave hundreds of core files. */
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* If the user has set a larger stack, keep that. */
@@ -77,41 +54,6 @@ int children_prepare(void) {
     /* Orphans then become our children, so that we can wait until they are gone. */
     (void)prctl(PR_SET_CHILD_SUBREAPER, 1UL, 0UL, 0UL, 0UL);
 #endif
-    return open_pipe(signal_pipe) && fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK) == 0
-               ? signal_pipe[0]
-               : -1;
-}
-
-void watch_start(void) {
-    sigset_t caught;
-    sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT_OF(watched); i++) {
-        sigaction(watched[i], NULL, &earlier_actions[i]);
-        if (!asks_to_end(watched[i]) || earlier_actions[i].sa_handler != SIG_IGN) {
-            sigaction(watched[i], &(struct sigaction){.sa_handler = record_signal}, NULL);
-            sigaddset(&caught, watched[i]);
-        }
-    }
-    pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
-}
-
-void watch_end(void) {
-    for (size_t i = 0; i < COUNT_OF(watched); i++) {
-        sigaction(watched[i], &earlier_actions[i], NULL);
-    }
-    if (ending_signal) {
-        raise((int)ending_signal);
-    }
-}
-
-SignalsSeen watch_check(void) {
-    char bytes[256];
-    (void)!read(signal_pipe[0], bytes, sizeof bytes);
-    const SignalsSeen seen = {ending_signal != 0, resumed != 0};
-    if (seen.resumed) {
-        resumed = 0;
-    }
-    return seen;
 }
 
 /* ---- Starting ---- */

@@ -18,25 +18,11 @@ typedef struct {
     int errors; /* another */
 } Child;
 
-/* Sets the limits that children inherit. Returns a descriptor that becomes readable whenever a
- * watched signal arrives, or -1. */
-int children_prepare(void);
+/* Sets the limits that children inherit. */
+void children_prepare(void);
 
 /* JUDGE_STACK_BYTES, or the hard limit if that is lower. */
 size_t allowed_stack_bytes(void);
-
-/* Between these two calls, signals are only recorded. If one would have ended the tool, watch_end
- * raises it again, so stop every child first. */
-void watch_start(void);
-void watch_end(void);
-
-typedef struct {
-    bool ending;  /* such as Ctrl-C */
-    bool resumed; /* after Ctrl-Z, since the last call */
-} SignalsSeen;
-
-/* Also empties the descriptor that children_prepare returned. */
-SignalsSeen watch_check(void);
 
 /* The child's standard input is `prefix` and then the board. Returns 0 or an errno value. */
 int child_start(Child *child, char *const *command, const char *prefix, const Board *board);
@@ -49,6 +35,9 @@ int child_stop(Child *child);
 
 bool child_has_read_input(const Child *child);
 void child_close(Child *child);
+
+/* Children inherit neither end, and reading never blocks. */
+bool open_pipe(int ends[2]);
 
 /* Closes the descriptor and sets it to -1, unless it is -1 already. */
 void close_once(int *fd);

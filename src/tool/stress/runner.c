@@ -3,9 +3,11 @@
 
 #include "lib/core/clock.h"
 #include "tool/io/progress.h"
+#include "tool/io/signal_watch.h"
 #include "tool/stress/children.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -130,7 +132,7 @@ static size_t list_running(const Runner *runner, RunSlot *running[MOST_JOBS]) {
 
 /* Waits for output, a signal or a time limit, and deals with whatever has happened. */
 static void handle_events(Runner *runner, RunSlot *const *running, size_t count) {
-    struct pollfd polled[1 + 2 * MOST_JOBS] = {{.fd = runner->signal_fd, .events = POLLIN}};
+    struct pollfd polled[1 + 2 * MOST_JOBS] = {{.fd = runner->signal_pipe[0], .events = POLLIN}};
     double wait = 0.1; /* the progress line is redrawn this often, in seconds */
     progress_printf("%s: %" PRIu64 " run%s", runner->activity, runner->started,
                     plural(runner->started));
@@ -151,14 +153,16 @@ static void handle_events(Runner *runner, RunSlot *const *running, size_t count)
             read_pipe(&slot->child.errors, &slot->run.errors);
         }
     }
-    const SignalsSeen signals = watch_check();
-    if (signals.ending) {
+    char wake_ups[256];
+    (void)!read(runner->signal_pipe[0], wake_ups, sizeof wake_ups);
+    const bool resumed = watch_saw_resume();
+    if (watch_saw_ending()) {
         runner->exit_code = EXIT_SYSTEM;
     }
     finish_exited_runs(runner);
     for (size_t i = 0; i < count; i++) {
         /* While the tool was suspended, a child may have been blocked on a full pipe. */
-        if (signals.resumed) {
+        if (resumed) {
             running[i]->start_time = now;
         }
         if (running[i]->child.pid) {
@@ -185,7 +189,7 @@ static void record_run(Runner *runner, const ProgramRun *run) {
 
 void runner_start(Runner *runner, Series series) {
     runner->series = series;
-    watch_start();
+    watch_start(runner->signal_pipe[1]);
 }
 
 const ProgramRun *runner_next(Runner *runner) {
@@ -277,8 +281,9 @@ void runner_open(Runner *runner, const Options *options) {
         /* The line is hidden before anything is printed, so results may share its terminal. */
         progress_start(-1, 0);
     }
-    runner->signal_fd = children_prepare();
-    if (runner->signal_fd < 0) {
+    children_prepare();
+    if (!open_pipe(runner->signal_pipe) ||
+        fcntl(runner->signal_pipe[1], F_SETFL, O_NONBLOCK) != 0) {
         fail(runner, NULL, "make a pipe", errno);
     }
 }

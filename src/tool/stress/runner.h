@@ -35,7 +35,7 @@ typedef struct {
     Board *board;  /* the maker's; between series, the caller may build a grid in it */
     char **command;
     double time_limit;
-    int signal_fd; /* readable after a signal */
+    int signal_pipe[2]; /* gets a byte for each signal, to wake up poll */
 
     /* The caller may change these between series. */
     const char *activity; /* for the progress line */
