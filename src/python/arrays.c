@@ -1,5 +1,5 @@
-/* Grids in memory. The library cannot be stopped inside a call, so long work is given to it in
- * parts, and Python's signal handlers run between them. */
+/* Solves arrays in memory. A call to the library cannot be interrupted, so long work is given to it
+ * in parts, and Python's signal handlers run between them. */
 #include "python/buffers.h"
 #include "python/calls.h"
 
@@ -9,10 +9,10 @@
 #include <stdatomic.h>
 
 enum {
-    PART_CELLS = 8 << 20, /* for each thread: some milliseconds of work */
-    MOST_THREADS_A_PART = 16,
-    SHARED_ROWS = 3, /* between neighbouring bands, so that every piece lies within one */
-    FEWEST_BAND_ROWS = 32
+    PART_CELLS = 8 << 20,   /* for each thread; some milliseconds of work, so Ctrl-C is prompt */
+    MOST_PART_THREADS = 16, /* a part grows no further, since more threads may be no faster */
+    SHARED_ROWS = 3,        /* between neighbouring bands, so that every piece lies within one */
+    FEWEST_BAND_ROWS = 32   /* so that the shared rows add at most a tenth to the work */
 };
 
 /* ---- Solvers ---- */
@@ -22,13 +22,13 @@ typedef struct {
     tetro_solver *solver;
     Unlocked unlocked;
     bool in_stack;
-    /* After a failure. TETRO_CANCELLED means that an exception is set. */
+    /* These are set after a failure. TETRO_CANCELLED means that an exception is set. */
     Fault fault;
     uint64_t bad_grid;
 } Call;
 
-/* Making a solver and its buffers takes longer than solving a small grid, so one of each kind is
- * kept for one-thread calls. A call takes its solver out in one step, so no other can have it. */
+/* Making a solver takes longer than solving a small grid, so one-thread calls keep a spare: one for
+ * sums and one for places. A call takes it by an atomic exchange, so no two calls share it. */
 typedef _Atomic(tetro_solver *) Spare;
 
 static Spare *spare_for(const tetro_options *options) {
@@ -69,29 +69,29 @@ static bool end_call(Call *call, bool solved) {
 
 /* ---- Without the GIL ---- */
 
-/* How many of `count` rows or grids, each of so many cells, make a part. Counting the threads reads
- * files, so work that is one part anyway is spared that. */
-static uint64_t length_of_a_part(const Call *call, uint64_t count, uint64_t cells) {
+/* How many of `count` rows or grids, each of so many cells, make a part. Counting the CPUs reads
+ * files, so that is skipped when all the work fits one part anyway. */
+static uint64_t part_length(const Call *call, uint64_t count, uint64_t cells) {
     if (count <= PART_CELLS / cells) {
         return count;
     }
     const uint32_t threads = tetro_solver_threads(call->solver);
-    return (uint64_t)PART_CELLS * MIN(threads, MOST_THREADS_A_PART) / cells;
+    return (uint64_t)PART_CELLS * MIN(threads, MOST_PART_THREADS) / cells;
 }
 
-static bool may_go_on(Call *call) {
+static bool may_continue(Call *call) {
     return !was_interrupted(&call->unlocked) || fault_of(&call->fault, TETRO_CANCELLED);
 }
 
-/* A part may be of a valid shape where the whole is not. */
+/* The library sees only parts, and a part may have a valid shape when the whole grid has not. */
 static bool has_valid_shape(Call *call, const tetro_grid *grid) {
     call->bad_grid = 0;
     return check_shape((int64_t)grid->rows, (int64_t)grid->cols, 0, 0, &call->fault);
 }
 
-/* The library counts a bad cell's place within the part, so that is found again for the whole. */
-static bool fail_in(Call *call, tetro_status status, const tetro_grid *part, uint64_t grid,
-                    uint64_t first_row) {
+/* The library gives a bad cell's place within the part. This finds its place in the whole array. */
+static bool record_failure(Call *call, tetro_status status, const tetro_grid *part, uint64_t grid,
+                           uint64_t first_row) {
     fault_at(&call->fault, 0, 0, "%s", tetro_solver_error(call->solver)->message);
     call->fault.status = status;
     call->bad_grid = grid;
@@ -104,7 +104,7 @@ static bool fail_in(Call *call, tetro_status status, const tetro_grid *part, uin
     return false;
 }
 
-/* Without TETRO_FIND_PLACE, the cells of neither mean anything. */
+/* Ties are settled by the cells, which are set only under TETRO_FIND_PLACE. */
 static bool beats(const Call *call, const tetro_result *result, const tetro_result *leader) {
     if (result->sum != leader->sum || !(call->options.flags & TETRO_FIND_PLACE)) {
         return result->sum > leader->sum;
@@ -115,7 +115,7 @@ static bool beats(const Call *call, const tetro_result *result, const tetro_resu
 }
 
 static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, tetro_result *best) {
-    const uint64_t fitting = length_of_a_part(call, grid->rows, grid->cols);
+    const uint64_t fitting = part_length(call, grid->rows, grid->cols);
     const uint64_t most_rows = MAX(fitting, FEWEST_BAND_ROWS);
     for (uint64_t top = 0;; top += most_rows - SHARED_ROWS) {
         tetro_grid band = *grid;
@@ -124,7 +124,7 @@ static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, t
         tetro_result result;
         const tetro_status status = tetro_solve_grid(call->solver, &band, &result);
         if (status != TETRO_OK) {
-            return fail_in(call, status, &band, index, top);
+            return record_failure(call, status, &band, index, top);
         }
         for (size_t cell = 0; cell < COUNT_OF(result.cells); cell++) {
             result.cells[cell].row += (uint32_t)top;
@@ -135,7 +135,7 @@ static bool solve_in_bands(Call *call, const tetro_grid *grid, uint64_t index, t
         if (top + band.rows == grid->rows) {
             return true;
         }
-        if (!may_go_on(call)) {
+        if (!may_continue(call)) {
             return false;
         }
     }
@@ -147,7 +147,7 @@ static tetro_grid grid_in(const Array *array, size_t index) {
     return grid;
 }
 
-static bool solve_run(Call *call, const Array *array, size_t start, size_t count, int64_t *sums) {
+static bool solve_grids(Call *call, const Array *array, size_t start, size_t count, int64_t *sums) {
     const tetro_grid first = grid_in(array, start);
     if (count == 1) {
         tetro_result result = {0};
@@ -162,10 +162,10 @@ static bool solve_run(Call *call, const Array *array, size_t start, size_t count
     }
     const size_t index = start + (size_t)MAX(tetro_solver_error(call->solver)->grid, 1) - 1;
     const tetro_grid bad = grid_in(array, index);
-    return fail_in(call, status, &bad, index, 0);
+    return record_failure(call, status, &bad, index, 0);
 }
 
-static bool solve_in_runs(Call *call, const Array *array, int64_t *sums) {
+static bool solve_stack_in_parts(Call *call, const Array *array, int64_t *sums) {
     if (array->count == 0) {
         return true;
     }
@@ -173,11 +173,11 @@ static bool solve_in_runs(Call *call, const Array *array, int64_t *sums) {
         return false;
     }
     const uint64_t grid_cells = array->first.rows * array->first.cols;
-    const uint64_t fitting = length_of_a_part(call, array->count, grid_cells);
+    const uint64_t fitting = part_length(call, array->count, grid_cells);
     const size_t most = (size_t)MAX(fitting, 1);
     for (size_t start = 0; start < array->count; start += most) {
-        if ((start > 0 && !may_go_on(call)) ||
-            !solve_run(call, array, start, MIN(most, array->count - start), sums)) {
+        if ((start > 0 && !may_continue(call)) ||
+            !solve_grids(call, array, start, MIN(most, array->count - start), sums)) {
             return false;
         }
     }
@@ -248,7 +248,7 @@ static bool fill_sums(PyObject *sums, const Array *array, uint32_t threads) {
     if ((size_t)room.len / sizeof(int64_t) != array->count) {
         PyErr_SetString(PyExc_SystemError, "the array for the sums has the wrong size");
     } else if (begin_call(&call, threads, 0, true)) {
-        solved = end_call(&call, solve_in_runs(&call, array, room.buf));
+        solved = end_call(&call, solve_stack_in_parts(&call, array, room.buf));
     }
     PyBuffer_Release(&room);
     return solved;

@@ -1,9 +1,10 @@
+/* Reads a buffer's format, shape and strides. A format's letters are those of the struct module. */
 #include "python/buffers.h"
 
 #include "lib/core/text.h"
 
-/* An exporter that cannot describe its items may call them bytes, whatever their size. So a letter
- * is trusted only with its own size. A long has two: this machine's, and the standard one. */
+/* An object that cannot describe its items may call them bytes, whatever their size. So the size
+ * must agree with the letter. A long may have this machine's size, or the standard 4 bytes. */
 static bool has_size_of(char letter, size_t size) {
     switch (lower_case((uint8_t)letter)) {
     case '?':
@@ -40,7 +41,8 @@ static int32_t cell_type(char letter, Py_ssize_t size) {
 
 static bool read_format(const Py_buffer *buffer, tetro_grid *grid) {
     const char *format = buffer->format ? buffer->format : "B";
-    /* Only ctypes gives no strides, and it gives every number a byte order. This is a union. */
+    /* Only ctypes gives no strides, and its formats for numbers all start with a byte order. It
+     * uses a bare "B" for a union. */
     if (!buffer->strides && strcmp(format, "B") == 0) {
         return false;
     }
@@ -81,7 +83,7 @@ Borrowing borrow_array(PyObject *object, int dimensions, Array *array) {
         PyErr_Clear();
         return ARRAY_UNFIT;
     }
-    /* Strides come from the array itself, so an overlap is meant, as in a broadcast view. */
+    /* The strides are the array's own, so any overlap is intended, as in a broadcast view. */
     tetro_grid *const grid = &array->first;
     *grid = (tetro_grid){.data = buffer->buf, .flags = TETRO_GRID_OVERLAPPING};
     if (buffer->ndim != dimensions || !buffer->shape || !read_format(buffer, grid)) {

@@ -1,4 +1,4 @@
-/* Python's buffer protocol, as the library's views. */
+/* Describes an object that has Python's buffer protocol as a tetro_grid, without copying it. */
 #ifndef PYTHON_BUFFERS_H
 #define PYTHON_BUFFERS_H
 
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef enum {
     ARRAY_BORROWED, /* release `buffer` afterwards */
-    ARRAY_UNFIT,    /* it is for tetro._cells to convert or refuse */
+    ARRAY_UNFIT,    /* the library cannot read it, so tetro._cells must convert or refuse it */
     ARRAY_FAILED    /* an exception is set */
 } Borrowing;
 

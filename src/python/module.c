@@ -1,6 +1,7 @@
+/* Defines the module tetro._core, and lists its functions. */
 #include "python/calls.h"
 
-/* The detour by void (*)(void) is how C allows the cast that METH_FASTCALL needs. */
+/* METH_FASTCALL needs this cast. Going through void (*)(void) keeps compilers from warning. */
 #define FAST_CALL(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
 
 static PyObject *core_version(PyObject *module, PyObject *no_args) {

@@ -1,4 +1,4 @@
-/* A stream in a capsule, and its events as Python objects. tetro._batches drives it. */
+/* Wraps a Stream in a capsule for tetro._batches, and converts its events to Python objects. */
 #include "python/calls.h"
 
 #include "python/stream.h"
@@ -56,11 +56,12 @@ static PyObject *new_record(const Records *records, const KeptEvent *kept) {
     return record;
 }
 
-static PyObject *new_remark(const KeptEvent *kept) {
+/* An error, warning or note, as a tuple of its kind, message, grid, line and column. */
+static PyObject *new_diagnostic(const KeptEvent *kept) {
     const tetro_event *const event = &kept->event;
     const bool is_error = event->kind == TETRO_EVENT_ERROR;
-    const char *const mild_kind = event->kind == TETRO_EVENT_NOTE ? "note" : "warning";
-    return Py_BuildValue("(sNNNN)", is_error ? "error" : mild_kind,
+    const char *const other_kind = event->kind == TETRO_EVENT_NOTE ? "note" : "warning";
+    return Py_BuildValue("(sNNNN)", is_error ? "error" : other_kind,
                          new_message(kept->fault.message), new_position(is_error ? event->grid : 0),
                          new_position(is_error ? kept->fault.line : event->line),
                          new_position(kept->fault.column));
@@ -73,7 +74,7 @@ static PyObject *new_items(const Records *records) {
         const KeptEvent *const kept = &stream->events[index];
         const bool is_record = kept->event.kind == TETRO_EVENT_RESULT ||
                                (kept->event.kind == TETRO_EVENT_ERROR && records->keep_going);
-        PyObject *const item = is_record ? new_record(records, kept) : new_remark(kept);
+        PyObject *const item = is_record ? new_record(records, kept) : new_diagnostic(kept);
         if (!item || PyList_SetItem(items, (Py_ssize_t)index, item) != 0) {
             Py_DECREF(items);
             return NULL;
@@ -158,15 +159,15 @@ PyObject *core_close_stream(PyObject *module, PyObject *capsule) {
     return new_none();
 }
 
-/* ---- A turn ---- */
+/* ---- Advancing ---- */
 
 static PyObject *raise_errno(int error_number, PyObject *file_name) {
     errno = error_number;
     return PyErr_SetFromErrnoWithFilenameObject(PyExc_OSError, file_name);
 }
 
-/* Bad data has had its event. Other failures come after the results that preceded them. */
-static PyObject *end_of(const Records *records) {
+/* Raises whatever ended the stream, or returns None. Bad data was reported by its own event. */
+static PyObject *raise_or_finish(const Records *records) {
     const Stream *const stream = &records->stream;
     if (stream->read_error) {
         return raise_errno(stream->read_error, records->file_name);
@@ -207,7 +208,7 @@ static bool check_not_orphaned(const Stream *stream) {
 }
 
 /* Returns false with an exception set. The stream is then fit only to be closed. */
-static bool take_turn(Stream *stream) {
+static bool run_until_paused(Stream *stream) {
     Unlocked unlocked = release_gil();
     const int error = stream_resume(stream);
     while (!error && !stream_wait(stream, SIGNAL_CHECK_MILLISECONDS)) {
@@ -231,9 +232,9 @@ static PyObject *advance(Records *records, PyObject *bytes) {
         return NULL;
     }
     if (stream->finished) {
-        return end_of(records);
+        return raise_or_finish(records);
     }
-    if ((stream->wants_bytes && !supply(records, bytes)) || !take_turn(stream)) {
+    if ((stream->wants_bytes && !supply(records, bytes)) || !run_until_paused(stream)) {
         return NULL;
     }
     return Py_BuildValue("(NNK)", new_items(records), PyBool_FromLong(stream->wants_bytes),
@@ -248,7 +249,7 @@ PyObject *core_advance(PyObject *module, PyObject *args) {
     if (!records) {
         return NULL;
     }
-    PyObject *const turn = advance(records, bytes);
+    PyObject *const result = advance(records, bytes);
     atomic_flag_clear(&records->in_use);
-    return turn;
+    return result;
 }

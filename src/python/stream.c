@@ -1,3 +1,4 @@
+/* The stream's thread, and the hand-offs between it and the iterator's owner. */
 #include "python/stream.h"
 
 #include "lib/core/clock.h"
@@ -9,27 +10,27 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Results wait no longer than about this for others to join them. */
-static const double LONGEST_TURN_SECONDS = 0.02;
+/* Results are handed over after about this long, however few. Less would mean more hand-offs. */
+static const double LONGEST_DELAY_SECONDS = 0.02;
 
-static void pass_turn(Stream *stream, bool to_thread) {
+static void set_running(Stream *stream, bool is_running) {
     pthread_mutex_lock(&stream->lock);
-    stream->threads_turn = to_thread;
+    stream->is_running = is_running;
     pthread_mutex_unlock(&stream->lock);
-    pthread_cond_signal(&stream->turn_changed);
+    pthread_cond_signal(&stream->running_changed);
 }
 
 /* ---- On the stream's thread ---- */
 
-/* Returns false if the stream was closed. */
-static bool yield_turn(Stream *stream) {
-    pass_turn(stream, false);
+/* Waits until the owner resumes the thread. Returns false if it closed the stream instead. */
+static bool pause_thread(Stream *stream) {
+    set_running(stream, false);
     pthread_mutex_lock(&stream->lock);
-    while (!stream->threads_turn && !stream->cancelled) {
-        pthread_cond_wait(&stream->turn_changed, &stream->lock);
+    while (!stream->is_running && !stream->cancelled) {
+        pthread_cond_wait(&stream->running_changed, &stream->lock);
     }
     pthread_mutex_unlock(&stream->lock);
-    stream->turn_began = seconds_now();
+    stream->resumed_at = seconds_now();
     return !stream->cancelled;
 }
 
@@ -59,7 +60,7 @@ static ptrdiff_t read_supplied(void *context, void *buffer, size_t capacity, int
             return TETRO_READ_AGAIN;
         }
         stream->wants_bytes = true;
-        if (!yield_turn(stream)) {
+        if (!pause_thread(stream)) {
             return TETRO_READ_ERROR;
         }
     }
@@ -72,7 +73,7 @@ static ptrdiff_t read_supplied(void *context, void *buffer, size_t capacity, int
     return (ptrdiff_t)size;
 }
 
-static void keep(Stream *stream, const tetro_event *event) {
+static void keep_event(Stream *stream, const tetro_event *event) {
     KeptEvent *const kept = &stream->events[stream->event_count++];
     kept->event = *event;
     kept->event.error = NULL;
@@ -84,28 +85,28 @@ static void keep(Stream *stream, const tetro_event *event) {
 
 static int on_event(void *context, const tetro_event *event) {
     Stream *const stream = context;
-    bool turn_is_over = false;
+    bool should_pause = false;
     switch (event->kind) {
     case TETRO_EVENT_RESULT:
     case TETRO_EVENT_ERROR:
     case TETRO_EVENT_NOTE:
     case TETRO_EVENT_WARNING:
-        keep(stream, event);
-        turn_is_over = stream->event_count == EVENTS_A_TURN;
+        keep_event(stream, event);
+        should_pause = stream->event_count == MOST_KEPT_EVENTS;
         break;
     case TETRO_EVENT_PROGRESS:
-        turn_is_over =
-            stream->event_count > 0 && seconds_now() - stream->turn_began > LONGEST_TURN_SECONDS;
+        should_pause =
+            stream->event_count > 0 && seconds_now() - stream->resumed_at > LONGEST_DELAY_SECONDS;
         break;
     default: break;
     }
-    return turn_is_over ? !yield_turn(stream) : stream->cancelled;
+    return should_pause ? !pause_thread(stream) : stream->cancelled;
 }
 
 static void *run(void *context) {
     Stream *const stream = context;
     const StreamInput *const input = &stream->input;
-    stream->turn_began = seconds_now();
+    stream->resumed_at = seconds_now();
     if (input->is_private) {
         stream->status = tetro_solve_fd(stream->solver, input->descriptor, on_event, stream);
         stream->read_error = stream->status == TETRO_READ_FAILED ? errno : 0;
@@ -114,7 +115,7 @@ static void *run(void *context) {
         stream->status = tetro_solve_stream(stream->solver, read_some, stream, on_event, stream);
     }
     stream->finished = true;
-    pass_turn(stream, false);
+    set_running(stream, false);
     return NULL;
 }
 
@@ -127,15 +128,15 @@ tetro_status stream_open(Stream *stream, const tetro_options *options, StreamInp
 
 static int start(Stream *stream) {
     stream->input.is_private &= stream->input.descriptor >= 0 && stream->opened_in == getpid();
-    stream->events = stream->events ? stream->events : malloc(EVENTS_A_TURN * sizeof(KeptEvent));
+    stream->events = stream->events ? stream->events : malloc(MOST_KEPT_EVENTS * sizeof(KeptEvent));
     if (!stream->events) {
         return ENOMEM;
     }
     stream->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    stream->turn_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    stream->threads_turn = true;
+    stream->running_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    stream->is_running = true;
 
-    /* The thread takes no signal: a Ctrl-C there would not wake a blocked read. */
+    /* The new thread blocks signals, so that Ctrl-C reaches the owner and interrupts its reads. */
     if (!thread_start(&stream->thread, run, stream)) {
         return EAGAIN;
     }
@@ -149,7 +150,7 @@ int stream_resume(Stream *stream) {
     if (!stream->process) {
         return start(stream);
     }
-    pass_turn(stream, true);
+    set_running(stream, true);
     return 0;
 }
 
@@ -162,21 +163,21 @@ bool stream_wait(Stream *stream, long milliseconds) {
     deadline.tv_nsec %= BILLION;
 
     pthread_mutex_lock(&stream->lock);
-    for (int error = 0; stream->threads_turn && !error;) {
-        error = pthread_cond_timedwait(&stream->turn_changed, &stream->lock, &deadline);
+    for (int error = 0; stream->is_running && !error;) {
+        error = pthread_cond_timedwait(&stream->running_changed, &stream->lock, &deadline);
     }
-    const bool over = !stream->threads_turn;
+    const bool is_paused = !stream->is_running;
     pthread_mutex_unlock(&stream->lock);
-    return over;
+    return is_paused;
 }
 
 bool stream_is_orphaned(const Stream *stream) {
     return stream->process && stream->process != getpid();
 }
 
-/* Only an event can cancel tetro_solve_fd, and an array in Fortran order has none until all of it
- * has been read. Putting what cannot be read in the file's place ends that too. */
-static void spoil_descriptor(int descriptor) {
+/* Only the event callback can cancel tetro_solve_fd, and an array in Fortran order has no event
+ * until all of it has been read. To cancel that too, this makes the next read fail. */
+static void make_unreadable(int descriptor) {
     const int unreadable = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (unreadable >= 0) {
         (void)dup2(unreadable, descriptor);
@@ -192,11 +193,11 @@ void stream_close(Stream *stream) {
     if (stream->process) {
         stream->cancelled = true;
         if (stream->input.is_private && !stream_wait(stream, 0)) {
-            spoil_descriptor(stream->input.descriptor);
+            make_unreadable(stream->input.descriptor);
         }
-        pass_turn(stream, true);
+        set_running(stream, true);
         pthread_join(stream->thread, NULL);
-        pthread_cond_destroy(&stream->turn_changed);
+        pthread_cond_destroy(&stream->running_changed);
         pthread_mutex_destroy(&stream->lock);
     }
     tetro_solver_free(stream->solver);

@@ -32,7 +32,7 @@ def solve(grid: object, *, threads: int = 1) -> int:
     Raises DataError for ragged rows, fewer than four cells, or a cell that is masked, not whole or
     past 32 bits; ValueError for other dimensions; and TypeError for what is not a number.
     """
-    # The first try is made here, since one more call would be a good part of a small grid's time.
+    # This repeats _call's first step, because one more Python call slows a small grid noticeably.
     total = None if hasattr(grid, "mask") else _core.solve(grid, threads)
     return _call(_core.solve, grid, 2, threads) if total is None else total
 

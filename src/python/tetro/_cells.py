@@ -1,4 +1,4 @@
-"""Converts what the library cannot read where it lies, or says what is wrong with it."""
+"""Converts grids that the library cannot read in place, or says what is wrong with them."""
 
 import numbers
 import reprlib
@@ -15,10 +15,10 @@ from tetro._errors import DataError, data_error
 from tetro._options import INT32_MAX, INT32_MIN
 
 _PLAIN_TYPES = {int, bool, float}
-_MOST_DIMENSIONS = 32  # a list may hold itself
-_MOST_ITEMS_INSPECTED = 1 << 20  # for the wording of an error
+_MOST_DIMENSIONS = 32  # a limit is needed because a list may hold itself
+_MOST_ITEMS_INSPECTED = 1 << 20  # they only improve an error's wording, so the wait is bounded
 
-# The grid, row and cell, each from 0, or the start of those.
+# (grid,), (grid, row) or (grid, row, cell), each from 0. It is () for a whole stack.
 _Index = tuple[int, ...]
 
 
@@ -35,8 +35,8 @@ def _as_array(given: Any) -> Any:
     """A NumPy array or a memoryview, or None if `given` is no kind of array."""
     if isinstance(given, list | tuple | str | bytes | type):
         return None
-    # The __array__ of a Dask array or of a NumPy array would drop its mask. That of a table or a
-    # file may bring one.
+    # Calling __array__ on a Dask or NumPy array would drop its mask, so those are handled first.
+    # On any other object, such as an open data file, it may return a masked array.
     if hasattr(given, "__array__") and hasattr(given, "__dask_graph__"):
         given = given.compute()
     if hasattr(given, "__array_finalize__"):
@@ -47,7 +47,8 @@ def _as_array(given: Any) -> Any:
         cells = memoryview(given)
     except TypeError:
         return None
-    # ctypes calls a union or a packed structure a byte, so the size of a small one agrees.
+    # ctypes gives a union or a packed structure the format of a byte. If it is one byte long, only
+    # its type shows what it is.
     kind: Any = type(given)
     while hasattr(kind, "_length_"):
         kind = kind._type_
@@ -57,7 +58,7 @@ def _as_array(given: Any) -> Any:
 
 
 def _array_shape(given: Any) -> tuple[int, ...] | None:
-    """Where it can, without making the cells of a lazy array. None if `given` is no array."""
+    """The shape, if possible without computing a lazy array. None if `given` is no array."""
     shape = getattr(given, "shape", None) if hasattr(given, "__array__") else None
     if isinstance(shape, tuple) and all(isinstance(side, int) for side in shape):
         return tuple(shape)
@@ -68,7 +69,7 @@ def _array_shape(given: Any) -> tuple[int, ...] | None:
 def _length(sequence: Sequence[Any]) -> int:
     try:
         return len(sequence)
-    except OverflowError:  # as of range(2**64)
+    except OverflowError:  # as for range(2**64)
         return sys.maxsize
 
 
@@ -137,7 +138,7 @@ def _casts_exactly(cells: Any) -> bool:
 
 
 def _gather_row(cells: list[Any], index: _Index, flat: "array[int]") -> None:
-    # A bad cell spoils the quick way, and then the slow one names it.
+    # The whole row is converted at once if it can be. Otherwise _whole finds the bad cell.
     if _PLAIN_TYPES.issuperset(types := set(map(type, cells))):
         with suppress(OverflowError, ValueError):
             integers = list(map(int, cells)) if float in types else cells
@@ -165,7 +166,7 @@ def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]
         raise _bad(index, f"is of type {type(given).__name__}, not a sequence of {parts}")
     count = _length(given)
     if count == shape[0]:
-        # Another thread may change a list, so it is a copy that counts.
+        # Another thread may change the list, so copy it and check the copy's length.
         items = list(given)
         count = len(items)
     if count != shape[0]:
@@ -179,7 +180,7 @@ def _gather(given: Any, shape: tuple[int, ...], index: _Index, flat: "array[int]
 
 
 def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
-    """Of nested sequences, by the first item at each depth."""
+    """The shape of nested sequences, judged by the first item at each depth."""
     shape: tuple[int, ...] = ()
     first = given
     while len(shape) < _MOST_DIMENSIONS:
@@ -199,7 +200,7 @@ def _shape_of(given: Any, dimensions: int) -> tuple[int, ...]:
 
 
 def _refuse_uneven_depth(given: Any) -> None:
-    """The shape is taken from first items, so one that is too deep or shallow gives a wrong one."""
+    """Raises if a list holds both numbers and lists, which would have misled _shape_of."""
     for _ in range(_MOST_DIMENSIONS):
         if not _is_sequence(given) or _length(given) == 0:
             return
@@ -232,8 +233,8 @@ def converted(given: object, dimensions: int) -> object:
         wanted = "a 2-D grid" if dimensions == 2 else "a 3-D stack of grids"
         found = f"{len(shape)}-D {type(given).__name__} of shape {shape}"
         raise ValueError(f"expected {wanted}, but got a {found}")
-    # Converting a grid that is past the limits could fill memory. One that seems too small may
-    # yet prove ragged, which is the better thing to say.
+    # Converting a grid that is past the limits could fill memory. A grid that seems too small is
+    # converted first, because it may prove ragged, and that is the more useful error.
     if shape[0] > 0 and max(shape[-2:]) >= 4:
         _core.check_shape(*(min(side, sys.maxsize) for side in shape[-2:]))
     if (cells := _as_array(given)) is None:
