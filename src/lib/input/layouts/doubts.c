@@ -1,6 +1,5 @@
 /* Watches a table's rows for what looks like headings, labels, totals or another grid. Such a table
- * has two readings with different sums, so it is refused, and the message gives the flag for each.
- */
+ * has two readings with different sums, so it is refused, with the flag for each reading. */
 #include "lib/input/layouts/table.h"
 
 #include <inttypes.h>
@@ -259,7 +258,7 @@ static void doubt_totals_and_blocks(const TableLayout *table, Fault *fault) {
     }
     if (doubts->commented_row > 0) {
         add_doubt(fault, doubts->commented_row, "a line that starts with # reads as a labelled row",
-                  "if it is a comment, remove it", none);
+                  "if it is a comment, remove it, and if not, quote its label", none);
     }
     const bool last_is_tall = block->rows - doubts->rows_above_blank >= 2;
     if (doubts->tall_blocks + last_is_tall >= 2 && !table->plan.has_headings) {

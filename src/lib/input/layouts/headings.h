@@ -14,8 +14,7 @@ typedef struct {
 /* Whether the line has no number, so that it can be a title or headings whatever follows it. */
 bool is_text(const SplitLine *line, size_t separator);
 
-/* Whether the fields are empty above the labels, and then 0, 1, 2... or free of unquoted numbers.
- */
+/* Whether the line is empty above the labels, and then has 0, 1, 2... or no unquoted number. */
 bool is_numbered_headings(const Fields *fields, uint32_t labels);
 bool is_all_quoted(const Fields *fields);
 

@@ -1,6 +1,5 @@
-/* The layouts of many grids. Each has a state of its own, is fed each chunk's lines in order, and
- * is finished at the end of the input. `end_line` is the number that one more line would have had.
- */
+/* The layouts that can hold many grids. Each has its own state, is fed each chunk's lines in order,
+ * and is finished at the end of the input. `end_line` is the number of the last line, plus one. */
 #ifndef LIB_INPUT_LAYOUTS_LAYOUTS_H
 #define LIB_INPUT_LAYOUTS_LAYOUTS_H
 

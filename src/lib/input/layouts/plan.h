@@ -6,8 +6,7 @@
 #include "lib/input/layouts/headings.h"
 #include "lib/input/sink.h"
 
-/* What the caller said to drop. A count that is given, even as 0, replaces the guess of its kind.
- */
+/* What the caller said to drop. A given count, even 0, replaces the guess of its kind. */
 typedef struct {
     bool lines_given;
     bool cols_given;

@@ -1,5 +1,5 @@
-/* A two-number line among a damaged grid's announced rows may be a short row, or the header of the
- * next grid after missing rows. It is a candidate until later lines tell. */
+/* A line of two numbers among a damaged grid's rows may be a short row. Or rows may be missing, and
+ * it is the next grid's header. It stays a candidate header until later lines show which. */
 #include "lib/input/layouts/recovery.h"
 
 #include "tetro.h"
@@ -32,8 +32,8 @@ static bool may_stand_between_grids(const LineFacts *line) {
 
 typedef enum { UNDECIDED, STARTS_A_GRID, IS_A_ROW } CandidateRole;
 
-/* What the next line says of the candidate. */
-static CandidateRole weigh(const Recovery *state, const LineFacts *line) {
+/* Decides what the candidate is, if the line after its rows so far shows that. */
+static CandidateRole role_of_candidate(const Recovery *state, const LineFacts *line) {
     const Header *const candidate = &state->candidate;
     const bool rows_announced = state->announced.rows > 0;
     const bool complete = state->candidate_rows > 0 && state->candidate_rows >= candidate->rows;
@@ -50,8 +50,8 @@ static CandidateRole weigh(const Recovery *state, const LineFacts *line) {
     return between_grids || !complete ? STARTS_A_GRID : IS_A_ROW;
 }
 
-/* Counts the line against what the damaged grid announced. Returns true if that grid is over, all
- * there, and this line is the next header. */
+/* Counts the line as one of the damaged grid's rows. Returns true if all the rows that its header
+ * announced have already passed, and this line is the next header. */
 static bool follows_announced_rows(Recovery *state, const LineFacts *line) {
     const bool two_numbers = line->count == HEADER_CELLS;
     const bool two_columns = two_numbers && line->header.cols == 2;
@@ -74,7 +74,7 @@ static bool follows_announced_rows(Recovery *state, const LineFacts *line) {
 
 RecoveryAction recovery_step(Recovery *state, const LineFacts *line) {
     if (state->candidate.line > 0) {
-        const CandidateRole role = weigh(state, line);
+        const CandidateRole role = role_of_candidate(state, line);
         if (role == STARTS_A_GRID) {
             return RESUME_AT_CANDIDATE;
         }
@@ -96,5 +96,5 @@ RecoveryAction recovery_step(Recovery *state, const LineFacts *line) {
 
 bool recovery_ends_with_grid(const Recovery *state) {
     const LineFacts nothing = {0};
-    return state->candidate.line > 0 && weigh(state, &nothing) == STARTS_A_GRID;
+    return state->candidate.line > 0 && role_of_candidate(state, &nothing) == STARTS_A_GRID;
 }

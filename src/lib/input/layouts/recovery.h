@@ -1,5 +1,5 @@
-/* Going on after an error in the rows layout: finds where the next grid starts. It is a pure step
- * from a state and a line to an action, which rows.c carries out. */
+/* Finds where the next grid starts after an error in the rows layout, for --keep-going. It is a
+ * state machine with no side effects: rows.c carries out the action that it returns for a line. */
 #ifndef LIB_INPUT_LAYOUTS_RECOVERY_H
 #define LIB_INPUT_LAYOUTS_RECOVERY_H
 
@@ -16,22 +16,22 @@ typedef struct {
     int64_t cols;
 } Header;
 
-/* What a line that is not blank has, when it is not known to be a row. */
+/* What is known of a line that is not blank, before it is decided what the line means. */
 typedef struct {
-    Header header; /* its number and first two values, which may be past 32 bits */
+    Header header; /* its line number and first two values, which may be past 32 bits */
     int64_t count; /* of its numbers, or -1 if it has anything else */
-    bool is_row;   /* all of them are cells */
+    bool is_row;   /* all of its numbers are valid cells */
     bool is_title;
 } LineFacts;
 
 typedef struct {
-    Header announced; /* where the damaged record starts, and the rows that it has yet to show */
-    bool allows_bad_row;
-    bool as_announced; /* so whatever follows the announced rows is the next grid */
+    Header announced;    /* the damaged grid's header, with `rows` counting down as they pass */
+    bool allows_bad_row; /* one row of the wrong width does not yet discredit that header */
+    bool as_announced;   /* the lines fit that header, so the next grid follows its rows */
     /* If the line before was a bad row "R 2", it may be the header of two columns. This is R. */
     int64_t two_column_rows;
-    Header candidate; /* to resume at; its line is 0 if there is none */
-    int64_t candidate_rows;
+    Header candidate;       /* a line that may be the next header; its line is 0 if there is none */
+    int64_t candidate_rows; /* the rows that have followed it */
 } Recovery;
 
 /* The state after each kind of error. A bad row is itself the first line to step over, since it may
@@ -42,12 +42,11 @@ Recovery recover_from_row(Header header, int64_t rows_left);
 
 typedef enum {
     PASS_OVER,
-    PROPOSE_LINE,        /* as the candidate */
-    RESUME_AT_CANDIDATE, /* the lines since then were its rows */
+    PROPOSE_LINE,        /* this line is the new candidate */
+    RESUME_AT_CANDIDATE, /* the candidate is a header, and the lines since were its rows */
     RESUME_AT_LINE
 } RecoveryAction;
 
-/* Changes nothing but `state`. */
 RecoveryAction recovery_step(Recovery *state, const LineFacts *line);
 
 /* Whether the end of the input shows that the candidate starts a grid. */

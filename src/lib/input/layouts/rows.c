@@ -88,8 +88,7 @@ static void resume_at_candidate(RowsLayout *rows, Sink *sink) {
 }
 
 /* Steps over damaged lines. The rows under a candidate header go to the sink straight away, so that
- * they need not be stored. If it proves to be no header, its grid is dropped, and gives no result.
- */
+ * they need not be stored. If it proves to be no header, its grid is dropped. */
 static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Header *const candidate = &rows->recovery.candidate;
     LineCursor first_row = *cursor; /* the candidate's first row in this chunk */
@@ -278,8 +277,9 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
     return (differences & ~(uint32_t)LINE_WIDE) == 0;
 }
 
-/* A short cut for small grids, where framing is much of the work: takes runs of grids for as long
- * as they are plain, whole and within the count. Returns false if it took none. */
+/* The fast path for small grids, where framing is much of the work. It takes runs of grids that
+ * have no blank lines, lie wholly in this chunk and are within the count. Returns false if it took
+ * none. */
 static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Lines *const lines = cursor->lines;
     const Line *const table = line_table(lines);

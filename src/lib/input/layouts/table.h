@@ -48,8 +48,7 @@ void table_finish(const TableLayout *table, Sink *sink);
 void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const LineCursor *end);
 void watch_chunk(TableLayout *table, const LineCursor *end);
 
-/* Returns false, with a fault that names each doubt and its flags, unless the table is all cells.
- */
+/* Returns false if there is any doubt, with a fault that names each one and its flags. */
 bool check_doubts(const TableLayout *table, Fault *fault);
 
 #endif

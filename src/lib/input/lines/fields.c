@@ -94,7 +94,9 @@ static void count_filled(Fields *fields, Span field, bool quoted) {
 Fields split_fields(Span line, uint8_t separator) {
     Fields fields = {0};
     line = without_mark(line);
-    for (size_t position = 1; line.start < line.end; position++) {
+    /* No table has twice the limit of columns, so counting further would only delay the error. */
+    for (size_t position = 1; line.start < line.end && fields.numbers / 2 <= TETRO_MAX_COLS;
+         position++) {
         Span field = take_field(&line, separator, HEED_QUOTES);
         while (field.end > field.start && field.end[-1] == ' ') {
             field.end--;
@@ -127,7 +129,7 @@ static bool is_amount(Span field) {
     return starts_like_number(field) && at == field.end && points < 2;
 }
 
-/* Signs, currencies and punctuation, but for those that programs put in names: _1, [,1], ...1 */
+/* Signs, currencies and punctuation, except what programs put in column names: _1, [,1], ...1 */
 static bool is_symbol(uint32_t code_point) {
     static const uint32_t ranges[][2] = {
         {' ', '+'},       {'-', '-'},       {'/', '/'},       {':', '@'},

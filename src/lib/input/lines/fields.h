@@ -47,7 +47,7 @@ bool has_several_fields(Span line);
 typedef struct {
     size_t fields;       /* up to the last that is not empty */
     size_t plain;        /* whole or not, with or without quotes and thousands separators */
-    size_t with_symbols; /* numbers but for a sign or symbol, such as $9 */
+    size_t with_symbols; /* numbers with a sign or symbol attached, such as $9 */
 } NumberCounts;
 
 typedef enum { HEED_QUOTES, IGNORE_QUOTES } Quoting;

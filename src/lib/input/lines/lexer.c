@@ -35,8 +35,8 @@ static bool starts_comment(const Lexer *lexer, const uint8_t *at) {
     return *at == '#' && (at + 1 == lexer->end || at[1] == '\t' || blank_length(lexer, at + 1) > 0);
 }
 
-/* Skips to the next cell that holds something, or to the end. Counts the empty ones on the way
- * in `*delimiters`; a pair of quotes is as empty as nothing. */
+/* Skips to the next cell that holds something, or to the end. It counts the delimiters on the way,
+ * and sets `*empty` to the first empty cell. A cell of just "" is empty too. */
 static const uint8_t *skip_gap(const Lexer *lexer, const uint8_t *at, size_t *delimiters,
                                const uint8_t **empty) {
     const uint8_t *const start = at;
@@ -190,7 +190,7 @@ bool lexer_next(Lexer *lexer, int64_t *value) {
     return lexer->fault == LEX_OK;
 }
 
-/* ---- A short cut through plain cells ---- */
+/* ---- The fast path for plain cells ---- */
 
 /* A whole number as numpy.savetxt writes it, such as 4.660000000000000000e+02. */
 ALWAYS_INLINE bool read_saved_float(const uint8_t **cell, const uint8_t *end, uint64_t *value) {

@@ -1,4 +1,5 @@
-/* The one scalar lexer: every way of spelling a line of numbers. */
+/* The scalar lexer. It reads a line of numbers in any spelling that tetro accepts, and says what is
+ * wrong with any other line. */
 #ifndef LIB_INPUT_LINES_LEXER_H
 #define LIB_INPUT_LINES_LEXER_H
 
@@ -16,7 +17,7 @@ typedef enum {
     LEX_TOO_MANY
 } LexFault;
 
-/* Numbers of more digits than any sum can have all read as this, with their sign. */
+/* A number with more digits than any sum can have reads as this, with its sign. */
 #define LEX_HUGE INT64_C(1000000000000000000)
 
 typedef struct {
@@ -64,7 +65,7 @@ bool lexer_next(Lexer *lexer, int64_t *value);
  * `lexer->count` is then their number. */
 uint32_t lexer_cells(Lexer *lexer, int32_t *cells, size_t limit);
 
-/* Its short cut: takes cells while they are plain and one byte apart, as lexer_next would. */
+/* The fast path of lexer_cells. It takes plain cells for as long as they are one byte apart. */
 uint32_t lexer_plain_run(Lexer *shared, int32_t *cells, size_t limit);
 
 ALWAYS_INLINE uint64_t lexer_column(const Lexer *lexer) {
