@@ -99,8 +99,7 @@ in-in.in1 out-out.out1
 in2put out2put
 task2.inp task2.out
 END
-    echo 19 | put in/{main,maout,inputs,outputs,inpu,outpu}
-    if ! [ in/MAIN -ef in/main ]; then echo 19 | put in/c/{Q.IN,Q.out}; fi
+    echo 19 | put in/{main,maout,inputs,outputs,inpu,outpu,Q.IN,Q.out}
     lists in "${inputs[@]}"
     lists in/ "${inputs[@]}"
 }
