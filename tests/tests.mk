@@ -98,7 +98,9 @@ FUZZERS := $(FUZZ_ENTRIES:tests/fuzz/%.c=fuzz-%)
 FUZZ_SUPPORT := $(filter-out $(FUZZ_ENTRIES),$(wildcard tests/fuzz/*.c)) tests/unit/transcript.c
 .PHONY: $(FUZZERS)
 
-$(BUILD)/obj/tests/fuzz/avx512_scanners.o: DEFINES := $(SIMDE_FLAGS) -Wno-psabi -Wno-pass-failed
+# SIMDe multiplies signed lanes in plain C, and they must wrap as the real instruction's do.
+$(BUILD)/obj/tests/fuzz/avx512_scanners.o: DEFINES := $(SIMDE_FLAGS) -fwrapv -Wno-psabi \
+    -Wno-pass-failed
 $(BUILD)/obj/tests/fuzz/avx512_scanners.o: | $(SIMDE)
 
 $(FUZZERS:%=$(BUILD)/%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
