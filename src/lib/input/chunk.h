@@ -55,8 +55,7 @@ typedef struct {
     size_t largest;   /* the size that it must not pass */
     bool may_wait;    /* for input to arrive */
     bool may_skip;    /* so the chunk may be a byte range */
-    bool slow_engine; /* so the chunk has no more grids than it must, as their answers come together
-                       */
+    bool slow_engine; /* so take few grids: a chunk gives no answer until all of it is solved */
 } CutRequest;
 
 /* Makes the chunk of the first `size` bytes of the source's window. */
