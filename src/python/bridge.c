@@ -1,3 +1,4 @@
+/* Converts between Python objects and the library's types, and releases and retakes the GIL. */
 #include "python/bridge.h"
 
 #include "lib/core/clock.h"
@@ -54,7 +55,8 @@ PyObject *new_piece(const tetro_result *result) {
 }
 
 /* These tuples are most of a record's cost. So they are made without Py_BuildValue, and hidden from
- * the garbage collector, as numbers can form no cycle. It takes over the items, even null ones. */
+ * the garbage collector, as numbers can form no cycle. This steals the references to the items, and
+ * returns null if any of them is null. */
 static PyObject *new_untracked_tuple(PyObject *const *items, Py_ssize_t count) {
     PyObject *tuple = PyTuple_New(count);
     for (Py_ssize_t index = 0; index < count; index++) {

@@ -26,10 +26,10 @@ int convert_options(PyObject *given, void *options);
 
 /* ---- Results ---- */
 
-/* Py_RETURN_NONE will not do: from 3.12 its header takes no reference, which 3.11 needs. */
+/* Py_RETURN_NONE is not used. With the headers of 3.12 it adds no reference, and 3.11 needs one. */
 PyObject *new_none(void);
 
-/* None for 0, which is a position that does not apply. */
+/* A grid, line or column number, or None for 0, which means that there is none. */
 PyObject *new_position(uint64_t position);
 
 PyObject *new_message(const char *message);
@@ -44,6 +44,7 @@ PyObject *raise_fault(const Fault *fault, uint64_t grid);
 
 /* ---- Work without the GIL ---- */
 
+/* Ctrl-C still feels immediate at this interval, and the GIL is seldom taken. */
 enum { SIGNAL_CHECK_MILLISECONDS = 50 };
 
 typedef struct {

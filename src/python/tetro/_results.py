@@ -1,4 +1,4 @@
-"""What the calls return. None is a tuple, so that each may gain fields."""
+"""What the calls return. These are not tuples, so that each may gain fields."""
 
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
