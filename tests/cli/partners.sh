@@ -99,7 +99,7 @@ in-in.in1 out-out.out1
 in2put out2put
 task2.inp task2.out
 END
-    echo 19 | put in/{main,maout,inputs,outputs,inpu,outpu,Q.IN,Q.out}
+    echo 19 | put in/{main,maout,inputs,outputs,inpu,outpu,c/Q.IN,c/Q.out}
     lists in "${inputs[@]}"
     lists in/ "${inputs[@]}"
 }
