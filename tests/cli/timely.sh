@@ -54,7 +54,7 @@ test_while_input_keeps_coming() {
     FAULT=threads prints_meanwhile many.ans faulty -j 1 < <(cat many && endless_grid)
     [ -e fired ]
     tetro show <few >drawing
-    prints_meanwhile drawing tetro show < <(cat few && echo 2 2 && yes '' || true)
+    prints_meanwhile drawing tetro show < <(cat few && echo 2 2 && yes '')
 }
 
 test_while_the_next_grid_is_solved() {

@@ -188,8 +188,8 @@ static void limit_items(Pipeline *pipeline, const Items *items, uint64_t number)
     }
 }
 
-/* A reference engine can take minutes over a grid that earlier chunks have gathered. Up
- * to this size it takes a fraction of a second. */
+/* A reference engine can take minutes over a grid that earlier chunks have gathered. Up to this
+ * size it takes a fraction of a second. */
 static bool takes_long(const tetro_solver *solver, const Items *items) {
     enum { MANY_CELLS = 1 << 18 };
     uint64_t cells = 0;
@@ -331,7 +331,8 @@ static bool ring_has_room(const Pipeline *pipeline, size_t fitting) {
 
 /* A chunk runs on to the end of a line, so it may take twice its share of the ring. */
 static size_t largest_shared_chunk(const Pipeline *pipeline, size_t wanted) {
-    return MIN(2 * MAX(BYTES_IN_FLIGHT / pipeline->ring_size, wanted), LARGEST_SHARED_CHUNK);
+    const size_t share = BYTES_IN_FLIGHT / MAX(pipeline->ring_size, 1);
+    return MIN(2 * MAX(share, wanted), LARGEST_SHARED_CHUNK);
 }
 
 /* The chunk is claimed before it is published, so no helper can take it. Thus only slot 0 and the

@@ -1,4 +1,4 @@
-/* Solves what a chunk was framed into, and turns that into the caller's events. */
+/* Solves what a chunk was framed into, and delivers the results as the caller's events. */
 #ifndef LIB_BATCH_RESULTS_H
 #define LIB_BATCH_RESULTS_H
 
