@@ -116,6 +116,24 @@ test_mapping_and_reading_give_the_same() {
     done
 }
 
+# Grids whose shapes alternate take ten times the memory of their text, and errors far more. So
+# framing has to wait for delivery here, on helpers and on the calling thread.
+test_many_small_grids_and_errors_give_the_same_on_any_threads() {
+    awk 'BEGIN { for (i = 0; i < 160000; i++) {
+        print "1 4\n1 2 3 " i "\n2 2\n1 2\n3 4"
+        if (i % 100 == 0) print "3 3\n1 2 3\n4 x 6\n7 8 9" } }' >input
+    exits 1 tetro solve -k -j 1 <input
+    mv out expected && mv err messages
+    has messages "1600 of 321600 grids failed"
+    for threads in 3 64; do
+        MANY_CPUS=1 exits 1 faulty solve -k -j $threads <input
+        cmp out expected
+        cmp err messages
+    done
+    MANY_CPUS=1 exits 1 faulty solve -k -j 64 < <(cat input)
+    cmp out expected
+}
+
 test_standard_input_is_read_from_its_position_to_its_end() {
     make_batch
     { echo "9 9 9 9" && cat input; } >titled

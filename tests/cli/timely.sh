@@ -95,6 +95,17 @@ test_while_a_decompressor_or_an_answer_file_is_silent() {
     PATH=$PWD/bin:$PATH prints_meanwhile expected tetro solve tests packed
 }
 
+test_progress_gives_the_time_left() {
+    needs script
+    mkdir bin
+    printf '#!/bin/sh\ncat >/dev/null\nuntil grep -q left shown; do cat "%s"; sleep 0.1; done\n' "$SAMPLES" >bin/gzip
+    chmod +x bin/gzip
+    printf '\037\213' >packed
+    PATH=$PWD/bin:$PATH on_terminal 'timeout 60 tetro solve packed >answers' >shown
+    has shown "100%"
+    has shown "0:00:00 left"
+}
+
 test_one_grid_needs_no_thread_and_one_write() {
     needs_plain_build
     needs strace

@@ -64,7 +64,8 @@ void progress_printf(const char *format, ...) {
 
 void progress_update(uint64_t bytes, uint64_t grids) {
     static const char filled[] = "############";
-    enum { BAR_WIDTH = sizeof filled - 1, MOST_SECONDS_LEFT = 100 * 3600 - 1 };
+    const int width = (int)strlen(filled);
+    const double most_seconds_left = 100 * 3600 - 1;
     if (!is_due() || seconds_now() < bar.start_time + 1) {
         return;
     }
@@ -73,9 +74,9 @@ void progress_update(uint64_t bytes, uint64_t grids) {
     char time_left[32] = "";
     if (bar.total_bytes > 0 && bytes > 0) {
         const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
-        const int left = (int)MIN(seconds / done - seconds + 0.5, (double)MOST_SECONDS_LEFT);
-        snprintf(share, sizeof share, "[%-*.*s] %3.0f%%  ", BAR_WIDTH, (int)(done * BAR_WIDTH),
-                 filled, done * 100);
+        const int left = (int)MIN(seconds / done - seconds + 0.5, most_seconds_left);
+        snprintf(share, sizeof share, "[%-*.*s] %3.0f%%  ", width, (int)(done * width), filled,
+                 done * 100);
         snprintf(time_left, sizeof time_left, "  %d:%02d:%02d left", left / 3600, left / 60 % 60,
                  left % 60);
     }
