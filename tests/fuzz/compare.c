@@ -34,6 +34,7 @@ void compare_ways(const uint8_t choices[CHOICE_BYTES], const void *input, size_t
                            .layout = choices[0] / 4 % (TETRO_LAYOUT_BLOCKS + 1)}};
     if (way.options.layout == TETRO_LAYOUT_BARE) {
         way.options.flags |= choices[3] & (TETRO_SKIP_LINES | TETRO_SKIP_COLS);
+        way.options.flags |= choices[3] & 0x80 ? TETRO_ALL_CELLS : 0;
         way.options.skip_lines = choices[3] & TETRO_SKIP_LINES ? choices[3] % 4 : 0;
         way.options.skip_cols = choices[3] & TETRO_SKIP_COLS ? choices[3] / 16 % 4 : 0;
     }
