@@ -10,24 +10,25 @@
 
 typedef struct {
     const char *path; /* "-" for standard input */
-    int fd;
     Descriptor descriptor;
-    bool regular;
     FileId id;
-    uint64_t size;       /* of a regular file, when it was opened */
-    uint64_t bytes_read; /* of the file itself, even if it is compressed */
-    Output *pending;     /* flushed before any wait; may be null */
-    Failure failure;     /* why reading stopped */
-    int error_number;    /* of that failure, if it has one */
-    bool untrusted;      /* it changed while it was read, or no decompressor has vouched for it */
-    bool beside_others;  /* other threads are reading other files */
-    Mapping *mapping;    /* may be null */
-
+    uint64_t size;              /* of a regular file, when it was opened */
+    uint64_t bytes_read;        /* of the file itself, even if it is compressed */
+    Output *pending;            /* flushed before any wait; may be null */
+    Mapping *mapping;           /* may be null */
     Decompressor *decompressor; /* null unless one is running */
+
     /* These may be null. Once the run has stopped or its output has failed, nobody wants the file's
      * results, and a decompressor is killed. */
     const _Atomic bool *run_stopped;
     const Output *results;
+
+    Failure failure;  /* why reading stopped */
+    int error_number; /* of that failure, if it has one */
+    int fd;
+    bool regular;
+    bool untrusted;      /* it changed while it was read, or no decompressor has vouched for it */
+    bool beside_others;  /* other threads are reading other files */
     bool needs_checksum; /* so a decompressor runs to the end, even if reading stops early */
 } InputFile;
 
