@@ -8,9 +8,17 @@
 #include <inttypes.h>
 
 /* In pixels. A character is about CHARACTER_WIDTH wide in the usual sans-serif fonts. */
-enum { WIDTH = 840, MARGIN = 24, LINE_HEIGHT = 18, GAP = 10, CHARACTER_WIDTH = 7 };
-enum { BARS_LEFT = 290, BARS_WIDTH = 340, BAR_HEIGHT = 13 };
-enum { PLOT_LEFT = 100, PLOT_WIDTH = 680, PLOT_HEIGHT = 220 };
+#define WIDTH 840
+#define MARGIN 24
+#define LINE_HEIGHT 18
+#define GAP 10
+#define CHARACTER_WIDTH 7
+#define BARS_LEFT 290
+#define BARS_WIDTH 340
+#define BAR_HEIGHT 13
+#define PLOT_LEFT 100
+#define PLOT_WIDTH 680
+#define PLOT_HEIGHT 220
 
 /* These stay distinct with the common kinds of colour blindness. */
 static const char *const colours[MOST_RUNS] = {"#0072b2", "#e69f00", "#009e73",
