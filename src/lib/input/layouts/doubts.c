@@ -224,6 +224,11 @@ static void doubt_headings_and_labels(const TableLayout *table, Fault *fault) {
     const TablePlan *const plan = &table->plan;
     const char *const like_headings = likeness_to_headings(&table->doubts.first_row);
     const char *const like_labels = likeness_to_labels(table);
+    /* This must not be left out, since --skip-lines would make such a first row a comment. */
+    if (table->doubts.commented_row > 0) {
+        add_doubt(fault, table->doubts.commented_row, "a line that starts with # reads as a row",
+                  "if it is a comment, remove it, and if not, quote its label", (Skips){0});
+    }
     Fault seen;
     if (like_headings && !plan->skips.lines_given && table->block.rows > 1) {
         fault_at(&seen, 0, 0, "the first row %s", like_headings);
@@ -255,10 +260,6 @@ static void doubt_totals_and_blocks(const TableLayout *table, Fault *fault) {
     if (doubts->last_label_says_total || last_row_is_sum(table)) {
         add_doubt(fault, doubts->last_line, "the last row looks like totals", "if so, remove it",
                   none);
-    }
-    if (doubts->commented_row > 0) {
-        add_doubt(fault, doubts->commented_row, "a line that starts with # reads as a labelled row",
-                  "if it is a comment, remove it, and if not, quote its label", none);
     }
     const bool last_is_tall = block->rows - doubts->rows_above_blank >= 2;
     if (doubts->tall_blocks + last_is_tall >= 2 && !table->plan.has_headings) {
