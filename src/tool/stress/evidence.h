@@ -41,8 +41,9 @@ typedef struct {
 typedef struct {
     uint64_t right_runs;
     BoardShape largest_right;
-    BoardShape
-        failed[256]; /* every grid that failed is at least as tall and wide as one of these */
+
+    /* Every grid that failed is at least as tall and as broad as one of these. */
+    BoardShape failed[256];
     size_t failed_count;
 
     ProgramRun first;
