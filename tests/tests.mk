@@ -100,7 +100,7 @@ FUZZ_SUPPORT := $(filter-out $(FUZZ_ENTRIES),$(wildcard tests/fuzz/*.c)) tests/u
 
 # SIMDe multiplies signed lanes in plain C, and they must wrap as the real instruction's do.
 $(BUILD)/obj/tests/fuzz/avx512_scanners.o: DEFINES := $(SIMDE_FLAGS) -fwrapv -Wno-psabi \
-    -Wno-pass-failed
+    -Wno-pass-failed -fno-sanitize=signed-integer-overflow
 $(BUILD)/obj/tests/fuzz/avx512_scanners.o: | $(SIMDE)
 
 $(FUZZERS:%=$(BUILD)/%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
