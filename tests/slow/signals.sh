@@ -11,6 +11,8 @@ test_output_always_ends_with_a_whole_record() {
 test_stalled_reader_does_not_hold_up_a_signal() {
     needs python3
     interrupt stalled_reader tetro gen --rows 9 --cols 9 --count 999999999
+    tetro gen --rows 2 --cols 2 --count 200000 -o many
+    interrupt stalled_reader tetro solve many
 }
 
 test_update_never_leaves_a_temporary_file() {

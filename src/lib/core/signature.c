@@ -26,6 +26,11 @@ static bool matches(uint8_t byte, char pattern) {
 
 const Signature *find_signature(const uint8_t *bytes, size_t size, bool *undecided) {
     *undecided = false;
+    /* Nearly every input starts with a digit, and no signature does. This shows with small files.
+     */
+    if (size > 0 && is_digit(bytes[0])) {
+        return NULL;
+    }
     for (const Signature *known = signatures; known < signatures + COUNT_OF(signatures); known++) {
         size_t at = 0;
         while (at < size && known->bytes[at] && matches(bytes[at], known->bytes[at])) {
