@@ -3,7 +3,7 @@
 # make test         the tests; tests/tests.mk has the slower kinds
 # make static       the tool with no shared libraries, as build/tetro-static
 # make install      also uninstall; both honour PREFIX and DESTDIR
-# make completions  renews share/completions, after a change to src/tool/table.c
+# make completions  renews share/completions, after a change to src/tool/cli/spec.c
 # make dist         a source tarball
 # make bench        see bench/bench.mk
 # make python       see src/python/python.mk

@@ -1,4 +1,4 @@
-# Written by `make completions`, from src/tool/table.c.
+# Written by `make completions`, from src/tool/cli/spec.c.
 
 _tetro() {
     local word=$2 before=$3 command=${COMP_WORDS[1]} words commands='solve show verify validate check gen stress package bench worker'

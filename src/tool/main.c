@@ -1,23 +1,20 @@
+/* The entry point of the tool. It prepares the process, and runs the command that was named. */
 #include "tool/commands/commands.h"
-#include "tool/io/messages.h"
 #include "tool/io/signals.h"
 #include "tool/io/system.h"
-#include "tool/table.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
-int usage_error(const Options *options, const char *cause) {
-    const bool checking = options->command == CHECK;
-    const char *const command = options->command_named ? commands[options->command].name : "";
-    say_plainly("%s %s\nTry 'tetro %s%s--help'.", checking ? "FAIL" : "tetro:", cause, command,
-                command[0] ? " " : "");
-    return checking ? TETRO_JURY_FAULT : EXIT_USAGE;
-}
+static int (*const run_command[COMMAND_COUNT])(const Options *options) = {
+    [SOLVE] = solve_command,       [SHOW] = show_command,       [VERIFY] = verify_command,
+    [VALIDATE] = validate_command, [CHECK] = check_command,     [GEN] = gen_command,
+    [STRESS] = stress_command,     [PACKAGE] = package_command, [BENCH] = bench_command,
+    [WORKER] = worker_command};
 
-/* If a standard stream is closed, the next file opened would take its place. What stands in for
- * it is opened the wrong way round, so that using it still fails. */
+/* If a standard stream is closed, the next file to be opened would get its number. So /dev/null is
+ * opened there, in the wrong direction, so that using the stream still fails. */
 static void occupy_closed_streams(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         if (fcntl(fd, F_GETFD) < 0) {
@@ -28,7 +25,7 @@ static void occupy_closed_streams(void) {
 
 int main(int argc, char **argv) {
     occupy_closed_streams();
-    /* A write that fails then says why, and the run ends in order. */
+    /* With these ignored, a failed write returns an error, and the run can clean up and report it. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     catch_ending_signals();
@@ -42,5 +39,5 @@ int main(int argc, char **argv) {
     if (options.help) {
         return help_command(&options);
     }
-    return options.version ? version_command(&options) : commands[options.command].run(&options);
+    return options.version ? version_command(&options) : run_command[options.command](&options);
 }

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# The command line: help, the version, and usage errors.
 
 commands() {
     tetro --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
@@ -17,8 +18,22 @@ test_help_for_each_command() {
     done
 }
 
-test_overview_opens_with_the_commands_and_an_example_that_works() {
-    tetro --help | head -n 24 >screen
+test_help_fits_the_screen() {
+    tetro --help >help
+    [ "$(wc -l <help)" -le 24 ]
+    for command in $(commands); do tetro "$command" --help; done >>help
+    awk 'length > 80' help >too-wide
+    is too-wide
+}
+
+test_example_in_the_help_of_solve() {
+    tetro solve --help | grep -A 1 '^  \$ ' | sed 's/^  \(\$ \)\?//' >example
+    exits 0 sh -c "$(head -n 1 example)"
+    is out "$(tail -n 1 example)"
+}
+
+test_overview_has_the_commands_and_an_example_that_works() {
+    tetro --help >screen
     has screen "  worker "
     sed -n '/^Example:/,/^$/s/^  //p' screen >example
     exits 0 sh -e example
@@ -35,7 +50,7 @@ test_manual_page_has_every_option_in_the_help() {
     for command in $(commands); do grep -qx ".B $command" manual || fail "no $command"; done
 }
 
-test_completions_follow_the_table() {
+test_completions_follow_the_options() {
     for shell in bash zsh fish; do
         $RUNNER "$BUILT/completions" $shell | diff "$ROOT/share/completions/tetro.$shell" - ||
             fail "run: make completions"

@@ -1,13 +1,13 @@
 /* Usage: completions bash|zsh|fish
  * Writes that shell's completions from the table of options. The results are kept in
  * share/completions, so that a cross build can install them; `make completions` renews them. */
+#include "tool/cli/spec.h"
 #include "tool/gen/generator.h"
-#include "tool/table.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define ORIGIN "# Written by `make completions`, from src/tool/table.c.\n"
+#define ORIGIN "# Written by `make completions`, from src/tool/cli/spec.c.\n"
 
 static bool is_offered(const Option *option, CommandId command) {
     return option->help && takes_option(command, option);
@@ -74,7 +74,7 @@ static void write_bash(void) {
            "    [ \"$before\" != = ] || before=${COMP_WORDS[COMP_CWORD - 2]}\n"
            "    case $command:$before:$word in\n");
     for (CommandId command = 0; command < COMMAND_COUNT; command++) {
-        for (const Option *option = option_table; option->name; option++) {
+        for (const Option *option = option_specs; option->name; option++) {
             if (is_offered(option, command) && has_choices(option)) {
                 printf("    %s:--%s:*) words='", commands[command].name, option->name);
                 print_choices(option);
@@ -82,7 +82,7 @@ static void write_bash(void) {
             }
         }
         printf("    %s:*:-*) words='", commands[command].name);
-        for (const Option *option = option_table; option->name; option++) {
+        for (const Option *option = option_specs; option->name; option++) {
             if (is_offered(option, command)) {
                 printf(" --%s", option->name);
             }
@@ -137,7 +137,7 @@ static void write_zsh(void) {
            "    shift words\n"
            "    (( CURRENT-- ))\n"
            "fi\n\n");
-    for (const Option *option = option_table; option->name; option++) {
+    for (const Option *option = option_specs; option->name; option++) {
         if (option->help) {
             write_zsh_option(option);
         }
@@ -182,7 +182,7 @@ static void write_fish(void) {
         print_description(commands[command].summary, commands[command].name);
         printf("'\n");
     }
-    for (const Option *option = option_table; option->name; option++) {
+    for (const Option *option = option_specs; option->name; option++) {
         if (option->help) {
             write_fish_option(option);
         }

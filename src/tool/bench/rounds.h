@@ -4,8 +4,8 @@
 #define TOOL_BENCH_ROUNDS_H
 
 #include "tool/bench/figures.h"
+#include "tool/cli/options.h"
 #include "tool/io/messages.h"
-#include "tool/options.h"
 
 /* Describes this machine, and lists the rows to measure. Free the rows even if it fails. */
 ExitCode plan_run(BenchRun *run, const Options *options);

@@ -4,7 +4,7 @@
 #define TOOL_BENCH_SUMMARY_H
 
 #include "tool/bench/figures.h"
-#include "tool/options.h"
+#include "tool/cli/options.h"
 
 enum { MOST_RUNS = 1 + MOST_COMPARED, MOST_TOPICS = 24 };
 

@@ -2,7 +2,7 @@
 #ifndef TOOL_COMMANDS_COMMANDS_H
 #define TOOL_COMMANDS_COMMANDS_H
 
-#include "tool/options.h"
+#include "tool/cli/parse.h"
 
 int solve_command(const Options *options);
 int show_command(const Options *options);
@@ -17,8 +17,5 @@ int worker_command(const Options *options);
 
 int help_command(const Options *options);
 int version_command(const Options *options);
-
-/* Says what is wrong with the command line, and returns the exit code for that. */
-int usage_error(const Options *options, const char *cause);
 
 #endif

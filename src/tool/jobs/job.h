@@ -2,10 +2,10 @@
 #ifndef TOOL_JOBS_JOB_H
 #define TOOL_JOBS_JOB_H
 
+#include "tool/cli/options.h"
 #include "tool/io/input_file.h"
 #include "tool/io/inputs.h"
 #include "tool/jobs/order.h"
-#include "tool/options.h"
 
 typedef struct {
     const Options *options;

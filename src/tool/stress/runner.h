@@ -3,8 +3,8 @@
 #ifndef TOOL_STRESS_RUNNER_H
 #define TOOL_STRESS_RUNNER_H
 
+#include "tool/cli/options.h"
 #include "tool/gen/test_files.h"
-#include "tool/options.h"
 #include "tool/stress/evidence.h"
 
 /* The grids with indices from `first` up to, but not including, `end`. */

@@ -2,8 +2,8 @@
 #ifndef TOOL_WORKER_REPLIES_H
 #define TOOL_WORKER_REPLIES_H
 
+#include "tool/cli/options.h"
 #include "tool/io/output.h"
-#include "tool/options.h"
 #include "tool/worker/requests.h"
 
 /* Answers requests until no more can be read, or `output` fails. Returns what came of the last

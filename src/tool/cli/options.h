@@ -1,6 +1,6 @@
-/* The command line. tool/table.c says what may stand on it. */
-#ifndef TOOL_OPTIONS_H
-#define TOOL_OPTIONS_H
+/* What the user asked for on the command line. parse.c fills it in, and the commands read it. */
+#ifndef TOOL_CLI_OPTIONS_H
+#define TOOL_CLI_OPTIONS_H
 
 #include "lib/core/grid.h"
 
@@ -18,7 +18,7 @@ typedef enum {
     COMMAND_COUNT
 } CommandId;
 
-/* Each is in the order of its option's choices. */
+/* These are in the same order as the choices of --format, --protocol and --judge in spec.c. */
 enum { FORMAT_PLAIN, FORMAT_JSONL, FORMAT_CSV };
 enum { FORMAT_MARKDOWN = FORMAT_JSONL + 1, FORMAT_SVG }; /* bench has these in place of CSV */
 enum { PROTOCOL_PLAIN, PROTOCOL_TESTLIB, PROTOCOL_KATTIS, PROTOCOL_CMS };
@@ -32,14 +32,14 @@ typedef struct {
     size_t count;
 } RepeatedPath;
 
-/* An option's field has the type that its kind of value asks for. */
+/* The type of each option's field must match its ValueKind in spec.h. */
 typedef struct {
     CommandId command;
     bool command_named;
     char **paths; /* the arguments that are not options */
     size_t path_count;
     const char *ignored; /* the first unknown --option given to a judge's validator */
-    uint64_t given;      /* a bit for each row of the table */
+    uint64_t given;      /* a bit for each entry of option_specs that was used */
     tetro_options solver;
 
     bool help;
@@ -58,7 +58,7 @@ typedef struct {
     const char *label;
     const char *from;
 
-    int64_t grid; /* the only one to show, from 1; or 0 */
+    int64_t grid; /* the one grid to show, counting from 1; 0 shows them all */
     bool all;
     bool keep_going;
     bool update;
@@ -82,11 +82,5 @@ typedef struct {
     double time_limit;
     const char *save;
 } Options;
-
-/* Returns false, with the cause in `fault`, on a usage error. It reorders `argv`. */
-bool parse_options(int argc, char **argv, Options *options, Fault *fault);
-
-/* Whether the option of this long name was on the command line. */
-bool was_given(const Options *options, const char *name);
 
 #endif

@@ -1,21 +1,28 @@
+/* --help and --version. */
+#include "tool/cli/spec.h"
 #include "tool/commands/commands.h"
 #include "tool/gen/generator.h"
 #include "tool/io/output.h"
-#include "tool/table.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* `text` may have several lines. */
-static void print_entry(Output *output, const char *name, const char *text) {
-    enum { NAME_WIDTH = 21 };
-    if (strlen(name) > NAME_WIDTH) {
+enum { SCREEN_WIDTH = 80, OPTION_WIDTH = 21, FAMILY_WIDTH = 12 };
+
+/* Prints `name` in a column of `width`, and beside it `text`, wrapped to the screen. */
+static void print_entry(Output *output, int width, const char *name, const char *text) {
+    const size_t room = (size_t)(SCREEN_WIDTH - width - 3);
+    if (strlen(name) > (size_t)width) {
         output_printf(output, "  %s\n", name);
         name = "";
     }
     for (const char *line = text; *line; name = "") {
-        const size_t length = strcspn(line, "\n");
-        output_printf(output, "  %-*s %.*s\n", NAME_WIDTH, name, (int)length, line);
+        size_t length = strcspn(line, "\n");
+        if (length > room) {
+            for (length = room; line[length] != ' '; length--) {
+            }
+        }
+        output_printf(output, "  %-*s %.*s\n", width, name, (int)length, line);
         line += length + (line[length] != '\0');
     }
 }
@@ -25,7 +32,7 @@ static void print_option(Output *output, const Option *option) {
     const int start = option->letter ? snprintf(name, sizeof name, "-%c, ", option->letter) : 0;
     snprintf(name + start, sizeof name - (size_t)start, "--%s%s%s", option->name,
              option->value ? " " : "", option->value ? option->value : "");
-    print_entry(output, name, option->help);
+    print_entry(output, OPTION_WIDTH, name, option->help);
 }
 
 static void print_overview(Output *output) {
@@ -34,34 +41,38 @@ static void print_overview(Output *output) {
     for (size_t index = 0; index < COMMAND_COUNT; index++) {
         output_printf(output, "  %-9s %s\n", commands[index].name, commands[index].summary);
     }
-    output_text(output, "\nExample:\n"
-                        "  tetro gen --rows 4 --cols 6 -o grid.txt\n"
-                        "  tetro solve grid.txt\n"
-                        "  tetro show grid.txt\n\n"
-                        "Each command has its own --help, and \"man tetro\" has them all. "
-                        "This is the default's.\n\n");
+    output_text(output,
+                "\nExample:\n"
+                "  tetro gen --rows 4 --cols 6 -o grid.txt\n"
+                "  tetro solve grid.txt\n"
+                "  tetro show grid.txt\n\n"
+                "For a command's options, run \"tetro COMMAND --help\" or \"man tetro\".\n");
+}
+
+static void print_command(Output *output, CommandId id) {
+    output_printf(output, "usage: %s\n", commands[id].help);
+    for (const Option *option = option_specs; option->name; option++) {
+        if (option->help && takes_option(id, option)) {
+            print_option(output, option);
+        }
+    }
+    if (id == GEN) {
+        output_text(output, "\nFamilies:\n");
+        for (size_t family = 0; family < FAMILY_COUNT; family++) {
+            print_entry(output, FAMILY_WIDTH, family_names[family], family_summaries[family]);
+        }
+    }
+    output_printf(output, "\nExit: %s\n", commands[id].exit_codes);
 }
 
 int help_command(const Options *options) {
-    const Command *const command = &commands[options->command];
     Output output;
     output_open(&output, NULL);
-    if (!options->command_named) {
+    if (options->command_named) {
+        print_command(&output, options->command);
+    } else {
         print_overview(&output);
     }
-    output_printf(&output, "usage: %s\n", command->help);
-    for (const Option *option = option_table; option->name; option++) {
-        if (option->help && takes_option(options->command, option)) {
-            print_option(&output, option);
-        }
-    }
-    if (options->command == GEN) {
-        output_text(&output, "\nFamilies:\n");
-        for (size_t family = 0; family < FAMILY_COUNT; family++) {
-            output_printf(&output, "  %-12s %s\n", family_names[family], family_summaries[family]);
-        }
-    }
-    output_printf(&output, "\nExit: %s\n", command->exit_codes);
     return output_close(&output, true);
 }
 

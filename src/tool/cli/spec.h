@@ -1,12 +1,11 @@
-/* Every command and option. Parsing, --help and the shells' completions all come from here. */
-#ifndef TOOL_TABLE_H
-#define TOOL_TABLE_H
+/* Describes every command and option, for the parser, --help and the shells' completions. */
+#ifndef TOOL_CLI_SPEC_H
+#define TOOL_CLI_SPEC_H
 
-#include "tool/options.h"
+#include "tool/cli/options.h"
 
 typedef struct {
     const char *name;
-    int (*run)(const Options *options);
     const char *summary;
     const char *help; /* its usage, and then what it does */
     const char *exit_codes;
@@ -14,7 +13,7 @@ typedef struct {
 
 extern const Command commands[COMMAND_COUNT];
 
-/* With the type of the field in Options. */
+/* What an option's value is. The comments give the type of its field in Options. */
 typedef enum {
     VALUE_NONE,    /* bool */
     VALUE_IGNORED, /* no field */
@@ -33,9 +32,9 @@ typedef enum {
 typedef struct {
     const char *name;
     char letter;
-    uint32_t commands; /* a bit for each that takes it */
+    uint32_t commands; /* a bit for each command that takes it */
     const char *value; /* as the help shows it; choices have | between them */
-    const char *help;  /* null to leave it out */
+    const char *help;  /* null hides the option from the help */
     ValueKind kind;
     int32_t first_choice; /* what the first word of `value` stands for */
     size_t field;         /* its offset in Options */
@@ -43,8 +42,8 @@ typedef struct {
     int64_t greatest;
 } Option;
 
-/* It ends with one that has no name. Rows may share a name if they share no command. */
-extern const Option option_table[];
+/* The last entry has no name. Two entries may have the same name if no command takes both. */
+extern const Option option_specs[];
 
 extern const Options default_options;
 

@@ -1,6 +1,10 @@
+/* The parser of the command line. It knows options only through their entries in spec.c. */
+#include "tool/cli/parse.h"
+
 #include "lib/core/text.h"
+#include "tool/cli/spec.h"
 #include "tool/gen/generator.h"
-#include "tool/table.h"
+#include "tool/io/messages.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,7 +15,8 @@
 
 /* ---- Values ---- */
 
-/* An option's value, being read. A wrong one leaves a fault, and reads as something valid. */
+/* The text given for an option. If it is invalid, the functions below set `fault` and return a
+ * harmless value, so the caller need only check once. */
 typedef struct {
     const char *option;
     const char *text;
@@ -23,7 +28,7 @@ static void refuse_value(Value value) {
              quote(value.text, strlen(value.text)).text);
 }
 
-/* `words` has | between them. */
+/* Returns the index of the value in `words`, a list such as "plain|jsonl|csv". */
 static int32_t choice(Value value, const char *words) {
     const size_t size = strlen(value.text);
     refuse_value(value);
@@ -40,7 +45,7 @@ static int32_t choice(Value value, const char *words) {
     return 0;
 }
 
-/* Among the names that `name_of` gives, until that is null. */
+/* The same, for the names that `name_of` returns from index 0 until it returns null. */
 static int32_t named_choice(Value value, const char *(*name_of)(int32_t index)) {
     char words[256] = "";
     for (int32_t index = 0; name_of(index); index++) {
@@ -163,12 +168,12 @@ typedef struct {
     Options *options;
     char **next;
     Fault *fault;
-    const char *unknown; /* the first such argument */
+    const char *unknown; /* the first option that the command does not have */
 } Parser;
 
 /* These two return null if the command has no such option. */
 static const Option *find_option(CommandId command, const char *name, size_t length) {
-    for (const Option *option = option_table; option->name; option++) {
+    for (const Option *option = option_specs; option->name; option++) {
         const bool named = strncmp(option->name, name, length) == 0 && !option->name[length];
         if (named && takes_option(command, option)) {
             return option;
@@ -178,7 +183,7 @@ static const Option *find_option(CommandId command, const char *name, size_t len
 }
 
 static const Option *find_letter(CommandId command, char letter) {
-    for (const Option *option = option_table; option->name; option++) {
+    for (const Option *option = option_specs; option->name; option++) {
         if (option->letter == letter && takes_option(command, option)) {
             return option;
         }
@@ -188,10 +193,10 @@ static const Option *find_letter(CommandId command, char letter) {
 
 bool was_given(const Options *options, const char *name) {
     const Option *const option = find_option(options->command, name, strlen(name));
-    return option && options->given >> (option - option_table) & 1;
+    return option && options->given >> (option - option_specs) & 1;
 }
 
-/* `text` is the value that came in the same argument, if any did. */
+/* `text` is a value that was attached to the option, as in --rows=4 or -j2, or null. */
 static void take_option(Parser *parser, const Option *option, const char *text) {
     char name[32];
     snprintf(name, sizeof name, "--%s", option->name);
@@ -202,7 +207,7 @@ static void take_option(Parser *parser, const Option *option, const char *text) 
         fault_at(parser->fault, 0, 0, "%s %s value", name, text ? "takes no" : "needs a");
         return;
     }
-    parser->options->given |= UINT64_C(1) << (option - option_table);
+    parser->options->given |= UINT64_C(1) << (option - option_specs);
     store(option, (Value){name, text ? text : "", parser->fault},
           (char *)parser->options + option->field);
 }
@@ -230,7 +235,8 @@ static bool take_letters(Parser *parser, const char *letters) {
     return true;
 }
 
-/* A judge may pass a validator anything, and a letter of its own must not switch on one of ours. */
+/* A judge may pass its own flags to a validator. They must be ignored, and above all must not be
+ * mistaken for our one-letter options. */
 static bool is_judges_validator(const Options *options) {
     return options->command == VALIDATE && options->protocol != PROTOCOL_PLAIN;
 }
@@ -239,7 +245,7 @@ static void note_unknown(Parser *parser, const char *argument) {
     if (!parser->unknown) {
         parser->unknown = argument;
     }
-    /* testlib passes that one to every validator. */
+    /* testlib passes this option to every validator, so it is not worth a warning. */
     if (!parser->options->ignored && argument[1] == '-' &&
         strcmp(argument, "--testOverviewLogFileName") != 0) {
         parser->options->ignored = argument;
@@ -253,7 +259,7 @@ static void take_arguments(Parser *parser) {
         char *const argument = *parser->next++;
         if (only_paths || argument[0] != '-' || !argument[1]) {
             options->paths[options->path_count++] = argument;
-            /* What follows a checker's first path is the judge's, such as -appes. */
+            /* After a checker's first path, arguments such as -appes belong to the judge. */
             only_paths |= options->command == CHECK;
         } else if (strcmp(argument, "--") == 0) {
             only_paths = true;
@@ -267,7 +273,7 @@ static void take_arguments(Parser *parser) {
     }
 }
 
-/* COMMAND_COUNT if there is none such. */
+/* Returns COMMAND_COUNT if no command has this name. */
 static CommandId find_command(const char *name) {
     CommandId id = 0;
     while (id < COMMAND_COUNT && strcmp(commands[id].name, name) != 0) {
@@ -340,4 +346,13 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
         options->output = NULL;
     }
     return fault->status == TETRO_OK && complete_solver_options(options, fault);
+}
+
+/* A judge reads the message and exit code of `check`, and must see a usage error as the jury's. */
+int usage_error(const Options *options, const char *cause) {
+    const bool checking = options->command == CHECK;
+    const char *const command = options->command_named ? commands[options->command].name : "";
+    say_plainly("%s %s\nTry 'tetro %s%s--help'.", checking ? "FAIL" : "tetro:", cause, command,
+                command[0] ? " " : "");
+    return checking ? TETRO_JURY_FAULT : EXIT_USAGE;
 }
