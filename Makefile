@@ -7,7 +7,7 @@
 # make dist         a source tarball
 # make bench        see bench/bench.mk
 # make python       see src/python/python.mk
-# make clean        keeps the SIMDe that was fetched
+# make clean        keeps the SIMDe that was downloaded
 # V=1 shows each command.
 
 BUILD ?= build
@@ -55,7 +55,7 @@ endif
 .DELETE_ON_ERROR:
 all: $(BUILD)/tetro $(BUILD)/libtetro.a $(BUILD)/$(SHARED)
 
-# ---- SIMDe: the copy in SIMDE_DIR, else an installed one, else one fetched into build/ ----
+# ---- SIMDe: the copy in SIMDE_DIR, else an installed one, else one downloaded into build/ ----
 
 ifdef SIMDE_DIR
 SIMDE_FLAGS := -isystem $(SIMDE_DIR)
@@ -67,22 +67,24 @@ SIMDE_HEADERS := $(addsuffix /include/simde/simde-common.h,$(HOMEBREW_PREFIX) $(
 SIMDE := $(firstword $(wildcard $(SIMDE_HEADERS)) build/simde/simde/simde-common.h)
 SIMDE_FLAGS := -isystem $(SIMDE:%/simde/simde-common.h=%)
 build/simde/simde/simde-common.h:
-	@sh src/lib/simd/fetch-simde.sh build/simde
+	@sh src/lib/simd/download-simde.sh build/simde
 endif
 
 # ---- Objects ----
 
 ARCH := $(firstword $(subst -, ,$(MACHINE)))
 ARCH := $(or $(ARCH_$(ARCH)),$(ARCH))
-TIERS := $(TIERS_anywhere) $(TIERS_$(ARCH))
-TIER_COMMON := $(if $(filter -O2,$(CFLAGS)),$(TIER_OPTIMIZE)) $(SIMDE_FLAGS) \
-    $(if $(findstring clang,$(shell $(CC) --version)),,$(TIER_GCC_FLAGS))
+ISAS := $(ISAS_anywhere) $(ISAS_$(ARCH))
+ISA_COMMON := $(if $(filter -O2,$(CFLAGS)),$(ISA_OPTIMIZE)) $(SIMDE_FLAGS) \
+    $(if $(findstring clang,$(shell $(CC) --version)),,$(ISA_GCC_FLAGS))
 
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out $(TIER_SOURCE),$(wildcard $(1)))))
-TIER_OBJECTS := $(TIERS:%=$(BUILD)/obj/tier-%.o)
-LIBRARY_OBJECTS := $(TIER_OBJECTS) \
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out $(ISA_SOURCE),$(wildcard $(1)))))
+ISA_OBJECTS := $(ISAS:%=$(BUILD)/obj/isa-%.o)
+LIBRARY_OBJECTS := $(ISA_OBJECTS) \
     $(call objects_of,$(LIBRARY_FOLDERS:%=src/lib/%/*.c) $(LIBRARY_FOLDERS:%=src/lib/%/*/*.c))
-TOOL_OBJECTS := $(call objects_of,src/tool/*.c src/tool/*/*.c) $(LIBRARY_OBJECTS)
+# Each folder may include only those before it.
+TOOL_FOLDERS := io folders gen cli jobs verify worker stress package bench commands
+TOOL_OBJECTS := $(call objects_of,src/tool/main.c $(TOOL_FOLDERS:%=src/tool/%/*.c)) $(LIBRARY_OBJECTS)
 GENERATOR_OBJECTS := $(call objects_of,$(addprefix src/tool/gen/,generator.c suite.c board.c traps.c))
 include src/tool/package/package.mk
 
@@ -92,16 +94,16 @@ $(LIBRARY_OBJECTS): NO_LTO := -fno-lto
 
 # Rewritten only when the compiler or a flag changes, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
-$(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(TIER_COMMON) $(LDFLAGS) $(EMULATE) \
-    $(foreach tier,$(TIERS),$(TIER_FLAGS_$(tier)))
+$(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(ISA_COMMON) $(LDFLAGS) $(EMULATE) \
+    $(foreach instruction set,$(ISAS),$(ISA_FLAGS_$(isa)))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D) && printf '%s\n' "$$SETTINGS_TEXT" | cmp -s - $@ || printf '%s\n' "$$SETTINGS_TEXT" >$@
 
 $(BUILD)/obj/%.o: %.c $(SETTINGS)
 	$(call step,CC) $(COMPILE) $(NO_LTO) $(DEFINES) -c $< -o $@
 
-$(TIER_OBJECTS): $(BUILD)/obj/tier-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
-	$(call step,CC) $(COMPILE) $(NO_LTO) $(TIER_COMMON) -DTIER_$* $(TIER_FLAGS_$*) -c $< -o $@
+$(ISA_OBJECTS): $(BUILD)/obj/isa-%.o: $(ISA_SOURCE) $(SETTINGS) | $(SIMDE)
+	$(call step,CC) $(COMPILE) $(NO_LTO) $(ISA_COMMON) -DISA_$* $(ISA_FLAGS_$*) -c $< -o $@
 
 -include $(wildcard $(addprefix $(BUILD)/obj/,*.d */*.d */*/*.d */*/*/*.d */*/*/*/*.d))
 

@@ -23,7 +23,7 @@ def read_settings() -> dict[str, list[str]]:
 
 
 SETTINGS = read_settings()
-(TIER_SOURCE,) = SETTINGS["TIER_SOURCE"]
+(ISA_SOURCE,) = SETTINGS["ISA_SOURCE"]
 (VERSION,) = re.findall(r'#define TETRO_VERSION "(.*)"', read("include/tetro.h"))
 
 # A free-threaded Python has no stable ABI, so its wheel serves that version alone.
@@ -37,11 +37,11 @@ def plain_sources() -> list[str]:
         for below in ("", "*/")
     ]
     found = [path for pattern in [*patterns, "src/python/*.c"] for path in glob(pattern)]
-    return sorted(path for path in found if path != TIER_SOURCE)
+    return sorted(path for path in found if path != ISA_SOURCE)
 
 
 def simde_flags(compiler: list[str]) -> list[str]:
-    """As in the Makefile: the copy in SIMDE_DIR, else an installed one, else a fetched one."""
+    """As in the Makefile: the copy in SIMDE_DIR, else an installed one, else a downloaded one."""
     if folder := os.environ.get("SIMDE_DIR"):
         if not Path(folder, "simde/simde-common.h").exists():
             sys.exit(f"SIMDE_DIR must be the full path of the folder that holds simde/: {folder}")
@@ -53,8 +53,8 @@ def simde_flags(compiler: list[str]) -> list[str]:
         if Path(prefix, "include/simde/simde-common.h").exists():
             return ["-isystem", f"{prefix}/include"]
     folder = "build/simde"
-    fetch = ["sh", "src/lib/simd/fetch-simde.sh", folder]
-    if not Path(folder, "simde/simde-common.h").exists() and subprocess.call(fetch) != 0:
+    download = ["sh", "src/lib/simd/download-simde.sh", folder]
+    if not Path(folder, "simde/simde-common.h").exists() and subprocess.call(download) != 0:
         sys.exit("For pip, set SIMDE_DIR in the environment to the full path of that folder.")
     return ["-isystem", folder]
 
@@ -63,17 +63,17 @@ def target_of(compiler: list[str]) -> str:
     return subprocess.check_output([*compiler, "-dumpmachine"], text=True)
 
 
-def tier_flags(compiler: list[str], architecture: str) -> dict[str, list[str]]:
-    """For each tier of the architecture."""
+def isa_flags(compiler: list[str], architecture: str) -> dict[str, list[str]]:
+    """For each instruction set of the architecture."""
     (architecture,) = SETTINGS.get(f"ARCH_{architecture}", [architecture])
     common = simde_flags(compiler)
     if "-O2" in compiler:
-        common += SETTINGS["TIER_OPTIMIZE"]
+        common += SETTINGS["ISA_OPTIMIZE"]
     if "clang" not in subprocess.check_output([*compiler, "--version"], text=True):
-        common += SETTINGS["TIER_GCC_FLAGS"]
+        common += SETTINGS["ISA_GCC_FLAGS"]
     return {
-        tier: [*common, f"-DTIER_{tier}", *SETTINGS.get(f"TIER_FLAGS_{tier}", [])]
-        for tier in SETTINGS["TIERS_anywhere"] + SETTINGS.get(f"TIERS_{architecture}", [])
+        isa: [*common, f"-DISA_{isa}", *SETTINGS.get(f"ISA_FLAGS_{isa}", [])]
+        for isa in SETTINGS["ISAS_anywhere"] + SETTINGS.get(f"ISAS_{architecture}", [])
     }
 
 
@@ -87,8 +87,8 @@ def take_architectures(command: list[str]) -> list[str]:
     return sorted(set(names))
 
 
-class BuildWithTiers(build_ext):  # type: ignore[misc]
-    """setuptools gives all sources the same flags, but each tier needs its own."""
+class BuildWithIsas(build_ext):  # type: ignore[misc]
+    """setuptools gives all sources the same flags, but each instruction set needs its own."""
 
     def build_extension(self, extension: Extension) -> None:
         compiler = self.compiler.compiler_so
@@ -101,7 +101,7 @@ class BuildWithTiers(build_ext):  # type: ignore[misc]
         module = self.get_ext_fullpath(extension.name)
         take_architectures(self.compiler.linker_so)
         if names := take_architectures(compiler):
-            # A Python for macOS may ask for two. Their tiers differ, so each is built apart.
+            # A Python for macOS may ask for two architectures. Each must be built separately.
             parts = [os.path.join(self.build_temp, f"{name}.so") for name in names]
             for name, part in zip(names, parts, strict=True):
                 self.build_for(name, ["-arch", name], extension.sources, part)
@@ -119,7 +119,7 @@ class BuildWithTiers(build_ext):  # type: ignore[misc]
             (made,) = self.compiler.compile([source], output, extra_postargs=common + own_flags)
             return str(made)
 
-        jobs = [(TIER_SOURCE, *tier) for tier in tier_flags(compiler, architecture).items()]
+        jobs = [(ISA_SOURCE, *isa) for isa in isa_flags(compiler, architecture).items()]
         jobs += [(source, "plain", []) for source in sources]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = list(pool.map(lambda job: compile_one(*job), jobs))
@@ -135,7 +135,7 @@ class BuildWithTiers(build_ext):  # type: ignore[misc]
 setup(
     version=VERSION,
     ext_modules=[Extension("tetro._core", plain_sources(), py_limited_api=STABLE_ABI)],
-    cmdclass={"build_ext": BuildWithTiers},
+    cmdclass={"build_ext": BuildWithIsas},
     options={
         "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
         "build": {"build_base": "build/wheel"},

@@ -39,21 +39,21 @@ def per(pattern: str, cells: float) -> Callable[[Sequence[str]], float]:
     return lambda loop: count(pattern, loop) * cells
 
 
-TIER = "src/lib/simd/tier.c"
+ISA = "src/lib/simd/isa.c"
 LOOPS = (
-    Loop("kernel", TIER, "walk_strips16", "^umax", per("^prfm", LANES)),
-    Loop("kernel, 32 bits", TIER, "walk_strips32", "^umax", per("^prfm", LANES / 2)),
-    Loop("kernel, 64 bits", TIER, "walk_strips64", "^fmax", per("^prfm", LANES / 4)),
+    Loop("kernel", ISA, "walk_strips16", "^umax", per("^prfm", LANES)),
+    Loop("kernel, 32 bits", ISA, "walk_strips32", "^umax", per("^prfm", LANES / 2)),
+    Loop("kernel, 64 bits", ISA, "walk_strips64", "^fmax", per("^prfm", LANES / 4)),
     Loop("baseline's sums", "bench/baseline_sums.c", "baseline_sums", r"^smax .*\.8h",
          lambda loop: round(count("^smax ", loop) / 19) * LANES),
-    Loop("grids into lanes", TIER, "interleave", "^zip", per("^umax", LANES)),
-    Loop("kernel in lanes", TIER, "walk_lanes16", "^umax", per("^ldr q|^ld1", LANES / 4)),
-    Loop("scanner", TIER, "scan_spaced", "^tbl", per("^prfm", BLOCK_BYTES / BYTES_A_CELL)),
-    Loop("signed scanner: classing", TIER, "scan_signed", "^prfm",
+    Loop("grids into lanes", ISA, "interleave", "^zip", per("^umax", LANES)),
+    Loop("kernel in lanes", ISA, "walk_lanes16", "^umax", per("^ldr q|^ld1", LANES / 4)),
+    Loop("scanner", ISA, "scan_spaced", "^tbl", per("^prfm", BLOCK_BYTES / BYTES_A_CELL)),
+    Loop("signed scanner: classing", ISA, "scan_signed", "^prfm",
          per("^prfm", BLOCK_BYTES / BYTES_A_SIGNED_CELL)),
-    Loop("signed scanner: listing", TIER, "scan_signed", "^clz", per("^clz", 1)),
-    Loop("signed scanner: converting", TIER, "scan_signed", "^rev64", per("^rev64", 2)),
-    Loop("long scanner: converting", TIER, "scan_long", "^rev64", per("^rev64", 1)),
+    Loop("signed scanner: listing", ISA, "scan_signed", "^clz", per("^clz", 1)),
+    Loop("signed scanner: converting", ISA, "scan_signed", "^rev64", per("^rev64", 2)),
+    Loop("long scanner: converting", ISA, "scan_long", "^rev64", per("^rev64", 1)),
     Loop("baseline's digit loop", "bench/baseline.c", "main", "^sub .*#48$",
          lambda loop: count("^ldrs?b", loop) / BYTES_A_CELL),
 )  # fmt: skip
@@ -62,8 +62,8 @@ LOOPS = (
 @cache
 def compile_to_assembly(compiler: str, source: str, flags: tuple[str, ...]) -> str:
     if source.startswith("src/"):
-        gcc_flags = os.environ["TIER_GCC_FLAGS"].split() if compiler == "gcc" else []
-        flags = (*flags, *gcc_flags, "-fPIC", "-fvisibility=hidden", "-DTIER_neon")
+        gcc_flags = os.environ["ISA_GCC_FLAGS"].split() if compiler == "gcc" else []
+        flags = (*flags, *gcc_flags, "-fPIC", "-fvisibility=hidden", "-DISA_neon")
     command = [*COMPILERS[compiler], *flags, "-O3", "-S", source, "-o", "-"]
     return subprocess.check_output(command, text=True)
 

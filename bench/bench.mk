@@ -41,4 +41,4 @@ bench-publish:
 	$(PYTHON) bench/publish.py $(BUILD)
 
 bench-arm: | $(SIMDE)
-	TIER_GCC_FLAGS='$(TIER_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)
+	ISA_GCC_FLAGS='$(ISA_GCC_FLAGS)' $(PYTHON) bench/arm.py $(LANGUAGE) $(SIMDE_FLAGS)

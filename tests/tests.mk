@@ -1,7 +1,7 @@
 # make test       the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
 #                 UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
 #                 TEST_JOBS tests run at once; the default is one for each CPU.
-#                 TETRO_TEST_EMULATED=1 gives every unit test the emulated tiers too.
+#                 TETRO_TEST_EMULATED=1 gives every unit test the emulated instruction sets too.
 # make test-NAME  the slower tests of tests/slow/NAME.sh, which opens with what they are for
 # make fuzz       each fuzzer for FUZZ_SECONDS or FUZZ_RUNS inputs, from FUZZ_SEED; needs clang.
 #                 fuzz-NAME runs one, which also starts from tests/fuzz/seeds/NAME if that exists.
@@ -30,14 +30,14 @@ RUN_TESTS = TEST_JOBS=$(TEST_JOBS) RUNNER='$(RUNNER)' SANITIZED='$(findstring -f
 # On x86-64 the unit tests also get NEON and AVX-512, as plain C by way of SIMDe. They are slow to
 # compile, so EMULATE= leaves them out.
 EMULATE ?= $(filter x86_64,$(ARCH))
-EMULATED_TIERS := $(if $(EMULATE),neon avx512)
-EMULATES := $(if $(EMULATE),-DEMULATES_TIERS)
-$(BUILD)/obj/tests/unit/tiers.o: DEFINES := $(EMULATES)
-EMULATED_OBJECTS := $(EMULATED_TIERS:%=$(BUILD)/obj/emulated-%.o)
+EMULATED_ISAS := $(if $(EMULATE),neon avx512)
+EMULATES := $(if $(EMULATE),-DEMULATES_ISAS)
+$(BUILD)/obj/tests/unit/isas.o: DEFINES := $(EMULATES)
+EMULATED_OBJECTS := $(EMULATED_ISAS:%=$(BUILD)/obj/emulated-%.o)
 EMULATION_avx512 := -include tests/unit/avx512_emulation.h
-$(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(TIER_SOURCE) $(SETTINGS) | $(SIMDE)
+$(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(ISA_SOURCE) $(SETTINGS) | $(SIMDE)
 	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi -Wno-pass-failed \
-	    $(SIMDE_FLAGS) -DTIER_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
+	    $(SIMDE_FLAGS) -DISA_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
 
 # The whole tool, for programs that have a main of their own.
 TOOL_PARTS := $(filter-out %/tool/main.o,$(TOOL_OBJECTS)) $(BUILD)/obj/renamed-main.o
@@ -53,7 +53,7 @@ $(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
 	$(call step,LINK) $(call link_wrapped,tests/tools/wrappers.h $(FAULTY_SOURCES))
 
 # --wrap cannot reach what link-time optimisation has joined.
-$(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
+$(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/folders/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
 
 # Each file of tests/tools that has a main is a program, which may call the library and the tool.
 TOOL_MAINS := $(shell grep -l '^int main' tests/tools/*.c)
@@ -129,15 +129,15 @@ C_FILES := $(filter-out tests/abi/tetro-%.h,$(call files_named,*.[ch]))
 TIDY_STEPS ?= 225000
 TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config \
     -Xclang max-nodes=$(TIDY_STEPS))
-TIDIED := $(addprefix tidy/,$(filter-out $(TIER_SOURCE),$(filter %.c,$(C_FILES))))
-TIDIED_TIERS := $(TIERS:%=tidy-tier/%)
-.PHONY: $(TIDIED) $(TIDIED_TIERS) tidy-tiers
+TIDIED := $(addprefix tidy/,$(filter-out $(ISA_SOURCE),$(filter %.c,$(C_FILES))))
+TIDIED_ISAS := $(ISAS:%=tidy-isa/%)
+.PHONY: $(TIDIED) $(TIDIED_ISAS) tidy-isas
 
-lint: lint-layers lint-scripts $(TIDIED) tidy-tiers
+lint: lint-layers lint-scripts $(TIDIED) tidy-isas
 	clang-format --dry-run --Werror $(C_FILES)
 
 lint-layers:
-	bash tests/layers.sh $(LIBRARY_FOLDERS)
+	bash tests/layers.sh "$(LIBRARY_FOLDERS)" "$(TOOL_FOLDERS)"
 
 lint-scripts:
 	shellcheck -x $(wildcard .ci/run) $(call files_named,*.sh)
@@ -148,7 +148,7 @@ lint-scripts:
 $(TIDIED): tidy/%: | $(SIMDE)
 	$(TIDY) $* -- $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS)
 
-tidy-tiers: $(TIDIED_TIERS)
-$(TIDIED_TIERS): tidy-tier/%: | $(SIMDE)
-	$(TIDY) $(TIER_SOURCE) -- --target=$(MACHINE) $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS) -DTIER_$* \
-	    $(TIER_FLAGS_$*)
+tidy-isas: $(TIDIED_ISAS)
+$(TIDIED_ISAS): tidy-isa/%: | $(SIMDE)
+	$(TIDY) $(ISA_SOURCE) -- --target=$(MACHINE) $(LANGUAGE) $(WARNINGS) $(SIMDE_FLAGS) -DISA_$* \
+	    $(ISA_FLAGS_$*)

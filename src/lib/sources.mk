@@ -15,18 +15,18 @@ SIMDE_PREFIXES = /opt/homebrew /opt/local /usr/local /usr/pkg
 ARCH_arm64 = aarch64
 ARCH_amd64 = x86_64
 
-# This file is compiled once for each tier. Only the tiers get -m flags, so nothing else needs more
-# than the oldest CPU.
-TIER_SOURCE = src/lib/simd/tier.c
-TIERS_anywhere = scalar
-TIERS_x86_64 = sse4 avx2 avx512
-TIERS_aarch64 = neon
-TIER_FLAGS_sse4 = -msse4.2 -mpopcnt
-TIER_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
+# This file is compiled once for each instruction set (ISA). Only those objects get -m flags, so the
+# rest of the library runs on the oldest CPU.
+ISA_SOURCE = src/lib/simd/isa.c
+ISAS_anywhere = scalar
+ISAS_x86_64 = sse4 avx2 avx512
+ISAS_aarch64 = neon
+ISA_FLAGS_sse4 = -msse4.2 -mpopcnt
+ISA_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
 # With its generic tuning, gcc passes each block of the scanner through the stack.
-TIER_FLAGS_avx512 = -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512bw -mavx512vl -mavx512vbmi -mavx512vbmi2 \
+ISA_FLAGS_avx512 = -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512bw -mavx512vl -mavx512vbmi -mavx512vbmi2 \
     -mtune=icelake-server
 # In place of -O2, at which gcc does not vectorise the templates' plain loops.
-TIER_OPTIMIZE = -O3
+ISA_OPTIMIZE = -O3
 # These gcc passes reorder the kernel's steps, and it then runs out of registers.
-TIER_GCC_FLAGS = -fno-tree-ter -fno-tree-reassoc -fno-tree-pre
+ISA_GCC_FLAGS = -fno-tree-ter -fno-tree-reassoc -fno-tree-pre

@@ -44,11 +44,15 @@ test_programs_of_earlier_releases_run_on_the_shared_library() {
 }
 
 test_lint_holds_includes_to_their_order() {
-    local layers=(bash "$ROOT/tests/layers.sh" core simd engine input batch judge) case
+    local case layers=(bash "$ROOT/tests/layers.sh"
+        "$(sed -n 's/^LIBRARY_FOLDERS = //p' "$ROOT/src/lib/sources.mk")"
+        "$(sed -n 's/^TOOL_FOLDERS := //p' "$ROOT/Makefile")")
     cp -R "$ROOT/src" .
     exits 0 "${layers[@]}"
     for case in 'tool/io "lib/batch/solver.h"' 'lib/core "lib/simd/routines.h"' \
-        'lib/input/lines "lib/batch/solver.h"' 'tool <lib/simd/scan.h>' 'tool "../lib/simd/scan.h"'; do
+        'lib/input/lines "lib/batch/solver.h"' 'tool/io <lib/simd/scan.h>' \
+        'tool/io "../../lib/simd/scan.h"' 'tool/cli "tool/commands/commands.h"' \
+        'tool/worker "tool/commands/commands.h"' 'tool/io "tool/cli/options.h"' 'tool "tetro.h"'; do
         echo "#include ${case#* }" >"src/${case% *}/stray.c"
         exits 1 "${layers[@]}"
         has out stray.c

@@ -5,9 +5,9 @@
 
 #include "../unit/avx512_emulation.h"
 
-#define TIER_avx512
+#define ISA_avx512
+#include "lib/simd/scan_signed_template.h"
 #include "lib/simd/scan_template.h"
-#include "lib/simd/scan_wide_template.h"
 
 const Routines *with_avx512_scanners(void) {
     static Routines routines;

@@ -41,10 +41,10 @@ setting() {
     MAKEFLAGS='' make -s -f "$ROOT/src/lib/sources.mk" --eval "print: ; @echo \$($1)" print
 }
 
-# checked TIER: the extensions in dispatch.c's table, down to that tier, as the compilers name them
+# checked ISA: the extensions in dispatch.c's table, down to that instruction set, as the compilers name them
 checked() {
-    sed -n "/^} tiers/,/^};/p" "$ROOT/src/lib/simd/dispatch.c" |
-        awk -v tier="&$1_routines" '/_routines/ && done { exit } index($0, tier) { done = 1 } 1' |
+    sed -n "/^} isas/,/^};/p" "$ROOT/src/lib/simd/dispatch.c" |
+        awk -v isa="&$1_routines" '/_routines/ && done { exit } index($0, isa) { done = 1 } 1' |
         grep -o 'bit_[A-Z0-9_]*' | cut -c 5- | sort
 }
 
@@ -55,16 +55,16 @@ announced() {
 
 test_each_extension_that_the_flags_imply_is_checked_for() {
     needs gcc clang
-    local compiler tier flags
+    local compiler isa flags
     for compiler in gcc clang; do
         announced $compiler >baseline
-        for tier in $(setting TIERS_x86_64); do
-            read -ra flags <<<"$(setting "TIER_FLAGS_$tier")"
+        for isa in $(setting ISAS_x86_64); do
+            read -ra flags <<<"$(setting "ISA_FLAGS_$isa")"
             announced $compiler "${flags[@]}" | comm -23 - baseline >implied
             has implied POPCNT
             # CRC32 is a part of SSE4.2, and the others say something of the ABI.
-            checked "$tier" | comm -13 - implied | sed -E '/^(CRC32|EVEX(256|512)|FP_FAST_.*)$/d' >unchecked
-            [ ! -s unchecked ] || fail "$compiler may use in $tier, unchecked: $(<unchecked)"
+            checked "$isa" | comm -13 - implied | sed -E '/^(CRC32|EVEX(256|512)|FP_FAST_.*)$/d' >unchecked
+            [ ! -s unchecked ] || fail "$compiler may use in $isa, unchecked: $(<unchecked)"
         done
     done
 }
@@ -72,11 +72,11 @@ test_each_extension_that_the_flags_imply_is_checked_for() {
 # A compiler can stray beyond its flags. An assembler that knows only the checked extensions tells.
 test_each_instruction_that_gcc_emits_is_checked_for() {
     needs gcc
-    local tier flags extensions
-    for tier in $(setting TIERS_x86_64); do
-        read -ra flags <<<"$(setting LANGUAGE) $(setting TIER_OPTIMIZE) $(setting TIER_GCC_FLAGS) $(setting "TIER_FLAGS_$tier")"
-        extensions=$(checked "$tier" | tr 'A-Z_\n' 'a-z.+' | sed 's/avx512vbmi2/avx512_vbmi2/')
-        (cd "$ROOT" && gcc "${flags[@]}" ${SIMDE_DIR:+-isystem "$SIMDE_DIR"} "-DTIER_$tier" \
-            "-Wa,-march=generic64+${extensions%+}" -c "$(setting TIER_SOURCE)" -o "$OLDPWD/$tier.o")
+    local isa flags extensions
+    for isa in $(setting ISAS_x86_64); do
+        read -ra flags <<<"$(setting LANGUAGE) $(setting ISA_OPTIMIZE) $(setting ISA_GCC_FLAGS) $(setting "ISA_FLAGS_$isa")"
+        extensions=$(checked "$isa" | tr 'A-Z_\n' 'a-z.+' | sed 's/avx512vbmi2/avx512_vbmi2/')
+        (cd "$ROOT" && gcc "${flags[@]}" ${SIMDE_DIR:+-isystem "$SIMDE_DIR"} "-DISA_$isa" \
+            "-Wa,-march=generic64+${extensions%+}" -c "$(setting ISA_SOURCE)" -o "$OLDPWD/$isa.o")
     done
 }

@@ -27,7 +27,7 @@ replace() {
     printf '%s\n' "${source/"$2"/"$3"}" >"$file"
 }
 
-# ---- The templates. A tier is slow to compile, so it holds all its mutants, and MUTANT picks one ----
+# ---- The templates. They are slow to compile, so one build holds all the mutants, and MUTANT picks one ----
 
 mutants=(none) # for each, the unit tests that must notice it
 descriptions=(none)
@@ -77,7 +77,7 @@ END
     done
 }
 
-# All tiers share this source, so one stands for the rest.
+# All instruction sets share this source, so one stands for the rest.
 test_each_broken_template_is_noticed() {
     copy_build
     add_mutants_of_each_term
@@ -94,16 +94,16 @@ test_each_broken_template_is_noticed() {
     add_mutant scanners_take_all scan_template.h 'NarrowCarry carry = {.cells' 'if (BROKEN) return; NarrowCarry carry = {.cells'
     local call
     for call in 'scan_stretches(scan, dialect, scan_'{signed,long}; do
-        add_mutant scanners_take_all scan_wide_template.h "$call" "if (!BROKEN) $call"
+        add_mutant scanners_take_all scan_signed_template.h "$call" "if (!BROKEN) $call"
     done
-    each_mutant_is_noticed "tier-$([ -e build/obj/tier-sse4.o ] && echo sse4 || echo neon).o"
+    each_mutant_is_noticed "isa-$([ -e build/obj/isa-sse4.o ] && echo sse4 || echo neon).o"
 }
 
 # Only AVX-512 loads a row once, and packs text before it decodes it.
 test_each_break_of_the_avx512_code_is_noticed() {
     copy_build
     local object=emulated-avx512.o by
-    if tetro --isa avx512 "$SAMPLES" >/dev/null 2>&1; then object=tier-avx512.o; fi
+    if tetro --isa avx512 "$SAMPLES" >/dev/null 2>&1; then object=isa-avx512.o; fi
     [ -e build/obj/$object ] || skip "needs AVX-512, or its emulation"
     for by in -1 1 2; do
         add_mutant routines_find walk_template.h "SHIFT(centre, $by)" "BROKEN ? vec_zero() : SHIFT(centre, $by)"

@@ -17,30 +17,30 @@ test_changed_flags_rebuild_and_lines_are_short() {
     is out "  CC   $object"
 }
 
-test_clean_keeps_the_fetched_simde() {
+test_clean_keeps_the_downloaded_simde() {
     cp -Rp "$ROOT"/{Makefile,include,src,tests,bench} .
     mkdir -p build/simde build/obj
     make -s clean
     [ "$(ls build)" = simde ]
 }
 
-# plan_tiers [VARIABLE=VALUE...]: writes what make would run, if only Homebrew had SIMDe
-plan_tiers() {
+# plan_isas [VARIABLE=VALUE...]: writes what make would run, if only Homebrew had SIMDe
+plan_isas() {
     mkdir -p brew/include/simde && touch brew/include/simde/simde-common.h
     HOMEBREW_PREFIX=$PWD/brew SIMDE_DIR='' build -n CPPFLAGS=-nostdinc "$@" >plan
 }
 
 test_simde_of_homebrew_is_found() {
-    plan_tiers
+    plan_isas
     has plan "-isystem $PWD/brew/include"
-    has_no plan fetch-simde
+    has_no plan download-simde
 }
 
 test_other_names_of_architectures() {
-    plan_tiers MACHINE=amd64-unknown-openbsd7.6
-    has plan -DTIER_avx2
-    plan_tiers MACHINE=arm64-apple-darwin24.1.0
-    has plan -DTIER_neon
+    plan_isas MACHINE=amd64-unknown-openbsd7.6
+    has plan -DISA_avx2
+    plan_isas MACHINE=arm64-apple-darwin24.1.0
+    has plan -DISA_neon
     has plan libtetro.1.dylib
 }
 

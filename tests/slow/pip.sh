@@ -33,7 +33,7 @@ print(type(sums).__name__, sums[0])' "$SAMPLES"
     is out "19 20 7" "$2 10"
 }
 
-test_from_a_git_url_with_simde_found_or_fetched() {
+test_from_a_git_url_with_simde_found_or_downloaded() {
     [ -e "$ROOT/.git" ] || skip "needs a git checkout"
     prepare
     new_environment bare

@@ -96,9 +96,9 @@ WRAP(int, getrusage, int who, struct rusage *usage) {
     return result;
 }
 
-WRAP(Mapping *, mapping_open, int fd, uint64_t size, bool beside_others) {
+WRAP(Mapping *, mapping_open, int fd, uint64_t size, bool other_threads_busy) {
     Mapping *const mapping =
-        getenv("NO_MAPPING") ? NULL : __real_mapping_open(fd, size, beside_others);
+        getenv("NO_MAPPING") ? NULL : __real_mapping_open(fd, size, other_threads_busy);
     if (mapping) {
         change_input(fd);
     }

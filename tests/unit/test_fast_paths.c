@@ -2,7 +2,7 @@
  * routines to record their use, and check that each kind of input uses exactly those it should. */
 #include "support.h"
 
-#include "tiers.h"
+#include "isas.h"
 
 enum {
     NARROW_SCAN = 1 << 0,
@@ -58,13 +58,13 @@ static void pad_grid(const uint16_t *cells, size_t rows, size_t cols, const Lane
     real->pad_grid(cells, rows, cols, shape, padded);
 }
 
-static bool read_cells(const Grid *grid, Pitched to, Range *range) {
+static bool read_cells(const Grid *grid, Pitched to, Bounds *range) {
     used |=
         grid->col_stride == (int64_t)type_size(grid->format.type) ? READING_RUNS : READING_STRIDES;
     return real->read_cells(grid, to, range);
 }
 
-static size_t count_digits(const uint16_t *cells, size_t count, Range *range) {
+static size_t count_digits(const uint16_t *cells, size_t count, Bounds *range) {
     used |= COUNTING_DIGITS;
     return real->count_digits(cells, count, range);
 }
@@ -105,7 +105,7 @@ TEST(fast_paths_are_taken_for_text) {
     static const struct {
         const char *name;
         size_t sides[2];
-        Range cells;
+        Bounds cells;
         char separator;
         uint32_t uses;
     } kinds[] = {

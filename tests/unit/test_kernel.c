@@ -40,10 +40,10 @@ static void check_in_16_bits(TestGrid grid, const tetro_result *expected) {
     static uint16_t cells[1 << 17];
     const size_t count = grid.rows * grid.cols;
     CHECK(count <= COUNT_OF(cells));
-    Range bounds = {0, 0};
+    Bounds bounds = {0, 0};
     for (size_t i = 0; i < count; i++) {
         cells[i] = (uint16_t)grid.cells[i];
-        bounds = (Range){MIN(bounds.least, grid.cells[i]), MAX(bounds.greatest, grid.cells[i])};
+        bounds = (Bounds){MIN(bounds.least, grid.cells[i]), MAX(bounds.greatest, grid.cells[i])};
     }
     const bool negative = bounds.least < 0;
     if (bounds.least >= INT16_MIN && bounds.greatest <= (negative ? INT16_MAX : UINT16_MAX)) {
@@ -129,10 +129,10 @@ TEST(a_mirrored_piece_is_also_rotated) {
 }
 
 /* Bounds that need the 16-bit, 32-bit and 64-bit kernels. */
-static const Range kernel_bounds[] = {{0, 1000}, {-500000, 500000}, {INT32_MIN, INT32_MAX}};
+static const Bounds kernel_bounds[] = {{0, 1000}, {-500000, 500000}, {INT32_MIN, INT32_MAX}};
 
 TEST(kernel_finds_each_orientation_at_each_border) {
-    for (const Range *bounds = kernel_bounds; bounds < kernel_bounds + COUNT_OF(kernel_bounds);
+    for (const Bounds *bounds = kernel_bounds; bounds < kernel_bounds + COUNT_OF(kernel_bounds);
          bounds++) {
         for (const Orientation *piece = orientations; piece < orientations + 19; piece++) {
             for (size_t spot = 0; spot < 9; spot++) {
@@ -151,7 +151,7 @@ TEST(kernel_finds_each_orientation_at_each_border) {
 TEST(kernel_is_right_at_every_small_size) {
     for (size_t rows = 1; rows <= 6; rows++) {
         for (size_t cols = (rows + 3) / rows; cols <= 102; cols++) {
-            const Range bounds = kernel_bounds[draw(0, 2)];
+            const Bounds bounds = kernel_bounds[draw(0, 2)];
             check_grid(random_grid(rows, cols, bounds.least, bounds.greatest));
             check_grid(random_grid(rows, cols, 0, 1));
             check_grid(random_grid(rows, cols, -3, -1));
@@ -283,12 +283,12 @@ static void check_laid_out(TestGrid grid, tetro_type type, bool swapped, bool de
 }
 
 TEST(kernel_reads_every_type_and_stride) {
-    static const Range ranges[] = {
+    static const Bounds ranges[] = {
         {INT8_MIN, INT8_MAX},   {0, UINT8_MAX}, {INT16_MIN, INT16_MAX}, {0, UINT16_MAX},
         {INT32_MIN, INT32_MAX}, {0, INT32_MAX}, {INT32_MIN, INT32_MAX}, {0, INT32_MAX}};
     for (tetro_type type = TETRO_INT8; type <= TETRO_UINT64; type++) {
         for (size_t round = 0; round < 48; round++) {
-            const Range bounds = round % 2 ? ranges[type - TETRO_INT8] : (Range){0, 100};
+            const Bounds bounds = round % 2 ? ranges[type - TETRO_INT8] : (Bounds){0, 100};
             const TestGrid grid = random_grid(draw_size(2, round % 8 ? 6 : TILE_ROWS + 9),
                                               draw_size(2, 70), bounds.least, bounds.greatest);
             check_laid_out(grid, type, round % 3 == 2, round % 4 < 2);

@@ -65,7 +65,7 @@ static int log_event(void *context, const tetro_event *event) {
 static bool has_read_range(const tetro_solver *solver) {
     bool has_read = false;
     for (uint32_t i = 0; i < solver->threads; i++) {
-        has_read |= solver->workers[i].fetched.capacity > 0;
+        has_read |= solver->thread_states[i].range_bytes.capacity > 0;
     }
     return has_read;
 }
@@ -201,9 +201,9 @@ TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
         size_t ranges = 0;
         text_clear(&joined);
         while (!chunk.last) {
-            cut_chunk(&cutter, &storage, wanted, CUT_ALONE, &chunk);
+            cut_chunk(&cutter, &storage, wanted, CUT_UNLIMITED, &chunk);
             cutter.cuts_ranges =
-                chunk.range.size == 0 || fetch_chunk(&cutter.source, &storage, &chunk);
+                chunk.range.size == 0 || cutter_read_range(&cutter.source, &storage, &chunk);
             if (!cutter.cuts_ranges) {
                 cutter_rewind(&cutter, &chunk);
                 continue;
@@ -267,7 +267,7 @@ TEST(ranges_keep_64_threads_busy_and_are_released_once_spent) {
     const int fd = file_of_input(0);
     CHECK(tetro_solve_fd(solver, fd, log_event, &expected) == TETRO_OK && has_read_range(solver));
     /* Which threads and slots get work is up to the scheduler, so ask only that all could. */
-    CHECK(solver->workers[MAX_THREADS - 1].index == MAX_THREADS - 1);
+    CHECK(solver->thread_states[MAX_THREADS - 1].index == MAX_THREADS - 1);
     CHECK(fitting_ring_size(&solver->tuning, MAX_THREADS, solver->tuning.chunk_bytes) / 2 >=
           MAX_THREADS);
     solver->usable_threads = 3;

@@ -2,8 +2,8 @@
  * scanners are in test_scanners.c. */
 #include "support.h"
 
+#include "isas.h"
 #include "lib/core/buffer.h"
-#include "tiers.h"
 
 enum { MARGIN = BUFFER_SLACK, MOST_SIDE = 70, GARBAGE = 0x41 };
 
@@ -14,15 +14,15 @@ static TestGrid grid_for(const Kernel *kernel, size_t rows, size_t cols, int32_t
     return random_grid(rows, cols, *least, (int32_t)(*least + span));
 }
 
-static void check_place(const Routines *tier, int64_t sum, Spot spot,
+static void check_place(const Routines *routines, int64_t sum, Spot spot,
                         const tetro_result *expected) {
     const Placement best = placement_from_cells(expected->sum, expected->cells);
-    CHECK_THAT(sum == best.sum, "%s: the sum is wrong", tetro_isa_name(tier->isa));
+    CHECK_THAT(sum == best.sum, "%s: the sum is wrong", tetro_isa_name(routines->isa));
     CHECK_THAT(spot.row == best.row && spot.col == best.col && spot.orientation == best.orientation,
-               "%s: the place is wrong", tetro_isa_name(tier->isa));
+               "%s: the place is wrong", tetro_isa_name(routines->isa));
 }
 
-static void check_tile(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {
+static void check_tile(const Routines *routines, const Kernel *kernel, size_t rows, size_t cols) {
     static uint64_t memory[MOST_SIDE][MARGIN + MOST_SIDE];
     int32_t least = 0;
     const TestGrid grid = grid_for(kernel, rows, cols, &least);
@@ -39,14 +39,15 @@ static void check_tile(const Routines *tier, const Kernel *kernel, size_t rows, 
     const uint64_t sum = kernel->best_sum(&tile);
     const Placement found = kernel->locate(&tile, sum);
     const tetro_result expected = reference_result(grid);
-    check_place(tier, (int64_t)sum + 4 * (int64_t)least, spot_of(&found), &expected);
+    check_place(routines, (int64_t)sum + 4 * (int64_t)least, spot_of(&found), &expected);
 }
 
 TEST(routines_rebase_sum_and_locate_in_tiles) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t cols = 1; cols <= MOST_SIDE; cols++) {
             for (size_t width = 0; width < KERNEL_COUNT; width++) {
-                check_tile(tier, &tier->kernels[width], draw_size((cols + 3) / cols, 9), cols);
+                check_tile(routines, &routines->kernels[width], draw_size((cols + 3) / cols, 9),
+                           cols);
             }
         }
     }
@@ -56,7 +57,7 @@ TEST(routines_rebase_sum_and_locate_in_tiles) {
 
 enum { ARRAY_ROWS = 7, ARRAY_COLS = 100 };
 
-static uint64_t best_sum_of_array(const Routines *tier, TestGrid grid) {
+static uint64_t best_sum_of_array(const Routines *routines, TestGrid grid) {
     static uint16_t memory[ARRAY_ROWS][MARGIN + ARRAY_COLS];
     const void *row_starts[ARRAY_ROWS];
     memset(memory, GARBAGE, sizeof memory);
@@ -70,28 +71,29 @@ static uint64_t best_sum_of_array(const Routines *tier, TestGrid grid) {
     const Tile tile = {row_starts,         grid.rows,
                        grid.cols,          .may_overflow = true,
                        .prefetch_from = 0, .prefetch_size = (uint32_t)draw(0, 1000)};
-    return tier->kernels[0].best_sum(&tile);
+    return routines->kernels[0].best_sum(&tile);
 }
 
 TEST(routines_sum_an_array_of_every_width) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t cols = 1; cols <= ARRAY_COLS; cols++) {
             const size_t rows = draw_size((cols + 3) / cols, ARRAY_ROWS);
             const TestGrid grid = random_grid(rows, cols, 0, NARROW_MAX);
-            CHECK_THAT((int64_t)best_sum_of_array(tier, grid) == reference_result(grid).sum,
-                       "%s: %zux%zu", tetro_isa_name(tier->isa), rows, cols);
+            CHECK_THAT((int64_t)best_sum_of_array(routines, grid) == reference_result(grid).sum,
+                       "%s: %zux%zu", tetro_isa_name(routines->isa), rows, cols);
         }
     }
 }
 
 TEST(routines_find_each_orientation_at_each_column_of_an_array) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (const Orientation *piece = orientations; piece < orientations + 19; piece++) {
             for (size_t left = 0; left + box_width(piece) <= ARRAY_COLS; left++) {
                 const TestGrid grid = random_grid(box_height(piece), ARRAY_COLS, 0, 0);
                 plant_piece(grid, piece, 0, left, NARROW_MAX);
-                CHECK_THAT(best_sum_of_array(tier, grid) == (uint64_t)4 * NARROW_MAX,
-                           "%s: %s at column %zu", tetro_isa_name(tier->isa), piece->name, left);
+                CHECK_THAT(best_sum_of_array(routines, grid) == (uint64_t)4 * NARROW_MAX,
+                           "%s: %s at column %zu", tetro_isa_name(routines->isa), piece->name,
+                           left);
             }
         }
     }
@@ -99,25 +101,25 @@ TEST(routines_find_each_orientation_at_each_column_of_an_array) {
 
 /* A shift that wrapped round would join the two ends of a strip. */
 TEST(routines_join_no_distant_cells_of_an_array) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t apart = 4; apart < ARRAY_COLS; apart++) {
             const TestGrid grid = random_grid(1, ARRAY_COLS, 0, 0);
             for (size_t col = 0; col < ARRAY_COLS; col += apart) {
                 grid.cells[col] = 1;
             }
-            CHECK_THAT(best_sum_of_array(tier, grid) == 1, "%s: cells %zu apart",
-                       tetro_isa_name(tier->isa), apart);
+            CHECK_THAT(best_sum_of_array(routines, grid) == 1, "%s: cells %zu apart",
+                       tetro_isa_name(routines->isa), apart);
         }
     }
 }
 
 TEST(routines_notice_any_cell_of_an_array_that_is_not_narrow) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t cell = 0; cell < (size_t)ARRAY_ROWS * ARRAY_COLS; cell++) {
             const TestGrid grid = random_grid(ARRAY_ROWS, ARRAY_COLS, 1, 1);
             grid.cells[cell] = draw(0, 1) ? UINT16_MAX : NARROW_MAX + 1;
-            CHECK_THAT(best_sum_of_array(tier, grid) == OVERFLOWED, "%s: cell %zu",
-                       tetro_isa_name(tier->isa), cell);
+            CHECK_THAT(best_sum_of_array(routines, grid) == OVERFLOWED, "%s: cell %zu",
+                       tetro_isa_name(routines->isa), cell);
         }
     }
 }
@@ -125,24 +127,25 @@ TEST(routines_notice_any_cell_of_an_array_that_is_not_narrow) {
 /* Four loads would reach into the guard page. */
 TEST(routines_load_each_row_of_an_array_once_on_avx512) {
     static const uint16_t cells[ARRAY_COLS] = {1, 2, 3, 4};
-    FOR_EACH_TIER(tier) {
-        for (size_t cols = MOST_LANES; cols <= ARRAY_COLS && tier->isa == TETRO_ISA_AVX512;
+    FOR_EACH_ROUTINES(routines) {
+        for (size_t cols = MOST_LANES; cols <= ARRAY_COLS && routines->isa == TETRO_ISA_AVX512;
              cols++) {
             const void *const row = guarded_copy(cells, cols * sizeof *cells, cols % 2);
-            CHECK(tier->kernels[0].best_sum(&(Tile){&row, 1, cols, .may_overflow = true}) == 10);
+            CHECK(routines->kernels[0].best_sum(&(Tile){&row, 1, cols, .may_overflow = true}) ==
+                  10);
         }
     }
 }
 
 /* ---- Lanes ---- */
 
-static void check_lanes(const Routines *tier, const Kernel *kernel, size_t rows, size_t cols) {
+static void check_lanes(const Routines *routines, const Kernel *kernel, size_t rows, size_t cols) {
     static int32_t cells[MOST_LANE_CELLS * MOST_LANES];
     static uint64_t rebased[MOST_LANE_CELLS * MOST_LANES];
     Lanes lanes = {.cells = rebased, .rows = rows, .cols = cols};
     tetro_result expected[MOST_LANES];
     int32_t leasts[MOST_LANES];
-    for (size_t lane = 0; lane < tier->lane_count; lane++) {
+    for (size_t lane = 0; lane < routines->lane_count; lane++) {
         const size_t height = draw_size((cols + 3) / cols, rows);
         const size_t width = draw_size((height + 3) / height, cols);
         const TestGrid grid = grid_for(kernel, height, width, &leasts[lane]);
@@ -152,26 +155,26 @@ static void check_lanes(const Routines *tier, const Kernel *kernel, size_t rows,
         for (size_t at = 0; at < rows * cols; at++) {
             const bool real = at / cols < height && at % cols < width;
             const int64_t cell = real ? grid.cells[at / cols * width + at % cols] : leasts[lane];
-            cells[at * tier->lane_count + lane] = (int32_t)(cell - leasts[lane] + INT32_MIN);
+            cells[at * routines->lane_count + lane] = (int32_t)(cell - leasts[lane] + INT32_MIN);
         }
     }
-    kernel->rebase(cells, rows * cols * tier->lane_count, INT32_MIN, rebased);
+    kernel->rebase(cells, rows * cols * routines->lane_count, INT32_MIN, rebased);
     int64_t sums[MOST_LANES];
     Spot spots[MOST_LANES];
     kernel->lane_sums(&lanes, sums);
     kernel->lane_places(&lanes, sums, spots);
-    for (size_t lane = 0; lane < tier->lane_count; lane++) {
-        check_place(tier, sums[lane] + 4 * (int64_t)leasts[lane], spots[lane], &expected[lane]);
+    for (size_t lane = 0; lane < routines->lane_count; lane++) {
+        check_place(routines, sums[lane] + 4 * (int64_t)leasts[lane], spots[lane], &expected[lane]);
     }
 }
 
 TEST(routines_sum_and_locate_in_lanes) {
     static const size_t shapes[][2] = {{1, 4}, {4, 1}, {2, 2},  {2, 3},   {3, 2},  {4, 4},
                                        {5, 9}, {9, 5}, {1, 40}, {256, 4}, {32, 32}};
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t index = 0; index < COUNT_OF(shapes) * KERNEL_COUNT; index++) {
             const size_t *const shape = shapes[index / KERNEL_COUNT];
-            check_lanes(tier, &tier->kernels[index % KERNEL_COUNT], shape[0], shape[1]);
+            check_lanes(routines, &routines->kernels[index % KERNEL_COUNT], shape[0], shape[1]);
         }
     }
 }
@@ -194,7 +197,8 @@ static void put_cell(uint8_t *at, CellFormat format, int64_t value) {
 }
 
 /* `misfit` is a value of the type that does not fit an int32_t, or 0 if the type has none. */
-static void check_reading(const Routines *tier, CellFormat format, Range values, int64_t misfit) {
+static void check_reading(const Routines *routines, CellFormat format, Bounds values,
+                          int64_t misfit) {
     enum { ROWS = 3, PITCH = 2 * MOST_SIDE };
     static uint8_t bytes[sizeof(int64_t) * ROWS * PITCH];
     static int32_t cells[ROWS * PITCH];
@@ -202,11 +206,11 @@ static void check_reading(const Routines *tier, CellFormat format, Range values,
     const size_t step = type_size(format.type) * (draw(0, 3) ? 1 : 2);
     const TestGrid expected = random_grid(ROWS, cols, values.least, values.greatest);
     expected.cells[draw_size(0, ROWS * cols - 1)] = draw(0, 1) ? values.least : values.greatest;
-    Range wanted = NO_CELLS;
+    Bounds wanted = NO_CELLS;
     for (size_t i = 0; i < ROWS * cols; i++) {
         put_cell(bytes + i * step, format, expected.cells[i]);
         wanted =
-            (Range){MIN(wanted.least, expected.cells[i]), MAX(wanted.greatest, expected.cells[i])};
+            (Bounds){MIN(wanted.least, expected.cells[i]), MAX(wanted.greatest, expected.cells[i])};
     }
     const size_t size = (ROWS * cols - 1) * step + type_size(format.type);
     Grid grid = {guarded_copy(bytes, size, draw(0, 1)),
@@ -216,8 +220,8 @@ static void check_reading(const Routines *tier, CellFormat format, Range values,
                  (int64_t)step,
                  format};
     const Pitched to = {cells, PITCH, draw(0, 3) ? 1 : 2};
-    Range bounds = NO_CELLS;
-    CHECK(tier->read_cells(&grid, to, &bounds));
+    Bounds bounds = NO_CELLS;
+    CHECK(routines->read_cells(&grid, to, &bounds));
     CHECK(bounds.least == wanted.least && bounds.greatest == wanted.greatest);
     for (size_t i = 0; i < ROWS * cols; i++) {
         CHECK(cells[i / cols * PITCH + i % cols * to.col_pitch] == expected.cells[i]);
@@ -225,15 +229,15 @@ static void check_reading(const Routines *tier, CellFormat format, Range values,
     if (misfit != 0) {
         put_cell(bytes + draw_size(0, ROWS * cols - 1) * step, format, misfit);
         grid.data = bytes;
-        CHECK(!tier->read_cells(&grid, to, &bounds));
+        CHECK(!routines->read_cells(&grid, to, &bounds));
     }
 }
 
 TEST(routines_read_cells_of_every_format) {
     static const struct {
         int32_t type;
-        Range values;
-        int64_t misfits[2];
+        Bounds values;
+        int64_t invalid[2];
     } types[] = {
         {TETRO_BOOL, {0, 1}, {0}},
         {TETRO_INT8, {INT8_MIN, INT8_MAX}, {0}},
@@ -247,11 +251,11 @@ TEST(routines_read_cells_of_every_format) {
         {TETRO_FLOAT32, {-(1 << 24), 1 << 24}, {INT32_MAX + 1LL, INT64_MIN}},
         {TETRO_FLOAT64, {INT32_MIN, INT32_MAX}, {INT32_MAX + 1LL, INT32_MIN - 1LL}},
     };
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t round = 0; round < 60 * COUNT_OF(types); round++) {
             const size_t index = round % COUNT_OF(types);
-            check_reading(tier, (CellFormat){.type = types[index].type, .swapped = draw(0, 1)},
-                          types[index].values, types[index].misfits[draw(0, 1)]);
+            check_reading(routines, (CellFormat){.type = types[index].type, .swapped = draw(0, 1)},
+                          types[index].values, types[index].invalid[draw(0, 1)]);
         }
     }
 }
@@ -266,18 +270,18 @@ static const uint16_t *random_shorts(size_t count, uint16_t greatest) {
 
 TEST(routines_interleave_grids) {
     static uint16_t lanes[MOST_SIDE * MOST_LANES];
-    FOR_EACH_TIER(tier) {
-        for (size_t size = CELLS_PER_128_BITS; size <= MOST_SIDE && tier != &scalar_routines;
+    FOR_EACH_ROUTINES(routines) {
+        for (size_t size = CELLS_PER_128_BITS; size <= MOST_SIDE && routines != &scalar_routines;
              size++) {
-            const uint16_t *const cells = random_shorts(size * tier->lane_count, UINT16_MAX);
+            const uint16_t *const cells = random_shorts(size * routines->lane_count, UINT16_MAX);
             const void *grids[MOST_LANES];
-            for (size_t lane = 0; lane < tier->lane_count; lane++) {
+            for (size_t lane = 0; lane < routines->lane_count; lane++) {
                 grids[lane] = cells + lane * size;
             }
-            const uint32_t found = tier->interleave(grids, size, lanes);
+            const uint32_t found = routines->interleave(grids, size, lanes);
             uint32_t largest = 0;
-            for (size_t i = 0; i < size * tier->lane_count; i++) {
-                CHECK(lanes[i % size * tier->lane_count + i / size] == cells[i]);
+            for (size_t i = 0; i < size * routines->lane_count; i++) {
+                CHECK(lanes[i % size * routines->lane_count + i / size] == cells[i]);
                 largest = MAX(largest, cells[i]);
             }
             CHECK(found == largest);
@@ -287,14 +291,14 @@ TEST(routines_interleave_grids) {
 
 TEST(routines_pad_grids) {
     static uint16_t padded[MOST_LANE_CELLS + MOST_LANES];
-    FOR_EACH_TIER(tier) {
-        for (size_t round = 0; round < 300 && tier != &scalar_routines; round++) {
+    FOR_EACH_ROUTINES(routines) {
+        for (size_t round = 0; round < 300 && routines != &scalar_routines; round++) {
             const Lanes shape = {.rows = draw_size(1, 12), .cols = draw_size(1, MOST_SIDE)};
             const size_t rows = draw_size(1, shape.rows);
             const size_t cols = draw_size(1, shape.cols);
             const uint16_t *const cells = random_shorts(rows * cols + MOST_LANES, NARROW_MAX);
             memset(padded, GARBAGE, sizeof padded);
-            tier->pad_grid(cells, rows, cols, &shape, padded);
+            routines->pad_grid(cells, rows, cols, &shape, padded);
             for (size_t i = 0; i < shape.rows * shape.cols; i++) {
                 const size_t row = i / shape.cols;
                 const size_t col = i % shape.cols;
@@ -305,19 +309,19 @@ TEST(routines_pad_grids) {
 }
 
 TEST(routines_count_digits) {
-    FOR_EACH_TIER(tier) {
+    FOR_EACH_ROUTINES(routines) {
         for (size_t count = 1; count < 1 << 15; count += count < MOST_SIDE ? 1 : count) {
             const uint16_t *const cells = random_shorts(count, 9999);
-            Range wanted = NO_CELLS;
+            Bounds wanted = NO_CELLS;
             size_t digits = count;
             for (size_t i = 0; i < count; i++) {
-                wanted = (Range){MIN(wanted.least, cells[i]), MAX(wanted.greatest, cells[i])};
+                wanted = (Bounds){MIN(wanted.least, cells[i]), MAX(wanted.greatest, cells[i])};
                 for (uint32_t rest = cells[i]; rest >= 10; rest /= 10) {
                     digits++;
                 }
             }
-            Range bounds;
-            CHECK(tier->count_digits(cells, count, &bounds) == digits);
+            Bounds bounds;
+            CHECK(routines->count_digits(cells, count, &bounds) == digits);
             CHECK(bounds.least == wanted.least && bounds.greatest == wanted.greatest);
         }
     }

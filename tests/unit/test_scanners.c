@@ -2,8 +2,8 @@
  * must take exactly the same lines, and give the same cells. */
 #include "support.h"
 
+#include "isas.h"
 #include "lib/core/buffer.h"
-#include "tiers.h"
 
 #include <inttypes.h>
 
@@ -82,7 +82,7 @@ static void scan_plainly(const Text *text, size_t start, size_t scanner, Dialect
         if (count == SIZE_MAX) {
             return;
         }
-        const uint32_t flags = scanner == NARROW_SCANNER ? 0 : LINE_WIDE;
+        const uint32_t flags = scanner == NARROW_SCANNER ? 0 : LINE_32_BIT;
         taken->lines[taken->line_count++] = (Line){(uint32_t)end, (uint32_t)count | flags};
         taken->cell_count += count;
         taken->at = next_line_start((const uint8_t *)text->bytes, text->size, end);
@@ -102,23 +102,23 @@ static size_t check_scanner_from(const Text *text, size_t start, bool guard_afte
     CHECK(text->size < MOST_TEXT);
     scan_plainly(text, start, scanner, dialect, &plain);
     const uint8_t *const bytes = guarded_copy(text->bytes, text->size, guard_after);
-    FOR_EACH_TIER(tier) {
-        if (tier->isa == TETRO_ISA_SCALAR) {
+    FOR_EACH_ROUTINES(routines) {
+        if (routines->isa == TETRO_ISA_SCALAR) {
             continue;
         }
         /* Or a scanner that stored nothing would pass on the cells of the one before. */
         memset(narrow, 0xFF, plain.cell_count * sizeof *narrow);
         memset(cells32, 0x7E, plain.cell_count * sizeof *cells32);
         Scan scan = {bytes, text->size, start, narrow, cells32, 0, lines, lines + MOST_TEXT};
-        tier->scanners[scanner](&scan, dialect);
+        routines->scanners[scanner](&scan, dialect);
         CHECK_THAT(scan.at == plain.at, "scanner %zu of %s took %zu bytes, not %zu, of: %s",
-                   scanner, tetro_isa_name(tier->isa), scan.at, plain.at, text->bytes);
+                   scanner, tetro_isa_name(routines->isa), scan.at, plain.at, text->bytes);
         CHECK(scan.cell_count == plain.cell_count && scan.lines == lines + plain.line_count);
         CHECK(memcmp(lines, plain.lines, plain.line_count * sizeof *lines) == 0);
         for (size_t i = 0; i < plain.cell_count; i++) {
             const int32_t cell = scanner == NARROW_SCANNER ? narrow[i] : cells32[i];
             CHECK_THAT(cell == plain.cells[i], "scanner %zu of %s read %d as %d", scanner,
-                       tetro_isa_name(tier->isa), plain.cells[i], cell);
+                       tetro_isa_name(routines->isa), plain.cells[i], cell);
         }
     }
     return plain.at;

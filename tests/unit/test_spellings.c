@@ -75,9 +75,9 @@ static void write_line(Writer *writer, const int32_t *cells, size_t count, Harm 
 }
 
 static TestGrid any_grid(size_t least_cols) {
-    static const Range ranges[] = {{1, 1000},  {1, 1000},   {0, 9},
-                                   {0, 12000}, {-999, 999}, {INT32_MIN, INT32_MAX}};
-    const Range range = ranges[draw_size(0, COUNT_OF(ranges) - 1)];
+    static const Bounds ranges[] = {{1, 1000},  {1, 1000},   {0, 9},
+                                    {0, 12000}, {-999, 999}, {INT32_MIN, INT32_MAX}};
+    const Bounds range = ranges[draw_size(0, COUNT_OF(ranges) - 1)];
     const size_t cols = draw_size(least_cols, draw(0, 1) ? 8 : 60);
     return random_grid(draw_size((cols + 3) / cols, 12), cols, range.least, range.greatest);
 }
@@ -242,10 +242,10 @@ TEST(scanner_agrees_with_the_lexer_on_soups_of_digits_and_separators) {
             CHECK(scanned[0].count == scanned[1].count);
             size_t cell = 0;
             for (size_t index = 0; index < scanned[0].count; index++) {
-                const Line line = line_table(&scanned[0])[index];
-                const Line other = line_table(&scanned[1])[index];
+                const Line line = line_records(&scanned[0])[index];
+                const Line other = line_records(&scanned[1])[index];
                 CHECK(line.end == other.end &&
-                      (line.shape | LINE_WIDE) == (other.shape | LINE_WIDE));
+                      (line.shape | LINE_32_BIT) == (other.shape | LINE_32_BIT));
                 for (size_t end = cell + (line.shape & LINE_COUNT_MASK); cell < end; cell++) {
                     CHECK(cell_at(&scanned[0], cell) == cell_at(&scanned[1], cell));
                 }

@@ -2,7 +2,7 @@
  * with the reference engines. */
 #include "support.h"
 
-#include "tiers.h"
+#include "isas.h"
 
 #include <inttypes.h>
 
@@ -225,8 +225,8 @@ static void check_calls(const Array *array, tetro_solver *solver, size_t good, c
     const Stack stack = {grid_of_view(views), strides[GRID], count};
     Spot spots[MOST_GRIDS];
     Fault fault;
-    CHECK(solve_stack(&solver->engine, solver->workers, &stack, (Origin){0}, (Results){sums, spots},
-                      &fault) == good);
+    CHECK(solve_stack(&solver->engine, solver->thread_states, &stack, (Origin){0},
+                      (Results){sums, spots}, &fault) == good);
     for (size_t i = 0; i < good; i++) {
         const Placement best = placement_at(sums[i], spots[i]);
         check_result(array, solver, "stack with places", i, placement_result(&best));
@@ -475,7 +475,7 @@ static uint64_t note_tile(const Tile *tile) {
 }
 
 /* Solves views that lie one after another, every cell as large as a narrow one can be. */
-static uintptr_t watch_solving(const Routines *tier, size_t count, size_t rows, size_t cols) {
+static uintptr_t watch_solving(const Routines *routines, size_t count, size_t rows, size_t cols) {
     static int16_t cells[1 << 18];
     static Routines spy;
     tetro_grid views[MOST_GRIDS];
@@ -488,8 +488,8 @@ static uintptr_t watch_solving(const Routines *tier, size_t count, size_t rows, 
         views[i] = tetro_dense_grid(cells + i * rows * cols, TETRO_INT16, rows, cols);
     }
     memset(&seen, 0, sizeof seen);
-    seen.kernel = tier->kernels;
-    spy = *tier;
+    seen.kernel = routines->kernels;
+    spy = *routines;
     spy.kernels[0].lane_sums = note_group;
     spy.kernels[0].best_sum = note_tile;
     substitute_routines(&spy);
@@ -502,9 +502,9 @@ static uintptr_t watch_solving(const Routines *tier, size_t count, size_t rows, 
 }
 
 TEST(fast_paths_put_views_of_one_shape_into_lanes) {
-    FOR_EACH_TIER(tier) {
-        if (tier->lane_count > 1) {
-            watch_solving(tier, 3 * tier->lane_count, 4, 4);
+    FOR_EACH_ROUTINES(routines) {
+        if (routines->lane_count > 1) {
+            watch_solving(routines, 3 * routines->lane_count, 4, 4);
             CHECK(seen.groups == 3 && seen.tiles_in_place + seen.other_tiles == 0);
         }
     }

@@ -1,6 +1,6 @@
 /* The calls that solve grids in the caller's memory. With enough cells, threads share the work from
  * a queue: each takes a run of small grids, or one part of a large grid, at a time. */
-#include "lib/batch/crew.h"
+#include "lib/batch/helpers.h"
 
 /* ---- Checking the caller's views ---- */
 
@@ -127,8 +127,8 @@ static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t 
 }
 
 /* Returns false, with nothing solved, if they must be solved one by one after all. */
-static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *views, size_t count,
-                        tetro_result *results) {
+static bool solve_alike(const Engine *engine, ThreadState *state, const tetro_grid *views,
+                        size_t count, tetro_result *results) {
     const Grid first = grid_of_view(views);
     Group group = group_like(&first);
     for (; group.count < count; group.count++) {
@@ -136,7 +136,7 @@ static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *
     }
     int64_t sums[MOST_LANES];
     Spot spots[MOST_LANES];
-    if (!solve_group(engine, &worker->scratch, &group, (Results){sums, spots})) {
+    if (!solve_group(engine, &state->scratch, &group, (Results){sums, spots})) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -147,24 +147,24 @@ static bool solve_alike(const Engine *engine, Worker *worker, const tetro_grid *
 }
 
 /* Returns `end`, or the index of the grid that failed. */
-static size_t solve_whole_grids(const Engine *engine, Worker *worker, const Grids *grids,
+static size_t solve_whole_grids(const Engine *engine, ThreadState *state, const Grids *grids,
                                 size_t first, size_t end, Fault *fault) {
     if (grids->sums) {
         const Stack stack = stack_from(grids, first, end);
-        return first + solve_stack(engine, worker, &stack, origin_of(grids, first),
+        return first + solve_stack(engine, state, &stack, origin_of(grids, first),
                                    (Results){grids->sums + first, NULL}, fault);
     }
     for (size_t index = first; index < end;) {
         const size_t alike = count_alike(engine, &grids->views[index], end - index);
         if (alike > 1 &&
-            solve_alike(engine, worker, &grids->views[index], alike, &grids->results[index])) {
+            solve_alike(engine, state, &grids->views[index], alike, &grids->results[index])) {
             index += alike;
             continue;
         }
         for (const size_t last = index + alike - 1; index <= last; index++) {
             const Band band = {NULL, grid_of_view(&grids->views[index])};
             Placement best;
-            if (!solve_band(engine, worker, &band, origin_of(grids, index), &best, fault)) {
+            if (!solve_band(engine, state, &band, origin_of(grids, index), &best, fault)) {
                 return index;
             }
             set_result(engine, &best, &grids->results[index]);
@@ -219,10 +219,10 @@ static void take_part(Queue *queue, Share *share) {
     queue->next_grid += queue->next_start == 0;
 }
 
-static bool solve_part(Queue *queue, Worker *worker, const Share *share, Fault *fault) {
+static bool solve_part(Queue *queue, ThreadState *state, const Share *share, Fault *fault) {
     const Origin origin = {.first_row = share->corner.row};
     Placement best;
-    if (!solve_band(queue->engine, worker, &(Band){NULL, share->part}, origin, &best, fault)) {
+    if (!solve_band(queue->engine, state, &(Band){NULL, share->part}, origin, &best, fault)) {
         return false;
     }
     best.col += share->corner.col;
@@ -266,15 +266,15 @@ static bool take_share(Queue *queue, Share *share) {
     return found;
 }
 
-static void work(void *context, uint32_t worker_index) {
+static void work(void *context, uint32_t thread_index) {
     Queue *const queue = context;
-    Worker *const worker = &queue->solver->workers[worker_index];
+    ThreadState *const state = &queue->solver->thread_states[thread_index];
     Fault fault;
     for (Share share; take_share(queue, &share);) {
         const size_t stopped_at =
-            solve_whole_grids(queue->engine, worker, queue->grids, share.first, share.end, &fault);
+            solve_whole_grids(queue->engine, state, queue->grids, share.first, share.end, &fault);
         const bool solved = share.end > share.first ? stopped_at == share.end
-                                                    : solve_part(queue, worker, &share, &fault);
+                                                    : solve_part(queue, state, &share, &fault);
         if (!solved) {
             pthread_mutex_lock(&queue->lock);
             if (stopped_at < queue->end) {
@@ -291,12 +291,12 @@ static void work(void *context, uint32_t worker_index) {
 static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grids *grids,
                           size_t count, uint64_t cells, Fault *fault) {
     if (solver->threads == 1 || cells < solver->tuning.threads_from) {
-        return solve_whole_grids(engine, &solver->workers[0], grids, 0, count, fault);
+        return solve_whole_grids(engine, &solver->thread_states[0], grids, 0, count, fault);
     }
     Queue queue = {solver, engine, grids, PTHREAD_MUTEX_INITIALIZER, .end = count, .fault = fault};
-    const uint32_t helpers = crew_start(solver, work, &queue);
+    const uint32_t helpers = helpers_start(solver, work, &queue);
     work(&queue, 0);
-    crew_join(solver, helpers);
+    helpers_join(solver, helpers);
     pthread_mutex_destroy(&queue.lock);
     if (queue.end < count && fault->status == TETRO_BAD_DATA) {
         /* Any of the grid's parts may have failed first. Name its first bad cell, on every run. */
@@ -363,7 +363,7 @@ tetro_status tetro_solve_orientations(tetro_solver *solver, const tetro_grid *gr
         return solver_fail(solver, &fault, 1);
     }
     const tetro_status status =
-        solve_each_orientation(&solver->workers[0].scratch, &cells, results);
+        solve_each_orientation(&solver->thread_states[0].scratch, &cells, results);
     fault_of(&fault, status);
     return status == TETRO_OK ? TETRO_OK : solver_fail(solver, &fault, 1);
 }

@@ -12,7 +12,7 @@
  *
  * Byte ranges are a fast path. If one cannot be read, it and the chunks after it are dropped, and
  * the calling thread reads those bytes as it would a stream's. Only it reports a failed read. */
-#include "lib/batch/crew.h"
+#include "lib/batch/helpers.h"
 #include "lib/batch/results.h"
 
 #include <errno.h>
@@ -32,17 +32,17 @@ typedef struct {
     size_t row_bytes;  /* of the latest chunk to be delivered */
     size_t item_bytes; /* the same */
     bool cut_all;
-    bool crew_started;
+    bool helpers_started;
     uint32_t helpers;
     bool rewound;         /* so nothing is cut until the dropped chunks have left the ring */
     uint64_t ranges_from; /* the first chunk that may be a byte range */
     uint64_t spent;       /* the bytes of input that are delivered */
     uint64_t released;    /* those that a slot has been given to release */
-} Lead;
+} Caller;
 
 typedef struct {
     tetro_solver *solver;
-    Lead *lead;
+    Caller *caller;
     const Source *source;
     tetro_release_fn *release; /* may be null */
     void *context;
@@ -59,7 +59,7 @@ typedef struct {
     /* These three change only while the ring is empty. */
     uint64_t ring_start; /* the chunk in slot 0 */
     size_t ring_size;
-    Counter crew_size; /* the workers from this index on take no chunk */
+    Counter active_threads; /* the threads from this index on take no chunk */
 
     /* Counts of chunks, so each is also the number of the next chunk for that step. */
     Counter cut;
@@ -77,26 +77,26 @@ static Slot *slot_of(const Pipeline *pipeline, uint64_t chunk) {
 /* ---- Delivering, on the calling thread ---- */
 
 /* Has the cutter go back to a chunk that was dropped. */
-static void rewind_to(const Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
-    cutter_rewind(&lead->cutter, chunk);
-    lead->rewound = true;
-    lead->cut_all = false;
+static void rewind_to(const Pipeline *pipeline, Caller *caller, const Chunk *chunk) {
+    cutter_rewind(&caller->cutter, chunk);
+    caller->rewound = true;
+    caller->cut_all = false;
     /* At most half of the chunks are then ever dropped, whatever the input. */
-    lead->ranges_from = pipeline->cut + pipeline->ring_size;
+    caller->ranges_from = pipeline->cut + pipeline->ring_size;
 }
 
 /* Takes the oldest chunk, which must be solved, out of the ring. This may end the run. */
 static void retire(Pipeline *pipeline, Slot *slot) {
-    Lead *const lead = pipeline->lead;
+    Caller *const caller = pipeline->caller;
     if (!slot->dropped) {
-        lead->row_bytes = slot->row_bytes;
-        lead->item_bytes = items_bytes(&slot->items);
-        lead->spent = slot->chunk.end_offset;
-        if (!deliver(&lead->delivery, slot)) {
+        caller->row_bytes = slot->row_bytes;
+        caller->item_bytes = items_bytes(&slot->items);
+        caller->spent = slot->chunk.end_offset;
+        if (!deliver(&caller->delivery, slot)) {
             end_waiting(&pipeline->waiting);
         }
-    } else if (!lead->rewound) {
-        rewind_to(pipeline, lead, &slot->chunk);
+    } else if (!caller->rewound) {
+        rewind_to(pipeline, caller, &slot->chunk);
     }
     /* A slot keeps its memory for the next chunk, but not if the whole ring could not afford it. */
     if (pipeline->ring_size > 1 &&
@@ -108,13 +108,13 @@ static void retire(Pipeline *pipeline, Slot *slot) {
 
 /* ---- Waiting. These return false if the run ends first. ---- */
 
-static bool is_calling_thread(const Pipeline *pipeline, const Worker *worker) {
-    return worker == pipeline->solver->workers;
+static bool is_calling_thread(const Pipeline *pipeline, const ThreadState *state) {
+    return state == pipeline->solver->thread_states;
 }
 
 /* So many chunks must have been framed. The calling thread delivers them itself. */
-static bool await_deliveries(Pipeline *pipeline, const Worker *worker, uint64_t count) {
-    if (!is_calling_thread(pipeline, worker)) {
+static bool await_deliveries(Pipeline *pipeline, const ThreadState *state, uint64_t count) {
+    if (!is_calling_thread(pipeline, state)) {
         return await(&pipeline->waiting, &pipeline->delivered, count, false);
     }
     while (pipeline->delivered < count) {
@@ -129,11 +129,11 @@ static bool await_deliveries(Pipeline *pipeline, const Worker *worker, uint64_t 
 
 /* Waits until this chunk may be framed. Any chunk before it may be waiting for deliveries, so the
  * calling thread follows them one by one, and delivers what is due. */
-static bool await_framer(Pipeline *pipeline, const Worker *worker, uint64_t number) {
-    uint64_t next = is_calling_thread(pipeline, worker) ? pipeline->framed : number;
+static bool await_framer(Pipeline *pipeline, const ThreadState *state, uint64_t number) {
+    uint64_t next = is_calling_thread(pipeline, state) ? pipeline->framed : number;
     for (; next <= number; next++) {
         if (!await(&pipeline->waiting, &pipeline->framed, next, pipeline->framed + 1 >= next) ||
-            !await_deliveries(pipeline, worker, pipeline->deliveries_due)) {
+            !await_deliveries(pipeline, state, pipeline->deliveries_due)) {
             return false;
         }
     }
@@ -143,9 +143,10 @@ static bool await_framer(Pipeline *pipeline, const Worker *worker, uint64_t numb
 /* ---- One chunk, on any thread ---- */
 
 /* Returns false if the run ends first. */
-static bool learn_form(Pipeline *pipeline, const Worker *worker, uint64_t number, RowForm *form) {
+static bool learn_form(Pipeline *pipeline, const ThreadState *state, uint64_t number,
+                       RowForm *form) {
     Slot *const slot = slot_of(pipeline, number);
-    if (!pipeline->knows_form && !await_framer(pipeline, worker, number)) {
+    if (!pipeline->knows_form && !await_framer(pipeline, state, number)) {
         return false;
     }
     if (pipeline->knows_form) {
@@ -158,7 +159,7 @@ static bool learn_form(Pipeline *pipeline, const Worker *worker, uint64_t number
 }
 
 /* Returns false if the run ends first. */
-static bool scan_chunk(Pipeline *pipeline, Worker *worker, Slot *slot, uint64_t number) {
+static bool scan_chunk(Pipeline *pipeline, ThreadState *state, Slot *slot, uint64_t number) {
     const Chunk *const chunk = &slot->chunk;
     if (chunk->format != FORMAT_TEXT) {
         slot->row_bytes =
@@ -166,13 +167,13 @@ static bool scan_chunk(Pipeline *pipeline, Worker *worker, Slot *slot, uint64_t 
         return true;
     }
     RowForm form;
-    if (!learn_form(pipeline, worker, number, &form)) {
+    if (!learn_form(pipeline, state, number, &form)) {
         return false;
     }
-    slot->items.out_of_memory |= !scan_text(&worker->lines, pipeline->solver->engine.routines, form,
+    slot->items.out_of_memory |= !scan_text(&state->lines, pipeline->solver->engine.routines, form,
                                             chunk->bytes, chunk->size);
     /* A slice of a line says nothing of rows. */
-    slot->row_bytes = chunk->line_goes_on ? 0 : chunk->size / MAX(worker->lines.count, 1);
+    slot->row_bytes = chunk->line_goes_on ? 0 : chunk->size / MAX(state->lines.count, 1);
     return true;
 }
 
@@ -204,21 +205,21 @@ static bool takes_long(const tetro_solver *solver, const Items *items) {
     return cells > MANY_CELLS;
 }
 
-static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
+static void process(Pipeline *pipeline, ThreadState *state, uint64_t number) {
     Slot *const slot = slot_of(pipeline, number);
     Chunk *const chunk = &slot->chunk;
     items_clear(&slot->items);
     const bool has_bytes =
-        chunk->range.size == 0 || fetch_chunk(pipeline->source, &worker->fetched, chunk);
-    if ((has_bytes && !scan_chunk(pipeline, worker, slot, number)) ||
-        !await_framer(pipeline, worker, number)) {
+        chunk->range.size == 0 || cutter_read_range(pipeline->source, &state->range_bytes, chunk);
+    if ((has_bytes && !scan_chunk(pipeline, state, slot, number)) ||
+        !await_framer(pipeline, state, number)) {
         return;
     }
 
     pipeline->dropping |= !has_bytes;
     slot->dropped = pipeline->dropping;
     if (!slot->dropped) {
-        frame_chunk(&pipeline->framer, chunk, &worker->lines, &slot->items);
+        frame_chunk(&pipeline->framer, chunk, &state->lines, &slot->items);
         slot->gives_up = framer_has_stopped(&pipeline->framer);
         limit_items(pipeline, &slot->items, number);
     }
@@ -226,12 +227,12 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     publish(&pipeline->waiting, &pipeline->framed, number + 1, 2);
 
     /* The calling thread must not leave earlier answers waiting while it solves for long. */
-    if (is_calling_thread(pipeline, worker) && takes_long(pipeline->solver, &slot->items) &&
-        !await_deliveries(pipeline, worker, number)) {
+    if (is_calling_thread(pipeline, state) && takes_long(pipeline->solver, &slot->items) &&
+        !await_deliveries(pipeline, state, number)) {
         return;
     }
     if (!slot->dropped) {
-        solve_items(pipeline->solver, worker, slot);
+        solve_items(pipeline->solver, state, slot);
     }
     /* This comes last, so that no other chunk waits for it; the slot is not ours by then. */
     const size_t spent_from = slot->spent_from;
@@ -242,12 +243,12 @@ static void process(Pipeline *pipeline, Worker *worker, uint64_t number) {
     }
 }
 
-/* Returns false if every chunk that has been cut is taken, or the worker may take none. */
-static bool process_next(Pipeline *pipeline, uint32_t worker) {
+/* Returns false if every chunk that has been cut is taken, or the thread may take none. */
+static bool process_next(Pipeline *pipeline, uint32_t thread) {
     uint64_t number = pipeline->claimed;
-    while (number < pipeline->cut && worker < pipeline->crew_size) {
+    while (number < pipeline->cut && thread < pipeline->active_threads) {
         if (atomic_compare_exchange_weak(&pipeline->claimed, &number, number + 1)) {
-            process(pipeline, &pipeline->solver->workers[worker], number);
+            process(pipeline, &pipeline->solver->thread_states[thread], number);
             return true;
         }
     }
@@ -255,11 +256,11 @@ static bool process_next(Pipeline *pipeline, uint32_t worker) {
 }
 
 /* A helper that finds no chunk sleeps, since whatever feeds the input may need its CPU. */
-static void help(void *context, uint32_t worker) {
+static void help(void *context, uint32_t thread) {
     Pipeline *const pipeline = context;
-    while (await(&pipeline->waiting, &pipeline->crew_size, worker + 1, false) &&
+    while (await(&pipeline->waiting, &pipeline->active_threads, thread + 1, false) &&
            await(&pipeline->waiting, &pipeline->cut, pipeline->claimed + 1, false)) {
-        process_next(pipeline, worker);
+        process_next(pipeline, thread);
     }
 }
 
@@ -279,15 +280,15 @@ static size_t chunk_bytes(const tetro_solver *solver, size_t row_bytes) {
 }
 
 /* Threads pay only for much input that comes faster than one thread can take it. */
-static void consider_crew(Pipeline *pipeline, Lead *lead, const Chunk *chunk) {
+static void consider_helpers(Pipeline *pipeline, Caller *caller, const Chunk *chunk) {
     tetro_solver *const solver = pipeline->solver;
-    const Source *const source = &lead->cutter.source;
-    const bool plenty = MAX(source->size, source->pulled) >= solver->tuning.threads_from;
-    const bool flowing = chunk->size > chunk_bytes(solver, lead->row_bytes) / 4 * 3;
-    if (solver->threads > 1 && !solver->gives_views && !lead->crew_started && plenty && flowing &&
-        !chunk->last) {
-        lead->crew_started = true;
-        lead->helpers = crew_start(solver, help, pipeline);
+    const Source *const source = &caller->cutter.source;
+    const bool plenty = MAX(source->size, source->bytes_read) >= solver->tuning.threads_from;
+    const bool flowing = chunk->size > chunk_bytes(solver, caller->row_bytes) / 4 * 3;
+    if (solver->threads > 1 && !solver->gives_views && !caller->helpers_started && plenty &&
+        flowing && !chunk->last) {
+        caller->helpers_started = true;
+        caller->helpers = helpers_start(solver, help, pipeline);
     }
 }
 
@@ -299,26 +300,26 @@ size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted) {
 /* Byte ranges gain nothing with no helper, or with a chunk too large to share. Nor may a text's
  * first chunks be ranges: those change the framer before they are scanned, to learn the form of the
  * rows, and a chunk that is dropped and cut again would change it twice. */
-static bool may_cut_range(const Pipeline *pipeline, const Lead *lead, size_t wanted) {
-    return lead->helpers > 0 && wanted <= LARGEST_SHARED_CHUNK &&
-           pipeline->cut >= lead->ranges_from &&
-           (lead->cutter.format == FORMAT_NPY || pipeline->knows_form);
+static bool may_cut_range(const Pipeline *pipeline, const Caller *caller, size_t wanted) {
+    return caller->helpers > 0 && wanted <= LARGEST_SHARED_CHUNK &&
+           pipeline->cut >= caller->ranges_from &&
+           (caller->cutter.format == FORMAT_NPY || pipeline->knows_form);
 }
 
-static void hand_over_spent_bytes(const Pipeline *pipeline, Lead *lead, Slot *slot) {
-    const uint64_t end = pipeline->release ? lead->spent - lead->spent % RELEASE_STEP : 0;
-    slot->spent_from = (size_t)lead->released;
-    slot->spent_size = (size_t)(end - lead->released);
-    lead->released = end;
+static void hand_over_spent_bytes(const Pipeline *pipeline, Caller *caller, Slot *slot) {
+    const uint64_t end = pipeline->release ? caller->spent - caller->spent % RELEASE_STEP : 0;
+    slot->spent_from = (size_t)caller->released;
+    slot->spent_size = (size_t)(end - caller->released);
+    caller->released = end;
 }
 
 /* Only an empty ring can change its size. Each thread needs two slots to keep busy, so a small ring
  * leaves some threads idle. */
-static void restart_ring(Pipeline *pipeline, Lead *lead, size_t size) {
+static void restart_ring(Pipeline *pipeline, Caller *caller, size_t size) {
     pipeline->ring_start = pipeline->cut;
     pipeline->ring_size = size;
-    pipeline->dropping = lead->rewound = false;
-    publish(&pipeline->waiting, &pipeline->crew_size, (size + 1) / 2, MAX_THREADS);
+    pipeline->dropping = caller->rewound = false;
+    publish(&pipeline->waiting, &pipeline->active_threads, (size + 1) / 2, MAX_THREADS);
 }
 
 /* A ring of the wrong size takes no chunk, so that it drains and restarts. Draining idles threads,
@@ -337,12 +338,12 @@ static size_t largest_shared_chunk(const Pipeline *pipeline, size_t wanted) {
 
 /* The chunk is claimed before it is published, so no helper can take it. Thus only slot 0 and the
  * calling thread's memory ever grow to hold a chunk that is too large to share. */
-static void process_alone(Pipeline *pipeline, Lead *lead, const Slot *slot) {
+static void process_alone(Pipeline *pipeline, Caller *caller, const Slot *slot) {
     const uint64_t number = pipeline->cut;
     pipeline->claimed = number + 1;
     pipeline->cut = number + 1;
-    consider_crew(pipeline, lead, &slot->chunk);
-    process(pipeline, &pipeline->solver->workers[0], number);
+    consider_helpers(pipeline, caller, &slot->chunk);
+    process(pipeline, &pipeline->solver->thread_states[0], number);
 }
 
 /* A lone chunk wakes no helper: the calling thread takes it while its bytes are in its cache. */
@@ -352,32 +353,32 @@ static void share_chunk(Pipeline *pipeline) {
 }
 
 /* Returns false if no chunk can be cut until the ring has moved on. */
-static bool cut_next(Pipeline *pipeline, Lead *lead) {
+static bool cut_next(Pipeline *pipeline, Caller *caller) {
     const tetro_solver *const solver = pipeline->solver;
     const bool is_empty = pipeline->cut == pipeline->delivered;
-    const size_t wanted = chunk_bytes(solver, lead->row_bytes);
+    const size_t wanted = chunk_bytes(solver, caller->row_bytes);
     const size_t fitting =
-        fitting_ring_size(&solver->tuning, lead->helpers + 1, MAX(wanted, lead->item_bytes));
+        fitting_ring_size(&solver->tuning, caller->helpers + 1, MAX(wanted, caller->item_bytes));
     if (is_empty) {
-        restart_ring(pipeline, lead, fitting);
+        restart_ring(pipeline, caller, fitting);
     }
-    if (lead->cut_all || lead->rewound || !ring_has_room(pipeline, fitting)) {
+    if (caller->cut_all || caller->rewound || !ring_has_room(pipeline, fitting)) {
         return false;
     }
 
     Slot *const slot = slot_of(pipeline, pipeline->cut);
     const size_t largest = largest_shared_chunk(pipeline, wanted);
-    lead->cutter.cuts_ranges = may_cut_range(pipeline, lead, wanted);
-    if (!cut_chunk(&lead->cutter, &slot->text, wanted, is_empty ? CUT_ALONE : largest,
+    caller->cutter.cuts_ranges = may_cut_range(pipeline, caller, wanted);
+    if (!cut_chunk(&caller->cutter, &slot->text, wanted, is_empty ? CUT_UNLIMITED : largest,
                    &slot->chunk)) {
         return false;
     }
-    hand_over_spent_bytes(pipeline, lead, slot);
+    hand_over_spent_bytes(pipeline, caller, slot);
     slot->solved = 0;
-    lead->cut_all = slot->chunk.last;
+    caller->cut_all = slot->chunk.last;
 
-    if (is_empty && (lead->helpers == 0 || slot->chunk.size > largest)) {
-        process_alone(pipeline, lead, slot);
+    if (is_empty && (caller->helpers == 0 || slot->chunk.size > largest)) {
+        process_alone(pipeline, caller, slot);
     } else {
         share_chunk(pipeline);
     }
@@ -387,13 +388,13 @@ static bool cut_next(Pipeline *pipeline, Lead *lead) {
 /* ---- The run ---- */
 
 /* Delivering comes first, then cutting, since no other thread can do either. */
-static void lead_run(Pipeline *pipeline) {
+static void caller_run(Pipeline *pipeline) {
     while (!pipeline->waiting.over) {
         const bool is_empty = pipeline->delivered == pipeline->cut;
         Slot *const oldest = slot_of(pipeline, pipeline->delivered);
         if (!is_empty && oldest->solved) {
             retire(pipeline, oldest);
-        } else if (!cut_next(pipeline, pipeline->lead) && !process_next(pipeline, 0)) {
+        } else if (!cut_next(pipeline, pipeline->caller) && !process_next(pipeline, 0)) {
             await(&pipeline->waiting, &oldest->solved, 1, true);
         }
     }
@@ -402,14 +403,14 @@ static void lead_run(Pipeline *pipeline) {
 tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn *release,
                           tetro_event_fn *on_event, void *context) {
     solver_begin(solver);
-    Lead lead = {.cutter = {.source = source,
-                            .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
-                            .slow_engine = solver->engine.kind != TETRO_ENGINE_SIMD,
-                            .utf16_staging = &solver->utf16_staging},
-                 .delivery = {solver, on_event, context, .file = source.file}};
-    lead.delivery.event.view = solver->gives_views ? &lead.delivery.view : NULL;
+    Caller caller = {.cutter = {.source = source,
+                                .slices_lines = solver->layout == TETRO_LAYOUT_TOKENS,
+                                .slow_engine = solver->engine.kind != TETRO_ENGINE_SIMD,
+                                .utf16_staging = &solver->utf16_staging},
+                     .delivery = {solver, on_event, context, .file = source.file}};
+    caller.delivery.event.view = solver->gives_views ? &caller.delivery.view : NULL;
     Pipeline pipeline = {.solver = solver,
-                         .lead = &lead,
+                         .caller = &caller,
                          .source = &source,
                          .release = release,
                          .context = context,
@@ -419,9 +420,9 @@ tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn 
                                      .whole_grids = solver->gives_views ||
                                                     solver->engine.kind != TETRO_ENGINE_SIMD};
     framer_start(&pipeline.framer, &settings, &solver->framer_memory);
-    lead_run(&pipeline);
+    caller_run(&pipeline);
 
-    crew_join(solver, lead.helpers);
+    helpers_join(solver, caller.helpers);
     pthread_mutex_destroy(&pipeline.waiting.lock);
     return solver->fault.status;
 }

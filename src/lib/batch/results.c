@@ -4,7 +4,7 @@
 
 typedef struct {
     const tetro_solver *solver;
-    Worker *worker;
+    ThreadState *state;
     Slot *slot;
     Results results;
 } Solving;
@@ -33,13 +33,13 @@ static void solve_item(const Solving *solving, Item *item) {
     Fault fault;
     if (item->kind == ITEM_GRIDS) {
         const size_t solved =
-            solve_stack(engine, solving->worker, &item->grids, origin,
+            solve_stack(engine, solving->state, &item->grids, origin,
                         results_from(solving->results, item->grids_before), &fault);
         if (solved < item->grids.count) {
             fail_item(solving, item, solved, &fault);
         }
     } else if (item->kind == ITEM_BAND &&
-               !solve_band(engine, solving->worker, &item->band, origin, &item->best, &fault)) {
+               !solve_band(engine, solving->state, &item->band, origin, &item->best, &fault)) {
         fail_item(solving, item, 0, &fault);
     }
 }
@@ -68,13 +68,13 @@ static size_t gather(const Items *items, size_t index, size_t lane_count, Group 
     return index;
 }
 
-void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) {
+void solve_items(const tetro_solver *solver, ThreadState *state, Slot *slot) {
     const Engine *const engine = &solver->engine;
     Items *const items = &slot->items;
     if (!items_reserve_results(items, engine->find_place)) {
         return;
     }
-    const Solving solving = {solver, worker, slot, {items->sums.data, items->spots.data}};
+    const Solving solving = {solver, state, slot, {items->sums.data, items->spots.data}};
     const bool gathers = engine->kind == TETRO_ENGINE_SIMD && slot->chunk.format == FORMAT_TEXT;
     Group group;
     for (size_t index = 0; index < items->count;) {
@@ -82,7 +82,7 @@ void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot) {
         const size_t end =
             gathers ? gather(items, index, engine->routines->lane_count, &group) : index;
         if (end > index &&
-            (group.count == 0 || solve_group(engine, &worker->scratch, &group, results))) {
+            (group.count == 0 || solve_group(engine, &state->scratch, &group, results))) {
             index = end;
             continue;
         }

@@ -6,7 +6,7 @@
 
 /* Fills in the results of the slot's items. One that fails gives way to an error, which is then the
  * last. */
-void solve_items(const tetro_solver *solver, Worker *worker, Slot *slot);
+void solve_items(const tetro_solver *solver, ThreadState *state, Slot *slot);
 
 typedef struct {
     tetro_solver *solver;

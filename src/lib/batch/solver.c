@@ -61,11 +61,11 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
     const uint32_t threads = MAX(MIN(asked, MAX_THREADS), 1);
 
     tetro_solver *const made = malloc(sizeof *made);
-    Worker *const workers = calloc(threads, sizeof *workers);
+    ThreadState *const thread_states = calloc(threads, sizeof *thread_states);
     Slot *const slots = calloc((size_t)threads * SLOTS_PER_THREAD, sizeof *slots);
-    if (!made || !workers || !slots) {
+    if (!made || !thread_states || !slots) {
         free(made);
-        free(workers);
+        free(thread_states);
         free(slots);
         return TETRO_NO_MEMORY;
     }
@@ -82,7 +82,7 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
                    .threads_from = 2 << 20,
                    .cells_per_job = 256 << 10},
         .gives_views = chosen.flags & TETRO_WHOLE_GRIDS,
-        .workers = workers,
+        .thread_states = thread_states,
         .slots = slots,
     };
     solver_begin(made);
@@ -95,9 +95,9 @@ void tetro_solver_free(tetro_solver *solver) {
         return;
     }
     for (uint32_t i = 0; i < solver->threads; i++) {
-        buffer_free(&solver->workers[i].fetched);
-        lines_free(&solver->workers[i].lines);
-        buffer_free(&solver->workers[i].scratch);
+        buffer_free(&solver->thread_states[i].range_bytes);
+        lines_free(&solver->thread_states[i].lines);
+        buffer_free(&solver->thread_states[i].scratch);
     }
     for (uint32_t i = 0; i < solver->threads * SLOTS_PER_THREAD; i++) {
         buffer_free(&solver->slots[i].text);
@@ -108,7 +108,7 @@ void tetro_solver_free(tetro_solver *solver) {
     descriptor_free(&solver->descriptor);
     buffer_free(&solver->output_text);
     buffer_free(&solver->jury_text);
-    free(solver->workers);
+    free(solver->thread_states);
     free(solver->slots);
     free(solver);
 }
@@ -163,19 +163,19 @@ COLD static bool explain_failure(tetro_status status, const Band *band, Origin o
     return false;
 }
 
-bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin origin,
+bool solve_band(const Engine *engine, ThreadState *state, const Band *band, Origin origin,
                 Placement *best, Fault *fault) {
-    const tetro_status status = engine_solve(engine, &worker->scratch, band, best);
+    const tetro_status status = engine_solve(engine, &state->scratch, band, best);
     best->row += (uint32_t)origin.first_row;
     return status == TETRO_OK || explain_failure(status, band, origin, fault);
 }
 
-size_t solve_stack(const Engine *engine, Worker *worker, const Stack *stack, Origin origin,
+size_t solve_stack(const Engine *engine, ThreadState *state, const Stack *stack, Origin origin,
                    Results results, Fault *fault) {
-    size_t index = solve_stack_in_lanes(engine, &worker->scratch, stack, results);
+    size_t index = solve_stack_in_lanes(engine, &state->scratch, stack, results);
     for (origin.stack_index += index; index < stack->count; index++, origin.stack_index++) {
         Placement best;
-        if (!solve_band(engine, worker, &(Band){NULL, stack_grid(stack, index)}, origin, &best,
+        if (!solve_band(engine, state, &(Band){NULL, stack_grid(stack, index)}, origin, &best,
                         fault)) {
             break;
         }

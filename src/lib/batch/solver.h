@@ -10,15 +10,15 @@
 
 /* One thread's memory. */
 typedef struct {
-    Buffer fetched; /* the bytes of a range of a file */
+    Buffer range_bytes; /* the bytes of a range of a file */
     Lines lines;
     Buffer scratch;
     pthread_t thread;
-    void (*work)(void *context, uint32_t worker);
+    void (*work)(void *context, uint32_t thread);
     void *context;
     uint32_t index;
     char own_cache_line[128];
-} Worker;
+} ThreadState;
 
 /* One chunk on its way from the cutter to the caller. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     Chunk chunk;
     size_t spent_from; /* bytes of a mapping that whoever takes this chunk is to release */
     size_t spent_size;
-    bool dropped; /* it or a chunk before it could not be fetched, so it is to be cut again */
+    bool dropped; /* it or a chunk before it could not be read, so it is to be cut again */
     Items items;
     size_t row_bytes;        /* the bytes of an average line, or of a .npy row */
     bool gives_up;           /* its last item is an error that ends the run */
@@ -59,8 +59,8 @@ struct tetro_solver {
     tetro_verdict verdict; /* its message is in `fault` */
     Fault verdict_detail;
 
-    Worker *workers; /* `threads` of them */
-    Slot *slots;     /* SLOTS_PER_THREAD for each */
+    ThreadState *thread_states; /* `threads` of them */
+    Slot *slots;                /* SLOTS_PER_THREAD for each */
     FramerMemory framer_memory;
     Buffer utf16_staging;
     Descriptor descriptor;
@@ -90,11 +90,11 @@ tetro_status solver_fail(tetro_solver *solver, const Fault *fault, uint64_t grid
 tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 
 /* Returns false with a fault on failure. */
-bool solve_band(const Engine *engine, Worker *worker, const Band *band, Origin origin,
+bool solve_band(const Engine *engine, ThreadState *state, const Band *band, Origin origin,
                 Placement *best, Fault *fault);
 
 /* `origin` is the first grid's. Returns the count, or the index of the grid that failed. */
-size_t solve_stack(const Engine *engine, Worker *worker, const Stack *stack, Origin origin,
+size_t solve_stack(const Engine *engine, ThreadState *state, const Stack *stack, Origin origin,
                    Results results, Fault *fault);
 
 ALWAYS_INLINE void set_result(const Engine *engine, const Placement *placement,

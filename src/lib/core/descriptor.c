@@ -73,7 +73,8 @@ bool descriptor_is_intact(Descriptor *descriptor) {
     return !change;
 }
 
-bool descriptor_fetch(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size) {
+bool descriptor_read_at(const Descriptor *descriptor, uint64_t position, void *buffer,
+                        size_t size) {
     for (size_t at = 0; at < size;) {
         const ssize_t got =
             pread(descriptor->fd, (char *)buffer + at, size - at, (off_t)(position + at));

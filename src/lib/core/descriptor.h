@@ -35,7 +35,7 @@ ptrdiff_t descriptor_read(void *context, void *buffer, size_t capacity, int may_
 
 /* Reads `size` bytes at this position of a regular file. Any thread may call it. Returns false, and
  * sets no fault, if it cannot read them all. */
-bool descriptor_fetch(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size);
+bool descriptor_read_at(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size);
 
 /* If it is a pipe, asks the system to let it hold more, so that a read can fill a whole chunk. */
 void descriptor_enlarge_pipe(const Descriptor *descriptor);

@@ -11,7 +11,7 @@ enum { NARROW_MAX = 16383 };
 typedef struct {
     int32_t least;
     int32_t greatest;
-} Range;
+} Bounds;
 
 typedef struct {
     int32_t type; /* a tetro_type */
@@ -21,7 +21,7 @@ typedef struct {
 } CellFormat;
 
 #define NARROW_CELLS ((CellFormat){TETRO_UINT16, .narrow = true})
-#define WIDE_CELLS ((CellFormat){.type = TETRO_INT32})
+#define INT32_CELLS ((CellFormat){.type = TETRO_INT32})
 
 /* The library's own form of a tetro_grid, which is called a view. Strides are in bytes. */
 typedef struct {

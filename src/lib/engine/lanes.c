@@ -27,7 +27,7 @@ typedef struct {
     int32_t bias;         /* subtracted from each */
 } Filling;
 
-static Filling rebase_lanes(const Routines *routines, LaneMemory *memory, Range bounds,
+static Filling rebase_lanes(const Routines *routines, LaneMemory *memory, Bounds bounds,
                             Lanes *lanes) {
     const Kernel *const kernel = kernel_for(routines, bounds);
     kernel->rebase(memory->cells32, lanes->rows * lanes->cols * routines->lane_count, bounds.least,
@@ -70,7 +70,7 @@ static Filling gather_group(const Routines *routines, LaneMemory *memory, Group 
     for (size_t i = 0; group->shapes_differ && i < lanes->rows * lanes->cols * lane_count; i++) {
         memory->cells32[i] = INT32_MIN;
     }
-    Range bounds = NO_CELLS;
+    Bounds bounds = NO_CELLS;
     Grid grid = group->first;
     for (size_t lane = 0; lane < group->count; lane++) {
         if (group->shapes_differ) {
@@ -91,7 +91,7 @@ static Filling read_across(const Routines *routines, LaneMemory *memory, const S
     const Grid *const first = &stack->first;
     Grid across = {NULL,          lanes->cols,  stack->count, first->col_stride,
                    stack->stride, first->format};
-    Range bounds = NO_CELLS;
+    Bounds bounds = NO_CELLS;
     for (size_t row = 0; row < lanes->rows; row++) {
         across.data = cell_address(first, row, 0);
         const Pitched to = {memory->cells32 + row * lanes->cols * routines->lane_count,

@@ -94,7 +94,7 @@ static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
 
 /* Rows with no gaps between them, in the grid or in their copy, are read as one long row. */
 ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched to,
-                             Range *bounds) {
+                             Bounds *bounds) {
     Grid joined = *rows;
     if (to.row_pitch == rows->cols && rows->row_stride == (int64_t)rows->cols * rows->col_stride) {
         joined.cols *= joined.rows;
@@ -108,7 +108,7 @@ ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched
 static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     const Routines *const routines = loader->routines;
     TileMemory *const memory = loader->memory;
-    Range bounds = NO_CELLS;
+    Bounds bounds = NO_CELLS;
     loader->tile.may_overflow = loader->tries_in_place = false;
     /* Short rows are packed, since a loop over each would cost more than its cells. */
     const size_t cols = loader->tile.cols;

@@ -18,7 +18,7 @@ static const Signature *read_signature(Source *source) {
         bool undecided = false;
         const Signature *const found =
             find_signature(source->window, source->window_size, &undecided);
-        if (found || !undecided || source->ended || !source_pull(source, 1, true)) {
+        if (found || !undecided || source->ended || !source_fill(source, 1, true)) {
             return found;
         }
     }
@@ -83,13 +83,13 @@ static bool cut_first(Cutter *cutter, CutRequest request, Chunk *chunk) {
 
 bool cut_chunk(Cutter *cutter, Buffer *storage, size_t wanted, size_t largest, Chunk *chunk) {
     Source *const source = &cutter->source;
-    const CutRequest request = {wanted, largest, .may_wait = largest == CUT_ALONE,
+    const CutRequest request = {wanted, largest, .may_wait = largest == CUT_UNLIMITED,
                                 .may_skip = cutter->cuts_ranges,
                                 .slow_engine = cutter->slow_engine};
     /* A sliced line and an array in Fortran order stay in the window for many chunks. Moving the
      * window to each chunk's own storage would copy all of it every time. */
     const bool window_is_kept = cutter->text.sliced_size > 0 || cutter->npy.next_grid > 0;
-    if (source->window_size > largest || (window_is_kept && largest != CUT_ALONE)) {
+    if (source->window_size > largest || (window_is_kept && largest != CUT_UNLIMITED)) {
         return false;
     }
     chunk->bytes = (const uint8_t *)""; /* C allows no arithmetic on null, even adding 0 */
@@ -109,7 +109,7 @@ bool cut_chunk(Cutter *cutter, Buffer *storage, size_t wanted, size_t largest, C
     return is_cut || chunk->last;
 }
 
-bool fetch_chunk(const Source *source, Buffer *storage, Chunk *chunk) {
+bool cutter_read_range(const Source *source, Buffer *storage, Chunk *chunk) {
     if (chunk->format == FORMAT_TEXT) {
         return read_lines_of_range(source, storage, chunk);
     }

@@ -9,7 +9,7 @@
 enum { LARGEST_SHARED_CHUNK = 4 << 20 };
 
 /* The `largest` of a caller that has no other chunk in use, and so nothing to do but wait. */
-#define CUT_ALONE SIZE_MAX
+#define CUT_UNLIMITED SIZE_MAX
 
 /* The caller sets the source and the settings after it, and zeroes the rest. */
 typedef struct {
@@ -29,12 +29,12 @@ typedef struct {
 
 /* Cuts a chunk of about `wanted` bytes, or fewer if no more have arrived. Bytes that must be copied
  * go into `storage`. Returns false if it would have to wait for input, or pass `largest` bytes.
- * With CUT_ALONE, which the first call must give, it does both as needed and returns true. */
+ * With CUT_UNLIMITED, which the first call must give, it does both as needed and returns true. */
 bool cut_chunk(Cutter *cutter, Buffer *storage, size_t wanted, size_t largest, Chunk *chunk);
 
 /* Reads the bytes of a chunk that is a byte range, on any thread. Returns false, with no fault, if
  * the read fails or the last line runs too far past the range. Then call cutter_rewind. */
-bool fetch_chunk(const Source *source, Buffer *storage, Chunk *chunk);
+bool cutter_read_range(const Source *source, Buffer *storage, Chunk *chunk);
 
 /* Goes back to the start of a chunk that is a byte range, to cut the input from there again. */
 void cutter_rewind(Cutter *cutter, const Chunk *chunk);

@@ -23,7 +23,7 @@ static bool start_array(NpyCutter *cutter, Source *source, bool may_wait, Chunk 
             }
             chunk->last = true;
             return false;
-        } else if (!source_pull_to(source, needed, may_wait)) {
+        } else if (!source_fill_to(source, needed, may_wait)) {
             return false;
         }
     }
@@ -33,7 +33,7 @@ static bool start_array(NpyCutter *cutter, Source *source, bool may_wait, Chunk 
 /* Reads until the window holds `size` bytes of the array. Returns false as cut_npy does. */
 static bool require_bytes(const NpyCutter *cutter, Source *source, size_t size, bool may_wait,
                           Fault *fault) {
-    if (!source_pull_to(source, size, may_wait)) {
+    if (!source_fill_to(source, size, may_wait)) {
         return false;
     }
     return source->window_size >= size ||
@@ -52,7 +52,7 @@ static bool cut_c_order(NpyCutter *cutter, Source *source, CutRequest request, C
     }
     if (request.may_skip && source_seekable_size(source) >= size) {
         chunk_skip(chunk, source, size & ~(cell_size - 1)); /* a cell's size is a power of two */
-    } else if (source_pull(source, size - source->window_size, request.may_wait) &&
+    } else if (source_fill(source, size - source->window_size, request.may_wait) &&
                require_bytes(cutter, source, cell_size, request.may_wait, &chunk->fault)) {
         chunk_take(chunk, source, source->window_size & ~(cell_size - 1));
     } else {

@@ -24,7 +24,7 @@ static bool append_to_tail(Sink *sink, Cells cells) {
         return true;
     }
     const bool mixed = sink->tail_count > 0 && sink->tail_format.type != cells.format.type;
-    const CellFormat format = mixed ? WIDE_CELLS : cells.format;
+    const CellFormat format = mixed ? INT32_CELLS : cells.format;
     const size_t size = type_size(format.type);
     if (!buffer_reserve(sink->tail, (sink->tail_count + cells.count) * size)) {
         return false;

@@ -42,7 +42,7 @@ static uint8_t *room_after_window(Source *source, size_t size) {
     return (uint8_t *)storage->data + source->window_size;
 }
 
-/* Adds the number of bytes that it read to `*size`. Returns false as source_pull does. */
+/* Adds the number of bytes that it read to `*size`. Returns false as source_fill does. */
 static bool read_into(Source *source, uint8_t *room, size_t wanted, bool may_wait, size_t *size) {
     size_t count = 0;
     if (source->read) {
@@ -58,11 +58,11 @@ static bool read_into(Source *source, uint8_t *room, size_t wanted, bool may_wai
         }
         count = (size_t)result;
     } else {
-        count = (size_t)MIN(wanted, source->size - source->pulled);
-        memcpy(room, source->data + source->pulled, count);
+        count = (size_t)MIN(wanted, source->size - source->bytes_read);
+        memcpy(room, source->data + source->bytes_read, count);
     }
     source->ended = count == 0;
-    source->pulled += count;
+    source->bytes_read += count;
     *size += count;
     return true;
 }
@@ -144,7 +144,7 @@ void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
 
 /* ---- Reading in order ---- */
 
-bool source_pull(Source *source, size_t wanted, bool may_wait) {
+bool source_fill(Source *source, size_t wanted, bool may_wait) {
     if (source->ended) {
         return true;
     }
@@ -152,9 +152,9 @@ bool source_pull(Source *source, size_t wanted, bool may_wait) {
         return read_utf16(source, wanted, may_wait);
     }
     if (window_lies_in_data(source)) {
-        const size_t count = (size_t)MIN(wanted, source->size - source->pulled);
+        const size_t count = (size_t)MIN(wanted, source->size - source->bytes_read);
         source->ended = count < wanted;
-        source->pulled += count;
+        source->bytes_read += count;
         source->window_size += count;
         return true;
     }
@@ -163,11 +163,11 @@ bool source_pull(Source *source, size_t wanted, bool may_wait) {
                 : fail(source, TETRO_NO_MEMORY);
 }
 
-bool source_pull_to(Source *source, size_t size, bool may_wait) {
+bool source_fill_to(Source *source, size_t size, bool may_wait) {
     /* `size` may come from a damaged header, so memory grows in steps, as the bytes arrive. */
     enum { LARGEST_STEP = 1 << 20 };
     while (source->window_size < size && !source->ended) {
-        if (!source_pull(source, MIN(size - source->window_size, LARGEST_STEP), may_wait)) {
+        if (!source_fill(source, MIN(size - source->window_size, LARGEST_STEP), may_wait)) {
             return false;
         }
     }
@@ -192,7 +192,7 @@ Source source_of_descriptor(Descriptor *descriptor) {
 }
 
 void source_seek(Source *source, uint64_t offset) {
-    source->pulled = offset;
+    source->bytes_read = offset;
     source->window_size = 0;
     source->ended = false;
     source->failure = TETRO_OK;
@@ -210,7 +210,7 @@ const uint8_t *source_read_at(const Source *source, uint64_t offset, size_t have
         return source->data + offset;
     }
     const bool whole = buffer_reserve(storage, size) &&
-                       descriptor_fetch(source->file, source->file_start + offset + have,
-                                        (uint8_t *)storage->data + have, size - have);
+                       descriptor_read_at(source->file, source->file_start + offset + have,
+                                          (uint8_t *)storage->data + have, size - have);
     return whole ? storage->data : NULL;
 }

@@ -1,5 +1,5 @@
 /* A buffered reader over any input: the caller's memory, a read callback or a descriptor. Its
- * window is the bytes that have been read and not yet taken. source_pull adds bytes at the window's
+ * window is the bytes that have been read and not yet taken. source_fill adds bytes at the window's
  * end, and source_take removes them from its start. */
 #ifndef LIB_INPUT_SOURCE_H
 #define LIB_INPUT_SOURCE_H
@@ -17,8 +17,8 @@ typedef struct {
 
     const uint8_t *window;
     size_t window_size;
-    Buffer *storage; /* holds the window, unless that can point into `data` */
-    uint64_t pulled; /* the bytes of input read so far, before any transcoding */
+    Buffer *storage;     /* holds the window, unless that can point into `data` */
+    uint64_t bytes_read; /* the bytes of input read so far, before any transcoding */
     bool ended;
     tetro_status failure; /* TETRO_OK until a read or an allocation fails */
 
@@ -46,10 +46,10 @@ bool source_move_to(Source *source, Buffer *storage);
 
 /* Extends the window by about `wanted` bytes, or by fewer if no more have arrived, or sets `ended`.
  * Returns false if it sets `failure`, or if nothing has arrived and it may not wait. */
-bool source_pull(Source *source, size_t wanted, bool may_wait);
+bool source_fill(Source *source, size_t wanted, bool may_wait);
 
 /* The same, but extends the window to exactly `size` bytes, unless the input ends first. */
-bool source_pull_to(Source *source, size_t size, bool may_wait);
+bool source_fill_to(Source *source, size_t size, bool may_wait);
 
 /* Reads the rest of the input as UTF-16, and gives it as UTF-8. The window must be empty. */
 void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian);
@@ -66,7 +66,7 @@ ALWAYS_INLINE const uint8_t *source_take(Source *source, size_t size) {
 
 /* The offset in the input of the window's start. For UTF-16 it is that of the window's end. */
 ALWAYS_INLINE uint64_t source_offset(const Source *source) {
-    return source->pulled - (source->utf16 ? 0 : source->window_size);
+    return source->bytes_read - (source->utf16 ? 0 : source->window_size);
 }
 
 /* How many bytes, from the window's start on, can be read by offset: none of a stream or UTF-16. */

@@ -196,7 +196,7 @@ static bool read_lines(TextCutter *cutter, Source *source, CutRequest request, C
             return false;
         }
         const size_t within_limit = TETRO_MAX_LINE_BYTES + 1 - source->window_size;
-        if (!source_pull(source, MIN(request.wanted, within_limit), request.may_wait)) {
+        if (!source_fill(source, MIN(request.wanted, within_limit), request.may_wait)) {
             return false;
         }
     }

@@ -19,7 +19,7 @@ typedef struct {
 
 bool cut_text(TextCutter *cutter, Source *source, CutRequest request, Chunk *chunk);
 
-/* Does the work of fetch_chunk for text. */
+/* Does the work of cutter_read_range for text. */
 bool read_lines_of_range(const Source *source, Buffer *storage, Chunk *chunk);
 
 /* The offset of the first CR or LF at or after `from`, or `size` if there is none. */

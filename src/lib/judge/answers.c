@@ -52,7 +52,7 @@ static bool start_next_line(tetro_answers *answers) {
             answers->fault = chunk->fault;
             return false;
         }
-        cut_chunk(&answers->cutter, &answers->text, CHUNK_BYTES, CUT_ALONE, chunk);
+        cut_chunk(&answers->cutter, &answers->text, CHUNK_BYTES, CUT_UNLIMITED, chunk);
         answers->next_line = 0;
         if (chunk->format == FORMAT_NPY) {
             return fault_at(&answers->fault, 0, 0, "answers must be text, not .npy");

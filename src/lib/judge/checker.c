@@ -152,9 +152,9 @@ static void check_blanks(Checker *checker) {
 /* The output may be TETRO_SPARE_OUTPUT_BYTES longer than the jury's answer so far. If there is no
  * jury's answer, each sum is taken to be as long as a sum can be. */
 static void raise_limit(Checker *checker) {
-    const uint64_t jury_bytes =
-        checker->has_jury ? checker->jury.cutter.source.pulled + checker->jury_words.source.pulled
-                          : checker->grids * sizeof "-8589934592";
+    const uint64_t jury_bytes = checker->has_jury ? checker->jury.cutter.source.bytes_read +
+                                                        checker->jury_words.source.bytes_read
+                                                  : checker->grids * sizeof "-8589934592";
     checker->output.limit = jury_bytes + TETRO_SPARE_OUTPUT_BYTES;
 }
 

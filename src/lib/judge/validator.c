@@ -7,8 +7,8 @@
 #include <string.h>
 
 typedef struct {
-    Range sides;
-    Range cells;
+    Bounds sides;
+    Bounds cells;
     bool crlf;
 } Rules;
 
@@ -70,7 +70,7 @@ static bool refuse_byte(const Cursor *cursor, const char *expected) {
                     found);
 }
 
-static bool check_number(Cursor *cursor, const char *name, Range range, int64_t *value) {
+static bool check_number(Cursor *cursor, const char *name, Bounds range, int64_t *value) {
     const Cursor first = *cursor;
     const bool negative = peek(cursor) == '-' && range.least < 0;
     cursor->at += negative;
@@ -185,7 +185,7 @@ static bool is_strict_row(const Validator *validator, const Cursor *cursor, cons
     if (!well_ended || count != validator->cols || validator->line > validator->rows) {
         return false;
     }
-    Range range;
+    Bounds range;
     const size_t digits = validator->routines->count_digits(cells, count, &range);
     return (size_t)(end - cursor->at) == digits + count - 1 && range.least >= rules->cells.least &&
            range.greatest <= rules->cells.greatest;
@@ -238,7 +238,7 @@ static bool check_test(Validator *validator, Source source, Buffer *text, Fault 
     Cutter cutter = {.source = source, .verbatim_up_to = longest_line(&validator->rules)};
     Chunk chunk;
     do {
-        cut_chunk(&cutter, text, CHUNK_BYTES, CUT_ALONE, &chunk);
+        cut_chunk(&cutter, text, CHUNK_BYTES, CUT_UNLIMITED, &chunk);
         if (chunk.size > 0 && !check_chunk(validator, &chunk, fault)) {
             return false;
         }
@@ -276,7 +276,7 @@ tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
         return solver_refuse_argument(solver, "the input is null");
     }
     Validator validator = {.routines = solver->engine.routines,
-                           .cells = &solver->workers[0].lines.narrow};
+                           .cells = &solver->thread_states[0].lines.narrow};
     if (!read_rules(limits, &validator.rules)) {
         return solver_refuse_argument(solver, "the limits allow no grid, or have an unknown flag");
     }

@@ -12,14 +12,16 @@ enum { WORD_BYTES_KEPT = 47 };
 
 typedef struct {
     Source source;
-    Buffer *home;    /* holds the bytes read from a stream */
+    Buffer *storage; /* holds the bytes read from a stream */
     bool kattis;     /* form feed and vertical tab are blanks, and a word counts only up to a NUL */
     uint64_t limit;  /* the most bytes to take; the caller may raise it at any time */
     bool past_limit; /* the output has more bytes than that */
 } Words;
 
-ALWAYS_INLINE Words words_of(const tetro_input *input, Buffer *home, bool kattis, uint64_t limit) {
-    return (Words){.source = source_of(input), .home = home, .kattis = kattis, .limit = limit};
+ALWAYS_INLINE Words words_of(const tetro_input *input, Buffer *storage, bool kattis,
+                             uint64_t limit) {
+    return (Words){
+        .source = source_of(input), .storage = storage, .kattis = kattis, .limit = limit};
 }
 
 typedef enum { AT_SIGN, IN_DIGITS, AT_EXPONENT_SIGN, IN_EXPONENT, NOT_A_REAL } RealPart;

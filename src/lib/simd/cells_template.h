@@ -15,7 +15,7 @@ enum { RUN = 16 };
 
 typedef struct {
     int32_t least, greatest;
-    uint32_t misfits; /* not 0 if some value is not an integer that fits */
+    uint32_t invalid; /* not 0 if some value is not an integer that fits */
 } CellsSeen;
 
 ALWAYS_INLINE void read_run(const uint8_t *restrict from, int64_t stride, CellFormat format,
@@ -23,7 +23,7 @@ ALWAYS_INLINE void read_run(const uint8_t *restrict from, int64_t stride, CellFo
                             CellsSeen *so_far) {
     CellsSeen seen = *so_far;
     for (size_t i = 0; i < count; i++) {
-        const int32_t cell = read_cell(from + (int64_t)i * stride, format, &seen.misfits);
+        const int32_t cell = read_cell(from + (int64_t)i * stride, format, &seen.invalid);
         cells[i * pitch] = cell;
         seen.least = MIN(seen.least, cell);
         seen.greatest = MAX(seen.greatest, cell);
@@ -31,7 +31,7 @@ ALWAYS_INLINE void read_run(const uint8_t *restrict from, int64_t stride, CellFo
     *so_far = seen;
 }
 
-ALWAYS_INLINE bool read_cells_of(const Grid *grid, CellFormat format, Pitched to, Range *bounds) {
+ALWAYS_INLINE bool read_cells_of(const Grid *grid, CellFormat format, Pitched to, Bounds *bounds) {
     const size_t size = type_size(format.type);
     const size_t cols = (size_t)grid->cols;
     const bool in_runs = grid->col_stride == (int64_t)size && to.col_pitch == 1 && cols >= RUN;
@@ -49,8 +49,8 @@ ALWAYS_INLINE bool read_cells_of(const Grid *grid, CellFormat format, Pitched to
                      &so_far);
         }
     }
-    *bounds = (Range){so_far.least, so_far.greatest};
-    return so_far.misfits == 0;
+    *bounds = (Bounds){so_far.least, so_far.greatest};
+    return so_far.invalid == 0;
 }
 
 /* Passing the format as a constant makes the compiler write separate loops for each. */
@@ -60,7 +60,7 @@ ALWAYS_INLINE bool read_cells_of(const Grid *grid, CellFormat format, Pitched to
                    ? read_cells_of(grid, (CellFormat){type, true, false}, to, bounds)              \
                    : read_cells_of(grid, (CellFormat){type, false, false}, to, bounds)
 
-static bool read_cells(const Grid *grid, Pitched to, Range *bounds) {
+static bool read_cells(const Grid *grid, Pitched to, Bounds *bounds) {
     switch (grid->format.type) {
         READ_AS(TETRO_INT8);
         READ_AS(TETRO_UINT8);
@@ -134,7 +134,7 @@ static void pad_grid(const uint16_t *cells, size_t rows, size_t cols, const Lane
 
 /* ---- For the validator ---- */
 
-static size_t count_digits(const uint16_t *cells, size_t count, Range *bounds) {
+static size_t count_digits(const uint16_t *cells, size_t count, Bounds *bounds) {
     enum { CELLS_PER_SUM = 8192 }; /* so that the sum stays in 16-bit lanes */
     int16_t least = INT16_MAX;
     int16_t greatest = 0;
@@ -150,7 +150,7 @@ static size_t count_digits(const uint16_t *cells, size_t count, Range *bounds) {
         }
         digits += extra_digits;
     }
-    *bounds = (Range){least, greatest};
+    *bounds = (Bounds){least, greatest};
     return digits;
 }
 

@@ -14,7 +14,7 @@ enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 };
 static const struct {
     const Routines *routines;
     CpuFeatures needs;
-} tiers[] = {
+} isas[] = {
     {&sse4_routines, {.leaf1_ecx = bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT}},
     {&avx2_routines,
      {.leaf1_ecx = bit_AVX | bit_XSAVE,
@@ -47,9 +47,9 @@ static bool has_all(CpuFeatures cpu, CpuFeatures needs) {
 
 const Routines *x86_routines(CpuFeatures cpu, tetro_isa isa) {
     const Routines *found = NULL;
-    for (size_t index = 0; index < COUNT_OF(tiers) && has_all(cpu, tiers[index].needs); index++) {
-        if (isa == TETRO_ISA_AUTO || isa == tiers[index].routines->isa) {
-            found = tiers[index].routines;
+    for (size_t index = 0; index < COUNT_OF(isas) && has_all(cpu, isas[index].needs); index++) {
+        if (isa == TETRO_ISA_AUTO || isa == isas[index].routines->isa) {
+            found = isas[index].routines;
         }
     }
     return found;

@@ -86,7 +86,7 @@ typedef struct {
 
     /* Converts the grid to int32_t, and extends `bounds` to include its cells. Returns false if a
      * value is not an integer that fits. */
-    bool (*read_cells)(const Grid *grid, Pitched to, Range *bounds);
+    bool (*read_cells)(const Grid *grid, Pitched to, Bounds *bounds);
 
     /* The next three are null in plain C, which moves cells one by one and lexes every line. */
     Scanner *scanners[SCANNER_COUNT];
@@ -100,11 +100,11 @@ typedef struct {
                      uint16_t *padded);
 
     /* Counts the digits of cells up to 9999, without leading zeros, and finds their bounds. */
-    size_t (*count_digits)(const uint16_t *cells, size_t count, Range *bounds);
+    size_t (*count_digits)(const uint16_t *cells, size_t count, Bounds *bounds);
 } Routines;
 
 /* The kernel with the smallest lanes that is exact for such cells, once the least is subtracted. */
-ALWAYS_INLINE const Kernel *kernel_for(const Routines *routines, Range bounds) {
+ALWAYS_INLINE const Kernel *kernel_for(const Routines *routines, Bounds bounds) {
     const Kernel *kernel = routines->kernels;
     while ((uint32_t)bounds.greatest - (uint32_t)bounds.least > kernel->largest_cell) {
         kernel++;
@@ -113,7 +113,7 @@ ALWAYS_INLINE const Kernel *kernel_for(const Routines *routines, Range bounds) {
 }
 
 /* Bounds that any cell will replace. */
-#define NO_CELLS ((Range){INT32_MAX, INT32_MIN})
+#define NO_CELLS ((Bounds){INT32_MAX, INT32_MIN})
 
 extern const Routines scalar_routines;
 extern const Routines sse4_routines;

@@ -15,8 +15,8 @@ typedef struct {
 
 enum {
     LINE_COUNT_MASK = (1 << 28) - 1,
-    LINE_WIDE = 1 << 28, /* its cells are stored only in 32 bits */
-    LINE_ODD = 1 << 29   /* the lexer stopped at a fault; the cells before it are stored */
+    LINE_32_BIT = 1 << 28,   /* its cells are stored only in 32 bits */
+    LINE_MALFORMED = 1 << 29 /* the lexer stopped at a fault; the cells before it are stored */
 };
 
 /* Where the line after the one that ends at `end` starts. CR LF is one terminator. */

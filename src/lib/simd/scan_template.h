@@ -43,7 +43,7 @@ ALWAYS_INLINE Block check_bytes(ByteClasses is, uint8_t delimiter, NarrowCarry *
     return block;
 }
 
-#ifdef TIER_avx512
+#ifdef ISA_avx512
 /* ---- With a byte compress: pack the text, and then decode it ---- */
 
 /* Each load starts four bytes before its block. So it holds every digit of the numbers that end in

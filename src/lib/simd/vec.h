@@ -1,4 +1,4 @@
-/* The vector operations in which the templates are written, for the instruction set that TIER_*
+/* The vector operations in which the templates are written, for the instruction set that ISA_*
  * selects. A prefix gives the type of the lanes: u8_, u16_, u32_, u64_, or cell64_ for Cell64.
  *
  * Every instruction set provides:
@@ -57,14 +57,14 @@
 
 enum { BLOCK_BYTES = 64 };
 
-#if defined(TIER_sse4) || defined(TIER_avx2) || defined(TIER_avx512)
+#if defined(ISA_sse4) || defined(ISA_avx2) || defined(ISA_avx512)
 #include "lib/simd/x86/vec.h"
-#elif defined(TIER_neon)
+#elif defined(ISA_neon)
 #include "lib/simd/arm/vec.h"
 #else
 /* Plain C has one lane of 64 bits, in which no sum of four cells overflows. */
-#define TIER_ISA TETRO_ISA_SCALAR
-#define TIER_ROUTINES scalar_routines
+#define ISA_ISA TETRO_ISA_SCALAR
+#define ISA_ROUTINES scalar_routines
 
 typedef uint64_t Vec;
 typedef uint64_t Cell64;

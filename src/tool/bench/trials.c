@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     uint32_t least_side;
     uint32_t greatest_side;
-    Range cells;
+    Bounds cells;
     size_t count;
     size_t distinct; /* later grids repeat these, since the reference engine is slow */
     bool as_arrays;
@@ -166,7 +166,7 @@ static bool scanned_rightly(const Workload *workload, const Lines *lines, size_t
     const size_t area = (size_t)workload->side * workload->side;
     size_t cell = 0;
     for (size_t index = 0; index < lines->count; index++) {
-        for (const size_t end = cell + line_table(lines)[index].shape; cell < end;
+        for (const size_t end = cell + line_records(lines)[index].shape; cell < end;
              cell++, ++*number) {
             const size_t grid = *number / (area + 2);
             const size_t within = *number % (area + 2);

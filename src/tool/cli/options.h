@@ -64,8 +64,8 @@ typedef struct {
     bool update;
     bool crlf;
     int32_t protocol;
-    Range sides;
-    Range cells;
+    Bounds sides;
+    Bounds cells;
     int32_t judge;
 
     int64_t rows;

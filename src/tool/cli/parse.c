@@ -106,7 +106,7 @@ static double seconds(Value value, int64_t greatest) {
     return number;
 }
 
-static Range range(Value value, int32_t least) {
+static Bounds range(Value value, int32_t least) {
     int64_t low = 0;
     int64_t high = 0;
     const char *end = read_integer(value.text, least, INT32_MAX, &low);
@@ -116,7 +116,7 @@ static Range range(Value value, int32_t least) {
         fault_append(value.fault, "a range A..B, with %" PRId32 " <= A <= B <= %" PRId32, least,
                      INT32_MAX);
     }
-    return (Range){(int32_t)low, (int32_t)high};
+    return (Bounds){(int32_t)low, (int32_t)high};
 }
 
 static const char *path(Value value) {
@@ -156,7 +156,7 @@ static void store(const Option *option, Value value, void *field) {
     case VALUE_FAMILY: *(int32_t *)field = named_choice(value, family_name); break;
     case VALUE_ISA: *(int32_t *)field = instruction_set(value); break;
     case VALUE_INTEGER: *(int64_t *)field = integer(value, option->least, option->greatest); break;
-    case VALUE_RANGE: *(Range *)field = range(value, (int32_t)option->least); break;
+    case VALUE_BOUNDS: *(Bounds *)field = range(value, (int32_t)option->least); break;
     case VALUE_SECONDS: *(double *)field = seconds(value, option->greatest); break;
     case VALUE_SEED: *(uint64_t *)field = seed(value); break;
     }

@@ -24,7 +24,7 @@ typedef enum {
     VALUE_FAMILY,  /* int32_t */
     VALUE_ISA,     /* int32_t */
     VALUE_INTEGER, /* int64_t, from `least` to `greatest` */
-    VALUE_RANGE,   /* Range, from `least` */
+    VALUE_BOUNDS,  /* Bounds, from `least` */
     VALUE_SECONDS, /* double, above 0 and at most `greatest` */
     VALUE_SEED     /* uint64_t */
 } ValueKind;

@@ -142,7 +142,7 @@ typedef struct {
 
 /* Small grids of small numbers, which a reader can add up. */
 static void plan_samples(Package *package, Limits limits, uint64_t seed) {
-    const Range starts = {limits.cells.least, limits.cells.greatest - 8};
+    const Bounds starts = {limits.cells.least, limits.cells.greatest - 8};
     const int32_t least = nearest_within(starts, limits.cells.least < 0 ? -4 : 1);
     const uint32_t side = small_side(limits);
     for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {

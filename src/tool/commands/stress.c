@@ -41,7 +41,7 @@ static bool make_test(const void *context, uint64_t index, Board *board) {
 static bool make_random(const void *context, uint64_t index, Board *board) {
     enum { EXTRA_SIDE = 4 }; /* small grids are quick to run, and need little shrinking */
     const Suite *const suite = context;
-    const Range sides = suite->limits.sides;
+    const Bounds sides = suite->limits.sides;
     const int64_t longest = small_side(suite->limits) + EXTRA_SIDE;
     Random random = {suite->seed ^ (suite->count + index) << 32};
     const int64_t rows = random_between(&random, sides.least, longest);

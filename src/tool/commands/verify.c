@@ -1,7 +1,7 @@
 /* verify compares each input's answers with those in a file, and verify --update writes that file.
  */
 #include "tool/commands/commands.h"
-#include "tool/io/answer_file.h"
+#include "tool/folders/answer_file.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 #include "tool/verify/comparer.h"

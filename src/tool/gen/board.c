@@ -19,8 +19,8 @@ void board_copy(Board *to, const Board *from) {
     memcpy(to->cells, from->cells, board_size(from) * sizeof *from->cells);
 }
 
-Range board_bounds(const Board *board) {
-    Range bounds = {board->cells[0], board->cells[0]};
+Bounds board_bounds(const Board *board) {
+    Bounds bounds = {board->cells[0], board->cells[0]};
     for (size_t i = 0; i < board_size(board); i++) {
         bounds.least = MIN(bounds.least, board->cells[i]);
         bounds.greatest = MAX(bounds.greatest, board->cells[i]);
@@ -28,7 +28,7 @@ Range board_bounds(const Board *board) {
     return bounds;
 }
 
-void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant) {
+void board_generate(Board *board, Family family, Bounds cells, Random *random, uint64_t variant) {
     const Recipe recipe = {family, board->rows, board->cols, cells};
     Generator generator = generator_start(&recipe, random, variant);
     for (size_t row = 0; row < board->rows; row++) {
@@ -36,7 +36,7 @@ void board_generate(Board *board, Family family, Range cells, Random *random, ui
     }
 }
 
-void board_set_shape(Board *board, Range sides, int64_t rows, int64_t cols) {
+void board_set_shape(Board *board, Bounds sides, int64_t rows, int64_t cols) {
     board->rows = (uint32_t)nearest_within(sides, rows);
     board->cols = (uint32_t)nearest_within(sides, cols);
     if (board_size(board) < 4) {

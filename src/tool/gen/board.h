@@ -6,8 +6,8 @@
 
 /* What a problem allows. */
 typedef struct {
-    Range sides;
-    Range cells;
+    Bounds sides;
+    Bounds cells;
 } Limits;
 
 #define JUDGE_LIMITS ((Limits){{4, 500}, JUDGE_CELLS})
@@ -35,11 +35,11 @@ ALWAYS_INLINE size_t board_size(const Board *board) {
     return (size_t)board->rows * board->cols;
 }
 
-ALWAYS_INLINE int64_t range_span(Range range) {
+ALWAYS_INLINE int64_t range_span(Bounds range) {
     return (int64_t)range.greatest - range.least;
 }
 
-ALWAYS_INLINE int32_t nearest_within(Range range, int64_t value) {
+ALWAYS_INLINE int32_t nearest_within(Bounds range, int64_t value) {
     return (int32_t)MAX(MIN(value, range.greatest), range.least);
 }
 
@@ -53,11 +53,11 @@ int64_t random_between(Random *random, int64_t least, int64_t greatest);
 
 void board_fill(Board *board, int32_t value);
 void board_copy(Board *to, const Board *from);
-Range board_bounds(const Board *board);
-void board_generate(Board *board, Family family, Range cells, Random *random, uint64_t variant);
+Bounds board_bounds(const Board *board);
+void board_generate(Board *board, Family family, Bounds cells, Random *random, uint64_t variant);
 
 /* Gives the board the nearest shape to this that the sides allow, and that has four cells. */
-void board_set_shape(Board *board, Range sides, int64_t rows, int64_t cols);
+void board_set_shape(Board *board, Bounds sides, int64_t rows, int64_t cols);
 
 /* Returns false unless the piece lies wholly on the board. */
 bool site_cells(const Board *board, Site site, Quad *quad);

@@ -34,7 +34,7 @@ uint64_t random_below(Random *random, uint64_t bound) {
 }
 
 /* The value that is so many tenths of the way from the least to the greatest. */
-static int32_t tenths_up(Range range, int64_t tenths) {
+static int32_t tenths_up(Bounds range, int64_t tenths) {
     return (int32_t)(range.least + ((int64_t)range.greatest - range.least) * tenths / 10);
 }
 
@@ -88,7 +88,7 @@ static void plant_bar_with_low_middle(Generator *generator, uint64_t variant) {
         plant(generator, top + (upright ? i : 0), left + (upright ? 0 : i),
               i == 0 || i == 3 ? recipe->cells.greatest : recipe->cells.least);
     }
-    generator->background = (Range){tenths_up(recipe->cells, 1), tenths_up(recipe->cells, 3)};
+    generator->background = (Bounds){tenths_up(recipe->cells, 1), tenths_up(recipe->cells, 3)};
 }
 
 /* High cells that no real piece covers all of. */
@@ -167,7 +167,7 @@ static uint64_t scale(uint64_t part, uint64_t values, uint64_t whole) {
 
 void generator_next_row(Generator *generator, int32_t *cells) {
     const Recipe *const recipe = &generator->recipe;
-    const Range range = generator->background;
+    const Bounds range = generator->background;
     const uint64_t values = (uint64_t)((int64_t)range.greatest - range.least) + 1;
     const uint64_t cells_before = (uint64_t)generator->row * recipe->cols;
     const uint64_t cell_count = (uint64_t)recipe->rows * recipe->cols;

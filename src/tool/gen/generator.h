@@ -6,7 +6,7 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
-#define JUDGE_CELLS ((Range){1, 1000})
+#define JUDGE_CELLS ((Bounds){1, 1000})
 
 typedef enum {
     FAMILY_UNIFORM,
@@ -33,7 +33,7 @@ typedef struct {
     Family family;
     uint32_t rows;
     uint32_t cols;
-    Range cells;
+    Bounds cells;
 } Recipe;
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     Recipe recipe;
     Random *random;
     uint64_t variant;
-    Range background; /* the bounds of the cells that are not planted */
+    Bounds background; /* the bounds of the cells that are not planted */
     Planted planted[4];
     size_t planted_count;
     uint32_t row; /* the next to be generated */

@@ -160,14 +160,14 @@ static void add_tight_bounds(Suite *suite) {
     } tight[] = {{0, ANYWHERE},  {1, ANYWHERE},  {2, TOP},      {3, TOP},       {4, ANYWHERE},
                  {5, ANYWHERE},  {6, ANYWHERE},  {7, ANYWHERE}, {10, ANYWHERE}, {11, TOP},
                  {14, ANYWHERE}, {16, ANYWHERE}, {17, BOTTOM}};
-    const Range cells = suite->limits.cells;
+    const Bounds cells = suite->limits.cells;
     for (size_t i = 0; i < COUNT_OF(tight); i++) {
         SuiteTest *const test = add_near_miss(suite, "tight-bound", tight[i].orientation);
         int64_t low = random_between(&test->random, cells.least, (int64_t)cells.greatest - 1);
         if (tight[i].level != ANYWHERE) {
             low = tight[i].level == TOP ? (int64_t)cells.greatest - 1 : cells.least;
         }
-        test->recipe.cells = (Range){nearest_within(cells, low), nearest_within(cells, low + 1)};
+        test->recipe.cells = (Bounds){nearest_within(cells, low), nearest_within(cells, low + 1)};
     }
 }
 
@@ -221,15 +221,15 @@ void suite_test_board(const SuiteTest *test, Board *board) {
 }
 
 /* Two to five consecutive values: the least allowed, the greatest, those round zero, or any. */
-static Range few_values(Range cells, Random *random) {
+static Bounds few_values(Bounds cells, Random *random) {
     const int64_t span = random_between(random, 1, 4);
     const int64_t anywhere = random_between(random, cells.least, cells.greatest - span);
     const int64_t starts[] = {cells.least, cells.greatest - span, -(span + 1) / 2, anywhere};
     const int64_t least = nearest_within(cells, starts[random_below(random, COUNT_OF(starts))]);
-    return (Range){(int32_t)least, nearest_within(cells, least + span)};
+    return (Bounds){(int32_t)least, nearest_within(cells, least + span)};
 }
 
-void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index) {
+void fill_at_random(Board *board, Bounds cells, uint64_t seed, uint64_t index) {
     /* Uniform cells are the likeliest to show an unforeseen mistake, so they come up more often. */
     enum {
         TRAPS = TRAP_COUNT - 1,

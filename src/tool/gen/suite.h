@@ -35,6 +35,6 @@ void suite_test_board(const SuiteTest *test, Board *board);
 
 /* Fills a board, whose shape is set, with one of an endless series of grids. The series goes
  * through every family and trap, both with all the values that are allowed and with only a few. */
-void fill_at_random(Board *board, Range cells, uint64_t seed, uint64_t index);
+void fill_at_random(Board *board, Bounds cells, uint64_t seed, uint64_t index);
 
 #endif

@@ -7,7 +7,7 @@
  * bounds. */
 typedef struct {
     Board *board;
-    Range cells;
+    Bounds cells;
     int64_t span;
     Random *random;
 } Canvas;
@@ -277,7 +277,7 @@ static void lay_windows(const Canvas *canvas, bool upright, int64_t top) {
     }
 }
 
-void lay_trap(Board *board, Trap trap, Range cells, Random *random, uint64_t variant) {
+void lay_trap(Board *board, Trap trap, Bounds cells, Random *random, uint64_t variant) {
     const Canvas canvas = {board, cells, range_span(cells), random};
     const Orientation *const piece = named_orientation((size_t)(variant % ORIENTATION_COUNT));
     const int64_t corner = variant % 2 == 0 ? 0 : 2;

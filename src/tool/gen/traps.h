@@ -34,6 +34,6 @@ ALWAYS_INLINE uint32_t near_miss_side(uint32_t length) {
 }
 
 /* Any shape and bounds give a valid grid, with as much of the trap as fits. */
-void lay_trap(Board *board, Trap trap, Range cells, Random *random, uint64_t variant);
+void lay_trap(Board *board, Trap trap, Bounds cells, Random *random, uint64_t variant);
 
 #endif

@@ -147,7 +147,7 @@ tetro_input input_contents(InputFile *file, SmallFileRoom *room, uint64_t larges
         return read_whole(file, room);
     }
     if (file->size <= largest_mapping) {
-        file->mapping = mapping_open(file->fd, file->size, file->beside_others);
+        file->mapping = mapping_open(file->fd, file->size, file->other_threads_busy);
     }
     if (!file->mapping) {
         return input_stream(file);
@@ -169,8 +169,9 @@ static const char *decompressor_for(const InputFile *file, const uint8_t *start,
 static const char *look_for_decompressor(const InputFile *file) {
     uint8_t start[LONGEST_SIGNATURE];
     const size_t size = (size_t)MIN(file->size, sizeof start);
-    return descriptor_fetch(&file->descriptor, 0, start, size) ? decompressor_for(file, start, size)
-                                                               : NULL;
+    return descriptor_read_at(&file->descriptor, 0, start, size)
+               ? decompressor_for(file, start, size)
+               : NULL;
 }
 
 bool input_is_compressed(const InputFile *file) {

@@ -27,9 +27,9 @@ typedef struct {
     int error_number; /* of that failure, if it has one */
     int fd;
     bool regular;
-    bool untrusted;      /* it changed while it was read, or no decompressor has vouched for it */
-    bool beside_others;  /* other threads are reading other files */
-    bool needs_checksum; /* so a decompressor runs to the end, even if reading stops early */
+    bool untrusted; /* it changed while it was read, or no decompressor has vouched for it */
+    bool other_threads_busy; /* other threads are reading other files */
+    bool needs_checksum;     /* so a decompressor runs to the end, even if reading stops early */
 } InputFile;
 
 /* Opening a FIFO waits for its writer, so only one that the user named is opened. */

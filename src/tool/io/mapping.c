@@ -118,9 +118,9 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
 /* A small file is faster to copy than to map. That holds up to a larger size if other threads are
  * at work, because mapping and unmapping stall them. Below SMALLEST_SAMPLED, the samples would cost
  * more than the right choice could save. */
-Mapping *mapping_open(int fd, uint64_t size, bool beside_others) {
+Mapping *mapping_open(int fd, uint64_t size, bool other_threads_busy) {
     enum { SMALLEST_ALONE = 256 << 10, SMALLEST_SAMPLED = 4 << 20 };
-    const uint64_t smallest = beside_others ? SMALLEST_SAMPLED : SMALLEST_ALONE;
+    const uint64_t smallest = other_threads_busy ? SMALLEST_SAMPLED : SMALLEST_ALONE;
     if (size < smallest || lseek(fd, 0, SEEK_CUR) != 0) {
         return NULL;
     }

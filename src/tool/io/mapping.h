@@ -14,9 +14,9 @@ typedef struct {
     _Atomic bool lost_pages; /* the file shrank, so no result from it can be trusted */
 } Mapping;
 
-/* Returns null if the file cannot be mapped, or is faster to read. `beside_others` is whether other
- * threads are busy with other files. */
-Mapping *mapping_open(int fd, uint64_t size, bool beside_others);
+/* Returns null if the file cannot be mapped, or is faster to read. `other_threads_busy` is whether
+ * other threads are busy with other files. */
+Mapping *mapping_open(int fd, uint64_t size, bool other_threads_busy);
 
 /* Frees the memory of pages that have been read. They are mapped in again if they are touched. */
 void mapping_release(const Mapping *mapping, size_t offset, size_t size);

@@ -3,8 +3,8 @@
 #define TOOL_JOBS_JOB_H
 
 #include "tool/cli/options.h"
+#include "tool/folders/inputs.h"
 #include "tool/io/input_file.h"
-#include "tool/io/inputs.h"
 #include "tool/jobs/order.h"
 
 typedef struct {

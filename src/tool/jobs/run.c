@@ -126,7 +126,7 @@ static void run_job(FileThread *thread) {
         job.solver = ticket->alone || !thread->solver ? run->solver : thread->solver;
         job.file.run_stopped = &run->order.stopped;
         job.file.results = run->order.output;
-        job.file.beside_others = !ticket->alone && run->file_threads > 1;
+        job.file.other_threads_busy = !ticket->alone && run->file_threads > 1;
         do_task(run->task, &job);
         output_flush(&thread->output);
     }

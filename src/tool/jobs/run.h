@@ -3,7 +3,7 @@
 #ifndef TOOL_JOBS_RUN_H
 #define TOOL_JOBS_RUN_H
 
-#include "tool/io/clashes.h"
+#include "tool/folders/clashes.h"
 #include "tool/jobs/job.h"
 
 /* What a command does with each file. */

@@ -7,7 +7,7 @@
 /* Grids of one breadth and a varying length, whose winner is a bar at the far end. An array that is
  * too small loses those cells first, while a search with other mistakes still finds a bar. */
 typedef struct {
-    Range cells;
+    Bounds cells;
     bool along_rows; /* the length is the number of rows, and not of columns */
     uint32_t breadth;
     uint32_t length;
@@ -24,7 +24,7 @@ enum { FLAT_ON_LEAST, UPRIGHT_ON_MIDDLING, FLAT_ON_NEARLY_AS_HIGH, ALL_HIGH, PRO
 
 static bool plant_at_far_end(const void *context, uint64_t kind, Board *board) {
     const Probe *const probe = context;
-    const Range cells = probe->cells;
+    const Bounds cells = probe->cells;
     const Orientation *const bar = named_orientation(kind == UPRIGHT_ON_MIDDLING);
     board->rows = shape_of(probe).rows;
     board->cols = shape_of(probe).cols;

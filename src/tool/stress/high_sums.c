@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const Finding *finding;
-    Range cells;
+    Bounds cells;
     Candidate items[MOST_CANDIDATES];
     size_t count;
 } Candidates;
@@ -41,14 +41,14 @@ static CellList list_quad(const Board *board, const Quad *quad) {
 static const int32_t mark_drops[4] = {0, 1, 3, 7};
 enum { MARK_DROPS_SUM = 11, MARK_VALUES = 16 };
 
-static void mark(Board *board, const Quad *quad, Range cells) {
+static void mark(Board *board, const Quad *quad, Bounds cells) {
     board_fill(board, cells.least);
     for (size_t i = 0; i < 4; i++) {
         board->cells[quad->at[i]] = cells.greatest - mark_drops[i];
     }
 }
 
-static bool gives_marked_sum(const ProgramRun *run, Range cells) {
+static bool gives_marked_sum(const ProgramRun *run, Bounds cells) {
     return run && run->verdict == VERDICT_WRONG && run->answered &&
            run->answer == 4 * (int64_t)cells.greatest - MARK_DROPS_SUM;
 }
@@ -204,7 +204,7 @@ static void explain_loose_cells(Runner *runner, Finding *finding, Candidates *li
 
 /* Makes one cell of the runner's board high, and all others low. Returns how many times the answer
  * counts the high cell among its four, if that is 2 or more, and otherwise 0. */
-static int64_t times_counted(Runner *runner, size_t at, Range values) {
+static int64_t times_counted(Runner *runner, size_t at, Bounds values) {
     board_fill(runner->board, values.least);
     runner->board->cells[at] = values.greatest;
     const ProgramRun *const run = runner_run(runner);
@@ -218,9 +218,9 @@ static int64_t times_counted(Runner *runner, size_t at, Range values) {
 
 /* Believes the count only if a second grid with other values agrees. */
 static bool explain_repeated_cell(Runner *runner, Finding *finding, size_t at, const char *where) {
-    const Range cells = runner->limits.cells;
+    const Bounds cells = runner->limits.cells;
     const int64_t times = times_counted(runner, at, cells);
-    const Range others = {cells.least + 2, cells.greatest - 5};
+    const Bounds others = {cells.least + 2, cells.greatest - 5};
     if (times == 0 || times_counted(runner, at, others) != times) {
         return false;
     }

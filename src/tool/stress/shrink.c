@@ -101,10 +101,10 @@ static bool crop_round_winner(const Shrinker *shrinker, uint64_t index, Board *b
     }
     const int64_t above = (int64_t)(index / 3) * (board->rows - box_height(piece)) / 2;
     const int64_t before = (int64_t)(index % 3) * (board->cols - box_width(piece)) / 2;
-    const size_t top = (size_t)nearest_within((Range){0, (int32_t)(from->rows - board->rows)},
+    const size_t top = (size_t)nearest_within((Bounds){0, (int32_t)(from->rows - board->rows)},
                                               best->cells[0].row - above);
     const size_t left =
-        (size_t)nearest_within((Range){0, (int32_t)(from->cols - board->cols)},
+        (size_t)nearest_within((Bounds){0, (int32_t)(from->cols - board->cols)},
                                (int64_t)best->cells[0].col + piece->leftmost - before);
     for (size_t i = 0; i < board_size(board); i++) {
         board->cells[i] =
@@ -147,7 +147,7 @@ enum { RESCALINGS = 64, STEP_SIZES = 31 };
 /* Maps the values in order onto 2, 3, 5, 9... consecutive ones. An even index puts those just above
  * the plain value, and an odd one just below it. */
 static bool rescale(const Shrinker *shrinker, uint64_t index, Board *board) {
-    const Range values = board_bounds(shrinker->from);
+    const Bounds values = board_bounds(shrinker->from);
     const int64_t span = MAX(range_span(values), 1);
     const int64_t steps = INT64_C(1) << (index / 2);
     if (steps / 2 >= span) {
@@ -225,7 +225,7 @@ static bool set_fresh_shape(const Shrinker *shrinker, uint64_t shape, Board *boa
 
 /* Makes each placement the winner, with one larger cell in the corner farthest from it. */
 static bool plant_fresh(const Shrinker *shrinker, uint64_t index, Board *board) {
-    const Range cells = shrinker->limits.cells;
+    const Bounds cells = shrinker->limits.cells;
     const uint64_t place = index / ORIENTATION_COUNT % ((uint64_t)FRESH_SIDE * FRESH_SIDE);
     const Site site = {&orientations[index % ORIENTATION_COUNT], (int64_t)(place / FRESH_SIDE),
                        (int64_t)(place % FRESH_SIDE)};

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t styles;
     const OrientationSet *found; /* the sweep ends once this has the orientation; may be null */
     bool spreads;                /* the places lie evenly over the grid, and not near its edges */
-    Range cells;                 /* set by run_sweep */
+    Bounds cells;                /* set by run_sweep */
 
     /* The results, added up over every shape that was swept. */
     uint32_t runs;
@@ -74,7 +74,7 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
     static const int32_t drops[4] = {0, 1, 4, 13};
     enum { SPAN_FOR_DROPS = 32 };
     const Sweep *const sweep = context;
-    const Range cells = sweep->cells;
+    const Bounds cells = sweep->cells;
     const PieceStyle style = style_at(sweep, index);
     const int32_t rise = style == UNEQUAL ? 4 : 1;
     Quad quad;
@@ -83,7 +83,7 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
     }
     const bool is_steep = style == HIGH_ON_LOW || style >= ONE_WEAK;
     const int32_t low =
-        is_steep ? cells.least : nearest_within((Range){cells.least, cells.greatest - rise}, 1);
+        is_steep ? cells.least : nearest_within((Bounds){cells.least, cells.greatest - rise}, 1);
     board_fill(board, low);
     quad_fill(board, &quad, is_steep ? cells.greatest : low + 1);
     for (size_t i = 0; i < 4; i++) {
@@ -247,8 +247,8 @@ static bool is_right(const ProgramRun *run) {
 static void explain_surroundings(Runner *runner, Finding *finding) {
     Board *const board = runner->board;
     board_copy(board, &finding->board);
-    const Range cells = runner->limits.cells;
-    const Range values = board_bounds(board);
+    const Bounds cells = runner->limits.cells;
+    const Bounds values = board_bounds(board);
     const Quad winner = result_cells(board, &finding->run.best);
     int32_t largest_in_winner = cells.least;
     for (size_t i = 0; i < 4; i++) {
@@ -288,7 +288,7 @@ typedef struct {
 } AnswerTally;
 
 static bool make_uniform(const void *cells, uint64_t index, Board *board) {
-    board_generate(board, FAMILY_UNIFORM, *(const Range *)cells, &(Random){index}, 0);
+    board_generate(board, FAMILY_UNIFORM, *(const Bounds *)cells, &(Random){index}, 0);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "tool/verify/comparer.h"
 
-#include "tool/io/answer_file.h"
+#include "tool/folders/answer_file.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "tool/verify/old_answers.h"
 
-#include "tool/io/answer_file.h"
+#include "tool/folders/answer_file.h"
 #include "tool/verify/comparer.h"
 
 #include <errno.h>

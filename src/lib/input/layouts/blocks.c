@@ -8,11 +8,11 @@ static bool has_only_delimiters(const LineCursor *cursor) {
 }
 
 ALWAYS_INLINE void take_plain_rows(RowBlock *block, LineCursor *cursor) {
-    const Line *const table = line_table(cursor->lines);
+    const Line *const table = line_records(cursor->lines);
     const uint64_t room = (uint64_t)(TETRO_MAX_ROWS - block->rows);
     const size_t end = cursor->index + (size_t)MIN(cursor->lines->count - cursor->index, room);
     size_t index = cursor->index;
-    while (index < end && (table[index].shape & ~(uint32_t)LINE_WIDE) == block->cols) {
+    while (index < end && (table[index].shape & ~(uint32_t)LINE_32_BIT) == block->cols) {
         index++;
     }
     block->rows += (int64_t)(index - cursor->index);
@@ -61,7 +61,7 @@ static void take_block(BlocksLayout *blocks, Sink *sink, LineCursor *cursor) {
     Fault fault;
     if (block_take_rows(&blocks->block, cursor, &fault)) {
         const Lines *const lines = cursor->lines;
-        sink_add(sink, cells_between(lines, first_cell, cursor->cell, lines->has_wide));
+        sink_add(sink, cells_between(lines, first_cell, cursor->cell, lines->has_32_bit));
         return;
     }
     if (sink->keep_going) {

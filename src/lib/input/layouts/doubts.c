@@ -117,8 +117,8 @@ void watch_chunk(TableLayout *table, const LineCursor *end) {
     if (doubts->commented_row == 0 && lines->commented_row > 0) {
         doubts->commented_row = end->lines_before + lines->commented_row;
     }
-    if (lines->has_wide) {
-        add_columns(doubts, lines->wide.data, true, end->cell, cols);
+    if (lines->has_32_bit) {
+        add_columns(doubts, lines->cells32.data, true, end->cell, cols);
     } else {
         add_columns(doubts, lines->narrow.data, false, end->cell, cols);
     }

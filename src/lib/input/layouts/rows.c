@@ -119,7 +119,7 @@ static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     rows->candidate_rows_before = rows->recovery.candidate_rows;
     if (candidate->line > 0 && shape_is_valid(candidate->rows, candidate->cols)) {
         const Lines *const lines = cursor->lines;
-        sink_add(sink, cells_between(lines, first_row.cell, cursor->cell, lines->has_wide));
+        sink_add(sink, cells_between(lines, first_row.cell, cursor->cell, lines->has_32_bit));
         rows->cells_left -= cursor->cell - first_row.cell;
     }
 }
@@ -140,7 +140,7 @@ COLD static void refuse_row(RowsLayout *rows, Sink *sink, const LineCursor *curs
 }
 
 ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
-    const Line *const table = line_table(cursor->lines);
+    const Line *const table = line_records(cursor->lines);
     const size_t line_count = cursor->lines->count;
     const uint32_t cols = (uint32_t)rows->header.cols;
     const uint64_t grid_end = cursor->cell + rows->cells_left;
@@ -149,14 +149,14 @@ ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     uint32_t flags = 0;
     for (; cell < grid_end && index < line_count; index++) {
         const uint32_t shape = table[index].shape;
-        if (LIKELY((shape & ~(uint32_t)LINE_WIDE) == cols)) {
+        if (LIKELY((shape & ~(uint32_t)LINE_32_BIT) == cols)) {
             cell += cols;
             flags |= shape;
-        } else if ((shape & ~(uint32_t)LINE_WIDE) != 0) {
+        } else if ((shape & ~(uint32_t)LINE_32_BIT) != 0) {
             break;
         }
     }
-    sink_add(sink, cells_between(cursor->lines, cursor->cell, cell, flags & LINE_WIDE));
+    sink_add(sink, cells_between(cursor->lines, cursor->cell, cell, flags & LINE_32_BIT));
     rows->cells_left -= cell - cursor->cell;
     cursor->index = index;
     cursor->cell = cell;
@@ -274,7 +274,7 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
     for (size_t row = 1; row <= height; row++) {
         differences |= line[row].shape ^ cols;
     }
-    return (differences & ~(uint32_t)LINE_WIDE) == 0;
+    return (differences & ~(uint32_t)LINE_32_BIT) == 0;
 }
 
 /* The fast path for small grids, where framing is much of the work. It takes runs of grids that
@@ -282,9 +282,9 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
  * none. */
 static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Lines *const lines = cursor->lines;
-    const Line *const table = line_table(lines);
+    const Line *const table = line_records(lines);
     const uint64_t most = rows->count_line ? rows->count : UINT64_MAX;
-    const CellFormat format = lines->has_wide ? WIDE_CELLS : NARROW_CELLS;
+    const CellFormat format = lines->has_32_bit ? INT32_CELLS : NARROW_CELLS;
     size_t index = cursor->index;
     size_t cell = cursor->cell;
     while (index < lines->count && has_lines_of_grid(&table[index], 0, 0)) {
@@ -297,7 +297,7 @@ static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
         const size_t cells_apart = HEADER_CELLS + (size_t)height * (size_t)cols;
         const uint64_t line = cursor->lines_before + index + 1;
         const uint64_t allowed = most - MIN(sink->grids, most);
-        Stack run = {dense_grid(cells_at(lines, cell + HEADER_CELLS, lines->has_wide), format,
+        Stack run = {dense_grid(cells_at(lines, cell + HEADER_CELLS, lines->has_32_bit), format,
                                 (uint64_t)height, (uint64_t)cols),
                      (int64_t)(cells_apart * type_size(format.type)), 0};
         while (lines_apart <= lines->count - index && run.count < allowed &&

@@ -54,7 +54,7 @@ void table_feed(TableLayout *table, Sink *sink, LineCursor *cursor) {
         }
     }
     watch_chunk(table, cursor);
-    sink_add(sink, cells_between(cursor->lines, 0, cursor->cell, cursor->lines->has_wide));
+    sink_add(sink, cells_between(cursor->lines, 0, cursor->cell, cursor->lines->has_32_bit));
 }
 
 void table_finish(const TableLayout *table, Sink *sink) {

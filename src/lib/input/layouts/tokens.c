@@ -43,8 +43,8 @@ static bool take_numbers(TokensLayout *tokens, Sink *sink, LineCursor *cursor, s
     size_t cell_count = 0;
     bool faulty = false;
     for (; line_count < lines->count && !faulty; line_count++) {
-        cell_count += line_table(lines)[line_count].shape & LINE_COUNT_MASK;
-        faulty = line_table(lines)[line_count].shape & LINE_ODD;
+        cell_count += line_records(lines)[line_count].shape & LINE_COUNT_MASK;
+        faulty = line_records(lines)[line_count].shape & LINE_MALFORMED;
     }
     while (cell < cell_count) {
         if (tokens->cells_left == 0) {
@@ -55,7 +55,7 @@ static bool take_numbers(TokensLayout *tokens, Sink *sink, LineCursor *cursor, s
             continue;
         }
         const size_t taken = (size_t)MIN(cell_count - cell, tokens->cells_left);
-        sink_add(sink, cells_between(lines, cell, cell + taken, lines->has_wide));
+        sink_add(sink, cells_between(lines, cell, cell + taken, lines->has_32_bit));
         cell += taken;
         tokens->cells_left -= taken;
         if (tokens->cells_left == 0) {

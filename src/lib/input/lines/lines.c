@@ -93,10 +93,10 @@ static bool lex_line(Lines *lines, Scan *scan) {
     const Span line =
         labelled ? line_text(lines, lines->count) : (Span){scan->text + scan->at, scan->text + end};
     const size_t most_cells = MIN(span_size(line) / 2 + 1, cell_limit);
-    if (!buffer_reserve(&lines->wide, (first + most_cells) * sizeof(int32_t))) {
+    if (!buffer_reserve(&lines->cells32, (first + most_cells) * sizeof(int32_t))) {
         return false;
     }
-    int32_t *const cells = (int32_t *)lines->wide.data + first;
+    int32_t *const cells = (int32_t *)lines->cells32.data + first;
     Lexer lexer = lexer_for_row(line, lines->form);
     const bool needs_32_bits = lexer_cells(&lexer, cells, cell_limit) > NARROW_MAX;
     const size_t count = count_trusted_cells(&lexer);
@@ -108,9 +108,9 @@ static bool lex_line(Lines *lines, Scan *scan) {
     if (lexer.after_label && !lines->commented_row && is_blank_or_comment(line)) {
         lines->commented_row = lines->count + 1;
     }
-    const uint32_t flags = (needs_32_bits ? LINE_WIDE : 0U) | (malformed ? LINE_ODD : 0U);
+    const uint32_t flags = (needs_32_bits ? LINE_32_BIT : 0U) | (malformed ? LINE_MALFORMED : 0U);
     *scan->lines++ = (Line){(uint32_t)end, (uint32_t)count | flags};
-    lines->has_wide |= needs_32_bits;
+    lines->has_32_bit |= needs_32_bits;
     scan->cell_count += count;
     scan->at = next_line_start(scan->text, scan->size, end);
     return true;
@@ -118,15 +118,15 @@ static bool lex_line(Lines *lines, Scan *scan) {
 
 /* Copies the narrow lines' cells to the 32-bit array, so that it holds those of every line. */
 static bool widen_narrow_lines(Lines *lines, size_t cell_count) {
-    if (!buffer_reserve(&lines->wide, cell_count * sizeof(int32_t))) {
+    if (!buffer_reserve(&lines->cells32, cell_count * sizeof(int32_t))) {
         return false;
     }
     const uint16_t *narrow = lines->narrow.data;
-    int32_t *cells32 = lines->wide.data;
+    int32_t *cells32 = lines->cells32.data;
     for (size_t index = 0; index < lines->count; index++) {
-        const uint32_t shape = line_table(lines)[index].shape;
+        const uint32_t shape = line_records(lines)[index].shape;
         const size_t count = shape & LINE_COUNT_MASK;
-        for (size_t i = 0; !(shape & LINE_WIDE) && i < count; i++) {
+        for (size_t i = 0; !(shape & LINE_32_BIT) && i < count; i++) {
             cells32[i] = narrow[i];
         }
         narrow += count;
@@ -154,13 +154,13 @@ static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan,
     const size_t start = scan->at;
     for (size_t index = choice->first_scanner; index < end; index++) {
         if (index != NARROW_SCANNER &&
-            !buffer_reserve(&lines->wide, (scan->size / 2 + 1) * sizeof(int32_t))) {
+            !buffer_reserve(&lines->cells32, (scan->size / 2 + 1) * sizeof(int32_t))) {
             return false;
         }
-        scan->cells32 = lines->wide.data;
+        scan->cells32 = lines->cells32.data;
         routines->scanners[index](scan, dialect);
         if (scan->at > start) {
-            lines->has_wide |= index != NARROW_SCANNER;
+            lines->has_32_bit |= index != NARROW_SCANNER;
             *choice = (ScannerChoice){.first_scanner = index};
             return true;
         }
@@ -179,7 +179,7 @@ bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8
     lines->form = form;
     lines->commented_row = 0;
     lines->count = 0;
-    lines->has_wide = false;
+    lines->has_32_bit = false;
     if (!buffer_reserve(&lines->narrow, (size / 2 + 1) * sizeof(uint16_t))) {
         return false;
     }
@@ -201,14 +201,14 @@ bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8
         if (scan.at == start && !lex_line(lines, &scan)) {
             return false;
         }
-        lines->count = (size_t)(scan.lines - line_table(lines));
+        lines->count = (size_t)(scan.lines - line_records(lines));
     }
-    return !lines->has_wide || widen_narrow_lines(lines, scan.cell_count);
+    return !lines->has_32_bit || widen_narrow_lines(lines, scan.cell_count);
 }
 
 void lines_free(Lines *lines) {
     buffer_free(&lines->narrow);
-    buffer_free(&lines->wide);
+    buffer_free(&lines->cells32);
     buffer_free(&lines->lines);
     buffer_free(&lines->unlabelled);
     buffer_free(&lines->ends);
@@ -216,7 +216,7 @@ void lines_free(Lines *lines) {
 
 static size_t line_end(const Lines *lines, size_t index) {
     return lines->form.labels > 0 ? ((const uint32_t *)lines->ends.data)[index]
-                                  : line_table(lines)[index].end;
+                                  : line_records(lines)[index].end;
 }
 
 Span line_text(const Lines *lines, size_t index) {

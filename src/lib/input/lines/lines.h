@@ -13,12 +13,12 @@ typedef struct {
     size_t size;
     RowForm form;
     size_t count;
-    bool has_wide;        /* some line needs 32-bit cells */
+    bool has_32_bit;      /* some line needs 32-bit cells */
     size_t commented_row; /* the first line, from 1, whose label looks like a comment; or 0 */
     /* The lines' cells follow each other, at the same index in both arrays. */
-    Buffer narrow; /* uint16_t; garbage for lines with LINE_WIDE */
-    Buffer wide;   /* int32_t; only if `has_wide` */
-    Buffer lines;  /* Line */
+    Buffer narrow;  /* uint16_t; garbage for lines with LINE_32_BIT */
+    Buffer cells32; /* int32_t; only if `has_32_bit` */
+    Buffer lines;   /* Line */
     /* Only with labels. The scanner then reads a copy of the text that has none. */
     Buffer unlabelled;
     Buffer ends; /* uint32_t: where each line ends in the text itself */
@@ -30,25 +30,25 @@ bool scan_text(Lines *lines, const Routines *routines, RowForm form, const uint8
 
 void lines_free(Lines *lines);
 
-ALWAYS_INLINE const Line *line_table(const Lines *lines) {
+ALWAYS_INLINE const Line *line_records(const Lines *lines) {
     return lines->lines.data;
 }
 
 Span line_text(const Lines *lines, size_t index);
 
 ALWAYS_INLINE const void *cells_at(const Lines *lines, size_t index, bool in_32_bits) {
-    return in_32_bits ? (const void *)((const int32_t *)lines->wide.data + index)
+    return in_32_bits ? (const void *)((const int32_t *)lines->cells32.data + index)
                       : (const void *)((const uint16_t *)lines->narrow.data + index);
 }
 
 ALWAYS_INLINE int32_t cell_at(const Lines *lines, size_t index) {
-    return lines->has_wide ? ((const int32_t *)lines->wide.data)[index]
-                           : ((const uint16_t *)lines->narrow.data)[index];
+    return lines->has_32_bit ? ((const int32_t *)lines->cells32.data)[index]
+                             : ((const uint16_t *)lines->narrow.data)[index];
 }
 
 ALWAYS_INLINE Cells cells_between(const Lines *lines, size_t start, size_t end, bool in_32_bits) {
     return (Cells){cells_at(lines, start, in_32_bits), end - start,
-                   in_32_bits ? WIDE_CELLS : NARROW_CELLS};
+                   in_32_bits ? INT32_CELLS : NARROW_CELLS};
 }
 
 /* A position among the lines of a chunk. */
@@ -67,14 +67,16 @@ ALWAYS_INLINE uint64_t line_number(const LineCursor *cursor) {
     return cursor->lines_before + cursor->index + 1;
 }
 
-/* The line's count of cells, with LINE_ODD if it has a fault. A blank line or a comment gives 0. */
+/* The line's count of cells, with LINE_MALFORMED if it has a fault. A blank line or a comment gives
+ * 0. */
 ALWAYS_INLINE uint32_t line_shape(const LineCursor *cursor) {
-    return line_table(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_WIDE;
+    return line_records(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_32_BIT;
 }
 
 /* The cells on the line, or -1 if it has a fault. */
 ALWAYS_INLINE int64_t row_width(const LineCursor *cursor) {
-    return line_shape(cursor) & LINE_ODD ? -1 : (int64_t)(line_shape(cursor) & LINE_COUNT_MASK);
+    return line_shape(cursor) & LINE_MALFORMED ? -1
+                                               : (int64_t)(line_shape(cursor) & LINE_COUNT_MASK);
 }
 
 ALWAYS_INLINE void next_line(LineCursor *cursor) {

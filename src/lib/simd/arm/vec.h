@@ -7,8 +7,8 @@
 
 #include <simde/arm/neon.h>
 
-#define TIER_ISA TETRO_ISA_NEON
-#define TIER_ROUTINES neon_routines
+#define ISA_ISA TETRO_ISA_NEON
+#define ISA_ROUTINES neon_routines
 #define VEC_BYTES 16
 
 typedef simde_uint16x8_t Vec;

@@ -62,7 +62,7 @@ ALWAYS_INLINE uint16_t *store_half(uint16_t *cells, Vec128 compacted, size_t off
     return cells + __builtin_popcountll(offset);
 }
 
-#ifdef TIER_avx2
+#ifdef ISA_avx2
 // clang-format off
 ALWAYS_INLINE Vec128 low_half(Vec a) { return simde_mm256_castsi256_si128(a); }
 ALWAYS_INLINE Vec128 high_half(Vec a) { return simde_mm256_extracti128_si256(a, 1); }

@@ -3,19 +3,19 @@
 #ifndef LIB_SIMD_X86_VEC_H
 #define LIB_SIMD_X86_VEC_H
 
-#if defined(TIER_avx512)
+#if defined(ISA_avx512)
 #include <simde/x86/avx512.h>
-#define TIER_ISA TETRO_ISA_AVX512
-#define TIER_ROUTINES avx512_routines
+#define ISA_ISA TETRO_ISA_AVX512
+#define ISA_ROUTINES avx512_routines
 #define VEC_BYTES 64
 #define X86(operation) simde_mm512_##operation
 #define X86_WHOLE(operation) simde_mm512_##operation##_si512
 #define AS_DOUBLES X86(castsi512_pd)
 typedef simde__m512i Vec;
-#elif defined(TIER_avx2)
+#elif defined(ISA_avx2)
 #include <simde/x86/avx2.h>
-#define TIER_ISA TETRO_ISA_AVX2
-#define TIER_ROUTINES avx2_routines
+#define ISA_ISA TETRO_ISA_AVX2
+#define ISA_ROUTINES avx2_routines
 #define VEC_BYTES 32
 #define X86(operation) simde_mm256_##operation
 #define X86_WHOLE(operation) simde_mm256_##operation##_si256
@@ -23,8 +23,8 @@ typedef simde__m512i Vec;
 typedef simde__m256i Vec;
 #else
 #include <simde/x86/sse4.2.h>
-#define TIER_ISA TETRO_ISA_SSE4
-#define TIER_ROUTINES sse4_routines
+#define ISA_ISA TETRO_ISA_SSE4
+#define ISA_ROUTINES sse4_routines
 #define VEC_BYTES 16
 #define X86(operation) simde_mm_##operation
 #define X86_WHOLE(operation) simde_mm_##operation##_si128
@@ -81,7 +81,7 @@ ALWAYS_INLINE Vec cell64_max(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(max_pd
 
 /* These hold the operations on masks, which do differ. They also define FOLD_TO_128, which combines
  * a vector's 128-bit parts with an operation. */
-#ifdef TIER_avx512
+#ifdef ISA_avx512
 #include "lib/simd/x86/bit_masks.h"
 #else
 #include "lib/simd/x86/lane_masks.h"

@@ -1,8 +1,8 @@
 /* The inputs that the command line stands for. */
-#ifndef TOOL_IO_INPUTS_H
-#define TOOL_IO_INPUTS_H
+#ifndef TOOL_FOLDERS_INPUTS_H
+#define TOOL_FOLDERS_INPUTS_H
 
-#include "tool/io/listing.h"
+#include "tool/folders/listing.h"
 #include "tool/io/messages.h"
 
 /* Where an input's answer file may be, in order of preference. Each is a bit, so that an input can

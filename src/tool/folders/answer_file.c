@@ -1,6 +1,6 @@
-#include "tool/io/answer_file.h"
+#include "tool/folders/answer_file.h"
 
-#include "tool/io/file_start.h"
+#include "tool/folders/file_start.h"
 
 #include <errno.h>
 #include <stdatomic.h>

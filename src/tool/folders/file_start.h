@@ -1,6 +1,6 @@
 /* Tells tests and answers from other files, such as a README or a program, by how they start. */
-#ifndef TOOL_IO_FILE_START_H
-#define TOOL_IO_FILE_START_H
+#ifndef TOOL_FOLDERS_FILE_START_H
+#define TOOL_FOLDERS_FILE_START_H
 
 typedef enum {
     START_UNREADABLE,

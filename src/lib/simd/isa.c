@@ -1,4 +1,4 @@
-/* The routines of one instruction set. This file is compiled once for each, with -DTIER_name and -m
+/* The routines of one instruction set. This file is compiled once for each, with -DISA_name and -m
  * flags that no other file gets. It includes the kernel for lanes of 16, 32 and 64 bits. */
 #include "lib/simd/routines.h"
 #include "lib/simd/vec.h"
@@ -8,7 +8,7 @@
 #define LANES U16_LANES
 #define LANE(name) u16_##name
 #define NAME(name) name##16
-#ifdef TIER_avx512 /* where nearly every load from an array crosses a cache line */
+#ifdef ISA_avx512 /* where nearly every load from an array crosses a cache line */
 #define SHIFT u16_shift
 #endif
 #include "lib/simd/kernel_template.h"
@@ -30,8 +30,8 @@
 #include "lib/simd/cells_template.h"
 
 #ifdef VEC_BYTES
+#include "lib/simd/scan_signed_template.h"
 #include "lib/simd/scan_template.h"
-#include "lib/simd/scan_wide_template.h"
 #endif
 
 #define KERNEL(bits, largest_cell)                                                                 \
@@ -40,8 +40,8 @@
             lane_places##bits                                                                      \
     }
 
-const Routines TIER_ROUTINES = {
-    .isa = TIER_ISA,
+const Routines ISA_ROUTINES = {
+    .isa = ISA_ISA,
     .kernels = {KERNEL(16, NARROW_MAX), KERNEL(32, UINT32_MAX / 4), KERNEL(64, UINT32_MAX)},
     .lane_count = U16_LANES,
     .read_cells = read_cells,

@@ -1,12 +1,12 @@
 /* Finds the routines of each instruction set for the tests, emulated where the CPU lacks it. */
-#include "tiers.h"
+#include "isas.h"
 
 #include "../tools/wrap.h"
 
 #include <stdlib.h>
 
 static const Routines *emulated(tetro_isa isa) {
-#ifdef EMULATES_TIERS
+#ifdef EMULATES_ISAS
     extern const Routines emulated_neon_routines;
     extern const Routines emulated_avx512_routines;
     return isa == TETRO_ISA_NEON     ? &emulated_neon_routines
@@ -34,13 +34,13 @@ WRAP(int, tetro_isa_available, tetro_isa isa) {
     return __wrap_routines_for(isa) != NULL;
 }
 
-const Routines *const *every_tier(void) {
-    static const Routines *tiers[TETRO_ISA_AVX512 + 1];
+const Routines *const *all_routines(void) {
+    static const Routines *isas[TETRO_ISA_AVX512 + 1];
     size_t count = 0;
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
         const Routines *const native = __real_routines_for(isa);
-        tiers[count] = native ? native : emulated(isa);
-        count += tiers[count] != NULL;
+        isas[count] = native ? native : emulated(isa);
+        count += isas[count] != NULL;
     }
-    return tiers;
+    return isas;
 }

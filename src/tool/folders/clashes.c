@@ -1,6 +1,6 @@
-#include "tool/io/clashes.h"
+#include "tool/folders/clashes.h"
 
-#include "tool/io/answer_file.h"
+#include "tool/folders/answer_file.h"
 
 #include <stdlib.h>
 

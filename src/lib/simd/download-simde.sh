@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: fetch-simde.sh DIR
+# Usage: download-simde.sh DIR
 # Unpacks Debian's or Ubuntu's SIMDe headers as DIR/simde. It needs no root and installs nothing.
 set -u
 mkdir -p "$1" && target=$(cd "$1" && pwd) || exit 1

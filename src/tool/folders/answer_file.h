@@ -1,9 +1,9 @@
 /* Finds an input's answer file. verify and verify --update both go by this one rule. */
-#ifndef TOOL_IO_ANSWER_FILE_H
-#define TOOL_IO_ANSWER_FILE_H
+#ifndef TOOL_FOLDERS_ANSWER_FILE_H
+#define TOOL_FOLDERS_ANSWER_FILE_H
 
+#include "tool/folders/inputs.h"
 #include "tool/io/input_file.h"
-#include "tool/io/inputs.h"
 #include "tool/io/paths.h"
 
 /* Such an input was recognised by its partner, and can have no other answer file. */

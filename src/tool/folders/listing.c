@@ -1,4 +1,4 @@
-#include "tool/io/listing.h"
+#include "tool/folders/listing.h"
 
 #include "tool/io/system.h"
 

@@ -1,8 +1,8 @@
 /* Finds, before anything is written, a file that a run would both read and write. */
-#ifndef TOOL_IO_CLASHES_H
-#define TOOL_IO_CLASHES_H
+#ifndef TOOL_FOLDERS_CLASHES_H
+#define TOOL_FOLDERS_CLASHES_H
 
-#include "tool/io/inputs.h"
+#include "tool/folders/inputs.h"
 
 typedef enum { IGNORES_ANSWERS, READS_ANSWERS, WRITES_ANSWERS } AnswerUse;
 

@@ -1,8 +1,8 @@
-#include "tool/io/folder_rules.h"
+#include "tool/folders/folder_rules.h"
 
 #include "lib/core/text.h"
-#include "tool/io/answer_file.h"
-#include "tool/io/file_start.h"
+#include "tool/folders/answer_file.h"
+#include "tool/folders/file_start.h"
 
 #include <errno.h>
 #include <stdatomic.h>

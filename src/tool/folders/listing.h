@@ -1,7 +1,7 @@
 /* Every file below a directory, in a hash table. Asking it whether a file exists costs no system
  * call, which matters because a small test takes only a few. */
-#ifndef TOOL_IO_LISTING_H
-#define TOOL_IO_LISTING_H
+#ifndef TOOL_FOLDERS_LISTING_H
+#define TOOL_FOLDERS_LISTING_H
 
 #include "lib/core/buffer.h"
 

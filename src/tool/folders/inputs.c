@@ -1,7 +1,7 @@
-#include "tool/io/inputs.h"
+#include "tool/folders/inputs.h"
 
 #include "lib/core/text.h"
-#include "tool/io/folder_rules.h"
+#include "tool/folders/folder_rules.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
  * A first pass checks each block with bit masks, and finds where each number's integer part ends.
  * It lists the eight bytes before each end as a 64-bit word; the long scanner also lists the eight
  * before those. A second pass converts vectors of words to cells. */
-#ifndef LIB_SIMD_SCAN_WIDE_TEMPLATE_H
-#define LIB_SIMD_SCAN_WIDE_TEMPLATE_H
+#ifndef LIB_SIMD_SCAN_SIGNED_TEMPLATE_H
+#define LIB_SIMD_SCAN_SIGNED_TEMPLATE_H
 
 #include "lib/simd/blocks_template.h"
 
@@ -166,7 +166,8 @@ ALWAYS_INLINE bool scan_signed_blocks(Scan *scan, SignedCarry *carried, Stretch 
         block.cells_before = carry.cell_count + count;
         count += list_words(block.bytes, block.number_ends, last + count,
                             earlier ? earlier + count : NULL);
-        going = LIKELY(!(block.unexpected | block.malformed)) || end_lines(scan, block, LINE_WIDE);
+        going =
+            LIKELY(!(block.unexpected | block.malformed)) || end_lines(scan, block, LINE_32_BIT);
     }
     memset(last + count, 0, U32_LANES * sizeof *last);
     if (earlier) {

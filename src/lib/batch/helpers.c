@@ -1,32 +1,32 @@
-#include "lib/batch/crew.h"
+#include "lib/batch/helpers.h"
 
 #include "lib/core/thread.h"
 
-static void *run_worker(void *argument) {
-    const Worker *const worker = argument;
-    worker->work(worker->context, worker->index);
+static void *run_helper(void *argument) {
+    const ThreadState *const state = argument;
+    state->work(state->context, state->index);
     return NULL;
 }
 
-uint32_t crew_start(tetro_solver *solver, void (*work)(void *context, uint32_t worker),
-                    void *context) {
+uint32_t helpers_start(tetro_solver *solver, void (*work)(void *context, uint32_t thread),
+                       void *context) {
     solver->usable_threads = tetro_solver_threads(solver);
     uint32_t helpers = 0;
     for (; helpers + 1 < solver->usable_threads; helpers++) {
-        Worker *const worker = &solver->workers[helpers + 1];
-        worker->work = work;
-        worker->context = context;
-        worker->index = helpers + 1;
-        if (!thread_start(&worker->thread, run_worker, worker)) {
+        ThreadState *const state = &solver->thread_states[helpers + 1];
+        state->work = work;
+        state->context = context;
+        state->index = helpers + 1;
+        if (!thread_start(&state->thread, run_helper, state)) {
             break;
         }
     }
     return helpers;
 }
 
-void crew_join(tetro_solver *solver, uint32_t helpers) {
+void helpers_join(tetro_solver *solver, uint32_t helpers) {
     for (uint32_t i = 1; i <= helpers; i++) {
-        pthread_join(solver->workers[i].thread, NULL);
+        pthread_join(solver->thread_states[i].thread, NULL);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "tool/io/file_start.h"
+#include "tool/folders/file_start.h"
 
 #include "lib/core/signature.h"
 #include "lib/core/text.h"
