@@ -95,7 +95,7 @@ $(LIBRARY_OBJECTS): NO_LTO := -fno-lto
 # Rewritten only when the compiler or a flag changes, and then everything is rebuilt.
 SETTINGS := $(BUILD)/settings
 $(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(ISA_COMMON) $(LDFLAGS) $(EMULATE) \
-    $(foreach instruction set,$(ISAS),$(ISA_FLAGS_$(isa)))
+    $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
 $(SETTINGS): FORCE
 	@mkdir -p $(@D) && printf '%s\n' "$$SETTINGS_TEXT" | cmp -s - $@ || printf '%s\n' "$$SETTINGS_TEXT" >$@
 
