@@ -2,10 +2,11 @@
 # Usage: run.sh BUILD FILE...
 # Runs each function named test_* in the files, in an empty folder of its own, with the built tool
 # first on the PATH. Any command that fails ends its test. tests/checks.sh has the helpers.
-# TEST_JOBS tests run at once.
+# TEST_JOBS tests run at once. If ONLY is set, only the tests with that text in their names run.
 set -u
 export LC_ALL=C
-unset TETRO_ISA NO_COLOR MAKEFLAGS MFLAGS MAKELEVEL
+only=${ONLY:-}
+unset ONLY TETRO_ISA NO_COLOR MAKEFLAGS MFLAGS MAKELEVEL
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILT=$(cd "$1" && pwd) || exit
 SCRATCH=$(mktemp -d) || exit
@@ -13,6 +14,7 @@ trap 'rm -rf "$SCRATCH"' EXIT
 export ROOT BUILT SCRATCH RUNNER=${RUNNER:-} SANITIZED=${SANITIZED:-} CC=${CC:-cc}
 shift
 
+# Each program gets a script on the PATH that starts it through RUNNER, the emulator of a cross build.
 mkdir "$SCRATCH/bin"
 for source in tetro faulty "$ROOT"/docs/examples/*.c; do
     program=$(basename "$source" .c)
@@ -26,7 +28,7 @@ PATH=$SCRATCH/bin:$PATH
 if [ "$(uname)" != Linux ]; then
     for tool in sed grep find xargs tar diff cmp timeout nproc stat head tail cat cp mv ln ls dd du od \
         wc tr cut seq sort uniq split paste touch chmod mktemp truncate realpath readlink env date \
-        sleep sha256sum; do
+        sleep sha256sum basename dirname mkdir rm tee cksum comm fold; do
         if path=$(command -v "g$tool"); then ln -s "$path" "$SCRATCH/bin/$tool"; fi
     done
     hash -r
@@ -41,7 +43,7 @@ for tool in sed grep find stat bash; do
     exit 1
 done
 
-# run_test FILE NAME: says what went wrong, if anything did, and adds a word to the outcomes
+# run_test FILE NAME: runs one test, prints its log if it fails, and records its outcome
 run_test() {
     local folder outcome=passed
     folder=$(mktemp -d "$SCRATCH/XXXXXX") && mkdir "$folder/test" || return
@@ -59,11 +61,11 @@ run_test() {
 
 for file; do
     sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$file" | while read -r name; do
-        printf '%s\n' "$file" "$name"
+        if [[ $name = *"$only"* ]]; then printf '%s\n' "$file" "$name"; fi
     done
 done >"$SCRATCH/tests"
 : >"$SCRATCH/outcomes"
-# The shell's own background jobs would ignore SIGINT, which some tests send.
+# xargs runs the tests, because a shell's background jobs ignore SIGINT, which some tests send.
 xargs -r -d '\n' -n 2 -P "${TEST_JOBS:-1}" \
     bash -c "$(declare -f run_test)"'; run_test "$@"' run <"$SCRATCH/tests"
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The library as a program that links it sees it.
+# The built library: its exported names, what it calls, its header, and programs written for earlier
+# releases. The last test is of tests/layers.sh.
 
 test_exported_names_are_pinned() {
     needs_plain_build

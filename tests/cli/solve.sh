@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# `tetro solve`: its answers in each format, its errors and notes, and its progress line.
 
 test_behaves_as_a_solution_with_no_arguments() {
     sample 1 | exits 0 tetro
@@ -200,6 +201,7 @@ test_answers_each_grid_before_the_next_is_sent() {
 
 test_progress_shows_only_on_a_terminal_of_its_own() {
     needs script
+    # This input pauses for over a second, once the first answers have reached the file NAME.
     # shellcheck disable=SC2016
     local slow='(cat "$SAMPLES"; until [ -s NAME ]; do sleep 0.1; done; sleep 1.1; cat "$SAMPLES")'
     on_terminal "${slow/NAME/a} | tetro >a" >shown &

@@ -1,7 +1,7 @@
 """Usage: cluster.py files|stack FOLDER
 
-Runs a Dask recipe on a scheduler and two workers of its own, and kills one worker within a task.
-It starts itself again for each of the three.
+Runs a Dask recipe on a local scheduler with two Dask workers, and kills one of those during a task.
+The scheduler and each worker are this same script, started with the argument "serve".
 """
 
 import asyncio
@@ -19,7 +19,7 @@ LOCAL = {"host": LOOPBACK, "port": 0, "dashboard": False, "dashboard_address": f
 
 
 def stay_on_loopback(event, arguments):
-    """Runs before the system call, so a stray address is never used."""
+    """An audit hook that ends the process before it can use any address but loopback."""
     if event in ("socket.bind", "socket.connect", "socket.sendto"):
         address = arguments[1]
         if address[0] != LOOPBACK:
@@ -79,13 +79,8 @@ def main(recipe, folder):
         path.write_bytes(b"".join(map(as_text, part)) if recipe == "files" else part.tobytes())
 
     with ExitStack() as cleanup:
-        address = (
-            start(
-                cleanup,
-            )
-            .stdout.readline()
-            .strip()
-        )
+        scheduler = start(cleanup)
+        address = scheduler.stdout.readline().strip()
         workers = [start(cleanup, address) for _ in range(2)]
         client = cleanup.enter_context(Client(address))
         client.wait_for_workers(2)

@@ -1,4 +1,4 @@
-"""A plain solver that shares nothing with the library, and what else the tests have in common."""
+"""Helpers for the tests, among them a plain solver that shares nothing with the library."""
 
 import os
 import random
@@ -21,7 +21,7 @@ SHAPES = {cells: piece for piece, drawing in DRAWINGS.items() for cells in rotat
 
 
 def plain_best(grid):
-    """The sum, piece and cells."""
+    """Returns the best placement's sum, piece and cells. Of equal sums, the earliest cells win."""
     rows, cols = len(grid), len(grid[0])
     found = []
     for shape, piece in SHAPES.items():
@@ -67,7 +67,7 @@ def peak_kib():
 
 
 def run_python(source):
-    """Runs it in a new interpreter, and gives what it printed."""
+    """Runs the source in a new interpreter, and returns what it printed."""
     done = subprocess.run(
         [sys.executable, "-W", "error", "-c", textwrap.dedent(source)],
         cwd=os.path.dirname(__file__),

@@ -1,3 +1,5 @@
+"""tetro.solve, tetro.locate and tetro.solve_stack, on arrays and nested sequences."""
+
 import array
 import ctypes
 import pickle
@@ -124,8 +126,9 @@ def test_without_numpy():
     assert printed == "10 array('q', [10, 4])\narray('q', [6, 22])\narray('q')\n"
 
 
-# ---- Work that is done in parts ----
+# ---- Large inputs, which the package solves in parts ----
 
+# A large grid is solved in bands of 2**23 cells. The grids here have 4096 columns.
 BAND_ROWS = 2**23 // 4096
 
 
@@ -186,7 +189,7 @@ BAD_GRIDS = {
     "just too large": ([[1, 2, 3, 2**31]], "row 1, cell 4 is out of the 32-bit"),
     "just too small": ([[1, 2, 3, -(2**31) - 1]], "32-bit"),
     "huge": ([[1, 2, 3, 10**5000]], "32-bit"),
-    "wide row": ([np.ones(2, "i8"), np.array([1, 2**32])], "row 2, cell 2 is out of the 32-bit"),
+    "64-bit row": ([np.ones(2, "i8"), np.array([1, 2**32])], "row 2, cell 2 is out of the 32-bit"),
     "unsigned": (np.full((2, 2), 2**64 - 1, "u8"), "32-bit"),
     "masked": (MASKED, "row 2, cell 3 is masked"),
     "masked row": (list(MASKED), "row 2, cell 3 is masked"),
@@ -230,7 +233,7 @@ def test_a_stack_names_its_first_bad_grid(stack):
 
 
 def test_limits_are_checked_before_converting():
-    """Converting any of these would take gigabytes, and the interpreter may have only one."""
+    """Converting any of these would take many gigabytes, and the interpreter is limited to one."""
     printed = run_python("""
         import os, resource
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -269,7 +272,7 @@ def test_limits_are_checked_before_converting():
 )
 @pytest.mark.parametrize("base", [ctypes.Union, ctypes.Structure])
 def test_unions_and_structures_are_no_numbers(base, fields):
-    """ctypes gives the format of a byte to a union, and before 3.12 to a packed structure."""
+    """ctypes describes a union's buffer as bytes. Before 3.12, it does so for packed structures."""
     cell = type("Cell", (base,), {"_fields_": fields, "_pack_": 1, "_layout_": "ms"})
     grid = (cell * 2 * 2)()
     grids = [grid, list(grid), [list(row) for row in grid]]

@@ -1,3 +1,5 @@
+"""tetro.solve_file on compressed files, both whole and damaged."""
+
 import bz2
 import gzip
 import io
@@ -55,7 +57,7 @@ def test_an_array_that_does_not_compress(path):
 
 @pytest.mark.parametrize("keep_going", [False, True])
 def test_damage_never_gives_other_answers(path, keep_going):
-    """The last line has no end, so a cut inside its last number would still be a grid."""
+    """The text has no final newline, so a cut inside its last number would still parse."""
     first = packed(path, TEXT)
     whole = first + packed(path, as_text(OTHER)[:-1])
     cuts = [whole[:size] for size in range(4, len(whole)) if size != len(first)]
@@ -110,7 +112,7 @@ def test_a_fifo(path):
 
 
 def test_memory_is_flat(path):
-    """One read of the file holds all 32 MiB."""
+    """The file is so small that one read takes all of it, but it expands to 32 MiB."""
     path.write_bytes(packed(path, TEXT + (b" " * 1023 + b"\n") * (32 << 10)))
     printed = run_python(f"""
         import tetro

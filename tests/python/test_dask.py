@@ -1,3 +1,5 @@
+"""Dask arrays as input, and the recipes of docs/examples/on_dask.py."""
+
 import os
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""tetro.solve_file: the kinds of file that it takes, its layouts, and its errors."""
+
 import dataclasses
 import gzip
 import io
@@ -29,7 +31,7 @@ def sums(file, **options):
 
 
 class Trickle:
-    """The least that a file can be."""
+    """A file with nothing but a read method, which returns little at a time."""
 
     def __init__(self, data):
         self.file = io.BytesIO(data)

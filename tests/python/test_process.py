@@ -1,4 +1,4 @@
-"""Signals, threads, forks and memory."""
+"""How the package behaves with signals, threads and forks, and how much memory it uses."""
 
 import io
 import math
@@ -21,8 +21,8 @@ LONG_CALLS = [
     "tetro.locate(np.broadcast_to(np.int16(1), (2**31 - 1, 2**20)), threads=THREADS)",
     "tetro.solve_stack(np.broadcast_to(np.int16(1), (10**7, 999, 999)), threads=THREADS)",
     "tetro.solve_stack(np.broadcast_to(np.int16(1), (2, 2**31 - 1, 2**16)), threads=THREADS)",
-    "list(tetro.solve_file(hollow_array, threads=THREADS))",
-    "list(tetro.solve_file(hollow_file, threads=THREADS))",
+    "list(tetro.solve_file(sparse_array, threads=THREADS))",
+    "list(tetro.solve_file(sparse_file, threads=THREADS))",
     "list(tetro.solve_file(silent_pipe, threads=THREADS))",
     "list(tetro.solve_file(silent_fifo, threads=THREADS))",
     "list(tetro.solve_file(unopened_fifo, threads=THREADS))",
@@ -31,9 +31,9 @@ LONG_CALLS = [
 ]
 
 
-def hollow_array(folder, shape, fortran_order=False):
-    """The path of a .npy file of zeros that takes no room."""
-    with (folder / "hollow").open("wb") as file:
+def sparse_array(folder, shape, fortran_order=False):
+    """Writes a sparse .npy file of zeros, and returns its path."""
+    with (folder / "sparse").open("wb") as file:
         header = {"descr": "<i2", "fortran_order": fortran_order, "shape": shape}
         np.lib.format.write_array_header_1_0(file, header)
         file.truncate(file.tell() + 2 * math.prod(shape))
@@ -42,7 +42,7 @@ def hollow_array(folder, shape, fortran_order=False):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_long_call(tmp_path, threads):
-    hollow = hollow_array(tmp_path, (2**28, 2**10))
+    sparse = sparse_array(tmp_path, (2**28, 2**10))
     fifos = [str(tmp_path / name) for name in ("silent", "unopened")]
     for fifo in fifos:
         os.mkfifo(fifo)
@@ -50,8 +50,8 @@ def test_ctrl_c_stops_a_long_call(tmp_path, threads):
         import os, signal, numpy as np, tetro
         silent_fifo, unopened_fifo = {fifos!r}
         os.open(silent_fifo, os.O_RDWR)
-        THREADS, hollow_array = {threads}, {hollow!r}
-        silent_pipe, hollow_file = open(os.pipe()[0], "rb"), open(hollow_array, "rb")
+        THREADS, sparse_array = {threads}, {sparse!r}
+        silent_pipe, sparse_file = open(os.pipe()[0], "rb"), open(sparse_array, "rb")
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         for call in {LONG_CALLS!r}:
             function = eval("lambda: " + call)
@@ -60,20 +60,20 @@ def test_ctrl_c_stops_a_long_call(tmp_path, threads):
                 function()
             except KeyboardInterrupt:
                 print(tetro.solve([[1, 2, 3, 4]]))
-        silent_pipe.close(), hollow_file.close()
+        silent_pipe.close(), sparse_file.close()
     """)
     assert printed.split() == ["10"] * len(LONG_CALLS)
 
 
 def test_ctrl_c_stops_the_reading_of_an_array_that_is_held_whole(tmp_path):
     """In Fortran order, no grid is complete until all of its 4 GB have been read."""
-    hollow = hollow_array(tmp_path, (2**11, 2**10, 2**10), fortran_order=True)
+    sparse = sparse_array(tmp_path, (2**11, 2**10, 2**10), fortran_order=True)
     printed = run_python(f"""
         import signal, support, tetro
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         try:
             signal.setitimer(signal.ITIMER_REAL, 0.02)
-            next(tetro.solve_file({hollow!r}))
+            next(tetro.solve_file({sparse!r}))
         except KeyboardInterrupt:
             print(support.peak_kib())
     """)
@@ -81,8 +81,8 @@ def test_ctrl_c_stops_the_reading_of_an_array_that_is_held_whole(tmp_path):
 
 
 def test_other_threads_run_during_a_call():
-    """The handler ends the call only after another thread has run while the call was under way.
-    With so long an interval, that thread can have the GIL only if it is given up."""
+    """The call runs until a second thread sends a signal. The switch interval is so long that this
+    thread can run only if the call releases the GIL."""
     run_python("""
         import signal, sys, threading, numpy as np, tetro
         sys.setswitchinterval(1000)
@@ -123,12 +123,12 @@ def test_free_threaded_python_keeps_its_gil_off():
 
 
 def test_a_stream_admits_one_call_at_a_time(tmp_path):
-    """Without a GIL, two threads can get into one generator. A handler stands in for one."""
-    hollow = hollow_array(tmp_path, (2**28, 2**10))
+    """Without a GIL, two threads can enter one generator. A signal handler plays the second."""
+    sparse = sparse_array(tmp_path, (2**28, 2**10))
     printed = run_python(f"""
         import os, signal, tetro
         from tetro import _core, _options
-        file, options = os.open({hollow!r}, os.O_RDONLY), _options.for_batch("rows", 1)
+        file, options = os.open({sparse!r}, os.O_RDONLY), _options.for_batch("rows", 1)
         stream = _core.open_stream(options, file, True, 0, False, tetro.Record, "-")
         signal.signal(signal.SIGALRM, lambda *_: _core.close_stream(stream))
         try:
@@ -189,10 +189,10 @@ def test_exit_with_an_iterator_under_way():
 
 
 MEASURES = """
-        import gc, io, sys, warnings, numpy as np, tetro
+        import gc, io, mmap, sys, warnings, numpy as np, tetro
         from support import *
         def resident_kib():
-            return int(open("/proc/self/statm").read().split()[1]) * 4
+            return int(open("/proc/self/statm").read().split()[1]) * mmap.PAGESIZE // 1024
         warnings.simplefilter("ignore")
 """
 
@@ -250,5 +250,5 @@ def test_no_leak_over_many_calls():
     kib, blocks, nones, references = map(int, printed.split())
     assert kib < 1024
     assert blocks < 500
-    assert abs(nones) < 500 or sys.version_info >= (3, 12)  # where None's count means nothing
+    assert abs(nones) < 500 or sys.version_info >= (3, 12)  # from 3.12, None is immortal
     assert references == 0

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What `tetro stress` says of solvers with random mistakes, checked by brute force.
+# Runs `tetro stress` on solvers with random mistakes, and checks each claim of its reports by brute
+# force. LAST_SEED sets how far the seeds go.
 # shellcheck source=tests/tools/findings.sh
 . "$ROOT/tests/tools/findings.sh"
 

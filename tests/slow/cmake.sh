@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Builds the library inside another CMake project, as a judge that vendors it would.
 
-# The parent defines a name that the library also uses inside, and must not be optimised.
+# Writes the parent project's program. It defines thread_start, a name that the library also uses
+# internally, and it refuses to compile if the library's flags have leaked into its own.
 write_program() {
     cat >project/main.c <<'END'
 #include <tetro.h>
@@ -33,7 +34,8 @@ int main(void) {
 END
 }
 
-# build_parent LINES [CMAKE_OPTION...]: LINES bring the library in. The build type is Debug.
+# build_parent LINES [CMAKE_OPTION...]: makes a Debug build of a project that adds the library with
+# those LINES of CMake
 build_parent() {
     needs cmake
     mkdir -p project

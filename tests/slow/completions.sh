@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The completions, in the real shells.
+# Tries the tab completions of share/completions in bash, zsh and fish.
 
-# Each line is what is typed before a tab, and the command line that this leaves.
+# Each line has what is typed before a tab, and then what the tab must complete it to.
 cases() {
     cat <<'CASES'
 veri|verify
@@ -38,7 +38,7 @@ completes() {
         echo exit
     } >keys
     HOME=$PWD TERM=xterm INPUTRC=/dev/null on_terminal "$1" <keys >screen
-    # A shell may leave the = that it would put before a value.
+    # A shell may add = to the name of an option that takes a value.
     sed 's/=$//' typed | diff wanted -
 }
 
@@ -62,7 +62,7 @@ test_fish() {
         HOME=$PWD/.home exits 0 fish --no-config -c 'source $argv[1]; complete -C "tetro $argv[2]"' \
             -- "$ROOT/share/completions/tetro.fish" "$typed"
         is err
-        # It lists looser matches too, which a tab takes only if no other starts as typed.
+        # Fish also lists fuzzy matches, but a tab prefers those that start with what was typed.
         cut -f 1 out | { grep -- "^${typed##* }" || true; } >offered
         if [ "$typed" = "$line" ]; then is offered; else is offered "${line##* }"; fi
     done < <(cases)

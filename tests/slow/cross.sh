@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# Builds for macOS and FreeBSD with zig, which has their headers. What is built cannot be run here.
+# Builds for macOS and FreeBSD with zig, which has their headers. The results are not run.
 
-# Nothing is run, so the quickest compilation will do. Unasked, zig would add a sanitizer to it.
+# These flags compile fastest. At -O0, zig adds UBSan unless it is told not to.
 QUICK_FLAGS="-O0 -g0 -fno-sanitize=undefined"
 
-# Writes the compiler "cc" for that system. As Apple's does, it takes its architecture from -arch.
+# make_compiler SYSTEM ARCHITECTURE: writes a script "cc" that compiles for that target. Like Apple's
+# compiler, it lets -arch choose another architecture.
 make_compiler() {
     needs zig
     cat >cc <<SCRIPT
@@ -18,7 +19,7 @@ while [ $# -gt 0 ]; do
     -arch) asked+=("${2/arm64/aarch64}") && shift ;;
     -mtune=*) ;; # zig spells the names of CPUs in its own way
     -Wl,--wrap=*) arguments+=("-Wl,-wrap,${1#*=}") ;;
-    -mavx512bw) arguments+=("$1" -mevex512) ;; # which clang takes for granted, and zig does not
+    -mavx512bw) arguments+=("$1" -mevex512) ;; # clang implies this flag, but zig does not
     *) arguments+=("$1") ;;
     esac
     shift
@@ -52,7 +53,8 @@ test_freebsd_on_x86() {
     has names avx2_routines
 }
 
-# The Python of python.org has these flags. This machine's Python and its headers stand in for it.
+# The macOS Python from python.org builds extensions for two architectures at once. The local Python
+# stands in for it, and is given the same -arch flags.
 test_python_package_for_both_kinds_of_mac() {
     needs_python_with setuptools
     needs llvm-nm
@@ -61,7 +63,8 @@ test_python_package_for_both_kinds_of_mac() {
     lipo=$(compgen -G "/usr/bin/llvm-lipo*" | tail -n 1) || lacks llvm-lipo
     ln -s "$lipo" bin/lipo
     cp -R "$ROOT"/{pyproject.toml,setup.py,include,src,docs} source
-    # Debian's pyconfig.h only forwards to the one for the target, which it must find among Linux's.
+    # Debian's pyconfig.h only includes another, chosen by the target, and it has none for macOS. So
+    # the headers are copied, with the host's real pyconfig.h in its place.
     local both="-arch arm64 -arch x86_64" config
     config=$("${python:?}" -c 'import sysconfig; print(sysconfig.get_config_h_filename())')
     cp "$(cc -M -x c "$config" | grep -o '[^ ]*/pyconfig.h' | tail -n 1)" bin

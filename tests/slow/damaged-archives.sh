@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# A compressed file that is cut anywhere, or has any byte changed, never passes for a whole one.
+# Cuts a compressed file at every byte, and changes every byte. The tool must either refuse the
+# result or give the right answers.
 
-# survives_damage PROGRAM
+# survives_damage COMPRESSOR: the file has two members, so a cut exactly between them is no damage
 survives_damage() {
     needs "$1"
     printf '1 4\n1 2 3 40\n' | "$1" >first
@@ -20,7 +21,8 @@ survives_damage() {
     done
 }
 
-# With -k, a file that is not known as compressed may leave a report, of errors alone.
+# If the signature is damaged, the file is read as text. Then -k may write a report, which must hold
+# nothing but errors.
 is_whole_or_refused() {
     local status=0
     rm -f report

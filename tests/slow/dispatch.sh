@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# One binary must pick what each CPU runs, and use nothing newer on the way there.
+# One x86-64 binary must choose an instruction set that the CPU has, and run no newer instruction.
+# qemu plays the older CPUs.
 
-# chooses MODEL SET MISSING
+# chooses MODEL ISA MISSING_ISA: on that model of CPU, the tool works with ISA and refuses the other
 chooses() {
     needs qemu-x86_64
     export RUNNER="qemu-x86_64 -cpu $1"
@@ -35,20 +36,22 @@ test_cpu_whose_system_has_not_enabled_avx() {
     chooses Haswell,-xsave sse4 avx2
 }
 
-# ---- What dispatch.c checks for, against what compilers may use and do use ----
+# ---- dispatch.c must check the CPU for every extension that a compiler may use ----
 
+# setting NAME: prints a variable of sources.mk
 setting() {
     MAKEFLAGS='' make -s -f "$ROOT/src/lib/sources.mk" --eval "print: ; @echo \$($1)" print
 }
 
-# checked ISA: the extensions in dispatch.c's table, down to that instruction set, as the compilers name them
+# checked ISA: prints the extensions that dispatch.c requires for ISA, which include those of the
+# instruction sets listed before it
 checked() {
     sed -n "/^} isas/,/^};/p" "$ROOT/src/lib/simd/dispatch.c" |
         awk -v isa="&$1_routines" '/_routines/ && done { exit } index($0, isa) { done = 1 } 1' |
         grep -o 'bit_[A-Z0-9_]*' | cut -c 5- | sort
 }
 
-# announced COMPILER FLAG...: the macros such as __AVX2__ that it defines
+# announced COMPILER FLAG...: prints AVX2 if the compiler defines __AVX2__, and so on
 announced() {
     "$@" -march=x86-64 -dM -E -x c /dev/null | sed -n 's/^#define __\([A-Z0-9_]*\)__ 1$/\1/p' | sort
 }
@@ -62,14 +65,15 @@ test_each_extension_that_the_flags_imply_is_checked_for() {
             read -ra flags <<<"$(setting "ISA_FLAGS_$isa")"
             announced $compiler "${flags[@]}" | comm -23 - baseline >implied
             has implied POPCNT
-            # CRC32 is a part of SSE4.2, and the others say something of the ABI.
+            # CRC32 is a part of SSE4.2, and the other two kinds of macro name no extension.
             checked "$isa" | comm -13 - implied | sed -E '/^(CRC32|EVEX(256|512)|FP_FAST_.*)$/d' >unchecked
             [ ! -s unchecked ] || fail "$compiler may use in $isa, unchecked: $(<unchecked)"
         done
     done
 }
 
-# A compiler can stray beyond its flags. An assembler that knows only the checked extensions tells.
+# A compiler can emit instructions that its flags do not allow. To catch that, the assembler is
+# limited to the extensions that dispatch.c checks for.
 test_each_instruction_that_gcc_emits_is_checked_for() {
     needs gcc
     local isa flags extensions

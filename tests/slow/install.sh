@@ -5,7 +5,7 @@
 install_and_use() {
     needs pkg-config
     local prefix="$PWD/my prefix" flags
-    export CFLAGS=-O0 # only the installing is in question
+    export CFLAGS=-O0 # it compiles fastest, and speed is not tested here
     make -s -j 2 -C source install static PREFIX="$prefix"
     make -s -C source install DESTDIR="$PWD/stage" PREFIX=/opt/t
     (cd stage/opt/t && find . ! -type d | sort) >staged
@@ -52,7 +52,8 @@ test_from_a_clone() {
     install_and_use
 }
 
-# configure VERSION: a project that asks for that version, and links a program with each target
+# configure VERSION: configures a CMake project that asks for that version of the installed library,
+# and links a program with each of its targets
 configure() {
     rm -rf project && mkdir project
     cat >project/CMakeLists.txt <<PROJECT

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The build as distributions run it.
+# Runs the build as packagers do: with their own flags, architectures and C libraries.
 
 build() {
     make -C "$ROOT" --no-print-directory -j 2 BUILD="$PWD/build" WERROR=1 "$@"
@@ -24,27 +24,28 @@ test_clean_keeps_the_downloaded_simde() {
     [ "$(ls build)" = simde ]
 }
 
-# plan_isas [VARIABLE=VALUE...]: writes what make would run, if only Homebrew had SIMDe
-plan_isas() {
+# dry_run [VARIABLE=VALUE...]: writes to "plan" the commands that make would run on a machine whose
+# only copy of SIMDe is Homebrew's
+dry_run() {
     mkdir -p brew/include/simde && touch brew/include/simde/simde-common.h
     HOMEBREW_PREFIX=$PWD/brew SIMDE_DIR='' build -n CPPFLAGS=-nostdinc "$@" >plan
 }
 
 test_simde_of_homebrew_is_found() {
-    plan_isas
+    dry_run
     has plan "-isystem $PWD/brew/include"
     has_no plan download-simde
 }
 
 test_other_names_of_architectures() {
-    plan_isas MACHINE=amd64-unknown-openbsd7.6
+    dry_run MACHINE=amd64-unknown-openbsd7.6
     has plan -DISA_avx2
-    plan_isas MACHINE=arm64-apple-darwin24.1.0
+    dry_run MACHINE=arm64-apple-darwin24.1.0
     has plan -DISA_neon
     has plan libtetro.1.dylib
 }
 
-# Linux poses as a Mac, with a sed that is not GNU's.
+# A fake uname makes run.sh take this machine for a Mac, whose sed is not GNU's.
 test_tool_tests_elsewhere_than_on_linux() {
     mkdir bin
     printf '#!/bin/sh\necho Darwin\n' >bin/uname
@@ -65,14 +66,14 @@ test_link_time_optimisation() {
 
 test_i686() {
     needs i686-linux-gnu-gcc qemu-i386
-    # With the host's own 32-bit C library under the cross loader, starting a thread hangs.
+    # The cross toolchain's loader must get its own C library. With the host's, pthread_create hangs.
     local libc=/usr/i686-linux-gnu
     build -s test CC=i686-linux-gnu-gcc CFLAGS=-O2 \
         RUNNER="qemu-i386 -L $libc -E LD_LIBRARY_PATH=$libc/lib" \
         UNIT="api_ routines_ text_values tables_whose" CLI="examples gen"
 }
 
-# It also tries the way of wrapping functions that macOS needs.
+# WRAP_BY=compiler also tests tests/tools/wrap.sh, which otherwise runs only on macOS.
 test_musl() {
     needs musl-gcc
     # Only the sandbox needs the kernel's headers, which musl does not bring.

@@ -4,7 +4,7 @@
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels PIP_NO_CACHE_DIR=1
 unset PYTHONPATH
 
-# One build has the default flags. For the others, only the packaging is in question.
+# One test builds with the default flags. The others test only the packaging, and use these faster ones.
 QUICK_FLAGS="-Og -g0"
 
 # Sets `python`, and copies what the package is built from into "source".
@@ -21,7 +21,8 @@ new_environment() {
     "${python:?}" -m venv "${@:2}" "$1"
 }
 
-# works NAME TYPE: the package is the environment's own, and gives a stack's sums as that type
+# works NAME TYPE: that environment has its own working copy of the package, whose solve_stack
+# returns that type
 works() {
     exits 0 "$1/bin/python" -c '
 import pathlib, sys, tetro
@@ -61,7 +62,7 @@ test_from_a_wheel_that_was_built_from_the_sdist() {
     works full ndarray
 }
 
-# FREE_THREADED_PYTHON names one that has pip, setuptools, NumPy and pytest.
+# FREE_THREADED_PYTHON is the path of such a Python, with pip, setuptools, NumPy and pytest.
 test_on_a_free_threaded_python() {
     [ -x "${FREE_THREADED_PYTHON:-}" ] || lacks FREE_THREADED_PYTHON
     prepare

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Signals at hundreds of random moments. A failure prints the SEED that chose them.
+# Sends the tool signals at hundreds of random moments. To repeat a failure, set SEED as it prints.
 # shellcheck source=tests/tools/interrupt.sh
 . "$ROOT/tests/tools/interrupt.sh"
 

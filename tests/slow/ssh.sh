@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The recipes for many machines, against an sshd of the test's own that listens on loopback only.
+# Runs the recipes for many machines. Each test starts its own sshd, which listens only on loopback.
 
-# Sets `login` to the options that send parallel there.
+# Starts sshd, and sets `login` to the options that make GNU parallel log in to it.
 start_server() {
     PATH=$PATH:/usr/sbin
     needs sshd ssh ssh-keygen parallel rsync

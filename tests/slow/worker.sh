@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Holds the worker's replies to the one-shot commands, under each option. TETRO_TEST_SEED repeats a
-# run.
+# Checks that `tetro worker` gives the same results as solve, validate and check, under each option.
+# TETRO_TEST_SEED repeats a run.
 
 test_replies_equal_the_commands_under_each_option() {
     local seed=${TETRO_TEST_SEED:-$RANDOM} options

@@ -1,5 +1,5 @@
 /* Usage: completions bash|zsh|fish
- * Writes that shell's completions from the table of options. The results are kept in
+ * Writes that shell's completions from the tool's list of options. The results are kept in
  * share/completions, so that a cross build can install them; `make completions` renews them. */
 #include "tool/cli/spec.h"
 #include "tool/gen/generator.h"
@@ -39,8 +39,8 @@ static void print_choices(const Option *option) {
     }
 }
 
-/* Prints an option's help or a command's summary, to stand between single quotes. A help of several
- * lines explains each choice, which is too much for a menu. */
+/* Prints an option's help or a command's summary, escaped for use between single quotes. A text of
+ * several lines is too long for a menu, so the name is printed in its place. */
 static void print_description(const char *text, const char *name) {
     for (const char *at = strchr(text, '\n') ? name : text; *at; at++) {
         if (*at == '\'') {
@@ -62,7 +62,7 @@ static void print_commands(uint32_t bits, const char *joint) {
     }
 }
 
-/* It works from bash 3.2 on, with or without the bash-completion package. */
+/* The script works from bash 3.2 on, with or without the bash-completion package. */
 static void write_bash(void) {
     printf(ORIGIN "\n_tetro() {\n"
                   "    local word=$2 before=$3 command=${COMP_WORDS[1]} words commands='");

@@ -1,4 +1,5 @@
-/* Prints the name that `tetro bench` gives the AArch64 machine whose /proc/cpuinfo is its input. */
+/* Reads an AArch64 machine's /proc/cpuinfo from standard input, and prints the name that
+ * `tetro bench` gives its CPU. */
 #include "tool/bench/machine.h"
 
 int main(void) {

@@ -33,7 +33,8 @@ four-largest|20|higher than any placement
 CASES
 }
 
-# check_findings SEED: the counter-example is valid, small and true, and nothing false is said
+# check_findings SEED: for each mistake, the counter-example is valid and small, the solver really
+# fails on it, and the report names the right cause and no wrong one
 check_findings() {
     local name most words rows cols expected
     diff <(findings | cut -d '|' -f 1) <("$BUILT/mistaken")
@@ -62,7 +63,8 @@ check_findings() {
     done < <(findings)
 }
 
-# audit_seeds FIRST LAST: leaves in "claims" the kind of each claim that was checked
+# audit_seeds FIRST LAST: for each seed, checks the report on that seed's random solver. The kind of
+# each claim that was checked is added to the file "claims".
 audit_seeds() {
     local seed status
     for seed in $(seq "$1" "$2"); do

@@ -17,10 +17,11 @@ import time
 from pathlib import Path
 
 ASKING_TO_END = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM]
+# The signals that cannot be caught, or that do not end the tool.
 NOT_ENDING = "KILL STOP TSTP TTIN TTOU CONT CHLD URG WINCH PIPE XFSZ"
 if sys.platform != "linux":
     NOT_ENDING += " IO INFO"
-PATIENCE = 60  # seconds, which only a hang uses up
+TIMEOUT = 60  # in seconds, and so long that only a hang reaches it
 
 
 def channel(kind):
@@ -37,7 +38,8 @@ def channel(kind):
 
 
 def whole_records(rounds, *command):
-    """What a signal leaves must be a start of the file "expected", and end as "ending" does."""
+    """Signals the command part of the way through. Its output must be a prefix of the file
+    "expected", and must end with the contents of the file "ending"."""
     expected = Path("expected").read_bytes()
     ending = Path("ending").read_bytes()
     for index in range(int(rounds)):
@@ -51,7 +53,7 @@ def whole_records(rounds, *command):
                 output += os.read(reader, 1000)
             tool.send_signal(number)
             if kind == "pipe" and sys.platform == "linux":
-                tool.wait(PATIENCE)  # There a pipe needs no reader to take the rest.
+                tool.wait(TIMEOUT)  # On Linux it must exit even if the pipe is not read.
             with open(reader, "rb") as stream:
                 output += stream.read()
         assert tool.returncode == -number, (tool.returncode, number)
@@ -60,12 +62,13 @@ def whole_records(rounds, *command):
 
 
 def stalled_reader(*command):
+    """A signal must end the command even if nothing reads its output."""
     reader, writer = channel("socket")
     with subprocess.Popen(command, stdout=writer) as tool:
         select.select([reader], [], [])
         tool.send_signal(signal.SIGINT)
         try:
-            assert tool.wait(PATIENCE) == -signal.SIGINT
+            assert tool.wait(TIMEOUT) == -signal.SIGINT
         finally:
             tool.kill()
 
@@ -75,14 +78,15 @@ def temporaries():
 
 
 def signal_once_writing(number, command, delay=0.0):
-    """Returns whether the signal came before the end."""
+    """Signals the command once it has a temporary file, which it must then remove. Returns whether
+    the signal came before the command had finished."""
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, stdin=subprocess.PIPE, **quiet) as tool:
         while not temporaries() and tool.poll() is None:
             pass
         time.sleep(delay)
         tool.send_signal(number)
-        tool.wait(PATIENCE)
+        tool.wait(TIMEOUT)
         messages = tool.stderr.read()
     assert tool.returncode in (0, -number), (tool.returncode, number, messages)
     assert b"cannot" not in messages, messages
@@ -91,7 +95,8 @@ def signal_once_writing(number, command, delay=0.0):
 
 
 def every_signal(*command):
-    """The command must wait for its standard input with a temporary file open."""
+    """Tries each signal that ends the tool. Give it a command that makes a temporary file and then
+    waits for standard input."""
     spared = {getattr(signal, "SIG" + name) for name in NOT_ENDING.split()}
     if "musl" in os.environ["CC"]:
         spared.add(34)  # glibc's SIGRTMIN, which musl keeps for itself and lets no program catch
@@ -100,7 +105,7 @@ def every_signal(*command):
 
 
 def updates(rounds, *command):
-    """Each answer in "tests" must be 19, or as it was."""
+    """Interrupts `verify --update`. Each answer file in "tests" must then be whole or absent."""
     interrupted = 0
     answers = [path.with_suffix(".ans") for path in Path("tests").glob("*.in")]
     for _ in range(int(rounds)):

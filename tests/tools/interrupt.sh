@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# What the quick and the slow tests of signals and of many files have in common.
+# Helpers for the tests that send signals or need many files, in both tests/cli and tests/slow.
 
 interrupt() {
     python3 "$ROOT/tests/tools/interrupt.py" "$@"
 }
 
-# make_tests COUNT: copies of the first sample, in "tests"
+# make_tests COUNT: writes that many copies of the first sample into the folder "tests"
 make_tests() {
     mkdir -p tests
     GRID=$(sample 1) awk -v count="$1" 'BEGIN {
@@ -13,7 +13,8 @@ make_tests() {
         for (i = 1; i <= count; i++) { name = sprintf("tests/%04d.in", i); print grid >name; close(name) } }'
 }
 
-# cut_short ROUNDS ENDING ARGUMENT...: whenever a signal comes, the output ends with ENDING
+# cut_short ROUNDS ENDING ARGUMENT...: runs the tool ROUNDS times, and signals it at a random moment.
+# Each time, its output must end with ENDING.
 cut_short() {
     printf %s "$2" >ending
     tetro "${@:3}" >expected 2>err || [ $? = 3 ]
@@ -31,6 +32,6 @@ cut_each_kind_of_output() {
     cut_short "$1" $'\n' gen --rows 9 --cols 9 --count 2000
     cut_short "$1" $',\n' solve --format csv -j 3 line?end line?end line?end line?end
     cut_short "$1" $'piece)\n' show drawn
-    # Each of these records is longer than the buffer.
+    # Each of these records is longer than the tool's output buffer.
     cut_short "$1" $'}\n' solve -k --format jsonl -j 3 "$long" "$long" "$long" "$long"
 }

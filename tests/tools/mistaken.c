@@ -2,10 +2,10 @@
  *
  * Usage: mistaken NAME [FLAWS]  answers the grid on standard input, with that mistake in its search
  *        mistaken               lists the names of the mistakes that the suite is built for
- *        mistaken random SEED   answers with that seed's mistakes
- *        mistaken audit SEED    checks the report on standard input against those
+ *        mistaken random SEED   answers with random mistakes, which the seed chooses
+ *        mistaken audit SEED    reads the report of `tetro stress` on that solver, and checks it
  *
- * FLAWS lists, with commas between, flaws outside the search, such as "count,label". */
+ * FLAWS are mistakes outside the search, separated by commas, such as "count,label". */
 #include "mistakes.h"
 
 #include <inttypes.h>
@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The solvers for which `tetro gen --suite` has no test of its own. */
 static const Mistake others[] = {
     {"right", "", solve_by_table, {0}},
     {"starts-at-zero", "", solve_by_table, {.starts_at_zero = true}},
@@ -36,7 +37,7 @@ static const Mistake *find(const Mistake *list, const char *name) {
     return list->name ? list : NULL;
 }
 
-/* As in `int cells[][12]`, where a row that is too long runs into the next. */
+/* Imitates a program with `int cells[][12]`, where each row overwrites the end of the one above. */
 static void overlap_rows(Puzzle puzzle, int32_t *cells) {
     enum { ARRAY_COLUMNS = 12 };
     for (int64_t row = puzzle.rows - 2; row >= 0; row--) {

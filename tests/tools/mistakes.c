@@ -1,4 +1,4 @@
-/* The wrong solvers that the suite is built to catch, and the list of their mistakes. */
+/* The wrong solvers that `tetro gen --suite` is built to catch, and the list of their mistakes. */
 #include "mistakes.h"
 
 #include <stdlib.h>
@@ -89,7 +89,7 @@ static int64_t stop_at_the_shorter_side(Puzzle puzzle, const Faults *faults) {
     return solve_by_table(puzzle, &(Faults){.array_side = MIN(puzzle.rows, puzzle.cols)});
 }
 
-/* Rotates the board within one square array, and does not clear what the rotation leaves over. */
+/* Rotates the board within one square array, without clearing the cells that it used to cover. */
 static int64_t keep_leftovers(Puzzle puzzle, const Faults *faults) {
     const int64_t side = MAX(puzzle.rows, puzzle.cols);
     int32_t *const board = calloc((size_t)(side * side), sizeof *board);
@@ -239,7 +239,7 @@ static int64_t assume_four_largest(Puzzle puzzle, const Faults *faults) {
     return 4 * largest_cell(puzzle);
 }
 
-/* By their indices in `orientations`. */
+/* Each bit stands for the entry of `orientations` with that index. */
 #define ALL_BUT_T (~(1U << 2 | 1U << 10 | 1U << 12 | 1U << 14))
 #define ALL_BUT_L3 (~(1U << 9))
 

@@ -1,5 +1,5 @@
-/* Solvers with seeded mistakes about orientations and places, and a check by brute force of what
- * `tetro stress` says of them. It shares no code with the diagnosis. */
+/* Solvers that miss orientations or places, chosen at random from a seed, and a check by brute
+ * force of what `tetro stress` says of them. The check shares no code with `tetro stress`. */
 #include "mistakes.h"
 
 #include <stdio.h>
@@ -155,18 +155,21 @@ int64_t solve_at_the_left_edge(Puzzle puzzle, const Faults *faults) {
     return solve_with(&(Bugs){{{KEEPS_AT_ALL_EDGES, UINT32_MAX, LEFT}}, 1}, puzzle);
 }
 
-/* ---- The truth ---- */
+/* ---- Where a solver really finds and misses each orientation ---- */
 
 enum { EDGE_SETS = 16, LEAST_SIDE = 4, GREATEST_SIDE = 9, SIDES = GREATEST_SIDE - LEAST_SIDE + 1 };
 
-/* For each orientation, a bit for each set of touched edges at which it was found, or missed. */
+/* A placement touches some combination of the four edges, which is a number below EDGE_SETS. That
+ * bit is set in `hit_at` if the solver found such a placement, and in `missed_at` if it missed one.
+ */
 typedef struct {
     uint32_t hit_at[ORIENTATION_COUNT];
     uint32_t missed_at[ORIENTATION_COUNT];
 } Truth;
 
-/* No other four cells give this sum, even with repeats. The last is the highest, so that reading
- * another in its place loses. */
+/* Whether the solver finds this piece in a grid that is otherwise zero. No other choice of four
+ * cells has the same sum, even with repeats. The last cell is the largest, so a solver that reads
+ * another in its place gets a lower sum. */
 static bool finds_alone(const Bugs *bugs, Puzzle shape, PlacedPiece placed) {
     static const int32_t values[4] = {900, 901, 905, 921};
     int32_t cells[GREATEST_SIDE * GREATEST_SIDE] = {0};
@@ -188,9 +191,10 @@ static void learn_truth(const Bugs *bugs, size_t index, Truth *truth) {
     }
 }
 
-/* ---- The claims ---- */
+/* ---- Checking a report's claims ---- */
 
-/* The sets of edges that a phrase such as "the first row or the last row" takes in. */
+/* Returns a bit for each combination of edges that fits a phrase such as "the first row or the last
+ * row". */
 static uint32_t edge_sets_of(const char *phrase) {
     const uint32_t named =
         (strstr(phrase, "first row") ? TOP : 0U) | (strstr(phrase, "last row") ? BOTTOM : 0U) |
@@ -232,8 +236,8 @@ static bool is_never_found(const Bugs *bugs, size_t index) {
     return !truth.hit_at[index];
 }
 
-/* An orientation that is never tried must be listed, unless the sums of a piece that rereads a cell
- * may hide that. */
+/* The report must list each orientation that is never tried. It is excused if the solver also reads
+ * a cell twice, because the wrong sums from that can hide the omission. */
 static bool must_be_listed(const Bugs *bugs, size_t index) {
     bool dropped = false;
     bool rereads = false;

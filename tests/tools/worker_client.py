@@ -45,7 +45,7 @@ def ask(process, *pieces):
 
 
 def mebibytes(process, key):
-    """VmRSS is what it has in memory, and VmHWM the most that it has had."""
+    """Returns the process's resident memory for the key VmRSS, or its peak for VmHWM."""
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(re.search(rf"{key}:\s*(\d+)", status)[1]) / 1024
 
@@ -54,7 +54,7 @@ def mebibytes(process, key):
 
 
 def one_shot(command, options, accepted, *paths):
-    """Runs the command with those of the worker's options that start as one of `accepted`."""
+    """Runs the command, passing on each option that starts with a prefix in `accepted`."""
     taken = [option for option in options if option.startswith(accepted)]
     done = subprocess.run(["tetro", *command, *taken, *paths], capture_output=True)
     records = [json.loads(line) for line in done.stdout.splitlines()]
@@ -111,7 +111,7 @@ def random_batch(draw, options):
     def grid():
         rows, cols = draw.randint(3, 7), draw.randint(4, 7)
         cells = [[draw.randint(1, 1000) for _ in range(cols)] for _ in range(rows)]
-        if "--layout=bare" in options:  # a column that counts is refused
+        if "--layout=bare" in options:  # a first column of 0, 1, 2... is refused
             counts = draw.random() < 0.4
             return [[at, *row] if counts else row for at, row in enumerate(cells)]
         return [*cells, []] if "--layout=blocks" in options else [[rows, cols], *cells]
@@ -141,7 +141,8 @@ def perhaps_damaged(draw, data):
 
 
 def random_case(draw, options):
-    """A request and the reply to expect, or for a refusal a phrase that its error must have."""
+    """Returns a request and the reply to expect. For a request that must be refused, the second
+    item is a phrase that the error must contain."""
     end = draw.choice(["\n", "\n", "\r\n"])
     batch = perhaps_damaged(draw, random_batch(draw, options))
     kind = draw.choice(["solve"] * 4 + ["check"] * 4 + ["validate"] * 2 + ["refused"])
@@ -201,6 +202,8 @@ def send_in_random_writes(draw, pipe, cases):
 
 
 def mixed(seed, count, kinds, *options):
+    """Sends `count` requests, drawn from `kinds` different ones, and checks every reply. The
+    worker's memory must not grow meanwhile."""
     print("seed", seed)
     draw = random.Random(int(seed))
     pool = [random_case(draw, options) for _ in range(int(kinds))]
@@ -223,11 +226,11 @@ def mixed(seed, count, kinds, *options):
     print(*sorted({json.loads(line)["status"] for line in known.values()}))
 
 
-# ---- Descriptors ----
+# ---- Pipes and sockets ----
 
 
 def transports():
-    """Each request is sent in packets, and only after the reply to the last."""
+    """Sends each request in packets, and waits for its reply before sending the next."""
     batch = GRID * 9000
     ways = [(os.pipe(), 4096)]
     if sys.platform == "linux":
@@ -254,7 +257,8 @@ def transports():
 
 
 def huge_outputs():
-    """Each output is a start, then blanks up to a size, and then an ending."""
+    """Judges outputs near the size limits. Each is `start`, then blanks, and then `ending`, and is
+    `size` bytes long. The parts `before` and `after` surround it in the request."""
     spare, blanks = 64 << 20, b" " * (1 << 20)
     # Each grid of this array takes 4 bytes, and lets the checker read 12 more of the output.
     header = b"{'descr': '|u1', 'fortran_order': False, 'shape': (1000, 2, 2), }\n"
@@ -280,7 +284,7 @@ def huge_outputs():
 
 
 def huge_reply():
-    """The reply is a dozen times the request, and comes only once all of that has been sent."""
+    """The reply is many times larger than the request, and must not be held in memory whole."""
     count = 400_000
     with worker("-k", "-j1") as process:
         process.stdin.write(request("solve", b"1 4\n1 1 1 1\n1 4\n1 x 1 1\n" * (count // 2)))
@@ -292,7 +296,7 @@ def huge_reply():
 
 
 def gives_back():
-    """Large requests of each sort, among them one of exactly the limit."""
+    """The worker must free its memory after each large request. One is exactly at the limit."""
     row = b"1000 " * 999_999 + b"1000\n"
     with worker() as process:
         assert ask(process, request("solve", GRID))["status"] == "ok"
@@ -314,7 +318,7 @@ def short_of_memory():
         resource.setrlimit(resource.RLIMIT_AS, (48 << 20, 48 << 20))
 
     with worker(preexec_fn=limit) as process:
-        # The first cannot be held. The second can, but not the cells of its line.
+        # The first request does not fit in memory. The second fits, but its parsed cells do not.
         for batch in GRID * 5_000_000, b"1 4\n" + b"1 " * 16_000_000:
             assert_reply(json.dumps(ask(process, request("solve", batch))), "", "out of memory")
             assert ask(process, request("solve", GRID))["results"][0]["sum"] == 10

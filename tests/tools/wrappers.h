@@ -1,5 +1,5 @@
-/* Stand-ins for the allocating calls and pthread_create that can be made to fail. The file that
- * includes this says when, by defining ALLOCATION_FAILS() and THREAD_FAILS(). */
+/* Stand-ins for malloc, calloc, realloc and pthread_create, which can be made to fail. The file
+ * that includes this says when, by defining ALLOCATION_FAILS() and THREAD_FAILS(). */
 #ifndef TESTS_WRAPPERS_H
 #define TESTS_WRAPPERS_H
 

@@ -11,7 +11,7 @@ import numpy as np
 
 
 def best_sum(grid: np.ndarray) -> int:
-    """Grows every piece a cell at a time, so it shares no table of shapes with the library."""
+    """Grows every piece a cell at a time, so it shares no list of shapes with the library."""
     cells = {(r, c): int(grid[r, c]) for r, c in np.ndindex(grid.shape)}
     pieces = {frozenset([cell]) for cell in cells}
     for _ in range(3):
