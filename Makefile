@@ -1,14 +1,16 @@
+# Builds, tests and installs tetro. It needs GNU make.
+#
 # make              the tool and both libraries, in build/
 # make run          solve and draw a sample batch
-# make test         the tests; tests/tests.mk has the slower kinds
+# make test         the tests; tests/README.md lists the slower kinds
 # make static       the tool with no shared libraries, as build/tetro-static
 # make install      also uninstall; both honour PREFIX and DESTDIR
 # make completions  renews share/completions, after a change to src/tool/cli/spec.c
 # make dist         a source tarball
 # make bench        see bench/bench.mk
 # make python       see src/python/python.mk
-# make clean        keeps the SIMDe that was downloaded
-# V=1 shows each command.
+# make clean        empties build/, except for a downloaded SIMDe
+# V=1 shows each command, and WERROR=1 makes warnings errors.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -47,7 +49,8 @@ SHARED := libtetro.so
 SONAME := libtetro.so.1
 SHARED_FILE := libtetro.so.$(VERSION)
 SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
-# Without its groups, or the linker would discard helpers that are now local, as on i686.
+# The section groups must go too. Otherwise the linker discards compiler helpers that a program also
+# has, as on i686, and the library's calls of its now local copies fail to link.
 HIDE_INTERNALS = $(OBJCOPY) --localize-hidden --remove-section=.group
 endif
 
@@ -82,17 +85,18 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(filter-out $(ISA_SOURCE),$
 ISA_OBJECTS := $(ISAS:%=$(BUILD)/obj/isa-%.o)
 LIBRARY_OBJECTS := $(ISA_OBJECTS) \
     $(call objects_of,$(LIBRARY_FOLDERS:%=src/lib/%/*.c) $(LIBRARY_FOLDERS:%=src/lib/%/*/*.c))
-# Each folder may include only those before it.
+# A folder may include headers only from itself and the folders before it; `make lint` checks that.
 TOOL_FOLDERS := io folders gen cli jobs verify worker stress package bench commands
 TOOL_OBJECTS := $(call objects_of,src/tool/main.c $(TOOL_FOLDERS:%=src/tool/%/*.c)) $(LIBRARY_OBJECTS)
 GENERATOR_OBJECTS := $(call objects_of,$(addprefix src/tool/gen/,generator.c suite.c board.c traps.c))
 include src/tool/package/package.mk
 
 # objcopy can hide names only in machine code, so the library is never compiled for link-time
-# optimisation. Its hot paths lie within single files anyway.
+# optimisation. That costs little, since each of its hot paths lies within one file.
 $(LIBRARY_OBJECTS): NO_LTO := -fno-lto
 
-# Rewritten only when the compiler or a flag changes, and then everything is rebuilt.
+# This file records the compiler and its flags. Every object depends on it, and it is rewritten only
+# when they change.
 SETTINGS := $(BUILD)/settings
 $(SETTINGS): export SETTINGS_TEXT = $(COMPILE) $(ISA_COMMON) $(LDFLAGS) $(EMULATE) \
     $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
@@ -116,7 +120,8 @@ static: $(BUILD)/tetro-static
 $(BUILD)/tetro-static: $(TOOL_OBJECTS)
 	$(call step,LINK) $(LINK) -static $^ -o $@
 
-# One object with its internal names made local, so that they cannot clash with a program's own.
+# The archive holds a single object, whose internal names are made local so that they cannot clash
+# with a program's own.
 $(BUILD)/libtetro.a: $(LIBRARY_OBJECTS)
 	$(call step,AR) $(CC) $(filter -m32 -m64,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/obj/libtetro.o
 	$(Q)$(HIDE_INTERNALS) $(BUILD)/obj/libtetro.o
@@ -131,12 +136,13 @@ run: $(BUILD)/tetro
 	$(BUILD)/tetro solve docs/examples/samples.txt
 	$(BUILD)/tetro show docs/examples/samples.txt
 
-# Not patsubst, which would split a path at its spaces.
+# from_prefix replaces a leading PREFIX with ${prefix}, for pkg-config. @@ marks the start of the
+# path. patsubst would be simpler, but it splits a path at its spaces.
 from_prefix = $(subst @@,,$(subst @@$(PREFIX)/,\$${prefix}/,@@$(1)))
 for_sed = $(subst |,\|,$(subst &,\&,$(1)))
 POINTER_SIZE = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -x c -)
 
-# Each is SOURCE:DESTINATION, below DATADIR.
+# Each pair is a file of share/completions, and the path below DATADIR where it is installed.
 COMPLETIONS := tetro.bash:bash-completion/completions/tetro tetro.zsh:zsh/site-functions/_tetro \
     tetro.fish:fish/vendor_completions.d/tetro.fish
 CMAKE_FILES := tetro-config.cmake tetro-config-version.cmake

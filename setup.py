@@ -1,4 +1,7 @@
-"""Builds tetro._core, with the library compiled in as src/lib/sources.mk describes it."""
+"""Builds the extension tetro._core, with the whole library compiled into it.
+
+The library's folders and flags come from src/lib/sources.mk, which the Makefile also reads.
+"""
 
 import os
 import re
@@ -26,7 +29,7 @@ SETTINGS = read_settings()
 (ISA_SOURCE,) = SETTINGS["ISA_SOURCE"]
 (VERSION,) = re.findall(r'#define TETRO_VERSION "(.*)"', read("include/tetro.h"))
 
-# A free-threaded Python has no stable ABI, so its wheel serves that version alone.
+# A free-threaded Python has no stable ABI, so a wheel built for it works only on that version.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 
@@ -64,7 +67,7 @@ def target_of(compiler: list[str]) -> str:
 
 
 def isa_flags(compiler: list[str], architecture: str) -> dict[str, list[str]]:
-    """For each instruction set of the architecture."""
+    """Maps each instruction set of the architecture to the flags that compile it."""
     (architecture,) = SETTINGS.get(f"ARCH_{architecture}", [architecture])
     common = simde_flags(compiler)
     if "-O2" in compiler:
@@ -92,10 +95,10 @@ class BuildWithIsas(build_ext):  # type: ignore[misc]
 
     def build_extension(self, extension: Extension) -> None:
         compiler = self.compiler.compiler_so
-        # In newer setuptools, CFLAGS replaces Python's flags, its -O with them.
+        # In newer setuptools, CFLAGS replaces Python's own flags, which may leave no -O at all.
         if not any(flag.startswith("-O") for flag in compiler):
             compiler.append("-O2")
-        # Python's own flags define signed overflow, which costs the library's loops their speed.
+        # Python's own flags make signed overflow wrap, which slows the library's loops.
         compiler[:] = [flag for flag in compiler if flag not in ("-fwrapv", "-fno-strict-overflow")]
 
         module = self.get_ext_fullpath(extension.name)
@@ -124,8 +127,8 @@ class BuildWithIsas(build_ext):  # type: ignore[misc]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = list(pool.map(lambda job: compile_one(*job), jobs))
 
-        # A libtetro of another version in the same process must not stand in for this one. Apple's
-        # linker sees to that unasked.
+        # The extension must call its own copy of the library, even if the process has loaded
+        # another version of libtetro. That is the default with Apple's linker.
         own_symbols = [] if re.search("darwin|macos", target_of(compiler)) else ["-Wl,-Bsymbolic"]
         self.compiler.link_shared_object(
             objects, path, extra_postargs=[*flags, "-pthread", *own_symbols]

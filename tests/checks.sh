@@ -45,7 +45,7 @@ needs_plain_build() {
     [ -z "$RUNNER$SANITIZED" ] || skip "needs a native build with no sanitizer"
 }
 
-# skip_if_for_linux TEST: on other systems, skips a test that mentions something that only Linux has.
+# skip_if_for_linux TEST: on other systems, skips a test that mentions a feature of Linux alone.
 # Only the test's own text is searched, and not that of the functions that it calls.
 skip_if_for_linux() {
     local features='/proc/|/sys/|/dev/full|/sandbox|on_terminal|ulimit -v|setpriv|setfacl|strace|readelf'
@@ -54,7 +54,7 @@ skip_if_for_linux() {
     fi
 }
 
-# exits CODE COMMAND...: the command exits with CODE. Its output is left in the files "out" and "err".
+# exits CODE COMMAND...: the command exits with CODE. Its output goes to the files "out" and "err".
 exits() {
     local status=0
     "${@:2}" >out 2>err || status=$?

@@ -14,7 +14,7 @@ trap 'rm -rf "$SCRATCH"' EXIT
 export ROOT BUILT SCRATCH RUNNER=${RUNNER:-} SANITIZED=${SANITIZED:-} CC=${CC:-cc}
 shift
 
-# Each program gets a script on the PATH that starts it through RUNNER, the emulator of a cross build.
+# Each program gets a script on the PATH that starts it through RUNNER, a cross build's emulator.
 mkdir "$SCRATCH/bin"
 for source in tetro faulty "$ROOT"/docs/examples/*.c; do
     program=$(basename "$source" .c)

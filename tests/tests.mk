@@ -1,5 +1,8 @@
+# The rules for testing, fuzzing and linting. tests/README.md says what each target checks.
+#
 # make test       the unit tests and the tool's tests. RUNNER=qemu-aarch64 runs a cross build.
 #                 UNIT='WORD...' picks unit tests by name, and CLI='NAME...' files of tests/cli.
+#                 ONLY=WORD picks shell tests by name, also in test-NAME.
 #                 TEST_JOBS tests run at once; the default is one for each CPU.
 #                 TETRO_TEST_EMULATED=1 gives every unit test the emulated instruction sets too.
 # make test-NAME  the slower tests of tests/slow/NAME.sh, which opens with what they are for
@@ -13,8 +16,9 @@ test: test-unit test-cli
 
 TEST_JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
-# $(call link_wrapped,SOURCES) links a program with the stand-ins that those sources define.
-# Apple's linker has no --wrap. The compiler's way is slower, as it compiles many files again.
+# $(call link_wrapped,SOURCES) links a program so that its calls go to the stand-ins that those
+# sources define with WRAP. Apple's linker has no --wrap, so there tests/tools/wrap.sh compiles the
+# callers again, which is slower.
 WRAP_BY ?= $(if $(MACOS),compiler,linker)
 WRAPPED_NAME := s/^WRAP([^,]*, \([a-z_0-9]*\),.*/\1/p
 link_wrapped = $(call wrap_by_$(WRAP_BY),$(shell sed -n '$(WRAPPED_NAME)' $(1)))
@@ -39,7 +43,7 @@ $(EMULATED_OBJECTS): $(BUILD)/obj/emulated-%.o: $(ISA_SOURCE) $(SETTINGS) | $(SI
 	$(call step,CC) $(COMPILE) -O1 -g0 -fno-lto -fno-sanitize=all -Wno-psabi -Wno-pass-failed \
 	    $(SIMDE_FLAGS) -DISA_$* -D$*_routines=emulated_$*_routines $(EMULATION_$*) -c $< -o $@
 
-# The whole tool, for programs that have a main of their own.
+# The tool's objects with its main renamed, for test programs that have a main of their own.
 TOOL_PARTS := $(filter-out %/tool/main.o,$(TOOL_OBJECTS)) $(BUILD)/obj/renamed-main.o
 $(BUILD)/obj/renamed-main.o: src/tool/main.c $(SETTINGS)
 	$(call step,CC) $(COMPILE) -Dmain=tool_main -Wno-missing-prototypes -c $< -o $@
@@ -52,7 +56,7 @@ FAULTY_SOURCES := $(wildcard tests/tools/faulty*.c)
 $(BUILD)/faulty: $(call objects_of,$(FAULTY_SOURCES)) $(TOOL_OBJECTS)
 	$(call step,LINK) $(call link_wrapped,tests/tools/wrappers.h $(FAULTY_SOURCES))
 
-# --wrap cannot reach what link-time optimisation has joined.
+# --wrap misses calls between files that link-time optimisation has merged.
 $(call objects_of,tests/*/*.c src/tool/io/*.c src/tool/folders/*.c src/tool/jobs/*.c): NO_LTO := -fno-lto
 
 # Each file of tests/tools that has a main is a program, which may call the library and the tool.
@@ -63,7 +67,7 @@ $(BUILD)/%: $(BUILD)/obj/tests/tools/%.o $(TOOL_PARTS)
 	$(call step,LINK) $(LINK) $^ -o $@
 .SECONDARY: $(call objects_of,tests/tools/*.c tests/fuzz/*.c)
 
-# It is started thousands of times, which a sanitizer would make slow.
+# The tests start this program thousands of times, so it is built without CFLAGS and its sanitizers.
 $(BUILD)/mistaken: $(wildcard tests/tools/mistake*.[ch]) src/lib/core/placement.c $(SETTINGS)
 	$(call step,LINK) $(CC) $(LANGUAGE) $(WARNINGS) -O2 $(filter %.c,$^) -o $@
 
@@ -71,7 +75,7 @@ EXAMPLES := $(patsubst docs/examples/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/libtetro.a
 	$(call step,LINK) $(LINK) $^ -o $@
 
-# qemu keeps memory for every thread that has ever run, so there each test gets only a few.
+# qemu keeps memory for every thread that has ever run, so under it a test may start only 100.
 test-unit: $(BUILD)/unit
 	TEST_JOBS=$(TEST_JOBS) $(if $(RUNNER),TETRO_TEST_THREADS=100) $(RUNNER) $(BUILD)/unit $(UNIT)
 
@@ -92,7 +96,7 @@ FUZZ_LENGTH := $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECON
 # With 0, libFuzzer picks a seed.
 FUZZ_SEED ?= 0
 
-# Each file of tests/fuzz that has an entry point is a fuzzer, and the others serve them all.
+# Each file of tests/fuzz that has an entry point is a fuzzer. The others are linked into each.
 FUZZ_ENTRIES := $(shell grep -l '^int LLVMFuzzerTestOneInput' tests/fuzz/*.c)
 FUZZERS := $(FUZZ_ENTRIES:tests/fuzz/%.c=fuzz-%)
 FUZZ_SUPPORT := $(filter-out $(FUZZ_ENTRIES),$(wildcard tests/fuzz/*.c)) tests/unit/transcript.c
@@ -125,7 +129,8 @@ $(FUZZERS): fuzz-%: fuzzers
 files_named = $(sort $(shell find include src tests bench docs -name '$(1)'))
 # The released headers stay as they were released.
 C_FILES := $(filter-out tests/abi/tetro-%.h,$(call files_named,*.[ch]))
-# The analyser's own limit for one function. 20000 is much quicker, and finds less.
+# How many steps clang's analyser may take in one function. This is its default; 20000 is much
+# quicker, but finds less.
 TIDY_STEPS ?= 225000
 TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config \
     -Xclang max-nodes=$(TIDY_STEPS))

@@ -25,12 +25,17 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
+      # The build needs only SIMDe. The rest is for tests that would otherwise be skipped.
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libsimde-dev
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y --no-install-recommends libsimde-dev acl busybox-static bzip2 \
+            cmark-gfm parallel python3-numpy qemu-user strace xz-utils zstd
       # The tests need a recent bash and GNU's tools. tests/run.sh finds gsed, ggrep and the rest.
       - if: runner.os == 'macOS'
         run: |
-          brew install simde bash make coreutils gnu-sed gnu-tar grep findutils diffutils
+          brew install simde bash make coreutils gnu-sed gnu-tar grep findutils diffutils \
+            cmark-gfm xz zstd
           printf '%s\n' "$(brew --prefix)"/{bin,opt/make/libexec/gnubin} >>"$GITHUB_PATH"
       - run: make -j3
       # The figures are kept first, so that a failed test does not lose them.

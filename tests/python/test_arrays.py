@@ -128,7 +128,7 @@ def test_without_numpy():
 
 # ---- Large inputs, which the package solves in parts ----
 
-# A large grid is solved in bands of 2**23 cells. The grids here have 4096 columns.
+# One thread solves a large grid in bands of 2**23 cells. The grids here have 4096 columns.
 BAND_ROWS = 2**23 // 4096
 
 

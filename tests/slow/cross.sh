@@ -4,8 +4,8 @@
 # These flags compile fastest. At -O0, zig adds UBSan unless it is told not to.
 QUICK_FLAGS="-O0 -g0 -fno-sanitize=undefined"
 
-# make_compiler SYSTEM ARCHITECTURE: writes a script "cc" that compiles for that target. Like Apple's
-# compiler, it lets -arch choose another architecture.
+# make_compiler SYSTEM ARCHITECTURE: writes a script "cc" that compiles for that target. Like
+# Apple's compiler, it lets -arch choose another architecture.
 make_compiler() {
     needs zig
     cat >cc <<SCRIPT

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# The tests must be able to fail: each break of the kernel, and each fast path that is switched off,
-# must be noticed. Only the object that holds the mutant is compiled; the rest are the build's own.
+# Mutation tests. A mutant is the library with one deliberate fault: a broken term of the kernel, or
+# a fast path that is switched off. The unit tests must fail on each. Only the object that holds the
+# fault is compiled again; the rest are copied from the build.
+#
+# Mutants quote the source that they replace, so a change to those lines must be made here too.
 
 copy_build() {
     needs_plain_build
@@ -27,9 +30,11 @@ replace() {
     printf '%s\n' "${source/"$2"/"$3"}" >"$file"
 }
 
-# ---- The templates. They are slow to compile, so one build holds all the mutants, and MUTANT picks one ----
+# ---- The vector templates ----
 
-mutants=(none) # for each, the unit tests that must notice it
+# The templates are slow to compile, so one build holds all of their mutants. The environment
+# variable MUTANT picks one by its index in these arrays, where 0 is the unbroken code.
+mutants=(none) # for each mutant, the unit tests that must notice it
 descriptions=(none)
 
 # add_mutant TESTS FILE TEXT REPLACEMENT: in the replacement, BROKEN is true for this mutant alone
@@ -39,7 +44,7 @@ add_mutant() {
     descriptions+=("$4")
 }
 
-# Each sum, maximum and mask of the formula loses one operand, and then the other.
+# Each sum, maximum and mask in the kernel gives two mutants, which each ignore one of its operands.
 add_mutants_of_each_term() {
     local term line pattern='(LANE\((add|max)\)|vec_and)\('
     while IFS= read -r line; do
@@ -53,7 +58,7 @@ add_mutants_of_each_term() {
     done <"$ROOT/src/lib/simd/walk_template.h" >src/lib/simd/walk_template.h
 }
 
-# passes MUTANT TESTS: tries the quickest, which come first, before the rest
+# passes MUTANT TESTS: stops at the first of those unit tests that fails, so list the quickest first
 passes() {
     local word
     for word in $2; do MUTANT=$1 build/unit "$word" >out 2>&1 || return; done
@@ -77,7 +82,7 @@ END
     done
 }
 
-# All instruction sets share this source, so one stands for the rest.
+# All instruction sets share this source, so it is enough to break one of them.
 test_each_broken_template_is_noticed() {
     copy_build
     add_mutants_of_each_term
@@ -99,7 +104,8 @@ test_each_broken_template_is_noticed() {
     each_mutant_is_noticed "isa-$([ -e build/obj/isa-sse4.o ] && echo sse4 || echo neon).o"
 }
 
-# Only AVX-512 loads a row once, and packs text before it decodes it.
+# These mutants are in code that only AVX-512 has. It loads each row once and shifts it, and it
+# packs the text together before it decodes it.
 test_each_break_of_the_avx512_code_is_noticed() {
     copy_build
     local object=emulated-avx512.o by

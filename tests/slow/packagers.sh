@@ -66,7 +66,7 @@ test_link_time_optimisation() {
 
 test_i686() {
     needs i686-linux-gnu-gcc qemu-i386
-    # The cross toolchain's loader must get its own C library. With the host's, pthread_create hangs.
+    # The cross toolchain's loader needs its own C library. With the host's, pthread_create hangs.
     local libc=/usr/i686-linux-gnu
     build -s test CC=i686-linux-gnu-gcc CFLAGS=-O2 \
         RUNNER="qemu-i386 -L $libc -E LD_LIBRARY_PATH=$libc/lib" \

@@ -4,7 +4,7 @@
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels PIP_NO_CACHE_DIR=1
 unset PYTHONPATH
 
-# One test builds with the default flags. The others test only the packaging, and use these faster ones.
+# One test builds with the default flags. The others test only packaging, so they build with these.
 QUICK_FLAGS="-Og -g0"
 
 # Sets `python`, and copies what the package is built from into "source".

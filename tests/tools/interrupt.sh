@@ -13,7 +13,7 @@ make_tests() {
         for (i = 1; i <= count; i++) { name = sprintf("tests/%04d.in", i); print grid >name; close(name) } }'
 }
 
-# cut_short ROUNDS ENDING ARGUMENT...: runs the tool ROUNDS times, and signals it at a random moment.
+# cut_short ROUNDS ENDING ARGUMENT...: runs the tool ROUNDS times, and signals it at random moments.
 # Each time, its output must end with ENDING.
 cut_short() {
     printf %s "$2" >ending
