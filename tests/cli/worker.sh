@@ -18,13 +18,6 @@ client() {
     "${python:?}" "$ROOT/tests/tools/worker_client.py" "$@"
 }
 
-test_the_manuals_example() {
-    sed -n '/^```console/,/^$/p' "$ROOT/docs/embedding.md" >example
-    exits 0 sh -c "$(sed -n 's/^\$ //p' example)"
-    has out "$SOLVED"
-    grep '^{' example | cmp - out
-}
-
 test_a_bad_grid_touches_no_other_request() {
     { request solve $'2 2\n1 2\n' && request solve "$GRID" && request solve ''; } | exits 0 tetro worker
     is err

@@ -1,4 +1,4 @@
-/* Answers each request with one line of JSON. docs/embedding.md has the protocol. */
+/* Answers each request with one line of JSON. docs/worker.md has the protocol. */
 #ifndef TOOL_WORKER_REPLIES_H
 #define TOOL_WORKER_REPLIES_H
 
