@@ -1,8 +1,8 @@
-/* Draws a key to the runs, bars for each kind of work, and a plot of speed against threads.
- * The image has its own background, so that it can be read on light and dark pages. */
-#include "tool/bench/chart.h"
-
+/* Draws the chart of `tetro bench`: a key to the runs, bars for each kind of work, and a plot of
+ * speed against threads. It has its own background, so that it can be read on light and dark pages.
+ */
 #include "tool/bench/markup.h"
+#include "tool/bench/report.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -153,8 +153,7 @@ static const Row *point_at(const BenchRun *run, const Row *first, uint32_t threa
     return first ? find_row(run, &like) : NULL;
 }
 
-/* The logarithm to base 2 of a number that is at least 1. Working it out here avoids linking libm.
- */
+/* The base-2 logarithm of a number that is at least 1. Computing it here avoids linking libm. */
 static double logarithm(double value) {
     double result = 0;
     for (int place = 0; place <= 16; place++) {
@@ -216,6 +215,7 @@ static void draw_axes(const Chart *chart, const Plot *plot) {
     for (uint32_t threads = 1; threads <= plot->most_threads; threads++) {
         const bool is_power_of_two = (threads & (threads - 1)) == 0;
         const double x = plot_x(plot, threads);
+        /* The last label must not overlap this one, and "64 threads" is about that long. */
         const bool has_room = x < PLOT_LEFT + PLOT_WIDTH - 11 * CHARACTER_WIDTH;
         if (threads == plot->most_threads || (is_power_of_two && has_room)) {
             output_printf(chart->output, "<path d=\"M%.1f %dv-%d\" " GRID_LINE "/>\n", x,

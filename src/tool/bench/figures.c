@@ -1,18 +1,8 @@
 /* Finds rows in a run, and matches them with the rows of another. */
 #include "tool/bench/figures.h"
 
-#include "tetro.h"
-
 #include <stdio.h>
 #include <string.h>
-
-bool add_row(BenchRun *run, const Row *row) {
-    if (!buffer_reserve(&run->rows, (run->count + 1) * sizeof *row)) {
-        return false;
-    }
-    *row_at(run, run->count++) = *row;
-    return true;
-}
 
 static bool is_same_but_for_threads(const Row *a, const Row *b) {
     return a->rows == b->rows && a->cols == b->cols && strcmp(a->work, b->work) == 0 &&
@@ -20,8 +10,7 @@ static bool is_same_but_for_threads(const Row *a, const Row *b) {
 }
 
 const Row *find_row(const BenchRun *run, const Row *like) {
-    for (size_t i = 0; i < run->count; i++) {
-        const Row *const row = row_at(run, i);
+    for (const Row *row = run->rows; row < run->rows + run->count; row++) {
         if (row->threads == like->threads && is_same_but_for_threads(row, like)) {
             return row;
         }
@@ -31,8 +20,7 @@ const Row *find_row(const BenchRun *run, const Row *like) {
 
 const Row *find_most_threads(const BenchRun *run, const Row *like) {
     const Row *most = NULL;
-    for (size_t i = 0; i < run->count; i++) {
-        const Row *const row = row_at(run, i);
+    for (const Row *row = run->rows; row < run->rows + run->count; row++) {
         if (is_same_but_for_threads(row, like) && (!most || row->threads > most->threads)) {
             most = row;
         }
@@ -40,27 +28,25 @@ const Row *find_most_threads(const BenchRun *run, const Row *like) {
     return most;
 }
 
-/* Instruction sets rank by their vectors' width. One that only a later release knows ranks top. */
-static uint32_t rank_of(const char *name) {
+tetro_isa isa_named(const char *name) {
     tetro_isa isa = TETRO_ISA_SCALAR;
     while (tetro_isa_name(isa) && strcmp(tetro_isa_name(isa), name) != 0) {
         isa++;
     }
-    return strcmp(name, NO_ISA) == 0 ? 0 : (uint32_t)isa;
+    return strcmp(name, NO_ISA) == 0 ? TETRO_ISA_AUTO : isa;
 }
 
 const char *leading_isa(const BenchRun *run) {
-    const char *widest = NO_ISA;
-    for (size_t i = 0; i < run->count; i++) {
-        const Row *const row = row_at(run, i);
+    const char *newest = NO_ISA;
+    for (const Row *row = run->rows; row < run->rows + run->count; row++) {
         if (row->is_default) {
             return row->isa;
         }
-        if (rank_of(row->isa) > rank_of(widest)) {
-            widest = row->isa;
+        if (isa_named(row->isa) > isa_named(newest)) {
+            newest = row->isa;
         }
     }
-    return widest;
+    return newest;
 }
 
 /* Machines differ in their number of CPUs. So if the row with a run's most threads has no exact

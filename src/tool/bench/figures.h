@@ -2,12 +2,17 @@
 #ifndef TOOL_BENCH_FIGURES_H
 #define TOOL_BENCH_FIGURES_H
 
-#include "lib/core/buffer.h"
+#include "tetro.h"
+
+#include <stdbool.h>
 
 enum { WORD_CAPACITY = 32, NAME_CAPACITY = 256, FIRST_PATH_CAPACITY = 4096 };
 
 /* A solver never uses more threads than this, and a run counts no more CPUs. */
 enum { MOST_THREADS = 64 };
+
+/* A run on the largest machine has about 150 rows, so this leaves room for later releases. */
+enum { MOST_ROWS = 512 };
 
 #define BYTES_PER_SECOND "bytes/s"
 #define CELLS_PER_SECOND "cells/s"
@@ -28,6 +33,7 @@ typedef struct {
     double q1;
     double median;
     double q3;
+    const struct Work *plan; /* how to measure it; null in a saved run */
 } Row;
 
 /* All zero is a run with no rows. Whatever a saved run does not state stays empty, or 0. */
@@ -45,16 +51,12 @@ typedef struct {
     char path[FIRST_PATH_CAPACITY]; /* `path`, `files` and `bytes` describe the user's own files */
     uint64_t files;
     uint64_t bytes;
-    Buffer rows;
+    Row rows[MOST_ROWS];
     size_t count;
 } BenchRun;
 
-ALWAYS_INLINE Row *row_at(const BenchRun *run, size_t index) {
-    return (Row *)run->rows.data + index;
-}
-
-/* Returns false if memory ran out. */
-bool add_row(BenchRun *run, const Row *row);
+/* NO_ISA gives TETRO_ISA_AUTO. A name that only a later release knows gives one past the last. */
+tetro_isa isa_named(const char *name);
 
 /* The row with the same work, shape, unit, instruction set and threads as `like`, or null. */
 const Row *find_row(const BenchRun *run, const Row *like);
@@ -62,7 +64,7 @@ const Row *find_row(const BenchRun *run, const Row *like);
 /* Of the rows that differ from `like` only in their threads, the one with the most; or null. */
 const Row *find_most_threads(const BenchRun *run, const Row *like);
 
-/* The run's default instruction set. If no row is marked as the default, it is the widest. */
+/* The run's default instruction set. If no row is marked as the default, it is the newest. */
 const char *leading_isa(const BenchRun *run);
 
 /* The row of `other` to compare with a row of `run`, or null. Neither need be measured yet. */
@@ -71,6 +73,7 @@ const Row *counterpart_of(const Row *row, const BenchRun *run, const BenchRun *o
 /* Above 1 if `row` is the faster, whatever the unit. */
 double speed_ratio(const Row *row, const Row *other);
 
+/* Whether the two rows are too close to say which is the faster. */
 bool is_within_noise(const Row *row, const Row *other);
 
 #endif

@@ -1,8 +1,6 @@
 /* Asks the system for the name of its CPU, and whether that CPU is emulated. */
 #include "tool/bench/machine.h"
 
-#include "lib/core/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,109 +19,96 @@ enum { ARM = 0x41, CAVIUM = 0x43, FUJITSU = 0x46, HISILICON = 0x48, NVIDIA = 0x4
 enum { APPLE = 0x61, MICROSOFT = 0x6d, AMPERE = 0xc0 };
 
 /* Linux on ARM gives only two numbers from a core's MIDR register: its designer's, and its own. */
-typedef struct {
-    unsigned long implementer;
-    unsigned long part;
-} CoreId;
-
 static const struct {
-    CoreId id;
+    unsigned implementer;
+    unsigned part;
     const char *name;
 } arm_cores[] = {
-    {{ARM, 0xd0c}, "Neoverse N1"},        {{ARM, 0xd49}, "Neoverse N2"},
-    {{ARM, 0xd8e}, "Neoverse N3"},        {{ARM, 0xd40}, "Neoverse V1"},
-    {{ARM, 0xd4f}, "Neoverse V2"},        {{ARM, 0xd84}, "Neoverse V3"},
-    {{ARM, 0xd83}, "Neoverse V3AE"},      {{ARM, 0xd03}, "Cortex-A53"},
-    {{ARM, 0xd05}, "Cortex-A55"},         {{ARM, 0xd07}, "Cortex-A57"},
-    {{ARM, 0xd08}, "Cortex-A72"},         {{ARM, 0xd09}, "Cortex-A73"},
-    {{ARM, 0xd0a}, "Cortex-A75"},         {{ARM, 0xd0b}, "Cortex-A76"},
-    {{ARM, 0xd0d}, "Cortex-A77"},         {{ARM, 0xd41}, "Cortex-A78"},
-    {{ARM, 0xd42}, "Cortex-A78AE"},       {{ARM, 0xd46}, "Cortex-A510"},
-    {{ARM, 0xd80}, "Cortex-A520"},        {{ARM, 0xd47}, "Cortex-A710"},
-    {{ARM, 0xd4d}, "Cortex-A715"},        {{ARM, 0xd81}, "Cortex-A720"},
-    {{ARM, 0xd87}, "Cortex-A725"},        {{ARM, 0xd44}, "Cortex-X1"},
-    {{ARM, 0xd48}, "Cortex-X2"},          {{ARM, 0xd4e}, "Cortex-X3"},
-    {{ARM, 0xd82}, "Cortex-X4"},          {{ARM, 0xd85}, "Cortex-X925"},
-    {{AMPERE, 0xac3}, "AmpereOne"},       {{AMPERE, 0xac4}, "AmpereOne A"},
-    {{APPLE, 0x022}, "Apple M1"},         {{APPLE, 0x023}, "Apple M1"},
-    {{APPLE, 0x024}, "Apple M1 Pro"},     {{APPLE, 0x025}, "Apple M1 Pro"},
-    {{APPLE, 0x028}, "Apple M1 Max"},     {{APPLE, 0x029}, "Apple M1 Max"},
-    {{APPLE, 0x032}, "Apple M2"},         {{APPLE, 0x033}, "Apple M2"},
-    {{APPLE, 0x034}, "Apple M2 Pro"},     {{APPLE, 0x035}, "Apple M2 Pro"},
-    {{APPLE, 0x038}, "Apple M2 Max"},     {{APPLE, 0x039}, "Apple M2 Max"},
-    {{CAVIUM, 0x0af}, "ThunderX2"},       {{FUJITSU, 0x001}, "A64FX"},
-    {{HISILICON, 0xd01}, "TaiShan v110"}, {{MICROSOFT, 0xd49}, "Azure Cobalt 100"},
-    {{NVIDIA, 0x004}, "Carmel"},
+    {ARM, 0xd0c, "Neoverse N1"},        {ARM, 0xd49, "Neoverse N2"},
+    {ARM, 0xd8e, "Neoverse N3"},        {ARM, 0xd40, "Neoverse V1"},
+    {ARM, 0xd4f, "Neoverse V2"},        {ARM, 0xd84, "Neoverse V3"},
+    {ARM, 0xd83, "Neoverse V3AE"},      {ARM, 0xd03, "Cortex-A53"},
+    {ARM, 0xd05, "Cortex-A55"},         {ARM, 0xd07, "Cortex-A57"},
+    {ARM, 0xd08, "Cortex-A72"},         {ARM, 0xd09, "Cortex-A73"},
+    {ARM, 0xd0a, "Cortex-A75"},         {ARM, 0xd0b, "Cortex-A76"},
+    {ARM, 0xd0d, "Cortex-A77"},         {ARM, 0xd41, "Cortex-A78"},
+    {ARM, 0xd42, "Cortex-A78AE"},       {ARM, 0xd46, "Cortex-A510"},
+    {ARM, 0xd80, "Cortex-A520"},        {ARM, 0xd47, "Cortex-A710"},
+    {ARM, 0xd4d, "Cortex-A715"},        {ARM, 0xd81, "Cortex-A720"},
+    {ARM, 0xd87, "Cortex-A725"},        {ARM, 0xd44, "Cortex-X1"},
+    {ARM, 0xd48, "Cortex-X2"},          {ARM, 0xd4e, "Cortex-X3"},
+    {ARM, 0xd82, "Cortex-X4"},          {ARM, 0xd85, "Cortex-X925"},
+    {AMPERE, 0xac3, "AmpereOne"},       {AMPERE, 0xac4, "AmpereOne A"},
+    {APPLE, 0x022, "Apple M1"},         {APPLE, 0x023, "Apple M1"},
+    {APPLE, 0x024, "Apple M1 Pro"},     {APPLE, 0x025, "Apple M1 Pro"},
+    {APPLE, 0x028, "Apple M1 Max"},     {APPLE, 0x029, "Apple M1 Max"},
+    {APPLE, 0x032, "Apple M2"},         {APPLE, 0x033, "Apple M2"},
+    {APPLE, 0x034, "Apple M2 Pro"},     {APPLE, 0x035, "Apple M2 Pro"},
+    {APPLE, 0x038, "Apple M2 Max"},     {APPLE, 0x039, "Apple M2 Max"},
+    {CAVIUM, 0x0af, "ThunderX2"},       {FUJITSU, 0x001, "A64FX"},
+    {HISILICON, 0xd01, "TaiShan v110"}, {MICROSOFT, 0xd49, "Azure Cobalt 100"},
+    {NVIDIA, 0x004, "Carmel"},
 };
 
-/* Null if the core is not known. */
-static const char *core_name(CoreId id) {
+static Words core_numbers(const char *arch, unsigned long implementer, unsigned long part) {
+    return words_of("%s, implementer 0x%02lx, part 0x%03lx", arch, implementer, part);
+}
+
+Words readable_cpu_name(const char *saved) {
+    const char *const numbers = saved + strcspn(saved, ",");
     for (size_t i = 0; i < COUNT_OF(arm_cores); i++) {
-        if (arm_cores[i].id.implementer == id.implementer && arm_cores[i].id.part == id.part) {
-            return arm_cores[i].name;
+        const Words known = core_numbers("", arm_cores[i].implementer, arm_cores[i].part);
+        if (strcmp(numbers, known.text) == 0) {
+            return words_of("%s", arm_cores[i].name);
         }
     }
-    return NULL;
+    return words_of("%s", saved);
 }
 
-static CpuName cpu_name_of(const char *text) {
-    CpuName name;
-    snprintf(name.text, sizeof name.text, "%s", text);
-    return name;
-}
-
-/* A chip may have several kinds of core, and each is listed once. */
-static void add_core(CpuName *cores, CoreId id, const char *arch) {
-    char numbers[128];
-    snprintf(numbers, sizeof numbers, "%.31s, implementer 0x%02lx, part 0x%03lx", arch,
-             id.implementer, id.part);
-    const char *const name = core_name(id) ? core_name(id) : numbers;
-    for (const char *at = strstr(cores->text, name); at; at = strstr(at + 1, name)) {
-        const char *const after = at + strlen(name);
-        if (!*after || strncmp(after, " + ", 3) == 0) {
-            return;
-        }
+/* A chip may have several kinds of core, and each is listed once. The separator is part of the
+ * search, so that Cortex-A78 is not found in Cortex-A78AE. */
+static void add_core(Words *cores, const char *name) {
+    if (!strstr(words_of("%s + ", cores->text).text, words_of("%s + ", name).text)) {
+        add_to_list(cores, " + ", name);
     }
-    const size_t size = strlen(cores->text);
-    snprintf(cores->text + size, sizeof cores->text - size, "%s%s", size ? " + " : "", name);
 }
 
 /* On ARM the model is only "ARMv8 Processor", so the names of the cores are preferred to it. */
-CpuName cpu_name_from_info(FILE *info, const char *arch) {
-    CpuName model = cpu_name_of(arch);
-    CpuName cores = {""};
-    CoreId id = {0};
+Words cpu_name_from_info(FILE *info, const char *arch) {
+    Words model = words_of("%s", arch);
+    Words cores = {""};
+    unsigned long implementer = 0;
     char line[512];
     char value[128];
     while (fgets(line, sizeof line, info)) {
         if (sscanf(line, "model name : %127[^\n]", value) == 1) {
-            model = cpu_name_of(value);
+            model = words_of("%s", value);
         } else if (sscanf(line, "CPU implementer : %127s", value) == 1) {
-            id.implementer = strtoul(value, NULL, 16);
+            implementer = strtoul(value, NULL, 16);
         } else if (sscanf(line, "CPU part : %127s", value) == 1) {
-            id.part = strtoul(value, NULL, 16);
-            add_core(&cores, id, arch);
+            const Words numbers = core_numbers(arch, implementer, strtoul(value, NULL, 16));
+            add_core(&cores, readable_cpu_name(numbers.text).text);
         }
     }
     return cores.text[0] ? cores : model;
 }
 
-CpuName system_cpu_name(const char *arch) {
+Words system_cpu_name(const char *arch) {
 #if defined(__APPLE__) || defined(__FreeBSD__)
 #ifdef __APPLE__
     const char *const key = "machdep.cpu.brand_string";
 #else
     const char *const key = "hw.model";
 #endif
-    CpuName name = {""};
+    Words name = {""};
     size_t size = sizeof name.text - 1;
-    return sysctlbyname(key, name.text, &size, NULL, 0) == 0 ? name : cpu_name_of(arch);
+    return sysctlbyname(key, name.text, &size, NULL, 0) == 0 ? name : words_of("%s", arch);
 #else
     FILE *const info = fopen("/proc/cpuinfo", "r");
     if (!info) {
-        return cpu_name_of(arch);
+        return words_of("%s", arch);
     }
-    const CpuName name = cpu_name_from_info(info, arch);
+    const Words name = cpu_name_from_info(info, arch);
     fclose(info);
     return name;
 #endif
@@ -151,16 +136,4 @@ bool is_emulated(void) {
            readlink("/proc/thread-self/exe", running, sizeof running - 1) > 0 &&
            strcmp(claimed, running) != 0 && strstr(running, "qemu");
 #endif
-}
-
-CpuName readable_cpu_name(const char *saved) {
-    char implementer[8];
-    char part[8];
-    char more = 0;
-    if (sscanf(saved, "aarch64, implementer %7[0-9a-fx], part %7[0-9a-fx]%c", implementer, part,
-               &more) != 2) {
-        return cpu_name_of(saved);
-    }
-    const CoreId id = {strtoul(implementer, NULL, 16), strtoul(part, NULL, 16)};
-    return cpu_name_of(core_name(id) ? core_name(id) : saved);
 }

@@ -1,7 +1,6 @@
-/* The table of `tetro bench`, in plain text or Markdown, with a column for each run. */
+/* Prints the report of `tetro bench`, in plain text or Markdown, with a column for each run. */
 #include "tool/bench/report.h"
 
-#include "tool/bench/chart.h"
 #include "tool/bench/markup.h"
 #include "tool/bench/saved_run.h"
 
@@ -106,7 +105,7 @@ static void print_machine(const Page *page, size_t index) {
     output_text(page->output, "\n");
 }
 
-static void print_table(Output *output, const Summary *summary, bool markdown) {
+static void print_report(Output *output, const Summary *summary, bool markdown) {
     Page page = {output, summary, .markdown = markdown};
     print_headline(&page);
     print_topics(&page);
@@ -126,6 +125,6 @@ void print_runs(Output *output, int32_t format, const BenchRun *runs, size_t cou
     switch (format) {
     case FORMAT_JSONL: print_saved_runs(output, runs, count); break;
     case FORMAT_SVG: print_chart(output, &summary); break;
-    default: print_table(output, &summary, format == FORMAT_MARKDOWN); break;
+    default: print_report(output, &summary, format == FORMAT_MARKDOWN); break;
     }
 }

@@ -1,5 +1,4 @@
-/* Chooses what `tetro bench` measures, and measures it round after round.
- * Both calls say what went wrong, unless they return EXIT_OK. */
+/* Chooses what `tetro bench` measures, and measures it round after round. */
 #ifndef TOOL_BENCH_ROUNDS_H
 #define TOOL_BENCH_ROUNDS_H
 
@@ -7,10 +6,10 @@
 #include "tool/cli/options.h"
 #include "tool/io/messages.h"
 
-/* Describes this machine, and lists the rows to measure. Free the rows even if it fails. */
-ExitCode plan_run(BenchRun *run, const Options *options);
+/* Describes this machine, and lists the rows to measure. */
+void plan_run(BenchRun *run, const Options *options);
 
-/* Fills in the figures of a planned run. */
+/* Fills in the figures of a planned run. Prints a message if it fails. */
 ExitCode measure_run(BenchRun *run, const Options *options);
 
 #endif

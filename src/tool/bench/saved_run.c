@@ -2,6 +2,7 @@
 #include "tool/bench/saved_run.h"
 
 #include "tool/io/input_file.h"
+#include "tool/io/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,100 +12,76 @@
 enum { LARGEST_FILE = 1 << 20 };
 
 /* ---- One line of JSON, a value at a time ----
- * Each json_ function skips blanks first, and returns false if it cannot take what comes next. */
+ * Each take_ function moves `*at` past what it takes, and returns false if that is not there. None
+ * goes past a newline or a NUL. */
 
-static bool next_is_one_of(const Span *line, const char *bytes) {
-    return line->start < line->end && *line->start && strchr(bytes, *line->start);
-}
-
-static bool json_is_used_up(Span *line) {
-    while (next_is_one_of(line, " \t\r")) {
-        line->start++;
-    }
-    return line->start == line->end;
-}
-
-static bool take_here(Span *line, const char *token) {
-    const bool found = starts_with(*line, token);
-    line->start += found ? strlen(token) : 0;
-    return found;
+static void skip_blanks(const char **at) {
+    *at += strspn(*at, " \t\r");
 }
 
 /* Takes punctuation, or a word such as true. */
-static bool json_take(Span *line, const char *token) {
-    return !json_is_used_up(line) && take_here(line, token);
+static bool take(const char **at, const char *token) {
+    skip_blanks(at);
+    const bool found = strncmp(*at, token, strlen(token)) == 0;
+    *at += found ? strlen(token) : 0;
+    return found;
 }
 
-/* Takes up to `most` bytes that are among `bytes`, into the string `text`. Returns how many. */
-static size_t take_run(Span *line, const char *bytes, char *text, size_t most) {
-    size_t size = 0;
-    while (size < most && next_is_one_of(line, bytes)) {
-        text[size++] = (char)*line->start++;
-    }
-    text[size] = '\0';
-    return size;
-}
-
-static bool json_take_number(Span *line, double *number) {
-    char text[64];
-    if (json_is_used_up(line) || !take_run(line, "+-.0123456789eE", text, sizeof text - 1)) {
-        return false;
-    }
+static bool take_number(const char **at, double *number) {
+    skip_blanks(at);
+    const char *const start = *at;
     char *end = NULL;
-    *number = strtod(text, &end);
-    return *end == '\0';
+    *number = strtod(start, &end);
+    *at += strspn(start, "+-.0123456789eE");
+    return end > start && end == *at;
 }
 
-static bool take_code_unit(Span *line, uint32_t *unit) {
-    char digits[5];
-    if (!take_here(line, "\\u") || take_run(line, "0123456789abcdefABCDEF", digits, 4) < 4) {
-        return false;
-    }
-    *unit = (uint32_t)strtoul(digits, NULL, 16);
-    return true;
+enum { UNIT_ESCAPE_SIZE = 6, NO_UNIT = 0x10000 };
+
+/* The UTF-16 code unit of an escape such as \u00e9, or NO_UNIT if the text starts with none. */
+static uint32_t escaped_unit(const char *text) {
+    const bool valid =
+        strncmp(text, "\\u", 2) == 0 && strspn(text + 2, "0123456789abcdefABCDEF") >= 4;
+    return valid ? (uint32_t)strtoul(words_of("%.4s", text + 2).text, NULL, 16) : NO_UNIT;
 }
 
-static bool take_escape(Span *line, uint32_t *code_point) {
-    static const char *const escapes[] = {"\\\"", "\\\\", "\\/", "\\b", "\\f", "\\n", "\\r", "\\t"};
+/* NUL, and half of a surrogate pair, become U+FFFD. */
+static bool take_escape(const char **at, uint32_t *code_point) {
+    static const char letters[] = "\"\\/bfnrt";
     static const uint8_t meanings[] = "\"\\/\b\f\n\r\t";
-    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
-        if (take_here(line, escapes[i])) {
-            *code_point = meanings[i];
-            return true;
-        }
+    const char *const letter = memchr(letters, (*at)[1], sizeof letters - 1);
+    if (letter) {
+        *code_point = meanings[letter - letters];
+        *at += 2;
+        return true;
     }
-    if (!take_code_unit(line, code_point)) {
+    const uint32_t unit = escaped_unit(*at);
+    if (unit == NO_UNIT) {
         return false;
     }
-    Span rest = *line;
-    uint32_t low = 0;
-    if ((*code_point & 0xFC00) == 0xD800 && take_code_unit(&rest, &low) &&
-        (low & 0xFC00) == 0xDC00) {
-        *code_point = 0x10000 + ((*code_point & 0x3FF) << 10 | (low & 0x3FF));
-        *line = rest;
-    } else if (*code_point == 0 || (*code_point & 0xF800) == 0xD800) {
-        *code_point = 0xFFFD;
+    *at += UNIT_ESCAPE_SIZE;
+    *code_point = unit == 0 || (unit & 0xF800) == 0xD800 ? 0xFFFD : unit;
+    const uint32_t next = escaped_unit(*at);
+    if ((unit & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
+        *code_point = 0x10000 + ((unit & 0x3FF) << 10 | (next & 0x3FF));
+        *at += UNIT_ESCAPE_SIZE;
     }
     return true;
 }
 
-/* What does not fit is dropped. NUL, and half of a surrogate pair, become U+FFFD. */
-static bool json_take_string(Span *line, char *text, size_t capacity) {
-    if (!json_take(line, "\"")) {
+/* What does not fit is dropped. */
+static bool take_string(const char **at, char *text, size_t capacity) {
+    if (!take(at, "\"")) {
         return false;
     }
-    size_t size = 0;
     text[0] = '\0';
-    while (!take_here(line, "\"")) {
-        if (line->start == line->end || *line->start < ' ') {
-            return false;
-        }
-        uint8_t bytes[4] = {*line->start};
+    for (size_t size = 0; **at != '"';) {
+        uint8_t bytes[4] = {(uint8_t) * *at};
         size_t length = 1;
         uint32_t code_point = 0;
-        if (bytes[0] != '\\') {
-            line->start++;
-        } else if (take_escape(line, &code_point)) {
+        if (bytes[0] >= ' ' && bytes[0] != '\\') {
+            ++*at;
+        } else if (bytes[0] == '\\' && take_escape(at, &code_point)) {
             length = utf8_encode(code_point, bytes);
         } else {
             return false;
@@ -115,28 +92,23 @@ static bool json_take_string(Span *line, char *text, size_t capacity) {
         }
         size += length;
     }
-    return true;
-}
-
-static bool skip_scalar(Span *line) {
-    char text[1];
-    double number = 0;
-    return json_take(line, "true") || json_take(line, "false") || json_take(line, "null") ||
-           (next_is_one_of(line, "\"") ? json_take_string(line, text, sizeof text)
-                                       : json_take_number(line, &number));
+    return take(at, "\"");
 }
 
 /* No known key holds an array or an object, so this only finds where one ends. */
-static bool json_skip_value(Span *line) {
+static bool take_any_value(const char **at) {
+    char text[1];
+    double number = 0;
     size_t depth = 0;
     do {
-        if (json_take(line, "[") || json_take(line, "{")) {
+        if (take(at, "[") || take(at, "{")) {
             depth++;
-        } else if (depth > 0 && (json_take(line, "]") || json_take(line, "}"))) {
+        } else if (depth > 0 && (take(at, "]") || take(at, "}"))) {
             depth--;
-        } else if (depth > 0 && next_is_one_of(line, ",:")) {
-            line->start++;
-        } else if (!skip_scalar(line)) {
+        } else if (depth > 0 && (**at == ',' || **at == ':')) {
+            ++*at;
+        } else if (!take(at, "true") && !take(at, "false") && !take(at, "null") &&
+                   !(**at == '"' ? take_string(at, text, sizeof text) : take_number(at, &number))) {
             return false;
         }
     } while (depth > 0);
@@ -145,10 +117,10 @@ static bool json_skip_value(Span *line) {
 
 /* ---- Rows from lines ---- */
 
-typedef enum { TEXT, COUNT, SIZE, FIGURE, TRUTH } ValueKind;
+typedef enum { TEXT, COUNT, FIGURE, TRUTH } ValueKind;
 
-static const char *const kind_names[] = {"a string", "a whole number", "a whole number",
-                                         "a number above 0", "true or false"};
+static const char *const kind_names[] = {"a string", "a whole number", "a number above 0",
+                                         "true or false"};
 
 typedef struct {
     const char *name;
@@ -162,32 +134,25 @@ typedef struct {
 #define KEY(name, kind, required, field)                                                           \
     { name, &(field), sizeof(field), kind, required, false }
 
-static bool take_whole(Span *line, double greatest, uint64_t *whole) {
+static bool take_value(const char **at, const Key *key) {
+    if (key->kind == TEXT) {
+        return take_string(at, key->value, key->size);
+    }
+    if (key->kind == TRUTH) {
+        *(bool *)key->value = take(at, "true");
+        return *(bool *)key->value || take(at, "false");
+    }
+    if (key->kind == FIGURE) { /* the limits keep every ratio finite */
+        double *const figure = key->value;
+        return take_number(at, figure) && *figure >= 1e-30 && *figure <= 1e30;
+    }
     double number = 0;
-    if (!json_take_number(line, &number) || number < 0 || number > greatest) {
+    if (!take_number(at, &number) || number < 0 || number > (key->size == 4 ? UINT32_MAX : 1e19)) {
         return false;
     }
-    *whole = (uint64_t)number;
-    return (double)*whole == number;
-}
-
-static bool take_value(Span *line, const Key *key) {
-    uint64_t whole = 0;
-    double *const figure = key->value;
-    switch (key->kind) {
-    case TEXT: return json_take_string(line, key->value, key->size);
-    case SIZE: return take_whole(line, 1e19, key->value);
-    case COUNT: {
-        const bool taken = take_whole(line, UINT32_MAX, &whole);
-        *(uint32_t *)key->value = (uint32_t)whole;
-        return taken;
-    }
-    /* The limits keep every ratio finite. */
-    case FIGURE: return json_take_number(line, figure) && *figure >= 1e-30 && *figure <= 1e30;
-    default:
-        *(bool *)key->value = json_take(line, "true");
-        return *(bool *)key->value || json_take(line, "false");
-    }
+    const uint64_t whole = (uint64_t)number;
+    memcpy(key->value, &whole, key->size); /* the machine is little-endian */
+    return (double)whole == number;
 }
 
 static bool refuse_syntax(Fault *fault) {
@@ -195,40 +160,41 @@ static bool refuse_syntax(Fault *fault) {
 }
 
 /* Keys that are not known are skipped, since later releases may add some. */
-static bool take_member(Span *line, Key *keys, size_t count, Fault *fault) {
+static bool take_member(const char **at, Key *keys, size_t count, Fault *fault) {
     char name[WORD_CAPACITY];
-    if (!json_take_string(line, name, sizeof name) || !json_take(line, ":")) {
+    if (!take_string(at, name, sizeof name) || !take(at, ":")) {
         return refuse_syntax(fault);
     }
     for (Key *key = keys; key < keys + count; key++) {
         if (strcmp(key->name, name) == 0) {
             key->seen = true;
-            return take_value(line, key) ||
+            return take_value(at, key) ||
                    fault_at(fault, 0, 0, "\"%s\" must be %s", key->name, kind_names[key->kind]);
         }
     }
-    return json_skip_value(line) || refuse_syntax(fault);
+    return take_any_value(at) || refuse_syntax(fault);
 }
 
-static bool take_object(Span *line, Key *keys, size_t count, Fault *fault) {
-    if (!json_take(line, "{")) {
+/* The object must fill the line, which ends at `end`. */
+static bool take_object(const char **at, const char *end, Key *keys, size_t count, Fault *fault) {
+    if (!take(at, "{")) {
         return refuse_syntax(fault);
     }
-    if (!json_take(line, "}")) {
-        do {
-            if (!take_member(line, keys, count, fault)) {
-                return false;
-            }
-        } while (json_take(line, ","));
-        if (!json_take(line, "}")) {
+    for (bool is_first = true; !take(at, "}"); is_first = false) {
+        if (!is_first && !take(at, ",")) {
             return refuse_syntax(fault);
         }
+        if (!take_member(at, keys, count, fault)) {
+            return false;
+        }
     }
-    return json_is_used_up(line) || refuse_syntax(fault);
+    skip_blanks(at);
+    return *at == end || refuse_syntax(fault);
 }
 
 /* `*compared` is set once any line has shown that the file was written with --compare. */
-static bool take_row(Span *line, BenchRun *run, bool *compared, Fault *fault) {
+static bool take_row(const char **at, const char *end, BenchRun *run, bool *compared,
+                     Fault *fault) {
     Row row = {0};
     bool within_noise = false;
     Key keys[] = {
@@ -252,10 +218,10 @@ static bool take_row(Span *line, BenchRun *run, bool *compared, Fault *fault) {
         KEY("cpus", COUNT, false, run->cpus),
         KEY("runs", COUNT, false, run->rounds),
         KEY("path", TEXT, false, run->path),
-        KEY("files", SIZE, false, run->files),
-        KEY("bytes", SIZE, false, run->bytes),
+        KEY("files", COUNT, false, run->files),
+        KEY("bytes", COUNT, false, run->bytes),
     };
-    if (!take_object(line, keys, COUNT_OF(keys), fault)) {
+    if (!take_object(at, end, keys, COUNT_OF(keys), fault)) {
         return false;
     }
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -271,34 +237,38 @@ static bool take_row(Span *line, BenchRun *run, bool *compared, Fault *fault) {
         return (*compared && earlier->median == row.median) ||
                fault_at(fault, 0, 0, "this row repeats an earlier one's work, isa and threads");
     }
-    return add_row(run, &row) || fault_of(fault, TETRO_NO_MEMORY);
+    if (run->count == MOST_ROWS) {
+        return fault_at(fault, 0, 0, "the run has over %d rows", MOST_ROWS);
+    }
+    run->rows[run->count++] = row;
+    return true;
 }
 
-bool parse_saved_run(Span text, BenchRun *run, Fault *fault) {
+bool parse_saved_run(const char *text, size_t size, BenchRun *run, Fault *fault) {
     const char *const byte_order_mark = "\xEF\xBB\xBF";
-    json_take(&text, byte_order_mark);
+    const char *const text_end = text + size;
+    take(&text, byte_order_mark);
     bool compared = false;
-    for (uint64_t number = 1; text.start < text.end; number++) {
-        const uint8_t *const line_end = memchr(text.start, '\n', span_size(text));
-        Span line = {text.start, line_end ? line_end : text.end};
-        if (!json_is_used_up(&line) && !take_row(&line, run, &compared, fault)) {
+    for (uint64_t number = 1; text < text_end; number++) {
+        const char *const newline = memchr(text, '\n', (size_t)(text_end - text));
+        const char *const end = newline ? newline : text_end;
+        const char *at = text;
+        skip_blanks(&at);
+        if (at < end && !take_row(&at, end, run, &compared, fault)) {
             fault->line = number;
-            fault->column = (uint64_t)(line.start - text.start) + 1;
+            fault->column = (uint64_t)(at - text) + 1;
             return false;
         }
-        text.start = line_end ? line_end + 1 : text.end;
+        text = end + 1;
     }
     return run->count > 0 || fault_at(fault, 0, 0, "the file has no rows");
 }
 
-static bool read_whole(InputFile *file, Buffer *text) {
-    if (!buffer_reserve(text, LARGEST_FILE + 1)) {
-        return fault_of(&file->failure.fault, TETRO_NO_MEMORY);
-    }
+/* `text` has room for LARGEST_FILE + 1 bytes. */
+static bool read_whole(InputFile *file, char *text) {
     while (file->bytes_read <= LARGEST_FILE) {
         const size_t size = (size_t)file->bytes_read;
-        const ptrdiff_t more =
-            input_read(file, (uint8_t *)text->data + size, LARGEST_FILE + 1 - size, 1);
+        const ptrdiff_t more = input_read(file, text + size, LARGEST_FILE + 1 - size, 1);
         if (more <= 0) {
             return more == 0;
         }
@@ -307,12 +277,14 @@ static bool read_whole(InputFile *file, Buffer *text) {
 }
 
 Failure read_saved_run(const char *path, BenchRun *run) {
+    char *const text = calloc(LARGEST_FILE + 1, 1);
+    if (!text) {
+        return failure_of_no_memory(path);
+    }
     run->saved_in = path;
     InputFile file;
-    Buffer text = {0};
-    if (input_open(&file, path, ANY_FILE, NULL) && read_whole(&file, &text)) {
-        const uint8_t *const start = text.data;
-        parse_saved_run((Span){start, start + file.bytes_read}, run, &file.failure.fault);
+    if (input_open(&file, path, ANY_FILE, NULL) && read_whole(&file, text)) {
+        parse_saved_run(text, (size_t)file.bytes_read, run, &file.failure.fault);
     }
     Failure failure = file.failure;
     failure.path = path;
@@ -320,7 +292,7 @@ Failure read_saved_run(const char *path, BenchRun *run) {
         fault_append(&failure.fault, "; expected one run of tetro bench --format jsonl");
     }
     input_close(&file);
-    buffer_free(&text);
+    free(text);
     return failure;
 }
 
@@ -384,8 +356,7 @@ static void print_comparison_keys(Output *output, const Row *row, const Row *mat
 
 void print_saved_runs(Output *output, const BenchRun *runs, size_t count) {
     for (const BenchRun *other = count > 1 ? runs + 1 : runs; other < runs + count; other++) {
-        for (size_t i = 0; i < runs->count; i++) {
-            const Row *const row = row_at(runs, i);
+        for (const Row *row = runs->rows; row < runs->rows + runs->count; row++) {
             const Row *const match = count > 1 ? counterpart_of(row, runs, other) : NULL;
             print_row_keys(output, runs, row);
             if (match) {

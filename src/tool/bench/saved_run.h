@@ -5,8 +5,8 @@
 #include "tool/bench/figures.h"
 #include "tool/io/output.h"
 
-/* Reads what any release wrote. Free the rows even if it fails. */
-bool parse_saved_run(Span text, BenchRun *run, Fault *fault);
+/* Reads what any release wrote. A NUL must follow the `size` bytes. */
+bool parse_saved_run(const char *text, size_t size, BenchRun *run, Fault *fault);
 
 /* The same, from a file. */
 Failure read_saved_run(const char *path, BenchRun *run);

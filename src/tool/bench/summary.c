@@ -5,25 +5,8 @@
 #include "tool/bench/machine.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 
 /* ---- Words ---- */
-
-Words words_of(const char *format, ...) {
-    Words words;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words.text, sizeof words.text, format, arguments);
-    va_end(arguments);
-    return words;
-}
-
-/* Adds to a list, with `joint` between its items. An empty item is left out. */
-static void append(Words *list, const char *joint, const char *item) {
-    if (*item) {
-        *list = words_of("%s%s%s", list->text, list->text[0] ? joint : "", item);
-    }
-}
 
 Words median_in_words(const Row *row) {
     if (strcmp(row->unit, SECONDS_PER_GRID) == 0) {
@@ -49,18 +32,17 @@ Words result_in_words(const Summary *summary, const Topic *topic, size_t run) {
     if (!row) {
         return words_of("not measured");
     }
-    Words result = median_in_words(row);
+    const Words median = median_in_words(row);
     if (summary->run_count == 1) {
-        append(&result, " ", words_of("(±%.0f%%)", 50 * (row->q3 - row->q1) / row->median).text);
-    } else if (row != topic->fastest) {
-        append(&result, " ", words_of("(%s)", ratio_in_words(row, topic->fastest).text).text);
+        return words_of("%s (±%.0f%%)", median.text, 50 * (row->q3 - row->q1) / row->median);
     }
-    return result;
+    const Words ratio = ratio_in_words(row, topic->fastest);
+    return row == topic->fastest ? median : words_of("%s (%s)", median.text, ratio.text);
 }
 
 static Words cpu_in_words(const BenchRun *run) {
-    Words words = words_of("%s", readable_cpu_name(run->cpu).text);
-    append(&words, ", ", strstr(words.text, run->arch) ? "" : run->arch);
+    Words words = readable_cpu_name(run->cpu);
+    add_to_list(&words, ", ", strstr(words.text, run->arch) ? "" : run->arch);
     return words;
 }
 
@@ -69,10 +51,10 @@ Words machine_in_words(const Summary *summary, size_t run) {
     const char *const or_more = shown->cpus == MOST_THREADS ? " or more" : "";
     const Words cpus = words_of("%" PRIu32 "%s CPU%s", shown->cpus, or_more, plural(shown->cpus));
     Words words = cpu_in_words(shown);
-    append(&words, ", ", shown->cpus > 0 ? cpus.text : "");
-    append(&words, ", ", summary->isas[run]);
-    append(&words, ", tetro ", shown->version);
-    append(&words, ", ", shown->compiler);
+    add_to_list(&words, ", ", shown->cpus > 0 ? cpus.text : "");
+    add_to_list(&words, ", ", summary->isas[run]);
+    add_to_list(&words, ", tetro ", shown->version);
+    add_to_list(&words, ", ", shown->compiler);
     return words;
 }
 
@@ -95,7 +77,7 @@ static const char *file_name_of(const BenchRun *run) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-/* Runs that share a name are told apart by their versions, else their files, else their places. */
+/* Runs that share a name are told apart by their versions, else their files, else their numbers. */
 static Words distinct_name(const BenchRun *runs, size_t count, size_t run) {
     const Words name = name_of(&runs[run]);
     bool same_name = false;
@@ -109,13 +91,13 @@ static Words distinct_name(const BenchRun *runs, size_t count, size_t run) {
             same_file |= strcmp(file_name_of(&runs[run]), file_name_of(&runs[other])) == 0;
         }
     }
-    const Words place = words_of("run %zu", run + 1);
-    const char *const file_or_place = same_file ? place.text : file_name_of(&runs[run]);
+    const Words number = words_of("run %zu", run + 1);
+    const char *const file_or_number = same_file ? number.text : file_name_of(&runs[run]);
     Words remarks = {""};
     if (same_name) {
-        append(&remarks, "", same_version ? file_or_place : runs[run].version);
+        add_to_list(&remarks, "", same_version ? file_or_number : runs[run].version);
     }
-    append(&remarks, ", ", runs[run].emulated ? "emulated" : "");
+    add_to_list(&remarks, ", ", runs[run].emulated ? "emulated" : "");
     return remarks.text[0] ? words_of("%s (%s)", name.text, remarks.text) : name;
 }
 
@@ -166,7 +148,7 @@ static Topic threads_topic(const Summary *summary, const char *work, Row wanted,
     bool differ = false;
     for (size_t run = 0; run < summary->run_count; run++) {
         const Row *const row = topic.rows[run];
-        append(&counts, " / ", row ? words_of("%" PRIu32, row->threads).text : "-");
+        add_to_list(&counts, " / ", row ? words_of("%" PRIu32, row->threads).text : "-");
         differ |= row && row->threads != topic.fastest->threads;
     }
     const uint32_t shared = topic.fastest ? topic.fastest->threads : 0;
@@ -175,44 +157,35 @@ static Topic threads_topic(const Summary *summary, const char *work, Row wanted,
     return topic;
 }
 
+static void add_work(Summary *summary, const char *title, Row wanted, size_t least_rows) {
+    add_topic(summary, find_topic(summary, title, wanted), least_rows);
+}
+
 static void choose_topics(Summary *summary, const char *work, Row headline) {
-    const struct {
-        const char *title;
-        Row wanted;
-    } main_work[] =
-        {
-            {"Tiny grids", WANTED("both", 4, BYTES_PER_SECOND, "")},
-            {"Large arrays, no parsing", WANTED("kernel", 500, CELLS_PER_SECOND, "")},
-            {"One call on a tiny array", WANTED("call", 4, SECONDS_PER_GRID, "")},
-        },
-      details[] = {
-          {"Large grids, signed cells", WANTED("signed", 500, BYTES_PER_SECOND, "")},
-          {"Large grids, 32-bit cells", WANTED("long", 500, BYTES_PER_SECOND, "")},
-          {"Grids of 4×4 to 10×10", WANTED("mixed", 0, BYTES_PER_SECOND, "")},
-      };
     summary->headline = threads_topic(summary, work, headline, 1);
     summary->reading = find_topic(summary, "Only reading, no solving",
                                   WANTED("memory", 500, BYTES_PER_SECOND, NO_ISA));
     add_topic(summary, summary->headline, 1);
     add_topic(summary, threads_topic(summary, work, headline, ALL_THREADS), 1);
-    for (size_t i = 0; i < COUNT_OF(main_work); i++) {
-        add_topic(summary, find_topic(summary, main_work[i].title, main_work[i].wanted), 1);
-    }
+    add_work(summary, "Tiny grids", WANTED("both", 4, BYTES_PER_SECOND, ""), 1);
+    add_work(summary, "Large arrays, no parsing", WANTED("kernel", 500, CELLS_PER_SECOND, ""), 1);
+    add_work(summary, "One call on a tiny array", WANTED("call", 4, SECONDS_PER_GRID, ""), 1);
     add_topic(summary, summary->reading, 1);
     summary->main_count = summary->topic_count;
 
     /* In a comparison, a detail is worth its line only if two runs have it. */
-    const size_t least_rows = MIN(summary->run_count, 2);
-    for (size_t i = 0; i < COUNT_OF(details); i++) {
-        add_topic(summary, find_topic(summary, details[i].title, details[i].wanted), least_rows);
-    }
+    const size_t least = MIN(summary->run_count, 2);
+    add_work(summary, "Large grids, signed cells", WANTED("signed", 500, BYTES_PER_SECOND, ""),
+             least);
+    add_work(summary, "Large grids, 32-bit cells", WANTED("long", 500, BYTES_PER_SECOND, ""),
+             least);
+    add_work(summary, "Grids of 4×4 to 10×10", WANTED("mixed", 0, BYTES_PER_SECOND, ""), least);
     for (uint32_t threads = 2; threads <= MOST_THREADS; threads *= 2) {
-        add_topic(summary, threads_topic(summary, work, headline, threads), least_rows);
+        add_topic(summary, threads_topic(summary, work, headline, threads), least);
     }
     for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
         snprintf(headline.isa, sizeof headline.isa, "%s", tetro_isa_name(isa));
-        const Words title = words_of("%s, with %s", work, headline.isa);
-        add_topic(summary, find_topic(summary, title.text, headline), least_rows);
+        add_work(summary, words_of("%s, with %s", work, headline.isa).text, headline, least);
     }
 }
 
@@ -220,8 +193,7 @@ static void choose_topics(Summary *summary, const char *work, Row headline) {
  * a run made with `--isa avx2` stands beside the others' AVX2 rows, if they have any. */
 static const char *shown_isa(const BenchRun *first, const BenchRun *other) {
     const char *const leading = leading_isa(first);
-    for (size_t i = 0; i < first->count; i++) {
-        const Row *const row = row_at(first, i);
+    for (const Row *row = first->rows; row < first->rows + first->count; row++) {
         const Row *const match = counterpart_of(row, first, other);
         if (match && strcmp(row->isa, leading) == 0) {
             return match->isa;
@@ -239,7 +211,7 @@ void summarise_runs(Summary *summary, const BenchRun *runs, size_t count) {
         summary->isas[i] = shown_isa(&runs[0], &runs[i]);
         summary->any_emulated |= runs[i].emulated;
     }
-    summary->of_files = strcmp(row_at(&runs[0], 0)->work, "files") == 0;
+    summary->of_files = strcmp(runs[0].rows[0].work, "files") == 0;
     if (summary->of_files) {
         choose_topics(summary, "Your files", WANTED("files", 0, BYTES_PER_SECOND, ""));
     } else {

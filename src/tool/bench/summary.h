@@ -1,10 +1,11 @@
-/* What the table and the chart both show of one to six runs: a name for each run, and the
+/* What the report and the chart both show of one to six runs: a name for each run, and the
  * measurements that people ask about. Any string here may hold a user's text, unescaped. */
 #ifndef TOOL_BENCH_SUMMARY_H
 #define TOOL_BENCH_SUMMARY_H
 
 #include "tool/bench/figures.h"
 #include "tool/cli/options.h"
+#include "tool/io/words.h"
 
 enum { MOST_RUNS = 1 + MOST_COMPARED, MOST_TOPICS = 24 };
 
@@ -13,10 +14,6 @@ enum { MOST_RUNS = 1 + MOST_COMPARED, MOST_TOPICS = 24 };
 #define READING_NOTE "Only reading is the C library's memchr, run over the large grids' text."
 #define RATIOS_NOTE "Each ratio is against the fastest run of the same work."
 #define SPREAD_NOTE "± is half the interquartile range."
-
-typedef struct {
-    char text[512];
-} Words;
 
 /* One kind of work, with each run's row for it. A run that did not measure it has a null row. */
 typedef struct {
@@ -41,8 +38,6 @@ typedef struct {
 } Summary;
 
 void summarise_runs(Summary *summary, const BenchRun *runs, size_t count);
-
-PRINTF_LIKE(1) Words words_of(const char *format, ...);
 
 /* As in "3.54 GB/s". */
 Words median_in_words(const Row *row);

@@ -5,7 +5,7 @@
 #include "lib/core/thread.h"
 #include "lib/input/lines/lines.h"
 #include "tool/bench/figures.h"
-#include "tool/gen/generator.h"
+#include "tool/gen/board.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -16,22 +16,19 @@
 /* ---- The grids ---- */
 
 typedef struct {
-    uint32_t side; /* 0 if sides vary */
     size_t count;
+    char *text;
+    size_t text_size;
+    int64_t text_total;    /* the sum of all the numbers in the text */
     int16_t *cells;        /* those of all the grids, one grid after another */
     tetro_grid *grids;     /* `cells`, `grids` and `results` are null without `as_arrays` */
     int64_t *sums;         /* by the reference engine */
     tetro_result *results; /* room for what a trial finds */
     int64_t *found;        /* the same, for calls that give only sums */
-    char *text;
-    size_t text_size;
-    size_t *text_starts; /* of each grid, and then the end */
 } Workload;
 
 typedef struct {
-    uint32_t least_side;
-    uint32_t greatest_side;
-    Bounds cells;
+    Limits limits;
     size_t count;
     size_t distinct; /* later grids repeat these, since the reference engine is slow */
     bool as_arrays;
@@ -40,93 +37,84 @@ typedef struct {
 /* The large grids together are too big for most caches, as a real batch is. Saved runs are compared
  * with later ones, so these designs must not change. No cell has more digits than the greatest. */
 static const Design designs[WORKLOAD_COUNT] = {
-    [LARGE_GRIDS] = {500, 500, {1, 1000}, 64, 7, true},
-    [TINY_GRIDS] = {4, 4, {1, 1000}, 150000, 50000, true},
-    [SIGNED_GRIDS] = {500, 500, {-1000, 1000}, 12, 3, false},
-    [LONG_GRIDS] = {500, 500, {INT32_MIN, INT32_MAX}, 6, 3, false},
-    [MIXED_GRIDS] = {4, 10, {1, 1000}, 50000, 25000, false},
+    [LARGE_GRIDS] = {{{500, 500}, {1, 1000}}, 64, 7, true},
+    [TINY_GRIDS] = {{{4, 4}, {1, 1000}}, 150000, 50000, true},
+    [SIGNED_GRIDS] = {{{500, 500}, {-1000, 1000}}, 12, 3, false},
+    [LONG_GRIDS] = {{{500, 500}, {INT32_MIN, INT32_MAX}}, 6, 3, false},
+    [MIXED_GRIDS] = {{{4, 10}, {1, 1000}}, 50000, 25000, false},
 };
 
 uint32_t workload_side(WorkloadId id) {
-    return designs[id].least_side == designs[id].greatest_side ? designs[id].least_side : 0;
+    const Bounds sides = designs[id].limits.sides;
+    return sides.least == sides.greatest ? (uint32_t)sides.least : 0;
 }
 
-static uint32_t pick_side(const Design *design, Random *random) {
-    const uint32_t choices = design->greatest_side - design->least_side + 1;
-    return design->least_side + (uint32_t)random_below(random, choices);
-}
-
-/* Adds the grid at `index` to the workload. Returns it as 32-bit cells, which it puts in `cells`.
- */
-static tetro_grid make_grid(Workload *workload, size_t index, const Design *design, Random *random,
-                            int32_t *cells) {
-    const uint32_t rows = pick_side(design, random);
-    const uint32_t cols = pick_side(design, random);
-    const Recipe recipe = {FAMILY_UNIFORM, rows, cols, design->cells};
-    Generator generator = generator_start(&recipe, random, 0);
-    char *text = workload->text + workload->text_size;
-    text = format_row(text, (const int32_t[]){(int32_t)rows, (int32_t)cols}, 2);
-    for (size_t row = 0; row < rows; row++) {
-        generator_next_row(&generator, cells + row * cols);
-        text = format_row(text, cells + row * cols, cols);
+static void add_line(Workload *workload, const int32_t *numbers, size_t count) {
+    const char *const end = format_row(workload->text + workload->text_size, numbers, count);
+    workload->text_size = (size_t)(end - workload->text);
+    for (size_t i = 0; i < count; i++) {
+        workload->text_total += numbers[i];
     }
-    workload->text_size = workload->text_starts[index + 1] = (size_t)(text - workload->text);
+}
+
+static void add_grid(Workload *workload, size_t index, const Board *board) {
+    add_line(workload, (const int32_t[]){(int32_t)board->rows, (int32_t)board->cols}, 2);
+    for (size_t row = 0; row < board->rows; row++) {
+        add_line(workload, board->cells + row * board->cols, board->cols);
+    }
     if (workload->cells && workload->grids) {
-        const size_t area = (size_t)rows * cols;
-        int16_t *const array = workload->cells + index * area;
-        for (size_t i = 0; i < area; i++) {
-            array[i] = (int16_t)cells[i];
+        int16_t *const array = workload->cells + index * board_size(board);
+        for (size_t i = 0; i < board_size(board); i++) {
+            array[i] = (int16_t)board->cells[i];
         }
-        workload->grids[index] = tetro_dense_grid(array, TETRO_INT16, rows, cols);
+        workload->grids[index] = tetro_dense_grid(array, TETRO_INT16, board->rows, board->cols);
     }
-    return tetro_dense_grid(cells, TETRO_INT32, rows, cols);
 }
 
 static bool allocate(Workload *workload, const Design *design, size_t area) {
     const size_t count = workload->count;
     const size_t numbers = count * (area + 2); /* two are each grid's header */
     const size_t longest_number =
-        (size_t)snprintf(NULL, 0, "-%" PRId32 " ", design->cells.greatest);
+        (size_t)snprintf(NULL, 0, "-%" PRId32 " ", design->limits.cells.greatest);
     workload->sums = calloc(count, sizeof(int64_t));
     workload->found = calloc(count, sizeof(int64_t));
     workload->text = malloc(numbers * longest_number + INTEGER_TEXT_MAX);
-    workload->text_starts = calloc(count + 1, sizeof(size_t));
     if (design->as_arrays) {
         workload->cells = malloc(count * area * sizeof(int16_t));
         workload->grids = malloc(count * sizeof(tetro_grid));
-        workload->results = malloc(count * sizeof(tetro_result));
+        workload->results = calloc(count, sizeof(tetro_result));
     }
-    return workload->sums && workload->found && workload->text && workload->text_starts &&
+    return workload->sums && workload->found && workload->text &&
            (!design->as_arrays || (workload->cells && workload->grids && workload->results));
 }
 
-/* Free the workload even if this fails. */
-static tetro_status workload_make(Workload *workload, WorkloadId id, double share) {
-    const Design *const design = &designs[id];
-    const size_t area = (size_t)design->greatest_side * design->greatest_side;
-    *workload =
-        (Workload){workload_side(id), .count = (size_t)MAX((double)design->count * share, 1)};
-    int32_t *const cells = malloc(area * sizeof(int32_t));
+/* Returns false if memory ran out. Free the workload either way. */
+static bool workload_make(Workload *workload, const Design *design, double share) {
+    const Bounds sides = design->limits.sides;
+    const size_t area = (size_t)sides.greatest * (size_t)sides.greatest;
+    workload->count = (size_t)MAX((double)design->count * share, 1);
+    Board board = {.cells = malloc(area * sizeof(int32_t))};
     const tetro_options options = {.engine = TETRO_ENGINE_TRANSFORM};
     tetro_solver *reference = NULL;
-    tetro_status status = cells && allocate(workload, design, area)
-                              ? tetro_solver_new(&options, &reference)
-                              : TETRO_NO_MEMORY;
+    bool made = board.cells && allocate(workload, design, area) &&
+                tetro_solver_new(&options, &reference) == TETRO_OK;
     Random random = {0};
-    for (size_t index = 0; status == TETRO_OK && index < workload->count; index++) {
+    for (size_t index = 0; made && index < workload->count; index++) {
         if (index % design->distinct == 0) {
-            random = (Random){design->greatest_side};
+            random = (Random){(uint64_t)sides.greatest};
         }
-        const tetro_grid grid = make_grid(workload, index, design, &random, cells);
+        board.rows = (uint32_t)random_between(&random, sides.least, sides.greatest);
+        board.cols = (uint32_t)random_between(&random, sides.least, sides.greatest);
+        board_generate(&board, FAMILY_UNIFORM, design->limits.cells, &random, 0);
+        add_grid(workload, index, &board);
+        const tetro_grid grid = board_view(&board);
         tetro_result result = {.sum = workload->sums[index % design->distinct]};
-        if (index < design->distinct) {
-            status = tetro_solve_grid(reference, &grid, &result);
-        }
+        made = index >= design->distinct || tetro_solve_grid(reference, &grid, &result) == TETRO_OK;
         workload->sums[index] = result.sum;
     }
     tetro_solver_free(reference);
-    free(cells);
-    return status;
+    free(board.cells);
+    return made;
 }
 
 static void workload_free(Workload *workload) {
@@ -136,7 +124,6 @@ static void workload_free(Workload *workload) {
     free(workload->results);
     free(workload->found);
     free(workload->text);
-    free(workload->text_starts);
 }
 
 /* ---- Reading and scanning, for which the library has no call ---- */
@@ -144,101 +131,79 @@ static void workload_free(Workload *workload) {
 /* As much text as the library scans at a time. */
 enum { CHUNK_BYTES = 256 << 10 };
 
-/* One pass over a workload's text. Threads take a few grids at a time until none is left. */
+/* One pass over a workload's text. Each thread takes a chunk at a time until none is left. */
 typedef struct {
     const Workload *workload;
     const Routines *scanner; /* null to only read */
     bool checking;
-    _Atomic size_t next_grid;
-    _Atomic bool wrong;
-    _Atomic bool out_of_memory;
-} Sweep;
+    _Atomic size_t next_offset;
+    _Atomic int64_t total; /* of the numbers that were scanned, while checking */
+    _Atomic tetro_status status;
+} TextPass;
 
 typedef struct {
     pthread_t thread;
-    Sweep *sweep;
+    TextPass *pass;
     Lines lines;          /* kept from trial to trial, so that allocating it is not timed */
     uint8_t padding[128]; /* so that two threads never share a cache line */
-} Sweeper;
+} PassThread;
 
-/* `*number` is the index of the next number in the whole text, counting the grids' headers. */
-static bool scanned_rightly(const Workload *workload, const Lines *lines, size_t *number) {
-    const size_t area = (size_t)workload->side * workload->side;
-    size_t cell = 0;
-    for (size_t index = 0; index < lines->count; index++) {
-        for (const size_t end = cell + line_records(lines)[index].shape; cell < end;
-             cell++, ++*number) {
-            const size_t grid = *number / (area + 2);
-            const size_t within = *number % (area + 2);
-            const int32_t expected =
-                within < 2 ? (int32_t)workload->side : workload->cells[grid * area + within - 2];
-            if (cell_at(lines, cell) != expected) {
-                return false;
-            }
+static int64_t total_of(const Lines *lines) {
+    int64_t total = 0;
+    for (size_t index = 0, cell = 0; index < lines->count; index++) {
+        for (const size_t end = cell + line_records(lines)[index].shape; cell < end; cell++) {
+            total += cell_at(lines, cell);
         }
     }
-    return true;
+    return total;
 }
 
-static void scan_grids(Sweep *sweep, Lines *lines, size_t first_grid, Span text) {
-    const Workload *const workload = sweep->workload;
-    const size_t numbers_per_grid = (size_t)workload->side * workload->side + 2;
-    const size_t first_number = first_grid * numbers_per_grid;
-    size_t number = first_number;
-    while (text.start < text.end) {
-        const uint8_t *const cut = text.start + MIN(span_size(text) - 1, CHUNK_BYTES);
-        const uint8_t *const line_end = memchr(cut, '\n', (size_t)(text.end - cut));
-        const size_t size = (size_t)(line_end + 1 - text.start);
-        if (!scan_text(lines, sweep->scanner, (RowForm){0}, text.start, size)) {
-            sweep->out_of_memory = true;
-        } else if (sweep->checking && !scanned_rightly(workload, lines, &number)) {
-            sweep->wrong = true;
-        }
-        text.start += size;
-    }
-    if (sweep->checking && (number == first_number || number % numbers_per_grid != 0)) {
-        sweep->wrong = true;
-    }
+/* Chunks hold whole lines. This returns the end of the line that has the byte at `offset`. */
+static const char *chunk_boundary(const Workload *workload, size_t offset) {
+    const size_t at = MIN(offset, workload->text_size - 1);
+    const char *const newline = memchr(workload->text + at, '\n', workload->text_size - at);
+    return offset == 0 ? workload->text : newline + 1;
 }
 
-static void *sweep_grids(void *argument) {
-    Sweeper *const sweeper = argument;
-    Sweep *const sweep = sweeper->sweep;
-    const Workload *const workload = sweep->workload;
-    const uint8_t *const text = (const uint8_t *)workload->text;
-    const size_t grids_at_a_time = 1 + CHUNK_BYTES / (workload->text_size / workload->count);
+static void *take_chunks(void *argument) {
+    PassThread *const self = argument;
+    TextPass *const pass = self->pass;
     for (;;) {
-        const size_t first = atomic_fetch_add(&sweep->next_grid, grids_at_a_time);
-        if (first >= workload->count) {
+        const size_t offset = atomic_fetch_add(&pass->next_offset, CHUNK_BYTES);
+        const char *const start = chunk_boundary(pass->workload, offset);
+        const size_t size = (size_t)(chunk_boundary(pass->workload, offset + CHUNK_BYTES) - start);
+        if (size == 0) {
             return NULL;
         }
-        const size_t end = MIN(first + grids_at_a_time, workload->count);
-        const Span grids = {text + workload->text_starts[first], text + workload->text_starts[end]};
-        if (sweep->scanner) {
-            scan_grids(sweep, &sweeper->lines, first, grids);
-        } else if (memchr(grids.start, 'x', span_size(grids))) {
+        if (!pass->scanner) {
             /* The text has no 'x', so memchr reads all of it, about as fast as anything can. */
-            sweep->wrong = true;
+            if (memchr(start, 'x', size)) {
+                pass->status = TETRO_BAD_DATA;
+            }
+        } else if (!scan_text(&self->lines, pass->scanner, (RowForm){0}, (const uint8_t *)start,
+                              size)) {
+            pass->status = TETRO_NO_MEMORY;
+        } else if (pass->checking) {
+            pass->total += total_of(&self->lines);
         }
     }
 }
 
-static Trial run_sweep(Sweep *sweep, Sweeper *sweepers, uint32_t threads) {
-    const double start = seconds_now();
+static tetro_status run_text_pass(TextPass *pass, PassThread *threads, uint32_t thread_count) {
     uint32_t started = 1;
-    for (; started < threads; started++) {
-        sweepers[started].sweep = sweep;
-        if (!thread_start(&sweepers[started].thread, sweep_grids, &sweepers[started])) {
+    for (; started < thread_count; started++) {
+        threads[started].pass = pass;
+        if (!thread_start(&threads[started].thread, take_chunks, &threads[started])) {
             break;
         }
     }
-    sweepers[0].sweep = sweep;
-    sweep_grids(&sweepers[0]);
+    threads[0].pass = pass;
+    take_chunks(&threads[0]);
     for (uint32_t i = 1; i < started; i++) {
-        pthread_join(sweepers[i].thread, NULL);
+        pthread_join(threads[i].thread, NULL);
     }
-    return (Trial){sweep->out_of_memory ? TETRO_NO_MEMORY : TETRO_OK, !sweep->wrong,
-                   (double)sweep->workload->text_size / (seconds_now() - start)};
+    const bool is_wrong = pass->checking && pass->total != pass->workload->text_total;
+    return pass->status == TETRO_OK && is_wrong ? TETRO_BAD_DATA : pass->status;
 }
 
 /* ---- The library's own calls ---- */
@@ -260,7 +225,7 @@ static tetro_status solve(Method method, tetro_solver *solver, const Workload *w
                                   (void *)workload);
     }
     if (method == SOLVE_STACK) {
-        const int64_t stride = workload->grids[0].row_stride * workload->side;
+        const int64_t stride = workload->grids->row_stride * (int64_t)workload->grids->rows;
         return tetro_solve_stack(solver, workload->grids, workload->count, stride, workload->found);
     }
     tetro_status status = TETRO_OK;
@@ -270,58 +235,29 @@ static tetro_status solve(Method method, tetro_solver *solver, const Workload *w
     return status;
 }
 
-const char *unit_of(Method method) {
-    switch (method) {
-    case SOLVE_EACH: return SECONDS_PER_GRID;
-    case SOLVE_GRIDS:
-    case SOLVE_STACK: return CELLS_PER_SECOND;
-    default: return BYTES_PER_SECOND;
-    }
-}
-
-static double figure_of(Method method, const Workload *workload, double seconds) {
-    const double grids = (double)workload->count;
-    switch (method) {
-    case SOLVE_EACH: return seconds / grids;
-    case SOLVE_GRIDS:
-    case SOLVE_STACK: return grids * workload->side * workload->side / seconds;
-    default: return (double)workload->text_size / seconds;
-    }
-}
-
-static Trial run_call(Method method, tetro_solver *solver, const Workload *workload) {
+/* Also erases what was found, so that the next trial cannot pass by finding nothing. */
+static bool found_right_sums(Method method, const Workload *workload) {
     const bool gives_results = method == SOLVE_GRIDS || method == SOLVE_EACH;
-    if (gives_results) {
-        memset(workload->results, 0, workload->count * sizeof(tetro_result));
-    } else {
-        memset(workload->found, 0, workload->count * sizeof(int64_t));
-    }
-    const double start = seconds_now();
-    const tetro_status status = solve(method, solver, workload);
-    Trial trial = {status, true, figure_of(method, workload, seconds_now() - start)};
+    bool right = true;
     for (size_t i = 0; i < workload->count; i++) {
-        const int64_t sum = gives_results ? workload->results[i].sum : workload->found[i];
-        trial.right &= sum == workload->sums[i];
+        int64_t *const sum = gives_results ? &workload->results[i].sum : &workload->found[i];
+        right &= *sum == workload->sums[i];
+        *sum = INT64_MIN;
     }
-    return trial;
+    return right;
 }
 
 /* ---- All of them ---- */
 
 struct Workloads {
     Workload by_id[WORKLOAD_COUNT];
-    uint32_t threads;
-    Sweeper sweepers[];
+    PassThread threads[MOST_THREADS];
 };
 
-Workloads *workloads_new(uint32_t threads, double share) {
-    Workloads *const workloads = calloc(1, sizeof(Workloads) + threads * sizeof(Sweeper));
-    if (!workloads) {
-        return NULL;
-    }
-    workloads->threads = threads;
-    for (WorkloadId id = LARGE_GRIDS; id < WORKLOAD_COUNT; id++) {
-        if (workload_make(&workloads->by_id[id], id, share) != TETRO_OK) {
+Workloads *workloads_new(double share) {
+    Workloads *const workloads = calloc(1, sizeof(Workloads));
+    for (size_t i = 0; workloads && i < WORKLOAD_COUNT; i++) {
+        if (!workload_make(&workloads->by_id[i], &designs[i], share)) {
             workloads_free(workloads);
             return NULL;
         }
@@ -330,27 +266,37 @@ Workloads *workloads_new(uint32_t threads, double share) {
 }
 
 void workloads_free(Workloads *workloads) {
-    if (!workloads) {
-        return;
-    }
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+    for (size_t i = 0; workloads && i < WORKLOAD_COUNT; i++) {
         workload_free(&workloads->by_id[i]);
     }
-    for (uint32_t i = 0; i < workloads->threads; i++) {
-        lines_free(&workloads->sweepers[i].lines);
+    for (size_t i = 0; workloads && i < MOST_THREADS; i++) {
+        lines_free(&workloads->threads[i].lines);
     }
     free(workloads);
 }
 
-Trial run_trial(Workloads *workloads, WorkloadId id, Method method, tetro_solver *solver,
-                bool warming_up) {
-    const Workload *const workload = &workloads->by_id[id];
-    if (method != READ_TEXT && method != SCAN_TEXT) {
-        return run_call(method, solver, workload);
+static double figure_of(const Work *work, const Workload *workload, double seconds) {
+    const double grids = (double)workload->count;
+    const double side = workload_side(work->workload);
+    if (strcmp(work->unit, SECONDS_PER_GRID) == 0) {
+        return seconds / grids;
     }
-    Sweep sweep = {.workload = workload,
-                   .scanner = method == SCAN_TEXT ? routines_for(tetro_solver_isa(solver)) : NULL,
-                   .checking = warming_up};
-    const uint32_t threads = tetro_solver_threads(solver);
-    return run_sweep(&sweep, workloads->sweepers, MIN(threads, workloads->threads));
+    const bool counts_cells = strcmp(work->unit, CELLS_PER_SECOND) == 0;
+    return (counts_cells ? grids * side * side : (double)workload->text_size) / seconds;
+}
+
+tetro_status run_trial(Workloads *workloads, const Work *work, tetro_solver *solver,
+                       bool warming_up, double *figure) {
+    const Workload *const workload = &workloads->by_id[work->workload];
+    const bool scans = work->method == SCAN_TEXT;
+    const bool solves = !scans && work->method != READ_TEXT;
+    const uint32_t thread_count = tetro_solver_threads(solver);
+    TextPass pass = {workload, scans ? routines_for(tetro_solver_isa(solver)) : NULL,
+                     .checking = scans && warming_up};
+    const double start = seconds_now();
+    const tetro_status status = solves ? solve(work->method, solver, workload)
+                                       : run_text_pass(&pass, workloads->threads, thread_count);
+    *figure = figure_of(work, workload, seconds_now() - start);
+    const bool is_wrong = status == TETRO_OK && solves && !found_right_sums(work->method, workload);
+    return is_wrong ? TETRO_BAD_DATA : status;
 }

@@ -24,28 +24,27 @@ typedef enum {
     SOLVE_STACK  /* tetro_solve_stack */
 } Method;
 
+typedef struct Work {
+    const char *name;
+    const char *unit;
+    Method method;
+    WorkloadId workload;
+} Work;
+
 /* The grids of every workload: as text and as arrays, with answers from a reference engine. */
 typedef struct Workloads Workloads;
 
-/* `threads` is the most that any trial will use. `share`, at most 1, scales the number of grids.
- * Returns null if memory ran out. */
-Workloads *workloads_new(uint32_t threads, double share);
+/* `share`, at most 1, scales the number of grids. Returns null if memory ran out. */
+Workloads *workloads_new(double share);
 void workloads_free(Workloads *workloads);
 
 /* The side of each of its square grids, or 0 if sides vary. */
 uint32_t workload_side(WorkloadId id);
 
-typedef struct {
-    tetro_status status;
-    bool right;
-    double figure; /* in the method's unit */
-} Trial;
-
-const char *unit_of(Method method);
-
-/* The scanner's cells can be checked only during the scan, which slows it. So they are checked
- * only while `warming_up`, and the figure of such a trial must not be used. */
-Trial run_trial(Workloads *workloads, WorkloadId id, Method method, tetro_solver *solver,
-                bool warming_up);
+/* Does the work once, and gives its figure in the work's unit. Returns TETRO_BAD_DATA if a result
+ * is wrong. Checking the scanner's cells slows the scan, so that is done only while `warming_up`.
+ */
+tetro_status run_trial(Workloads *workloads, const Work *work, tetro_solver *solver,
+                       bool warming_up, double *figure);
 
 #endif

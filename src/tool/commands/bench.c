@@ -8,7 +8,7 @@
 #include "tool/io/identity.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 /* The file of each run. That of run 0 is null if this machine is to be measured. */
@@ -68,7 +68,7 @@ static ExitCode read_run(const char *path, BenchRun *runs, size_t run) {
         return complain(&failure);
     }
     for (size_t i = 0; i < runs[0].count; i++) {
-        if (counterpart_of(row_at(&runs[0], i), &runs[0], &runs[run])) {
+        if (counterpart_of(&runs[0].rows[i], &runs[0], &runs[run])) {
             return EXIT_OK;
         }
     }
@@ -97,21 +97,24 @@ static ExitCode measure_and_print(const Options *options, BenchRun *runs, size_t
 }
 
 int bench_command(const Options *options) {
-    static BenchRun runs[1 + MOST_COMPARED];
     const size_t count = 1 + options->compare.count;
+    BenchRun *const runs = calloc(count, sizeof *runs);
+    if (!runs) {
+        return complain_of_status(TETRO_NO_MEMORY);
+    }
     ExitCode exit_code = refuse_misuse(options);
-    for (size_t run = 0; run < count && exit_code == EXIT_OK; run++) {
-        const char *const path = file_of_run(options, run);
-        exit_code = path ? read_run(path, runs, run) : plan_run(&runs[run], options);
+    if (!options->from) {
+        plan_run(&runs[0], options);
+    }
+    for (size_t run = options->from ? 0 : 1; run < count && exit_code == EXIT_OK; run++) {
+        exit_code = read_run(file_of_run(options, run), runs, run);
+    }
+    if (options->label) {
+        snprintf(runs[0].label, sizeof runs[0].label, "%s", options->label);
     }
     if (exit_code == EXIT_OK) {
-        if (options->label) {
-            snprintf(runs[0].label, sizeof runs[0].label, "%s", options->label);
-        }
         exit_code = measure_and_print(options, runs, count);
     }
-    for (size_t run = 0; run < count; run++) {
-        buffer_free(&runs[run].rows);
-    }
+    free(runs);
     return exit_code;
 }

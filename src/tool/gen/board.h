@@ -35,6 +35,10 @@ ALWAYS_INLINE size_t board_size(const Board *board) {
     return (size_t)board->rows * board->cols;
 }
 
+ALWAYS_INLINE tetro_grid board_view(const Board *board) {
+    return tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
+}
+
 ALWAYS_INLINE int64_t range_span(Bounds range) {
     return (int64_t)range.greatest - range.least;
 }
