@@ -122,8 +122,10 @@ test_many_and_deep_files_with_few_descriptors() {
 
 test_deep_folder_on_a_small_stack() {
     needs_plain_build
-    local deep
-    deep=t$(printf '/d%.0s' {1..480})
+    local deep=t here
+    here=$(pwd -P)
+    # On macOS a full path must be shorter than 1024 bytes.
+    while [ $((${#here} + ${#deep})) -lt 1000 ]; do deep+=/d; done
     mkdir -p "$deep"
     sample 1 | tee "$deep/in1" "$deep/in2" >"$deep/a.in"
     echo 5 | tee "$deep/out1" "$deep/a.ans" >"$deep/a.out"

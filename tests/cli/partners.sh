@@ -137,6 +137,28 @@ test_wrong_answer_of_a_compressed_test_is_found() {
     done
 }
 
+test_compressed_partner_does_not_hide_its_test() {
+    needs gzip
+    sample 1 | put t/input2.txt
+    echo 18 | put t/output2.txt
+    gzip t/*2.txt
+    lists t t/input2.txt.gz
+    sample 1 >t/a.in
+    echo 19 >t/a.ans
+    exits 1 tetro verify t
+    is out "t/a.in: ok" "t/input2.txt.gz: missing"
+    has err "there is no file t/output2.txt"
+}
+
+test_in_file_does_not_take_the_answers_of_another() {
+    sample 1 | put t/edge-{in,out}.in
+    echo 19 >t/edge-out.out
+    exits 1 tetro verify t
+    is out "t/edge-in.in: missing" "t/edge-out.in: ok"
+    exits 0 tetro verify --update t
+    is t/edge-in.ans 19
+}
+
 test_plain_file_counts_and_not_its_compressed_copy() {
     sample 1 | put t/{a.in{,.gz,.xz},in/1{,.zst}} u/b.txt{,.bz2}
     echo 19 | put t/out/1
@@ -292,18 +314,28 @@ test_update_keeps_the_partner_of_a_bad_input() {
 }
 
 test_output_never_replaces_a_partner() {
-    sample 1 | put t/in/{1,2}
-    echo 19 | put t/out/1
+    sample 1 | put t/in/{1,2,a.in}
+    echo 19 | put t/out/{1,a.out}
     ln -s t/out/1 link
     for command in solve validate verify "verify --update"; do
-        for report in t/out/../out/1 link t/out/2; do
+        for report in t/out/../out/1 link t/out/{2,a.out}; do
             # shellcheck disable=SC2086
             exits 2 tetro $command t -o $report
             has err "would replace an answer file"
         done
     done
     is t/out/1 19
+    is t/out/a.out 19
     [ ! -e t/out/2 ]
+}
+
+test_only_solve_may_replace_the_answers_of_an_in_file() {
+    sample 1 | put t/a.in
+    echo 5 >t/a.out
+    exits 2 tetro validate t -o t/a.out
+    is t/a.out 5
+    exits 0 tetro solve t -o t/a.out
+    is t/a.out 19
 }
 
 # refuses_update DIRECTORY MESSAGE

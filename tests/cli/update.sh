@@ -142,6 +142,12 @@ test_answer_file_of_an_in_file_is_not_given_to_another() {
     exits 2 tetro verify --update a.txt
     is a.ans 19
 
+    mkdir links
+    ln -s ../a.txt links/1.in
+    ln -s ../a.ans links/1.ans
+    exits 1 tetro verify --update links
+    is a.ans 19
+
     mkdir t
     sample 1 >t/b.in
     sample 2 >t/b.inp

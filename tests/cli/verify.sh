@@ -51,6 +51,7 @@ mismatch "5"
 mismatch Case #1: 5
 mismatch # by hand\n#1 5
 mismatch \xff\xfe5\0
+error #checked\n5
 error 19.5
 error Case 1: IMPOSSIBLE
 END

@@ -16,7 +16,8 @@ static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity
 }
 
 static Failure validate(Job *job) {
-    /* The validator releases no pages as it goes, so only what is test-sized is mapped. */
+    /* Mapping saves a copy, but the validator keeps every page that it has read in memory. So a
+     * file that is larger than any usual test is streamed. */
     enum { LARGEST_MAPPING = 16 << 20 };
     InputFile *const file = &job->file;
     if (has_failed(&file->failure)) {
@@ -89,7 +90,10 @@ static void validate_file(Job *job) {
 }
 
 int validate_command(const Options *options) {
-    return options->protocol == PROTOCOL_PLAIN
-               ? run_files(options, &(Task){validate_file, .passed = "ok"})
-               : validate_for_judge(options);
+    /* It reads no answers, but its report must not replace them either. Checking costs a system
+     * call for each test, and comes too late for a file that the shell has already emptied. */
+    const Task task = {validate_file, .answers = options->output ? READS_ANSWERS : IGNORES_ANSWERS,
+                       .passed = "ok"};
+    return options->protocol == PROTOCOL_PLAIN ? run_files(options, &task)
+                                               : validate_for_judge(options);
 }

@@ -1,13 +1,10 @@
-/* verify compares each input's answers with those in a file, and verify --update writes that file.
- */
+/* verify compares each input's results with its answer file. With --update, it writes that file. */
 #include "tool/commands/commands.h"
-#include "tool/folders/answer_file.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 #include "tool/verify/comparer.h"
 #include "tool/verify/updater.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int verify_event(void *context, const tetro_event *event) {
@@ -18,32 +15,16 @@ static int verify_event(void *context, const tetro_event *event) {
 }
 
 static void verify_file(Job *job) {
-    SmallFileRoom *const room = malloc(sizeof *room);
-    if (!room) {
-        job->file.failure = failure_of_no_memory(job->file.path);
-    }
-    if (has_failed(&job->file.failure)) {
-        print_file_record(job, "error", &job->file.failure);
-        free(room);
+    Comparer *const comparer = comparer_new(job, job->entry->named ? ANY_FILE : NO_FIFO);
+    if (!comparer) {
         return;
     }
-    char path[PATH_CAPACITY];
-    InputFile answer_file;
-    Comparer comparer = comparer_for(job);
-    const Expected expected = job->entry->named ? ANY_FILE : NO_FIFO;
-    if (open_answer_file(job->entry, NO_PLACE, expected, path, &answer_file)) {
-        compare_with_file(&comparer, &answer_file, input_contents(&answer_file, room, 0));
+    if (!has_failed(&comparer->failure)) {
+        const Failure solving = input_solve(&job->file, job->solver, verify_event, comparer);
+        finish_comparing(comparer, &solving);
     }
-    if (!has_failed(&comparer.failure)) {
-        const Failure solving = input_solve(&job->file, job->solver, verify_event, &comparer);
-        finish_comparing(&comparer, &solving);
-    }
-    print_file_record(job, comparer.status, &comparer.failure);
-    tetro_answers_free(comparer.answers);
-    if (comparer.file) {
-        input_close(comparer.file);
-    }
-    free(room);
+    print_file_record(job, comparer->status, &comparer->failure);
+    comparer_free(comparer);
 }
 
 int verify_command(const Options *options) {
@@ -55,7 +36,7 @@ int verify_command(const Options *options) {
             return usage_error(options, "--update has no file name to go by for standard input");
         }
     }
-    /* One bad grid fails its file, so neither task lets the solver go on. */
+    /* One bad grid fails its whole file, so neither task asks the solver to keep going. */
     static const Task verifying = {.work = verify_file, .answers = READS_ANSWERS, .passed = "ok"};
     static const Task updating = {.work = update_file,
                                   .answers = WRITES_ANSWERS,

@@ -1,3 +1,4 @@
+/* Classifies a file by its first few kilobytes. */
 #include "tool/folders/file_start.h"
 
 #include "lib/core/signature.h"
@@ -21,9 +22,8 @@ static bool starts_with_label(const char *text) {
     return is_digit((uint8_t)text[*text == '#']);
 }
 
-/* A # with no blank after it, as in #include or #!/bin/sh, does not start a comment. */
 static const char *skip_comments(const char *text) {
-    while (text[0] == '#' && strspn(text + 1, BLANKS) > 0) {
+    while (text[0] == '#' && !starts_with_label(text)) {
         text += strcspn(text, "\r\n");
         text += strspn(text, BLANKS);
     }
@@ -42,6 +42,7 @@ static void make_string(char *bytes, size_t size, bool utf16) {
 }
 
 FileStart start_of_file(int fd) {
+    /* One page costs little more to read than one line, and holds any usual comment. */
     enum { SAMPLE_BYTES = 4096 };
     char bytes[SAMPLE_BYTES + 1];
     const ssize_t size = pread(fd, bytes, SAMPLE_BYTES, 0);
@@ -55,9 +56,6 @@ FileStart start_of_file(int fd) {
     }
     make_string(bytes, (size_t)size, signature && signature->kind != FILE_ZIP);
     const char *const text = bytes + strspn(bytes, BLANKS);
-    if (*text == '\0') {
-        return START_BLANK;
-    }
     if (starts_with_number(text)) {
         return START_NUMBER;
     }
@@ -66,7 +64,7 @@ FileStart start_of_file(int fd) {
     }
     /* If the comments fill the whole sample, answers may still follow them. */
     const char *const rest = skip_comments(text);
-    const bool may_follow = *rest == '\0' && size == SAMPLE_BYTES;
-    return may_follow || starts_with_number(rest) || starts_with_label(rest) ? START_COMMENTED
-                                                                             : START_OTHER;
+    const bool may_be_answers = *text == '\0' || (*rest == '\0' && size == SAMPLE_BYTES) ||
+                                starts_with_number(rest) || starts_with_label(rest);
+    return may_be_answers ? START_PREAMBLE : START_OTHER;
 }

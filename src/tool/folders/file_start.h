@@ -4,15 +4,14 @@
 
 typedef enum {
     START_UNREADABLE,
-    START_BLANK,     /* the file is empty, or holds only blanks */
-    START_NUMBER,    /* after any byte-order mark and blanks */
-    START_LABEL,     /* "#1", "Case #1" or "Case 1" */
-    START_COMMENTED, /* comment lines, and then a number or a label */
-    START_BINARY,    /* compressed data, or a .npy array */
+    START_NUMBER,   /* after any byte-order mark and blanks */
+    START_LABEL,    /* "#1", "Case #1" or "Case 1" */
+    START_PREAMBLE, /* only blanks, if anything; or comment lines before a number or a label */
+    START_BINARY,   /* compressed data, or a .npy array */
     START_OTHER,
 } FileStart;
 
-/* For a regular file. It leaves the descriptor's position alone. */
+/* Takes a regular file, or -1 for one that could not be opened. It leaves the position alone. */
 FileStart start_of_file(int fd);
 
 #endif

@@ -1,6 +1,8 @@
+/* Expands the paths on the command line into a list of inputs. */
 #include "tool/folders/inputs.h"
 
 #include "lib/core/text.h"
+#include "tool/folders/answer_file.h"
 #include "tool/folders/folder_rules.h"
 
 #include <inttypes.h>
@@ -8,10 +10,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool look_up(const char *path, struct stat *status) {
-    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
-}
 
 static bool add_entry(PathList *list, Entry entry) {
     if (!buffer_reserve(&list->entries, (list->count + 1) * sizeof entry)) {
@@ -21,27 +19,14 @@ static bool add_entry(PathList *list, Entry entry) {
     return true;
 }
 
-static bool is_input(const ListedFile *file) {
-    return file->places != NO_PLACE;
-}
-
 static bool add_directory(PathList *list, const char *path) {
     Listing *const listing = &list->listings[list->listing_count++];
-    if (!listing_walk(listing, path)) {
+    if (!listing_walk(listing, path) || !mark_inputs(listing)) {
         return false;
     }
-    ListedFile *const last = listing->count > 0 ? files_of(listing)[listing->count - 1] : NULL;
-    const uint32_t root_length = (uint32_t)strlen(path);
-    if (last && last->error == TOO_MANY_PATHS) {
-        last->places = SIBLINGS; /* The listing is incomplete, so this error is its only entry. */
-    } else if (!mark_inputs(listing, root_length)) {
-        return false;
-    }
-    const size_t count = listing_sort(listing, is_input);
+    const size_t count = listing_select(listing, is_input);
     for (size_t i = 0; i < count; i++) {
-        const ListedFile *const file = files_of(listing)[i];
-        if (!add_entry(list, (Entry){file->path, listing, root_length, file->error,
-                                     .places = file->places})) {
+        if (!add_entry(list, *listing->selection[i])) {
             return false;
         }
     }
@@ -58,7 +43,8 @@ static bool add_argument(PathList *list, const char *path) {
         return add_directory(list, path);
     }
     const bool streams = exists && !S_ISREG(status.st_mode);
-    return add_entry(list, (Entry){path, .places = SIBLINGS, .named = true, .streams = streams});
+    return add_entry(list,
+                     (Entry){path, .candidates = SIBLINGS, .named = true, .streams = streams});
 }
 
 bool list_paths(char *const *paths, size_t count, PathList *list) {
@@ -104,7 +90,8 @@ uint64_t total_size(const PathList *list) {
     uint64_t total = 0;
     for (size_t i = 0; i < list->count; i++) {
         struct stat status;
-        if (look_up(entry_at(list, i)->path, &status)) {
+        const char *const path = entry_at(list, i)->path;
+        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0) {
             if (!S_ISREG(status.st_mode)) {
                 return 0;
             }
@@ -116,18 +103,17 @@ uint64_t total_size(const PathList *list) {
 
 Description describe_other_files(const PathList *list) {
     uint64_t count = 0;
-    const char *first = NULL;
+    const Entry *first = NULL;
     for (size_t i = 0; i < list->listing_count; i++) {
-        const Listing *const listing = &list->listings[i];
-        const bool seeks_first = count == 0;
-        for (size_t k = 0; k < listing->count; k++) {
-            const ListedFile *const file = files_of(listing)[k];
-            if (is_input(file) || file->is_answer_file) {
+        for (size_t k = 0; k < list->listings[i].count; k++) {
+            const Entry *const file = listed_at(&list->listings[i], k);
+            if (!is_other_file(file)) {
                 continue;
             }
             count++;
-            if (seeks_first && (!first || strcmp(file->path, first) < 0)) {
-                first = file->path;
+            if (!first ||
+                (first->listing == file->listing && strcmp(file->path, first->path) < 0)) {
+                first = file;
             }
         }
     }
@@ -136,7 +122,7 @@ Description describe_other_files(const PathList *list) {
         snprintf(description.text, sizeof description.text,
                  "; %" PRIu64 " other file%s not checked%s %.*s", count, plural(count),
                  count == 1 ? ":" : ", starting with", (int)sizeof description.text - 100,
-                 describe_path(first).text);
+                 describe_path(first->path).text);
     }
     return description;
 }

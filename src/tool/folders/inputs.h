@@ -5,34 +5,10 @@
 #include "tool/folders/listing.h"
 #include "tool/io/messages.h"
 
-/* Where an input's answer file may be, in order of preference. Each is a bit, so that an input can
- * have a set of them. */
-typedef enum {
-    NO_PLACE = 0,
-    NAME_ANS = 1,
-    NAME_OUT = 2,
-    NAME_SOL = 4,
-    WORD_PARTNER = 8,    /* as in/1.txt has out/1.txt */
-    SUFFIX_PARTNER = 16, /* as 01 has 01.a */
-} Place;
-
-enum { SIBLINGS = NAME_ANS | NAME_OUT | NAME_SOL, PARTNERS = WORD_PARTNER | SUFFIX_PARTNER };
-
-typedef struct {
-    const char *path;
-    const Listing *listing; /* of the directory in which it was found; or null */
-    uint32_t root_length;   /* of that directory's path, with which this one starts */
-    int error;              /* as in ListedFile */
-    uint32_t places;        /* where its answer file may be */
-    bool named;             /* on the command line, and not found in a directory */
-    bool
-        streams; /* standard input, a FIFO or a device, which is opened only after earlier inputs */
-} Entry;
-
 typedef struct {
     Buffer entries;
     size_t count;
-    Listing *listings; /* one for each argument; empty unless that is a directory */
+    Listing *listings; /* one for each argument that is a directory */
     size_t listing_count;
 } PathList;
 

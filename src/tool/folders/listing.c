@@ -1,225 +1,192 @@
+/* Walks a tree of directories, and indexes the files that it finds by their paths. */
 #include "tool/folders/listing.h"
 
+#include "tool/io/identity.h"
 #include "tool/io/system.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- The hash table ---- */
+/* ---- Finding files ---- */
 
-/* Takes eight bytes at a time. The last eight may overlap those before them. */
-static size_t hash_of(const char *path) {
-    const uint64_t multiplier = 0x9E3779B97F4A7C15;
-    const size_t length = strlen(path);
-    uint64_t hash = length;
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t word = 0;
-        if (length >= 8) {
-            memcpy(&word, path + MIN(at, length - 8), 8);
-        } else {
-            memcpy(&word, path, length);
-        }
-        hash = (hash ^ word) * multiplier;
-        hash ^= hash >> 32;
-    }
-    return (size_t)(hash * multiplier >> 32);
+static size_t first_slot_of(const Listing *listing, const char *path) {
+    return (size_t)hash_text(0, path + listing->root_length) & (listing->slot_count - 1);
 }
 
-/* Adds a file to the list, but not to the table. Returns null if memory ran out. */
-static ListedFile *append(Listing *listing, const char *front, const char *middle,
-                          const char *back) {
-    const size_t size = sizeof(ListedFile) + strlen(front) + strlen(middle) + strlen(back) + 1;
-    const bool has_room = buffer_reserve(&listing->files, (listing->count + 1) * sizeof(void *));
-    ListedFile *const file = has_room ? malloc(size) : NULL;
-    if (file) {
-        memset(file, 0, sizeof *file);
-        stpcpy(stpcpy(stpcpy(file->path, front), middle), back);
-        files_of(listing)[listing->count++] = file;
+Entry *listing_find(const Listing *listing, const char *path) {
+    size_t slot = first_slot_of(listing, path);
+    while (listing->slots[slot] && strcmp(listing->slots[slot]->path, path) != 0) {
+        slot = (slot + 1) & (listing->slot_count - 1);
     }
-    return file;
+    return listing->slots[slot];
 }
 
-static void put_in_table(Listing *listing, ListedFile *file) {
-    size_t index = hash_of(file->path) & (listing->slot_count - 1);
-    while (listing->slots[index]) {
-        index = (index + 1) & (listing->slot_count - 1);
-    }
-    listing->slots[index] = file;
-}
-
-/* At least half of the slots stay empty, so that a search soon ends. */
-static bool build_table(Listing *listing) {
-    listing->slot_count = 64;
+/* The buffers move as they grow, so nothing points into them until the walk has ended. */
+static bool index_entries(Listing *listing) {
+    /* At least half of the slots stay empty, so that a search soon ends. */
+    listing->slot_count = 1;
     while (listing->slot_count < 2 * listing->count) {
         listing->slot_count *= 2;
     }
-    free(listing->slots);
-    listing->slots = calloc(listing->slot_count, sizeof(void *));
-    for (size_t i = 0; listing->slots && i < listing->count; i++) {
-        put_in_table(listing, files_of(listing)[i]);
-    }
-    return listing->slots != NULL;
-}
-
-ListedFile *listing_find(const Listing *listing, const char *path) {
+    listing->slots = calloc(listing->slot_count + listing->count, sizeof(Entry *));
     if (!listing->slots) {
-        return NULL;
+        return false;
     }
-    size_t index = hash_of(path) & (listing->slot_count - 1);
-    while (listing->slots[index] && strcmp(listing->slots[index]->path, path) != 0) {
-        index = (index + 1) & (listing->slot_count - 1);
+    listing->selection = listing->slots + listing->slot_count;
+    const char *path = listing->paths.data;
+    for (size_t i = 0; i < listing->count; i++, path += strlen(path) + 1) {
+        size_t slot = first_slot_of(listing, path);
+        while (listing->slots[slot]) {
+            slot = (slot + 1) & (listing->slot_count - 1);
+        }
+        listing->slots[slot] = listed_at(listing, i);
+        listing->slots[slot]->path = path;
     }
-    return listing->slots[index];
-}
-
-ListedFile *listing_add(Listing *listing, const char *path) {
-    ListedFile *file = listing_find(listing, path);
-    if (file) {
-        return file;
-    }
-    file = append(listing, path, "", "");
-    if (file && 2 * listing->count <= listing->slot_count) {
-        put_in_table(listing, file);
-        return file;
-    }
-    return file && build_table(listing) ? file : NULL;
+    return true;
 }
 
 static int compare_paths(const void *a, const void *b) {
-    return strcmp((*(ListedFile *const *)a)->path, (*(ListedFile *const *)b)->path);
+    return strcmp((*(Entry *const *)a)->path, (*(Entry *const *)b)->path);
 }
 
-size_t listing_sort(Listing *listing, bool (*wanted)(const ListedFile *file)) {
-    ListedFile **const files = files_of(listing);
+size_t listing_select(Listing *listing, bool (*wanted)(const Entry *file)) {
     size_t count = 0;
     for (size_t i = 0; i < listing->count; i++) {
-        ListedFile *const file = files[i];
-        if (wanted(file)) {
-            files[i] = files[count];
-            files[count++] = file;
+        if (wanted(listed_at(listing, i))) {
+            listing->selection[count++] = listed_at(listing, i);
         }
     }
-    if (count > 0) {
-        qsort(files, count, sizeof(ListedFile *), compare_paths);
-    }
+    qsort(listing->selection, count, sizeof(Entry *), compare_paths);
     return count;
 }
 
 void listing_free(Listing *listing) {
-    for (size_t i = 0; i < listing->count; i++) {
-        free(files_of(listing)[i]);
-    }
     free(listing->slots);
-    buffer_free(&listing->files);
-    *listing = (Listing){0};
+    buffer_free(&listing->paths);
+    buffer_free(&listing->entries);
 }
 
-/* ---- The walk. Each function returns false if the walk must stop. ---- */
+/* ---- The walk. Each function returns false if memory ran out. ---- */
 
-/* A path that may be a directory or a link. These wait in a queue, so a deep tree takes neither
- * stack nor descriptors. */
+/* A path that may be a directory or a link. Nodes wait in a queue, so that a deep tree needs
+ * neither a deep stack nor many descriptors. */
 typedef struct Node {
     struct Node *next;
     const struct Node *parent;
-    const ListedFile *directory; /* in Walk.directories, once it is known to be one */
+    FileId directory; /* all zero until it is known to be one */
+    uint32_t paths;   /* how many lead to the directory; only its first node counts them */
     char path[];
 } Node;
 
 typedef struct {
     Listing *listing;
-    Listing directories; /* those seen so far, with their device and inode in place of a path */
     Node **queue_end;
-    bool too_many_paths;
+    void *directories; /* a tsearch tree that holds the first node of each */
 } Walk;
 
-static bool enqueue(Walk *walk, const Node *parent, const char *slash, const char *name) {
-    const char *const front = parent ? parent->path : "";
-    Node *const node = calloc(1, sizeof *node + strlen(front) + strlen(slash) + strlen(name) + 1);
+static int compare_directories(const void *a, const void *b) {
+    return compare_file_ids(((const Node *)a)->directory, ((const Node *)b)->directory);
+}
+
+static size_t size_of_joined(const char *directory, const char *name) {
+    return strlen(directory) + strlen(name) + 2;
+}
+
+/* An empty name stands for the directory itself. Returns the end of the joined path. */
+static char *join(char *path, const char *directory, const char *name) {
+    char *const end = stpcpy(path, directory);
+    *end = '/';
+    return stpcpy(end + (name[0] && end[-1] != '/'), name);
+}
+
+static bool add_entry(Listing *listing, const char *directory, const char *name, int error) {
+    if (!buffer_reserve(&listing->entries, (listing->count + 1) * sizeof(Entry)) ||
+        !buffer_reserve(&listing->paths, listing->paths_size + size_of_joined(directory, name))) {
+        return false;
+    }
+    char *const paths = listing->paths.data;
+    listing->paths_size = (size_t)(join(paths + listing->paths_size, directory, name) - paths) + 1;
+    *listed_at(listing, listing->count++) =
+        (Entry){NULL, listing, listing->root_length, .error = error};
+    return true;
+}
+
+static bool enqueue(Walk *walk, const Node *parent, const char *directory, const char *name) {
+    Node *const node = calloc(1, sizeof *node + size_of_joined(directory, name));
     if (node) {
         node->parent = parent;
-        stpcpy(stpcpy(stpcpy(node->path, front), slash), name);
+        join(node->path, directory, name);
         *walk->queue_end = node;
         walk->queue_end = &node->next;
     }
     return node != NULL;
 }
 
-static bool add_file(Listing *listing, const char *path, int error) {
-    ListedFile *const file = append(listing, path, "", "");
-    if (file) {
-        file->error = error;
-    }
-    return file != NULL;
-}
-
 static bool read_directory(Walk *walk, const Node *node) {
-    const char *const path = node->path;
-    DIR *const directory = opendir(path);
+    DIR *const directory = opendir(node->path);
     if (!directory) {
-        return add_file(walk->listing, path, errno);
+        return add_entry(walk->listing, node->path, "", errno);
     }
-    const char *const slash = path[strlen(path) - 1] == '/' ? "" : "/";
-    bool going = true;
-    while (going) {
+    bool has_memory = true;
+    while (has_memory) {
         errno = 0;
         const struct dirent *const entry = readdir(directory);
         if (!entry) {
-            going = errno == 0 || add_file(walk->listing, path, errno);
+            has_memory = errno == 0 || add_entry(walk->listing, node->path, "", errno);
             break;
         }
-        const char *const name = entry->d_name;
         if (system_is_regular(entry)) {
-            going = append(walk->listing, path, slash, name) != NULL;
-        } else if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            going = enqueue(walk, node, slash, name);
+            has_memory = add_entry(walk->listing, node->path, entry->d_name, 0);
+        } else if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            has_memory = enqueue(walk, node, node->path, entry->d_name);
         }
     }
     closedir(directory);
-    return going;
+    return has_memory;
 }
 
-static bool visit(Walk *walk, Node *node) {
+/* Sets `*last` if the walk must end here. */
+static bool visit(Walk *walk, Node *node, bool *last) {
+    Listing *const listing = walk->listing;
     struct stat status;
     if (stat(node->path, &status) != 0) {
-        return add_file(walk->listing, node->path, errno);
+        return add_entry(listing, node->path, "", errno);
     }
     if (!S_ISDIR(status.st_mode)) {
-        return add_file(walk->listing, node->path, S_ISREG(status.st_mode) ? 0 : SPECIAL_FILE);
+        return add_entry(listing, node->path, "", S_ISREG(status.st_mode) ? 0 : SPECIAL_FILE);
     }
-    char id[40];
-    snprintf(id, sizeof id, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    ListedFile *const directory = listing_add(&walk->directories, id);
-    if (!directory) {
-        return false;
-    }
+    node->directory = (FileId){(uint64_t)status.st_dev, (uint64_t)status.st_ino, 0};
     /* Links are followed, but never back into a directory that the path has passed through. */
     for (const Node *above = node->parent; above; above = above->parent) {
-        if (above->directory == directory) {
+        if (compare_directories(above, node) == 0) {
             return true;
         }
     }
-    if (++directory->visits > MOST_PATHS) {
-        walk->too_many_paths = add_file(walk->listing, node->path, TOO_MANY_PATHS);
-        return false;
+    Node *const *const first = tsearch(node, &walk->directories, compare_directories);
+    *last = first && ++(*first)->paths > MOST_PATHS;
+    if (*last) {
+        listing->count = listing->paths_size = 0;
+        return add_entry(listing, node->path, "", TOO_MANY_PATHS);
     }
-    node->directory = directory;
-    return read_directory(walk, node);
+    return first && read_directory(walk, node);
 }
 
 bool listing_walk(Listing *listing, const char *directory) {
+    listing->root_length = (uint32_t)strlen(directory);
     Node *queue = NULL;
-    Walk walk = {.listing = listing, .queue_end = &queue};
-    bool going = enqueue(&walk, NULL, "", directory);
-    for (Node *node = queue; going && node; node = node->next) {
-        going = visit(&walk, node);
+    Walk walk = {listing, .queue_end = &queue};
+    bool has_memory = enqueue(&walk, NULL, directory, "");
+    bool last = false;
+    for (Node *node = queue; node && has_memory && !last; node = node->next) {
+        has_memory = visit(&walk, node, &last);
     }
     while (queue) {
         Node *const next = queue->next;
+        tdelete(queue, &walk.directories, compare_directories);
         free(queue);
         queue = next;
     }
-    listing_free(&walk.directories);
-    return (going || walk.too_many_paths) && build_table(listing);
+    return has_memory && index_entries(listing);
 }

@@ -1,5 +1,5 @@
 /* Every file below a directory, in a hash table. Asking it whether a file exists costs no system
- * call, which matters because a small test takes only a few. */
+ * call, which matters because a small test takes only five. */
 #ifndef TOOL_FOLDERS_LISTING_H
 #define TOOL_FOLDERS_LISTING_H
 
@@ -7,51 +7,53 @@
 
 #include <stdint.h>
 
-/* Failures that have no errno value. */
+/* Errors that have no errno value. */
 enum {
     SPECIAL_FILE = -1,   /* a FIFO, a device or a socket */
     TOO_MANY_PATHS = -2, /* a directory that links lead to by more than MOST_PATHS paths */
-    NO_INPUTS = -3,      /* a directory that stands for no input */
+    NO_INPUTS = -3,      /* a directory that has no input */
 };
 
-/* Directories that link to each other have a number of paths that grows as a factorial. This limit
- * bounds the walk, and still lets many groups of tests link to one directory of samples. */
+/* If n directories link to each other, there are over n! paths through them. This limit keeps the
+ * walk short, and still lets many groups of tests link to one directory of samples. */
 enum { MOST_PATHS = 64 };
 
+/* A file that was found in a directory, or named on the command line. */
 typedef struct {
-    int error;      /* 0 for a regular file; else one of the above, or an errno value */
-    uint8_t places; /* of an input, as in Entry; 0 for any other file */
-    uint8_t visits; /* of a directory: how many paths have led to it */
+    const char *path;
+    const struct Listing *listing; /* that it was found in; or null */
+    uint32_t root_length;          /* of the listed directory's path, with which this one starts */
+    int error;                     /* 0 for a regular file; else as above, or an errno value */
+    uint8_t candidates;            /* for an input: the Candidate bits of answer_file.h */
+    bool named;                    /* on the command line */
+    bool streams;                  /* it is standard input, or a FIFO or device that was named */
     _Atomic bool is_answer_file;
-    char path[];
-} ListedFile;
+} Entry;
 
-/* All zero is an empty listing. */
-typedef struct {
-    Buffer files; /* pointers, in the order of adding until they are sorted */
+typedef struct Listing {
+    Buffer entries;
     size_t count;
-    ListedFile **slots; /* the same pointers, by the hash of the path */
+    Buffer paths; /* of the entries, one after another; a malloc for each would be slower */
+    size_t paths_size;
+    uint32_t root_length;
+    Entry **slots; /* the hash table, with linear probing */
     size_t slot_count;
+    Entry **selection; /* what listing_select chose */
 } Listing;
 
-/* Adds the files below the directory, following links. A directory that cannot be read is added
- * with its error. After one with TOO_MANY_PATHS, nothing more is added. Returns false if memory ran
- * out. */
+/* Fills a zeroed listing, following links. A directory that cannot be read gets an entry with its
+ * error. An entry with TOO_MANY_PATHS is the only one. Returns false if memory ran out. */
 bool listing_walk(Listing *listing, const char *directory);
-
-/* Returns the file with this path, after adding it if it is new. Returns null if memory ran out. */
-ListedFile *listing_add(Listing *listing, const char *path);
-
-/* Returns null if there is no such file. */
-ListedFile *listing_find(const Listing *listing, const char *path);
-
-/* Moves the wanted files to the front, in byte order of their paths. Returns their number. */
-size_t listing_sort(Listing *listing, bool (*wanted)(const ListedFile *file));
-
 void listing_free(Listing *listing);
 
-ALWAYS_INLINE ListedFile **files_of(const Listing *listing) {
-    return listing->files.data;
+/* The path must start with the listed directory's. Returns null if there is no such file. */
+Entry *listing_find(const Listing *listing, const char *path);
+
+/* Puts the wanted entries in `selection`, in byte order of their paths. Returns their number. */
+size_t listing_select(Listing *listing, bool (*wanted)(const Entry *file));
+
+ALWAYS_INLINE Entry *listed_at(const Listing *listing, size_t index) {
+    return (Entry *)listing->entries.data + index;
 }
 
 #endif

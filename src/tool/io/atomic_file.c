@@ -1,3 +1,4 @@
+/* Replaces files atomically, one at a time or in groups. Each int result is 0 or an errno value. */
 #include "tool/io/atomic_file.h"
 
 #include "lib/core/compiler.h"
@@ -13,64 +14,58 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct {
-    char path[PATH_CAPACITY + 2];
-} Directory;
-
-static Directory directory_of(const char *path) {
-    Directory directory;
-    snprintf(directory.path, sizeof directory.path, "%.*s.", directory_length(path), path);
-    return directory;
-}
-
 /* ---- Opening ---- */
 
-/* Creates the file at its temporary path, or names it so if it is open already. */
-static int create_or_name(AtomicFile *file) {
-    const Creation creation = creation_begin();
-    if (file->fd >= 0) {
-        file->has_name = system_name_file(file->fd, file->temporary);
-    } else {
-        file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        file->has_name = file->fd >= 0;
+/* Creates the file at this path, or links it there if it is open already. */
+static int create_or_link(AtomicFile *file, const char *path) {
+    char *const copy = strdup(path);
+    if (!copy) {
+        return ENOMEM;
     }
-    const int error = file->has_name ? 0 : errno;
-    if (file->has_name) {
-        remember_temporary(file->temporary);
+    const Creation creation = creation_begin();
+    const bool made =
+        file->fd >= 0 ? system_name_file(file->fd, path)
+                      : (file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0;
+    const int error = made ? 0 : errno;
+    if (made) {
+        file->staged->temporary = copy;
+        remember_temporary(copy);
+    } else {
+        free(copy);
     }
     creation_end(&creation);
     return error;
 }
 
-/* No later run takes such a name for an input or an answer. */
-static int take_name_beside(AtomicFile *file, const char *neighbour) {
+/* The name starts with a dot and ends in .tmp, so no later run takes it for an input or an answer
+ * file. It may be left over from a killed process that had the same ID; then the next is tried. */
+static int name_temporary(AtomicFile *file, const char *neighbour) {
+    enum { MOST_ATTEMPTS = 100000 }; /* far more files than a killed run leaves */
     static _Atomic uint32_t names_taken;
     int error = EEXIST;
-    for (uint32_t attempt = 0; attempt < 100000 && error == EEXIST; attempt++) {
-        const int length =
-            snprintf(file->temporary, PATH_CAPACITY, "%.*s.tetro-%jd-%u.tmp",
-                     directory_length(neighbour), neighbour, (intmax_t)getpid(), names_taken++);
-        error = length < PATH_CAPACITY ? create_or_name(file) : ENAMETOOLONG;
+    for (uint32_t attempt = 0; attempt < MOST_ATTEMPTS && error == EEXIST; attempt++) {
+        char path[PATH_CAPACITY];
+        const int size =
+            snprintf(path, sizeof path, "%.*s.tetro-%jd-%u.tmp", directory_length(neighbour),
+                     neighbour, (intmax_t)getpid(), names_taken++);
+        error = size < PATH_CAPACITY ? create_or_link(file, path) : ENAMETOOLONG;
     }
     return error;
-}
-
-/* A container that is given one file often may not write the folder that shows it. */
-static int take_name_elsewhere(AtomicFile *file) {
-    const char *const folder = getenv("TMPDIR");
-    char prefix[PATH_CAPACITY];
-    snprintf(prefix, sizeof prefix, "%s/", folder && folder[0] ? folder : "/tmp");
-    return take_name_beside(file, prefix);
 }
 
 static int open_temporary(AtomicFile *file, bool needs_name) {
+    const char *const target = file->staged->target;
     /* A file with no name leaves nothing behind, even after SIGKILL. */
-    file->fd = needs_name ? -1 : system_open_nameless(directory_of(file->target).path);
-    const int error = file->fd >= 0 ? 0 : take_name_beside(file, file->target);
-    if (error && system_is_mounted(file->target) && take_name_elsewhere(file) == 0) {
-        return 0;
+    file->fd = needs_name ? -1 : system_open_nameless(directory_of(target).path);
+    const int error = file->fd >= 0 ? 0 : name_temporary(file, target);
+    if (!error || !system_is_mounted(target)) {
+        return error;
     }
-    return error;
+    /* A container that has one file mounted often may not write the directory around it. */
+    const char *const folder = getenv("TMPDIR");
+    char elsewhere[PATH_CAPACITY];
+    snprintf(elsewhere, sizeof elsewhere, "%s/", folder && folder[0] ? folder : "/tmp");
+    return name_temporary(file, elsewhere) == 0 ? 0 : error;
 }
 
 /* Only root may give a file away, but its owner may give it any of the owner's groups. Some file
@@ -84,37 +79,38 @@ static void copy_permissions(const char *path, const struct stat *old, int fd) {
 }
 
 int atomic_file_open(AtomicFile *file, const char *path, bool to_be_staged) {
-    file->has_name = false;
-    file->fd = -1;
-    if (snprintf(file->target, PATH_CAPACITY, "%s", path) >= PATH_CAPACITY) {
-        return ENAMETOOLONG;
-    }
-    int error = follow_links(file->target);
+    *file = (AtomicFile){.fd = -1};
+    char target[PATH_CAPACITY];
+    int error = follow_links(target, path);
     if (error) {
         return error;
     }
     struct stat old;
-    const bool exists = stat(file->target, &old) == 0;
-    if (!exists && errno != ENOENT) {
+    const bool exists = stat(target, &old) == 0;
+    if (exists ? access(target, W_OK) != 0 : errno != ENOENT) {
         return errno;
     }
-    if (exists && access(file->target, W_OK) != 0) {
-        return errno;
-    }
-    file->direct = names_a_descriptor(file->target) || (exists && !S_ISREG(old.st_mode));
+    file->direct = names_a_descriptor(target) || (exists && !S_ISREG(old.st_mode));
     if (file->direct) {
         const int append = exists && S_ISREG(old.st_mode) ? O_APPEND : 0;
-        file->fd = open(file->target, O_WRONLY | O_CLOEXEC | append);
+        file->fd = open(target, O_WRONLY | O_CLOEXEC | append);
         return file->fd >= 0 ? 0 : errno;
     }
+    file->staged = calloc(1, sizeof(Staged) + strlen(target) + 1);
+    if (!file->staged) {
+        return ENOMEM;
+    }
+    stpcpy(file->staged->target, target);
     error = open_temporary(file, to_be_staged);
-    if (!error && exists) {
-        copy_permissions(file->target, &old, file->fd);
+    if (error) {
+        free(file->staged);
+    } else if (exists) {
+        copy_permissions(target, &old, file->fd);
     }
     return error;
 }
 
-/* ---- Taking the target's place ---- */
+/* ---- Replacing the target ---- */
 
 static int sync_and_close(int fd) {
     const int error = system_sync_file(fd);
@@ -128,7 +124,7 @@ int sync_directory_of(const char *path) {
 }
 
 static int copy_contents(int from, int to) {
-    char block[16 << 10];
+    char block[16 << 10]; /* four pages for each system call, and little of a small stack */
     int error = ftruncate(to, 0) == 0 ? 0 : errno;
     for (ssize_t size = 1; size != 0 && !error;) {
         size = read(from, block, sizeof block);
@@ -159,81 +155,55 @@ static int overwrite(const char *temporary, const char *target) {
     return error;
 }
 
-/* Unless `*renamed` is set, the temporary file is still there. */
-static int replace(const char *temporary, const char *target, bool *renamed) {
-    *renamed = rename(temporary, target) == 0;
-    if (*renamed) {
+static void drop_temporary_name(Staged *file) {
+    forget_temporary(file->temporary);
+    free(file->temporary);
+    file->temporary = NULL;
+}
+
+static int replace(Staged *file) {
+    if (rename(file->temporary, file->target) == 0) {
+        drop_temporary_name(file);
         return 0;
     }
     const int error = errno;
-    return error == EBUSY || system_is_mounted(target) ? overwrite(temporary, target) : error;
+    const bool is_mounted = error == EBUSY || system_is_mounted(file->target);
+    return is_mounted ? overwrite(file->temporary, file->target) : error;
+}
+
+void staged_free(Staged *file) {
+    if (file && file->temporary) {
+        unlink(file->temporary);
+        drop_temporary_name(file);
+    }
+    free(file);
 }
 
 int atomic_file_close(AtomicFile *file, bool keep) {
-    const bool replacing = keep && !file->direct;
+    Staged *const staged = file->direct ? NULL : file->staged;
+    const bool replacing = keep && staged;
     int error = replacing ? system_sync_file(file->fd) : 0;
-    if (replacing && !error && !file->has_name) {
-        error = take_name_beside(file, file->target);
+    if (replacing && !error && !staged->temporary) {
+        error = name_temporary(file, staged->target);
     }
     if (close(file->fd) != 0 && !error) {
         error = errno;
     }
-    bool renamed = false;
     if (replacing && !error) {
-        error = replace(file->temporary, file->target, &renamed);
+        error = replace(staged);
+        error = staged->temporary ? error : sync_directory_of(staged->target);
     }
-    if (file->has_name) {
-        if (!renamed) {
-            unlink(file->temporary);
-        }
-        forget_temporary(file->temporary);
-    }
-    return renamed ? sync_directory_of(file->target) : error;
+    staged_free(staged);
+    return error;
 }
 
 /* ---- Groups ---- */
 
-/* Takes over the file's temporary name. Returns null if memory ran out. */
-static Staged *staged_new(const AtomicFile *file) {
-    const size_t temporary_size = strlen(file->temporary) + 1;
-    const size_t target_size = strlen(file->target) + 1;
-    Staged *const staged = malloc(sizeof *staged + temporary_size + target_size);
-    if (staged) {
-        staged->error = 0;
-        staged->renamed = false;
-        memcpy(staged->temporary, file->temporary, temporary_size);
-        staged->target = memcpy(staged->temporary + temporary_size, file->target, target_size);
-        const Creation creation = creation_begin();
-        remember_temporary(staged->temporary);
-        creation_end(&creation);
-        forget_temporary(file->temporary);
-    }
-    return staged;
-}
-
 int atomic_file_stage(AtomicFile *file, Staged **staged) {
-    *staged = file->direct ? NULL : staged_new(file);
-    if (!*staged) {
-        const int error = atomic_file_close(file, false);
-        return file->direct ? error : ENOMEM;
-    }
-    if (close(file->fd) == 0) {
-        return 0;
-    }
-    const int error = errno;
-    staged_free(*staged);
-    *staged = NULL;
+    const int error = close(file->fd) == 0 ? 0 : errno;
+    *staged = error ? NULL : file->staged;
+    staged_free(error ? file->staged : NULL);
     return error;
-}
-
-void staged_free(Staged *file) {
-    if (file) {
-        if (!file->renamed) {
-            unlink(file->temporary);
-        }
-        forget_temporary(file->temporary);
-        free(file);
-    }
 }
 
 static int sync_path(const char *path) {
@@ -246,8 +216,8 @@ static bool starts_directory(Staged *const *files, size_t index) {
     if (index == 0) {
         return true;
     }
-    const char *const path = files[index]->temporary;
-    const char *const previous = files[index - 1]->temporary;
+    const char *const path = files[index]->target;
+    const char *const previous = files[index - 1]->target;
     const int length = directory_length(path);
     return length != directory_length(previous) || memcmp(path, previous, (size_t)length) != 0;
 }
@@ -261,7 +231,7 @@ static bool sync_file_systems(Staged *const *files, size_t count) {
             continue;
         }
         struct stat status = {0};
-        const int fd = open(directory_of(files[i]->temporary).path, O_RDONLY | O_CLOEXEC);
+        const int fd = open(directory_of(files[i]->target).path, O_RDONLY | O_CLOEXEC);
         durable = fd >= 0 && fstat(fd, &status) == 0 &&
                   ((i > 0 && status.st_dev == synced.st_dev) || system_sync_file_system(fd));
         synced = status;
@@ -272,8 +242,8 @@ static bool sync_file_systems(Staged *const *files, size_t count) {
     return durable;
 }
 
-/* Syncing a file system writes other programs' data too, so a few files are synced one by one. So
- * are all after a failure, which then falls on the right ones. */
+/* Syncing a whole file system is one call, but it waits for other programs' data too. So up to FEW
+ * files are synced one by one. All are if that call fails, to find which ones the failure hit. */
 void staged_commit(Staged *const *files, size_t count) {
     enum { FEW = 8 };
     const bool synced = count > FEW && sync_file_systems(files, count);
@@ -282,7 +252,7 @@ void staged_commit(Staged *const *files, size_t count) {
         Staged *const file = files[i];
         file->error = synced ? 0 : sync_path(file->temporary);
         if (!file->error) {
-            file->error = replace(file->temporary, file->target, &file->renamed);
+            file->error = replace(file);
         }
         directories += starts_directory(files, i);
     }
@@ -292,9 +262,9 @@ void staged_commit(Staged *const *files, size_t count) {
     int error = 0;
     for (size_t i = 0; i < count; i++) {
         if (starts_directory(files, i)) {
-            error = sync_directory_of(files[i]->temporary);
+            error = sync_directory_of(files[i]->target);
         }
-        if (files[i]->renamed) {
+        if (!files[i]->temporary) {
             files[i]->error = error;
         }
     }

@@ -1,9 +1,9 @@
+/* Identifies files by device and inode, and files that do not exist yet by directory and name. */
 #include "tool/io/identity.h"
 
 #include "tool/io/paths.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,18 +25,23 @@ FileId id_of_input(const char *path) {
                  &status);
 }
 
+uint64_t hash_text(uint64_t hash, const char *text) {
+    hash ^= 0xCBF29CE484222325;
+    for (; *text; text++) {
+        hash = (hash ^ (uint8_t)*text) * 0x100000001B3;
+    }
+    return hash ^ hash >> 32;
+}
+
 FileId id_of_name(const char *path) {
     char target[PATH_CAPACITY];
-    if (snprintf(target, sizeof target, "%s", path) >= PATH_CAPACITY || follow_links(target) != 0) {
+    if (!path[0] || follow_links(target, path) != 0) {
         return (FileId){0};
     }
-    const uint64_t fnv_prime = 0x100000001B3;
-    uint64_t hash = 0xCBF29CE484222325; /* FNV-1a */
+    uint64_t hash = 0;
     for (;;) {
         const int length = directory_length(target);
-        for (const char *letter = target + length; *letter; letter++) {
-            hash = (hash ^ (uint8_t)*letter) * fnv_prime;
-        }
+        hash = hash_text(hash, target + length);
         target[length] = '\0';
         struct stat directory;
         if (stat(length > 0 ? target : ".", &directory) == 0) {
@@ -47,7 +52,6 @@ FileId id_of_name(const char *path) {
         }
         /* A directory that is yet to be made counts as a part of the name. */
         target[length - 1] = '\0';
-        hash = (hash ^ '/') * fnv_prime;
     }
 }
 

@@ -6,8 +6,8 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* A file, or a name in a directory. All zero is no regular file, and is the same file as nothing:
- * a device may be both read and written. */
+/* Identifies a regular file, or a name in a directory. It is all zero for anything else, such as a
+ * terminal. same_file is false for those, since a run may safely both read and write one. */
 typedef struct {
     uint64_t device;
     uint64_t inode;     /* of the file, or of the directory that holds the name */
@@ -24,6 +24,9 @@ FileId id_of_output(const char *path);
 
 /* Of the name in its directory, after following links. Hard links to one file differ in this. */
 FileId id_of_name(const char *path);
+
+/* FNV-1a, with the upper half folded into the lower. `hash` is 0, or that of earlier text. */
+uint64_t hash_text(uint64_t hash, const char *text);
 
 bool is_file(FileId id);
 bool same_file(FileId a, FileId b);

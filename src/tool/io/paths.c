@@ -1,25 +1,22 @@
+/* Takes paths apart, and builds others from the parts. */
 #include "tool/io/paths.h"
 
 #include <errno.h>
 #include <stdint.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-char *join_text(const char *front, size_t length, const char *middle, const char *back) {
-    const size_t size = length + strlen(middle) + strlen(back) + 1;
-    char *const text = malloc(size);
-    if (text) {
-        memcpy(text, front, length);
-        stpcpy(stpcpy(text + length, middle), back);
-    }
-    return text;
-}
-
 int directory_length(const char *path) {
     const char *const slash = strrchr(path, '/');
     return slash ? (int)(slash - path) + 1 : 0;
+}
+
+Directory directory_of(const char *path) {
+    Directory directory;
+    snprintf(directory.path, sizeof directory.path, "%.*s.", directory_length(path), path);
+    return directory;
 }
 
 /* ---- Extensions ---- */
@@ -34,12 +31,17 @@ ALWAYS_INLINE bool ends_with(const char *text, size_t length, const char *suffix
 
 size_t plain_length(const char *path) {
     const size_t length = strlen(path);
+    UNROLL
     for (size_t i = 0; i < COUNT_OF(compression_suffixes); i++) {
         if (ends_with(path, length, compression_suffixes[i])) {
             return length - strlen(compression_suffixes[i]);
         }
     }
     return length;
+}
+
+bool has_compression_suffix(const char *path) {
+    return path[plain_length(path)] != '\0';
 }
 
 size_t stem_length(const char *path) {
@@ -62,7 +64,7 @@ static bool replace_end(char result[PATH_CAPACITY], const char *path, size_t kep
     if (kept + size > PATH_CAPACITY) {
         return false;
     }
-    memcpy(result, path, kept);
+    memmove(result, path, kept);
     memcpy(result + kept, end, size);
     return true;
 }
@@ -116,8 +118,12 @@ bool names_a_descriptor(const char *path) {
     return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
 }
 
-int follow_links(char path[PATH_CAPACITY]) {
-    for (uint32_t depth = 0; depth < 40; depth++) {
+int follow_links(char path[PATH_CAPACITY], const char *start) {
+    if (!replace_end(path, "", 0, start)) {
+        return ENAMETOOLONG;
+    }
+    enum { MOST_LINKS = 40 }; /* as many as Linux follows */
+    for (uint32_t depth = 0; depth < MOST_LINKS; depth++) {
         char link[PATH_CAPACITY];
         const ssize_t size = names_a_descriptor(path) ? -1 : readlink(path, link, sizeof link);
         if (size <= 0) {

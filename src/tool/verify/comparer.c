@@ -1,29 +1,57 @@
+/* Reads an answer for each result, and words the first difference between them. */
 #include "tool/verify/comparer.h"
 
-#include "tool/folders/answer_file.h"
+#include "tool/jobs/records.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void fail_with_error(Comparer *comparer, const Failure *failure) {
     comparer->status = "error";
     comparer->failure = *failure;
 }
 
-Comparer comparer_for(Job *job) {
-    return (Comparer){job, .status = "ok"};
-}
-
-void compare_with_file(Comparer *comparer, InputFile *file, tetro_input contents) {
-    comparer->file = file;
+Comparer *comparer_new(Job *job, Expected expected) {
+    Comparer *const comparer = has_failed(&job->file.failure) ? NULL : malloc(sizeof *comparer);
+    if (!comparer) {
+        if (!has_failed(&job->file.failure)) {
+            job->file.failure = failure_of_no_memory(job->file.path);
+        }
+        print_file_record(job, "error", &job->file.failure);
+        return NULL;
+    }
+    /* The buffers at the end are large, and are not worth zeroing for each small test. */
+    memset(comparer, 0, offsetof(Comparer, file));
+    comparer->job = job;
+    comparer->status = "ok";
+    InputFile *const file = &comparer->file;
+    comparer->candidate =
+        open_answer_file(job->entry, NO_CANDIDATE, expected, comparer->path, file);
+    if (!comparer->candidate) {
+        name_new_answer_file(job->entry, comparer->path);
+        return comparer;
+    }
+    const tetro_input contents = input_contents(file, &comparer->room, 0);
+    if (!has_failed(&file->failure) &&
+        tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
+        file->failure = failure_of_no_memory(file->path);
+    }
     if (has_failed(&file->failure)) {
         fail_with_error(comparer, &file->failure);
-    } else if (tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
-        const Failure failure = failure_of_no_memory(comparer->job->file.path);
-        fail_with_error(comparer, &failure);
     }
+    return comparer;
 }
 
-/* Returns the fault to fill in, at the latest grid's header. */
+void comparer_free(Comparer *comparer) {
+    tetro_answers_free(comparer->answers);
+    if (comparer->candidate) {
+        input_close(&comparer->file);
+    }
+    free(comparer);
+}
+
+/* Starts a failure at the latest grid's header. The caller appends the rest of the message. */
 static Fault *fail_at_grid(Comparer *comparer, const char *status) {
     const tetro_event *const latest = &comparer->latest_result;
     comparer->status = status;
@@ -33,10 +61,10 @@ static Fault *fail_at_grid(Comparer *comparer, const char *status) {
     return &comparer->failure.fault;
 }
 
-/* Returns the fault to fill in, at that answer. */
+/* Starts a mismatch at that answer's position in the answer file, with an empty message. */
 static Fault *fail_at_answer(Comparer *comparer, const tetro_answer *answer) {
     comparer->status = "mismatch";
-    comparer->failure = (Failure){.path = comparer->file->path};
+    comparer->failure = (Failure){.path = comparer->path};
     fault_at(&comparer->failure.fault, answer->line, answer->column, "%s", "");
     return &comparer->failure.fault;
 }
@@ -47,7 +75,7 @@ static void compare(Comparer *comparer, int64_t expected) {
         comparer->mismatches++;
         if (!has_failed(&comparer->failure)) {
             fault_append(fail_at_grid(comparer, "mismatch"), ", but the %s says %" PRId64,
-                         comparer->file ? "answer file" : "recorded answer", expected);
+                         comparer->answers ? "answer file" : "recorded answer", expected);
         }
     }
 }
@@ -56,15 +84,12 @@ static void note_if_missing(Comparer *comparer) {
     if (!comparer->awaits_answer || has_failed(&comparer->failure)) {
         return;
     }
-    const Entry *const input = comparer->job->entry;
     Fault *const fault = fail_at_grid(comparer, "missing");
     fault_append(fault, ", but the answer is missing: ");
-    if (comparer->file) {
+    if (comparer->answers) {
         fault_append(fault, "the answer file ends too soon");
-    } else if (needs_partner(input)) {
-        char partner[PATH_CAPACITY];
-        name_new_answer_file(input, partner);
-        fault_append(fault, "there is no file %s", describe_path(partner).text);
+    } else if (needs_partner(comparer->job->entry)) {
+        fault_append(fault, "there is no file %s", describe_path(comparer->path).text);
     } else {
         fault_append(fault, "there is no .ans, .out or .sol file of answers, and none is recorded");
     }
@@ -73,7 +98,7 @@ static void note_if_missing(Comparer *comparer) {
 /* Null at the end, or on failure. */
 static const tetro_answer *next_answer(Comparer *comparer) {
     const tetro_answer *answer = NULL;
-    if (comparer->file) {
+    if (comparer->answers) {
         comparer->reading = tetro_answers_next(comparer->answers, &answer);
     }
     return answer;
@@ -94,7 +119,7 @@ void compare_event(Comparer *comparer, const tetro_event *event) {
         if (answer) {
             compare(comparer, answer->value);
         }
-    } else if (event->kind == TETRO_EVENT_ANSWER && !comparer->file &&
+    } else if (event->kind == TETRO_EVENT_ANSWER && !comparer->answers &&
                !needs_partner(comparer->job->entry)) {
         /* A judge reads the partner, so a recorded answer is no substitute for one. */
         compare(comparer, event->answer);
@@ -110,9 +135,9 @@ Failure failure_of_answers(const InputFile *file, const tetro_answers *answers,
 
 void finish_comparing(Comparer *comparer, const Failure *solving) {
     const tetro_answer *const surplus = has_failed(solving) ? NULL : next_answer(comparer);
-    if (comparer->file && !has_failed(&comparer->job->file.failure)) {
+    if (comparer->answers && !has_failed(&comparer->job->file.failure)) {
         const Failure failure =
-            failure_of_answers(comparer->file, comparer->answers, comparer->reading);
+            failure_of_answers(&comparer->file, comparer->answers, comparer->reading);
         if (has_failed(&failure)) {
             fail_with_error(comparer, &failure);
             return;

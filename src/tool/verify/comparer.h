@@ -1,13 +1,15 @@
-/* Compares one input's results, as they come, with the answers in a file or in the input. */
+/* Compares one input's results, as they come, with the answers in its answer file. If it has none,
+ * the answers recorded in the input are used. */
 #ifndef TOOL_VERIFY_COMPARER_H
 #define TOOL_VERIFY_COMPARER_H
 
+#include "tool/folders/answer_file.h"
 #include "tool/jobs/job.h"
 
 typedef struct {
     Job *job;
-    InputFile *file;        /* of answers; null if there is none */
-    tetro_answers *answers; /* the reader of that file */
+    Candidate candidate;    /* which one the answer file is; NO_CANDIDATE if there is none */
+    tetro_answers *answers; /* the reader of that file; null if it could not be opened */
     tetro_status reading;
 
     tetro_event latest_result;
@@ -15,13 +17,16 @@ typedef struct {
     uint64_t mismatches;
     const char *status; /* for the input's record */
     Failure failure;    /* the first */
+
+    InputFile file;
+    char path[PATH_CAPACITY]; /* of the answer file; if there is none, the one to be made */
+    SmallFileRoom room;
 } Comparer;
 
-/* The answers are then those recorded in the input, unless a file is given. */
-Comparer comparer_for(Job *job);
-
-/* The file may have failed already. The caller frees `answers`. */
-void compare_with_file(Comparer *comparer, InputFile *file, tetro_input contents);
+/* Opens the job's answer file; if that fails, `failure` is set. Returns null if the job's input has
+ * failed or memory ran out, after printing the job's record. */
+Comparer *comparer_new(Job *job, Expected expected);
+void comparer_free(Comparer *comparer);
 
 void compare_event(Comparer *comparer, const tetro_event *event);
 

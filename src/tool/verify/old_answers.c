@@ -1,6 +1,6 @@
+/* Reads an existing answer file, to learn what replacing it would lose. */
 #include "tool/verify/old_answers.h"
 
-#include "tool/folders/answer_file.h"
 #include "tool/verify/comparer.h"
 
 #include <errno.h>
@@ -15,12 +15,11 @@ typedef struct {
     Digest digest;
     bool has_wrong_label;
     bool has_comment;
-    bool after_hash; /* whether the last byte read was a # */
-    tetro_answer
-        second; /* the first answer that shares its line with an earlier one; or all zero */
+    bool after_hash;     /* whether the last byte read was a # */
+    tetro_answer second; /* the first answer that is not first on its line; or all zero */
 } Contents;
 
-/* The library's reader skips comments silently, so they are sought in the bytes on their way to it.
+/* The library's reader skips comments silently, so this looks for them as it reads the file.
  * A # starts a comment unless it starts a label. Zero bytes are the upper halves of UTF-16. */
 static ptrdiff_t read_and_find_comments(void *context, void *buffer, size_t capacity,
                                         int may_wait) {
@@ -71,25 +70,6 @@ bool holds_answers(InputFile *file, Digest expected) {
            contents.digest.count == expected.count && contents.digest.hash == expected.hash;
 }
 
-Failure check_replaceable(const char *path, bool *has_answers) {
-    InputFile file;
-    Contents contents = {.file = &file};
-    const bool absent = !input_open(&file, path, ONLY_REGULAR, NULL) && file.error_number == ENOENT;
-    Failure failure = absent ? (Failure){.path = path} : read_contents(&contents);
-    input_close(&file);
-    if (!has_failed(&failure) && contents.second.line > 0) {
-        fault_at(&failure.fault, contents.second.line, contents.second.column,
-                 "the line has several numbers");
-    } else if (!has_failed(&failure) && contents.has_comment) {
-        fault_at(&failure.fault, 0, 0, "the file has a comment");
-    }
-    if (failure.fault.status == TETRO_BAD_DATA) {
-        fault_append(&failure.fault, "; only a file of answers, one a line, is replaced");
-    }
-    *has_answers = contents.digest.count > 0;
-    return failure;
-}
-
 /* ---- Links ---- */
 
 static bool is_link(const char *path) {
@@ -97,42 +77,64 @@ static bool is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-static bool has_answer_file(const Entry *input, FileId name) {
-    char path[PATH_CAPACITY];
-    name_updated_file(input, path);
-    return same_file(id_of_name(path), name);
-}
-
-/* The link's target may lie outside the directory that was named. So each directory above it is
- * tried as the one below which the words of a partner's path are changed. */
-static bool is_answer_file_of(const char *input_path, FileId name) {
-    const bool is_in_file = has_extension(input_path, ".in");
-    const uint8_t kinds[] = {is_in_file ? SIBLINGS | PARTNERS : SIBLINGS,
-                             is_in_file ? NO_PLACE : WORD_PARTNER,
-                             is_in_file ? NO_PLACE : SUFFIX_PARTNER};
+/* Whether the input would have this answer file, if it were found with these candidates. The input
+ * is a link's target, so the directory that would be named for it is unknown. That directory
+ * decides which words of a partner's path change, so each one above the input is tried. */
+static bool may_have_answer_file(const char *input_path, uint8_t candidates, FileId name) {
     for (const char *slash = input_path; slash; slash = strchr(slash + 1, '/')) {
-        for (size_t i = 0; i < COUNT_OF(kinds) && kinds[i]; i++) {
-            const Entry input = {input_path, .root_length = (uint32_t)(slash - input_path),
-                                 .places = kinds[i]};
-            if (has_answer_file(&input, name)) {
-                return true;
-            }
+        const Entry input = {input_path, .root_length = (uint32_t)(slash - input_path),
+                             .candidates = candidates};
+        char path[PATH_CAPACITY];
+        name_updated_file(&input, path);
+        if (same_file(id_of_name(path), name)) {
+            return true;
         }
     }
     return false;
 }
 
-Failure check_link(const char *input_path, const char *path) {
-    Failure failure = {.path = path};
-    if (!is_link(path)) {
-        return failure;
+static bool are_links_to_one_test(const char *input_path, const char *path) {
+    char input[PATH_CAPACITY];
+    char rival[PATH_CAPACITY];
+    if (!is_link(input_path) || !realpath(input_path, input)) {
+        return false;
     }
-    char *const target = is_link(input_path) ? realpath(input_path, NULL) : NULL;
-    if (!target || !is_answer_file_of(target, id_of_name(path))) {
+    const FileId name = id_of_name(path);
+    if (has_extension(input, ".in")) {
+        return may_have_answer_file(input, SIBLINGS | PARTNERS, name);
+    }
+    return (!find_rival(input, rival) && may_have_answer_file(input, SIBLINGS, name)) ||
+           may_have_answer_file(input, WORD_PARTNER, name) ||
+           may_have_answer_file(input, SUFFIX_PARTNER, name);
+}
+
+/* ---- The decision ---- */
+
+Failure check_replaceable(const InputFile *input, const char *path, bool *has_answers) {
+    InputFile file;
+    Contents contents = {.file = &file};
+    Failure failure = {.path = path};
+    input_open(&file, path, ONLY_REGULAR, NULL);
+    if (same_file(file.id, input->id)) {
+        failure.path = input->path;
+        fault_at(&failure.fault, 0, 0, "its answers would replace it");
+    } else if (is_link(path) && !are_links_to_one_test(input->path, path)) {
         fault_at(&failure.fault, 0, 0,
                  "the file is a symbolic link that does not lead to the right answers; nothing is "
                  "written through it");
+    } else if (file.error_number != ENOENT) {
+        failure = read_contents(&contents);
+        if (!has_failed(&failure) && contents.second.line > 0) {
+            fault_at(&failure.fault, contents.second.line, contents.second.column,
+                     "the line has several numbers");
+        } else if (!has_failed(&failure) && contents.has_comment) {
+            fault_at(&failure.fault, 0, 0, "the file has a comment");
+        }
+        if (failure.fault.status == TETRO_BAD_DATA) {
+            fault_append(&failure.fault, "; only a file of answers, one a line, is replaced");
+        }
     }
-    free(target);
+    input_close(&file);
+    *has_answers = contents.digest.count > 0;
     return failure;
 }

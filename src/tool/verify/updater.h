@@ -1,13 +1,12 @@
-/* verify --update: writes one input's answer file, unless it is right or may hold something else.
- */
+/* verify --update: writes one input's answer file, unless it is right or must not be replaced. */
 #ifndef TOOL_VERIFY_UPDATER_H
 #define TOOL_VERIFY_UPDATER_H
 
 #include "tool/jobs/job.h"
 
-/* Prints the job's record, unless it stages a file. That record waits for the commit. */
+/* Prints the job's record, unless it stages a file. report_update then prints it after the commit.
+ */
 void update_file(Job *job);
-
 void report_update(Job *job, const Failure *failure);
 
 #endif
