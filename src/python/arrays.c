@@ -1,7 +1,6 @@
 /* Solves arrays in memory. A call to the library cannot be interrupted, so long work is given to it
  * in parts, and Python's signal handlers run between them. */
 #include "python/buffers.h"
-#include "python/calls.h"
 
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
@@ -32,12 +31,8 @@ typedef struct {
 typedef _Atomic(tetro_solver *) Spare;
 
 static Spare *spare_for(const tetro_options *options) {
-    static Spare for_sums;
-    static Spare for_places;
-    if (options->threads != 1) {
-        return NULL;
-    }
-    return options->flags & TETRO_FIND_PLACE ? &for_places : &for_sums;
+    static Spare spares[2];
+    return options->threads == 1 ? &spares[(options->flags & TETRO_FIND_PLACE) != 0] : NULL;
 }
 
 /* On success the GIL is released until end_call. */
@@ -46,12 +41,8 @@ static bool begin_call(Call *call, uint32_t threads, uint32_t flags, bool in_sta
     call->in_stack = in_stack;
     Spare *const spare = spare_for(&call->options);
     call->solver = spare ? atomic_exchange(spare, NULL) : NULL;
-    if (!call->solver) {
-        const tetro_status status = tetro_solver_new(&call->options, &call->solver);
-        if (status != TETRO_OK) {
-            raise_failure(status, NULL);
-            return false;
-        }
+    if (!call->solver && !make_solver(&call->options, &call->solver)) {
+        return false;
     }
     call->unlocked = release_gil();
     return true;
@@ -186,10 +177,6 @@ static bool solve_stack_in_parts(Call *call, const Array *array, int64_t *sums) 
 
 /* ---- The calls ---- */
 
-static PyObject *not_borrowed(Borrowing borrowing) {
-    return borrowing == ARRAY_UNFIT ? new_none() : NULL;
-}
-
 static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t flags) {
     uint32_t threads = 1;
     if (count != 2) {
@@ -199,9 +186,8 @@ static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t fla
         return NULL;
     }
     Array array;
-    const Borrowing borrowing = borrow_array(args[0], 2, &array);
-    if (borrowing != ARRAY_BORROWED) {
-        return not_borrowed(borrowing);
+    if (!borrow_array(args[0], 2, &array)) {
+        return PyErr_Occurred() ? NULL : new_none();
     }
     Call call;
     tetro_result best = {0};
@@ -213,7 +199,7 @@ static PyObject *solve_one(PyObject *const *args, Py_ssize_t count, uint32_t fla
         return NULL;
     }
     return flags & TETRO_FIND_PLACE
-               ? Py_BuildValue("(LNN)", (long long)best.sum, new_piece(&best), new_cells(&best))
+               ? Py_BuildValue("(LCN)", (long long)best.sum, best.piece, new_cells(&best))
                : PyLong_FromLongLong(best.sum);
 }
 
@@ -263,14 +249,12 @@ PyObject *core_solve_stack(PyObject *module, PyObject *args) {
         return NULL;
     }
     Array array;
-    const Borrowing borrowing = borrow_array(grids, 3, &array);
-    if (borrowing != ARRAY_BORROWED) {
-        return not_borrowed(borrowing);
+    if (!borrow_array(grids, 3, &array)) {
+        return PyErr_Occurred() ? NULL : new_none();
     }
     PyObject *sums = PyObject_CallFunction(make_sums, "n", (Py_ssize_t)array.count);
     if (sums && !fill_sums(sums, &array, threads)) {
-        Py_DECREF(sums);
-        sums = NULL;
+        Py_CLEAR(sums);
     }
     PyBuffer_Release(&array.buffer);
     return sums;

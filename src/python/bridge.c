@@ -50,10 +50,6 @@ PyObject *new_message(const char *message) {
     return PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
 }
 
-PyObject *new_piece(const tetro_result *result) {
-    return PyUnicode_FromOrdinal(result->piece);
-}
-
 /* These tuples are most of a record's cost. So they are made without Py_BuildValue, and hidden from
  * the garbage collector, as numbers can form no cycle. This steals the references to the items, and
  * returns null if any of them is null. */
@@ -63,8 +59,7 @@ static PyObject *new_untracked_tuple(PyObject *const *items, Py_ssize_t count) {
         if (!tuple) {
             Py_XDECREF(items[index]);
         } else if (!items[index] || PyTuple_SetItem(tuple, index, items[index]) != 0) {
-            Py_DECREF(tuple);
-            tuple = NULL;
+            Py_CLEAR(tuple);
         }
     }
     if (tuple) {
@@ -115,6 +110,11 @@ PyObject *raise_failure(tetro_status status, const tetro_error *error) {
 PyObject *raise_fault(const Fault *fault, uint64_t grid) {
     return raise_failure(fault->status,
                          &(tetro_error){grid, fault->line, fault->column, fault->message});
+}
+
+bool make_solver(const tetro_options *options, tetro_solver **solver) {
+    const tetro_status status = tetro_solver_new(options, solver);
+    return status == TETRO_OK || raise_failure(status, NULL);
 }
 
 Unlocked release_gil(void) {

@@ -17,6 +17,18 @@
 #include <errno.h>
 #include <string.h>
 
+/* ---- The module's functions; tetro/_core.pyi says what each takes and returns ---- */
+
+PyObject *core_solve(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *core_locate(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *core_solve_stack(PyObject *module, PyObject *args);
+PyObject *core_check_shape(PyObject *module, PyObject *args);
+PyObject *core_open_stream(PyObject *module, PyObject *args);
+PyObject *core_advance(PyObject *module, PyObject *args);
+PyObject *core_close_stream(PyObject *module, PyObject *capsule);
+PyObject *core_validate(PyObject *module, PyObject *args);
+PyObject *core_check(PyObject *module, PyObject *args);
+
 /* ---- Arguments ---- */
 
 /* Converters for PyArg_ParseTuple. The first fills a uint32_t, and the second a tetro_options from
@@ -33,7 +45,6 @@ PyObject *new_none(void);
 PyObject *new_position(uint64_t position);
 
 PyObject *new_message(const char *message);
-PyObject *new_piece(const tetro_result *result);
 PyObject *new_cells(const tetro_result *result);
 
 /* ---- Errors ---- */
@@ -41,6 +52,9 @@ PyObject *new_cells(const tetro_result *result);
 /* Each sets an exception and returns null. `error` may be null unless the data is bad. */
 PyObject *raise_failure(tetro_status status, const tetro_error *error);
 PyObject *raise_fault(const Fault *fault, uint64_t grid);
+
+/* Returns false with an exception set. */
+bool make_solver(const tetro_options *options, tetro_solver **solver);
 
 /* ---- Work without the GIL ---- */
 

@@ -12,13 +12,8 @@ typedef struct {
     int64_t stride;
 } Array;
 
-typedef enum {
-    ARRAY_BORROWED, /* release `buffer` afterwards */
-    ARRAY_UNFIT,    /* the library cannot read it, so tetro._cells must convert or refuse it */
-    ARRAY_FAILED    /* an exception is set */
-} Borrowing;
-
-/* `dimensions` is 2 for a grid, and 3 for a stack. */
-Borrowing borrow_array(PyObject *object, int dimensions, Array *array);
+/* `dimensions` is 2 for a grid, and 3 for a stack. On success, release `buffer` afterwards. If this
+ * returns false with no exception set, tetro._cells must convert or refuse the object. */
+bool borrow_array(PyObject *object, int dimensions, Array *array);
 
 #endif

@@ -1,37 +1,28 @@
 /* The C side of tetro.validate, tetro.check and tetro.compare. They run on the calling thread with
  * the GIL released, and take it back only to call Python for more bytes. */
-#include "python/calls.h"
+#include "python/bridge.h"
 
-/* The state that all the inputs of one call share. */
-typedef struct {
-    Unlocked unlocked;
-    bool raised; /* an exception is set, so Python must not be called again */
-} Judging;
+typedef struct Judging Judging;
 
 /* `source` is a bytes-like object, or a function that takes a size and returns up to that many
  * bytes. Even bytes are read through a callback, so that Ctrl-C can stop a long call. */
 typedef struct {
-    PyObject *source;
+    PyObject *source; /* null or None if the call has no such input */
     Py_buffer buffer;
     size_t taken; /* from the buffer */
+    tetro_input stream;
     Judging *judging;
 } Input;
 
-static ptrdiff_t read_buffer(void *context, void *room, size_t capacity, int may_wait) {
-    (void)may_wait;
-    Input *const input = context;
-    Judging *const judging = input->judging;
-    judging->raised = judging->raised || was_interrupted(&judging->unlocked);
-    if (judging->raised) {
-        return TETRO_READ_ERROR;
-    }
-    const size_t size = MIN(capacity, (size_t)input->buffer.len - input->taken);
-    if (size > 0) {
-        memcpy(room, (const char *)input->buffer.buf + input->taken, size);
-        input->taken += size;
-    }
-    return (ptrdiff_t)size;
-}
+enum { INPUT, OUTPUT, ANSWER, ROLES };
+
+/* The state of one call. It starts as all zero. */
+struct Judging {
+    Input inputs[ROLES];
+    tetro_solver *solver;
+    Unlocked unlocked;
+    bool raised; /* an exception is set, so Python must not be called again */
+};
 
 static ptrdiff_t call_for_bytes(PyObject *function, void *room, size_t capacity) {
     PyObject *const bytes = PyObject_CallFunction(function, "n", (Py_ssize_t)capacity);
@@ -50,72 +41,97 @@ static ptrdiff_t call_for_bytes(PyObject *function, void *room, size_t capacity)
     return size;
 }
 
-static ptrdiff_t read_function(void *context, void *room, size_t capacity, int may_wait) {
+static ptrdiff_t read_input(void *context, void *room, size_t capacity, int may_wait) {
     (void)may_wait;
-    const Input *const input = context;
+    Input *const input = context;
     Judging *const judging = input->judging;
+    judging->raised = judging->raised || was_interrupted(&judging->unlocked);
     if (judging->raised) {
         return TETRO_READ_ERROR;
     }
-    retake_gil(&judging->unlocked);
-    const ptrdiff_t size = call_for_bytes(input->source, room, capacity);
+    if (!input->buffer.obj) {
+        retake_gil(&judging->unlocked);
+        const ptrdiff_t size = call_for_bytes(input->source, room, capacity);
+        judging->unlocked = release_gil();
+        judging->raised = size < 0;
+        return size;
+    }
+    const size_t size = MIN(capacity, (size_t)input->buffer.len - input->taken);
+    if (size > 0) {
+        memcpy(room, (const char *)input->buffer.buf + input->taken, size);
+        input->taken += size;
+    }
+    return (ptrdiff_t)size;
+}
+
+/* Returns null if the call has no such input. */
+static const tetro_input *stream_of(const Judging *judging, size_t role) {
+    const Input *const input = &judging->inputs[role];
+    return input->source && input->source != Py_None ? &input->stream : NULL;
+}
+
+/* On success the GIL is released until end_judging. Call free_judging either way. */
+static bool begin_judging(Judging *judging, const tetro_options *options) {
+    for (size_t role = 0; role < ROLES; role++) {
+        Input *const input = &judging->inputs[role];
+        input->judging = judging;
+        input->stream = (tetro_input){.read = read_input, .context = input};
+        if (stream_of(judging, role) && !PyCallable_Check(input->source) &&
+            PyObject_GetBuffer(input->source, &input->buffer, PyBUF_SIMPLE) != 0) {
+            return false;
+        }
+    }
+    if (!make_solver(options, &judging->solver)) {
+        return false;
+    }
     judging->unlocked = release_gil();
-    judging->raised = size < 0;
-    return size;
+    return true;
 }
 
-/* The caller must release `input->buffer` afterwards, even if this fails. */
-static bool open_input(Input *input, Judging *judging, tetro_input *opened) {
-    const bool is_function = PyCallable_Check(input->source);
-    input->judging = judging;
-    *opened = (tetro_input){.read = is_function ? read_function : read_buffer, .context = input};
-    return is_function || PyObject_GetBuffer(input->source, &input->buffer, PyBUF_SIMPLE) == 0;
-}
-
-/* On success the GIL is released until end_judging. */
-static tetro_solver *begin_judging(Judging *judging, const tetro_options *options) {
-    tetro_solver *solver = NULL;
-    const tetro_status status = tetro_solver_new(options, &solver);
-    if (status != TETRO_OK) {
-        raise_failure(status, NULL);
-        return NULL;
-    }
-    *judging = (Judging){.unlocked = release_gil()};
-    return solver;
-}
-
-static bool end_judging(const Judging *judging, const tetro_solver *solver, tetro_status status) {
+/* Returns false with an exception set. */
+static bool end_judging(const Judging *judging, tetro_status status) {
     retake_gil(&judging->unlocked);
-    if (!judging->raised && status != TETRO_OK) {
-        raise_failure(status, tetro_solver_error(solver));
+    return !judging->raised &&
+           (status == TETRO_OK || raise_failure(status, tetro_solver_error(judging->solver)));
+}
+
+static void free_judging(Judging *judging) {
+    tetro_solver_free(judging->solver);
+    for (size_t role = 0; role < ROLES; role++) {
+        PyBuffer_Release(&judging->inputs[role].buffer);
     }
-    return !judging->raised && status == TETRO_OK;
 }
 
 PyObject *core_validate(PyObject *module, PyObject *args) {
     (void)module;
-    Input input = {0};
+    Judging judging = {0};
     tetro_limits limits = TETRO_LIMITS_INIT;
     int crlf = 0;
-    if (!PyArg_ParseTuple(args, "O(ii)(ii)p", &input.source, &limits.min_side, &limits.max_side,
-                          &limits.min_cell, &limits.max_cell, &crlf)) {
+    if (!PyArg_ParseTuple(args, "O(ii)(ii)p", &judging.inputs[INPUT].source, &limits.min_side,
+                          &limits.max_side, &limits.min_cell, &limits.max_cell, &crlf)) {
         return NULL;
     }
     limits.flags = crlf ? TETRO_LIMITS_CRLF : 0;
-
-    Judging judging;
-    tetro_input opened;
     uint64_t shape[2] = {0};
-    tetro_solver *const solver =
-        open_input(&input, &judging, &opened) ? begin_judging(&judging, NULL) : NULL;
     const bool valid =
-        solver && end_judging(&judging, solver, tetro_validate(solver, &opened, &limits, shape));
-    tetro_solver_free(solver);
-    PyBuffer_Release(&input.buffer);
+        begin_judging(&judging, NULL) &&
+        end_judging(&judging,
+                    tetro_validate(judging.solver, stream_of(&judging, INPUT), &limits, shape));
+    free_judging(&judging);
     return valid ? Py_BuildValue("(NN)", new_position(shape[0]), new_position(shape[1])) : NULL;
 }
 
-static PyObject *new_verdict(const tetro_verdict *verdict) {
+static PyObject *run_checker(Judging *judging, const tetro_check_options *rules) {
+    const tetro_input *const input = stream_of(judging, INPUT);
+    const tetro_input *const output = stream_of(judging, OUTPUT);
+    const tetro_input *const answer = stream_of(judging, ANSWER);
+    const tetro_verdict *verdict = NULL;
+    const tetro_status status =
+        input ? tetro_check(judging->solver, input, output, answer, rules, &verdict)
+              : tetro_compare(judging->solver, output, answer, rules, &verdict);
+    if (!end_judging(judging, status)) {
+        return NULL;
+    }
     return Py_BuildValue("(iiNNNNN)", verdict->outcome, verdict->culprit,
                          new_message(verdict->message), new_position(verdict->grid),
                          new_position(verdict->line), new_position(verdict->column),
@@ -124,8 +140,8 @@ static PyObject *new_verdict(const tetro_verdict *verdict) {
 
 PyObject *core_check(PyObject *module, PyObject *args) {
     (void)module;
-    enum { INPUT, OUTPUT, ANSWER, ROLES };
-    Input inputs[ROLES] = {0};
+    Judging judging = {0};
+    Input *const inputs = judging.inputs;
     tetro_options options = TETRO_OPTIONS_INIT;
     tetro_check_options rules = TETRO_CHECK_OPTIONS_INIT;
     int discreet = 0;
@@ -139,28 +155,8 @@ PyObject *core_check(PyObject *module, PyObject *args) {
     }
     rules.flags = (discreet ? TETRO_CHECK_DISCREET : 0) | (spaces ? TETRO_CHECK_SPACES : 0) |
                   (floats ? TETRO_CHECK_FLOATS : 0);
-
-    Judging judging;
-    tetro_input opened[ROLES];
-    const bool has_input = inputs[INPUT].source != Py_None;
-    const bool has_answer = inputs[ANSWER].source != Py_None;
-    const bool all_open = (!has_input || open_input(&inputs[INPUT], &judging, &opened[INPUT])) &&
-                          open_input(&inputs[OUTPUT], &judging, &opened[OUTPUT]) &&
-                          (!has_answer || open_input(&inputs[ANSWER], &judging, &opened[ANSWER]));
-    tetro_solver *const solver = all_open ? begin_judging(&judging, &options) : NULL;
-    PyObject *result = NULL;
-    if (solver) {
-        const tetro_verdict *verdict = NULL;
-        const tetro_input *const answer = has_answer ? &opened[ANSWER] : NULL;
-        const tetro_status status =
-            has_input
-                ? tetro_check(solver, &opened[INPUT], &opened[OUTPUT], answer, &rules, &verdict)
-                : tetro_compare(solver, &opened[OUTPUT], answer, &rules, &verdict);
-        result = end_judging(&judging, solver, status) ? new_verdict(verdict) : NULL;
-    }
-    tetro_solver_free(solver);
-    for (size_t role = 0; role < ROLES; role++) {
-        PyBuffer_Release(&inputs[role].buffer);
-    }
-    return result;
+    PyObject *const verdict =
+        begin_judging(&judging, &options) ? run_checker(&judging, &rules) : NULL;
+    free_judging(&judging);
+    return verdict;
 }

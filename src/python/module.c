@@ -1,5 +1,5 @@
 /* Defines the module tetro._core, and lists its functions. */
-#include "python/calls.h"
+#include "python/bridge.h"
 
 /* METH_FASTCALL needs this cast. Going through void (*)(void) keeps compilers from warning. */
 #define FAST_CALL(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL

@@ -1,70 +1,53 @@
 /* Wraps a Stream in a capsule for tetro._batches, and converts its events to Python objects. */
-#include "python/calls.h"
+#include "python/bridge.h"
 
 #include "python/stream.h"
 
 static const char CAPSULE_NAME[] = "tetro._core.Stream";
 
-enum { FILE_NAME, GRID, LINE, ROWS, COLS, SUM, PIECE, CELLS, ERROR, FIELD_COUNT };
-
 typedef struct {
     Stream stream;
     atomic_flag in_use; /* by a call; free-threaded Python may let two threads into a generator */
-    bool keep_going;
     Py_buffer supplied; /* what `stream.bytes` points into */
     PyObject *record_type;
     PyObject *file_name;
-    PyObject *field_names; /* a tuple, in the order above */
+    PyObject *field_names; /* a tuple of the record type's slots */
 } Records;
 
 /* ---- Events as objects ---- */
 
-static PyObject *new_field(const Records *records, const KeptEvent *kept, int field) {
-    const tetro_event *const event = &kept->event;
-    switch (field) {
-    case FILE_NAME: return Py_NewRef(records->file_name);
-    case GRID: return new_position(event->grid);
-    case LINE: return new_position(event->line);
-    default: break;
-    }
-    if (event->kind == TETRO_EVENT_ERROR) {
-        return field == ERROR ? new_message(kept->fault.message) : new_none();
-    }
-    switch (field) {
-    case ROWS: return PyLong_FromUnsignedLongLong(event->rows);
-    case COLS: return PyLong_FromUnsignedLongLong(event->cols);
-    case SUM: return PyLong_FromLongLong(event->result.sum);
-    case PIECE: return new_piece(&event->result);
-    case CELLS: return new_cells(&event->result);
-    default: return new_none();
-    }
-}
-
 /* Fills the slots directly, since a frozen dataclass's __init__ takes far longer than a grid. */
-static PyObject *new_record(const Records *records, const KeptEvent *kept) {
-    PyObject *const record = PyType_GenericAlloc((PyTypeObject *)records->record_type, 0);
-    for (int field = 0; record && field < FIELD_COUNT; field++) {
-        PyObject *const name = PyTuple_GetItem(records->field_names, field);
-        PyObject *const value = name ? new_field(records, kept, field) : NULL;
-        const bool stored = value && PyObject_GenericSetAttr(record, name, value) == 0;
-        Py_XDECREF(value);
-        if (!stored) {
-            Py_DECREF(record);
-            return NULL;
+static PyObject *new_record(const Records *records, const tetro_event *event) {
+    PyObject *const values[] = {Py_NewRef(records->file_name),
+                                new_position(event->grid),
+                                new_position(event->line),
+                                PyLong_FromUnsignedLongLong(event->rows),
+                                PyLong_FromUnsignedLongLong(event->cols),
+                                PyLong_FromLongLong(event->result.sum),
+                                PyUnicode_FromOrdinal(event->result.piece),
+                                new_cells(&event->result),
+                                new_none()};
+    PyObject *record = PyType_GenericAlloc((PyTypeObject *)records->record_type, 0);
+    for (size_t field = 0; field < COUNT_OF(values); field++) {
+        PyObject *const name = PyTuple_GetItem(records->field_names, (Py_ssize_t)field);
+        if (record && (!name || !values[field] ||
+                       PyObject_GenericSetAttr(record, name, values[field]) != 0)) {
+            Py_CLEAR(record);
         }
+        Py_XDECREF(values[field]);
     }
     return record;
 }
 
-/* An error, warning or note, as a tuple of its kind, message, grid, line and column. */
-static PyObject *new_diagnostic(const KeptEvent *kept) {
+/* An error, warning or note, as the tuple that _core.pyi calls _Remark. */
+static PyObject *new_remark(const KeptEvent *kept) {
+    static const char *const kinds[] = {[TETRO_EVENT_ERROR] = "error",
+                                        [TETRO_EVENT_NOTE] = "note",
+                                        [TETRO_EVENT_WARNING] = "warning"};
     const tetro_event *const event = &kept->event;
-    const bool is_error = event->kind == TETRO_EVENT_ERROR;
-    const char *const other_kind = event->kind == TETRO_EVENT_NOTE ? "note" : "warning";
-    return Py_BuildValue("(sNNNN)", is_error ? "error" : other_kind,
-                         new_message(kept->fault.message), new_position(is_error ? event->grid : 0),
-                         new_position(is_error ? kept->fault.line : event->line),
-                         new_position(kept->fault.column));
+    return Py_BuildValue("(sNNNNN)", kinds[event->kind], new_message(kept->fault.message),
+                         new_position(event->grid), new_position(event->line),
+                         new_position(kept->fault.line), new_position(kept->fault.column));
 }
 
 static PyObject *new_items(const Records *records) {
@@ -72,9 +55,9 @@ static PyObject *new_items(const Records *records) {
     PyObject *const items = PyList_New((Py_ssize_t)stream->event_count);
     for (size_t index = 0; items && index < stream->event_count; index++) {
         const KeptEvent *const kept = &stream->events[index];
-        const bool is_record = kept->event.kind == TETRO_EVENT_RESULT ||
-                               (kept->event.kind == TETRO_EVENT_ERROR && records->keep_going);
-        PyObject *const item = is_record ? new_record(records, kept) : new_diagnostic(kept);
+        PyObject *const item = kept->event.kind == TETRO_EVENT_RESULT
+                                   ? new_record(records, &kept->event)
+                                   : new_remark(kept);
         if (!item || PyList_SetItem(items, (Py_ssize_t)index, item) != 0) {
             Py_DECREF(items);
             return NULL;
@@ -128,12 +111,11 @@ PyObject *core_open_stream(PyObject *module, PyObject *args) {
     records->file_name = Py_NewRef(file_name);
     records->field_names = PyObject_GetAttrString(record_type, "__slots__");
     options.flags |= TETRO_FIND_PLACE;
-    records->keep_going = options.flags & TETRO_KEEP_GOING;
-    const tetro_status status = stream_open(
-        &records->stream, &options, (StreamInput){descriptor, is_private, offset, may_block});
-    if (status != TETRO_OK || !records->field_names) {
+    records->stream =
+        (Stream){.input = {descriptor, is_private, offset, may_block}, .opened_in = getpid()};
+    if (!records->field_names || !make_solver(&options, &records->stream.solver)) {
         Py_DECREF(capsule);
-        return PyErr_Occurred() ? NULL : raise_failure(status, NULL);
+        return NULL;
     }
     return capsule;
 }
@@ -161,24 +143,19 @@ PyObject *core_close_stream(PyObject *module, PyObject *capsule) {
 
 /* ---- Advancing ---- */
 
-static PyObject *raise_errno(int error_number, PyObject *file_name) {
-    errno = error_number;
-    return PyErr_SetFromErrnoWithFilenameObject(PyExc_OSError, file_name);
-}
-
 /* Raises whatever ended the stream, or returns None. Bad data was reported by its own event. */
 static PyObject *raise_or_finish(const Records *records) {
     const Stream *const stream = &records->stream;
-    if (stream->read_error) {
-        return raise_errno(stream->read_error, records->file_name);
-    }
-    if (stream->status == TETRO_READ_FAILED) {
-        PyObject *const changed = PyObject_CallFunction(
-            PyExc_OSError, "iNO", EIO, new_message(tetro_solver_error(stream->solver)->message),
-            records->file_name);
-        if (changed) {
-            PyErr_SetObject(PyExc_OSError, changed);
-            Py_DECREF(changed);
+    if (stream->read_error || stream->status == TETRO_READ_FAILED) {
+        /* With no errno, the library has found that the file changed. */
+        const int number = stream->read_error;
+        const char *const cause =
+            number ? strerror(number) : tetro_solver_error(stream->solver)->message;
+        PyObject *const arguments =
+            Py_BuildValue("(iNO)", number ? number : EIO, new_message(cause), records->file_name);
+        if (arguments) {
+            PyErr_SetObject(PyExc_OSError, arguments);
+            Py_DECREF(arguments);
         }
         return NULL;
     }

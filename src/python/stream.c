@@ -73,34 +73,22 @@ static ptrdiff_t read_supplied(void *context, void *buffer, size_t capacity, int
     return (ptrdiff_t)size;
 }
 
-static void keep_event(Stream *stream, const tetro_event *event) {
-    KeptEvent *const kept = &stream->events[stream->event_count++];
-    kept->event = *event;
-    kept->event.error = NULL;
-    if (event->kind != TETRO_EVENT_RESULT) {
-        fault_at(&kept->fault, event->error->line, event->error->column, "%s",
-                 event->error->message);
-    }
-}
-
 static int on_event(void *context, const tetro_event *event) {
     Stream *const stream = context;
-    bool should_pause = false;
-    switch (event->kind) {
-    case TETRO_EVENT_RESULT:
-    case TETRO_EVENT_ERROR:
-    case TETRO_EVENT_NOTE:
-    case TETRO_EVENT_WARNING:
-        keep_event(stream, event);
-        should_pause = stream->event_count == MOST_KEPT_EVENTS;
-        break;
-    case TETRO_EVENT_PROGRESS:
-        should_pause =
-            stream->event_count > 0 && seconds_now() - stream->resumed_at > LONGEST_DELAY_SECONDS;
-        break;
-    default: break;
+    const int32_t kind = event->kind;
+    const bool has_message =
+        kind == TETRO_EVENT_ERROR || kind == TETRO_EVENT_NOTE || kind == TETRO_EVENT_WARNING;
+    if (has_message) {
+        fault_at(&stream->events[stream->event_count].fault, event->error->line,
+                 event->error->column, "%s", event->error->message);
     }
-    return should_pause ? !pause_thread(stream) : stream->cancelled;
+    if (has_message || kind == TETRO_EVENT_RESULT) {
+        stream->events[stream->event_count++].event = *event;
+    }
+    const bool is_overdue = kind == TETRO_EVENT_PROGRESS && stream->event_count > 0 &&
+                            seconds_now() - stream->resumed_at > LONGEST_DELAY_SECONDS;
+    return is_overdue || stream->event_count == MOST_KEPT_EVENTS ? !pause_thread(stream)
+                                                                 : stream->cancelled;
 }
 
 static void *run(void *context) {
@@ -120,11 +108,6 @@ static void *run(void *context) {
 }
 
 /* ---- On the owner's thread ---- */
-
-tetro_status stream_open(Stream *stream, const tetro_options *options, StreamInput input) {
-    *stream = (Stream){.input = input, .opened_in = getpid()};
-    return tetro_solver_new(options, &stream->solver);
-}
 
 static int start(Stream *stream) {
     stream->input.is_private &= stream->input.descriptor >= 0 && stream->opened_in == getpid();

@@ -18,7 +18,7 @@ enum { MOST_KEPT_EVENTS = 1024 };
 
 /* An event that outlives its callback. */
 typedef struct {
-    tetro_event event; /* with no pointers */
+    tetro_event event; /* its pointers are no longer valid */
     Fault fault;       /* unless it is a result */
 } KeptEvent;
 
@@ -31,7 +31,8 @@ typedef struct {
     bool may_block;  /* the owner may have to wait for the bytes that it supplies */
 } StreamInput;
 
-/* While the thread is paused, the owner may use all the fields down to `status`. */
+/* The owner sets `solver`, `input` and `opened_in`, and zeroes the rest. While the thread is
+ * paused, the owner may use all the fields down to `status`. */
 typedef struct {
     tetro_solver *solver;
     StreamInput input;
@@ -49,7 +50,7 @@ typedef struct {
     int read_error; /* an errno, or 0 if no read failed */
     tetro_status status;
 
-    pid_t opened_in; /* after a fork, its descriptor is shared with the child */
+    pid_t opened_in; /* in any other process, a fork has made the descriptor shared */
     pid_t process;   /* where the thread runs, or 0 before it starts */
     pthread_t thread;
     pthread_mutex_t lock;
@@ -58,9 +59,6 @@ typedef struct {
     double resumed_at;
     _Atomic bool cancelled;
 } Stream;
-
-/* Close it whether or not that succeeds. */
-tetro_status stream_open(Stream *stream, const tetro_options *options, StreamInput input);
 
 /* Forgets the kept events, and starts or resumes the thread. Returns 0 or an errno value. */
 int stream_resume(Stream *stream);

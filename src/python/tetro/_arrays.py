@@ -1,4 +1,4 @@
-"""The calls on grids in memory."""
+"""`solve`, `locate` and `solve_stack`, which take grids that are in memory."""
 
 from array import array
 from collections.abc import Callable
@@ -27,7 +27,7 @@ def solve(grid: object, *, threads: int = 1) -> int:
     """The largest sum that one tetromino covers.
 
     `grid` is a 2-D array, or a sequence of rows. An array of integers, bools, float32 or float64
-    is read where it lies, whatever its strides and byte order. `threads=0` means all CPUs.
+    is read in place, whatever its strides and byte order. `threads=0` means all CPUs.
 
     Raises DataError for ragged rows, fewer than four cells, or a cell that is masked, not whole or
     past 32 bits; ValueError for other dimensions; and TypeError for what is not a number.
@@ -57,7 +57,7 @@ def solve_stack(grids: object, *, threads: int = 1) -> Any:
     """What `solve` gives for each of `grids[0]`, `grids[1]` and so on, far faster for small grids.
 
     `grids` is a 3-D array, or a sequence of grids of one shape. The sums are an int64 NumPy array
-    where NumPy is installed, and else an `array.array("q")`. A DataError's `grid` is the first
+    where NumPy is installed, and otherwise an `array.array("q")`. A DataError's `grid` is the first
     bad one, counting from 1.
     """
     return _call(_core.solve_stack, grids, 3, threads, _make_sums)

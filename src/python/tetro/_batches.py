@@ -1,6 +1,5 @@
-"""Files of grids, as an iterator of records."""
+"""`solve_file`, which reads a file of grids as an iterator of records."""
 
-import dataclasses
 import io
 import os
 import warnings
@@ -31,7 +30,7 @@ def _open(file: object, cleanup: ExitStack) -> Reader:
 
 
 def _archive_advice(start: bytes) -> str:
-    """What to do with a file that starts so, since the library's advice is for the tool's users."""
+    """Advice for a file with these first bytes. The library's own advice is about the tool."""
     if start.startswith(b"PK\x03\x04"):
         return " (in Python: for an .npz file, pass an array from numpy.load to solve_stack)"
     if start.startswith((b"\x1f\x8b", b"\xfd7zX", b"BZh", b"(\xb5/\xfd")) or start[1:] == b"*M\x18":
@@ -42,13 +41,15 @@ def _archive_advice(start: bytes) -> str:
     return ""
 
 
-def _records(file: object, options: BatchOptions) -> Generator[Record | None, None, None]:
-    """Yields None once the file is open. From then on, dropping it closes everything."""
+def _records(
+    file: object, options: BatchOptions, keep_going: bool
+) -> Generator[Record | None, None, None]:
+    """First yields None, once the file is open. From then on, dropping it closes everything."""
     with ExitStack() as cleanup:
         reader = _open(file, cleanup)
         is_path = isinstance(file, str | bytes | os.PathLike)
         is_borrowed = reader.descriptor >= 0 and not is_path
-        offset = reader.tell() if is_borrowed else 0
+        offset = reader.file.tell() if is_borrowed else 0
         stream = _core.open_stream(
             options, reader.descriptor, is_path, offset, reader.may_block, Record, reader.name
         )
@@ -69,22 +70,23 @@ def _records(file: object, options: BatchOptions) -> Generator[Record | None, No
             items, wants_bytes, offset = progress
             for item in items:
                 if not isinstance(item, tuple):
-                    if item.error is not None:
-                        item = dataclasses.replace(item, error=spell_keywords(item.error))
                     yield item
                     continue
-                kind, cause, grid, line, column = item
-                if kind == "error":
+                kind, cause, grid, line, bad_line, bad_column = item
+                if kind != "error":
+                    category = DataNote if kind == "note" else DataWarning
+                    message = describe(cause, None, line, None, reader.name)
+                    warnings.warn(message, category, stacklevel=2)
+                elif keep_going:
+                    cause = spell_keywords(cause)
+                    yield Record(reader.name, grid, line, None, None, None, None, None, cause)
+                else:
                     if reader.descriptor >= 0:
                         start = os.pread(reader.descriptor, _SIGNATURE_SIZE, first_offset)
-                    advice = "" if line else _archive_advice(start)
-                    raise data_error(cause + advice, grid, line, column, reader.name)
-                category = DataNote if kind == "note" else DataWarning
-                warnings.warn(
-                    describe(cause, None, line, None, reader.name), category, stacklevel=2
-                )
+                    advice = "" if bad_line else _archive_advice(start)
+                    raise data_error(cause + advice, grid, bad_line, bad_column, reader.name)
         if is_borrowed:
-            reader.seek(offset)  # as reading would have left it
+            reader.file.seek(offset)  # as reading would have left it
 
 
 def solve_file(
@@ -99,7 +101,7 @@ def solve_file(
 ) -> Generator[Record, None, None]:
     """A Record for each grid of a text or .npy file, in order and in flat memory.
 
-    `file` is a path, or a binary file, which is read from where it stands and left open. For bytes
+    `file` is a path, or a binary file, which is read from its current position and left open. For bytes
     in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete. A
     path that ends in .gz, .xz or .bz2 is decompressed, and from Python 3.14 one in .zst.
 
@@ -115,6 +117,6 @@ def solve_file(
     changes while it is read raises OSError. Close or drop the iterator to stop early.
     """
     options = for_batch(layout, threads, keep_going, skip_lines, skip_cols, all_cells)
-    records = _records(file, options)
+    records = _records(file, options, keep_going)
     next(records)
     return cast("Generator[Record, None, None]", records)

@@ -18,7 +18,7 @@ _PLAIN_TYPES = {int, bool, float}
 _MOST_DIMENSIONS = 32  # a limit is needed because a list may hold itself
 _MOST_ITEMS_INSPECTED = 1 << 20  # they only improve an error's wording, so the wait is bounded
 
-# (grid,), (grid, row) or (grid, row, cell), each from 0. It is () for a whole stack.
+# Where an item is: (grid,), (grid, row) or (grid, row, cell), each from 0. A whole stack is ().
 _Index = tuple[int, ...]
 
 
@@ -223,10 +223,10 @@ def _packed(given: Any, shape: tuple[int, ...], index: _Index) -> memoryview:
 
 
 def converted(given: object, dimensions: int) -> object:
-    """A buffer with the same cells and so many dimensions, of a type that the library reads."""
+    """The same cells, as a buffer of a type that the library reads. `dimensions` is 2 or 3."""
     index = (0,) if dimensions == 2 else ()
     if hasattr(given, "__array__") and not hasattr(given, "shape"):
-        given = _as_array(given)  # once, and not again for its shape
+        given = _as_array(given)  # this may read a whole file, so it is done only once
     shape = _shape_of(given, dimensions)
     if len(shape) != dimensions:
         _refuse_uneven_depth(given)

@@ -1,7 +1,7 @@
 """Reads a compressed file with the standard library's decompressors.
 
-Not with its file classes: those of bz2 and lzma take a damaged member after the first for the end
-of the file, and say nothing.
+A file is a series of members, each compressed on its own. The standard file classes are not used:
+if a member after the first is damaged, those of bz2 and lzma silently end the file there.
 """
 
 import importlib
@@ -22,13 +22,13 @@ _READ_SIZE = 1 << 18
 class _Format:
     module: str
     start_member: Callable[[Any], Any]  # makes a decompressor from that module
-    error: str  # the name there of what damage raises, or "" if that is OSError
+    error: str  # the name of the module's exception for damaged data, or "" for OSError
     signatures: tuple[bytes, ...]
     padding: bytes = b""  # may follow a member, any number of times
 
 
 def _start_zstd_frame(zstd: Any) -> Any:
-    """Unless it is told so, zstd refuses the windows above 128 MiB that `zstd --long` can write."""
+    """By default, zstd refuses the windows above 128 MiB that `zstd --long` can write."""
     largest_window = 31 if sys.maxsize > 1 << 32 else 30
     return zstd.ZstdDecompressor(
         options={zstd.DecompressionParameter.window_log_max: largest_window}
@@ -52,12 +52,13 @@ _FORMATS = {
 
 
 class _Decompressing(Reader):
-    """The bytes of each member, in order."""
+    """Reads the decompressed bytes of each member, in order."""
 
     def __init__(self, file: io.FileIO, kind: _Format) -> None:
         super().__init__(file)
         self.descriptor = -1
-        self.may_block = True  # so the records before any damage are out before it is found
+        # The stream then hands over its records before each read, so damage loses none of them.
+        self.may_block = True
         self._kind = kind
         self._module = importlib.import_module(kind.module)
         self._error: type[Exception] = getattr(self._module, kind.error, OSError)
@@ -96,7 +97,7 @@ class _Decompressing(Reader):
 
 
 def reader_of_path(file: io.FileIO) -> Reader:
-    """Decompresses it if its name says so. The library refuses what stays compressed."""
+    """A reader that decompresses the file if its extension asks for that, and Python is able to."""
     plain = Reader(file)
     kind = _FORMATS.get(os.path.splitext(plain.name)[1].lower())
     # A download may have been decompressed on its way, and have kept its name.

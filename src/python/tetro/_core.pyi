@@ -1,3 +1,5 @@
+"""The types of the C extension, which is built from the C files of src/python."""
+
 from collections.abc import Callable
 from typing import Literal, NewType, TypeAlias, TypeVar
 
@@ -6,15 +8,15 @@ from tetro._results import Cells, Record
 
 _Sums = TypeVar("_Sums")
 _Stream = NewType("_Stream", object)
-# The kind, message, grid, line and column.
+# The kind, message and grid, the event's line, and the line and column of an error's cause.
 _Remark: TypeAlias = tuple[
-    Literal["error", "note", "warning"], str, int | None, int | None, int | None
+    Literal["error", "note", "warning"], str, int, int | None, int | None, int | None
 ]
 _Input: TypeAlias = memoryview | Callable[[int], bytes]
 
 def version() -> str: ...
 
-# These three give None for an object whose cells the library cannot read where they lie.
+# These three return None for an object whose cells the library cannot read in place.
 def solve(grid: object, threads: int, /) -> int | None: ...
 def locate(grid: object, threads: int, /) -> tuple[int, str, Cells] | None: ...
 def solve_stack(
@@ -24,8 +26,8 @@ def solve_stack(
 # Raises DataError unless a grid can have this shape.
 def check_shape(rows: int, cols: int, /) -> None: ...
 
-# It reads a regular file's descriptor from that offset. With -1, it asks for bytes instead. A
-# private descriptor is one that was opened for this stream, and is closed after it.
+# The stream reads a regular file's descriptor from `offset`. If the descriptor is -1, it asks for
+# bytes instead. A private descriptor was opened for this stream, and is closed after it.
 def open_stream(
     options: BatchOptions,
     descriptor: int,
@@ -37,16 +39,16 @@ def open_stream(
     /,
 ) -> _Stream: ...
 
-# Gives what was found, whether the next call must bring bytes, and the descriptor's offset; or None
-# at the end. After an exception, only close_stream may follow.
+# Returns what was found, whether the next call must bring bytes, and the descriptor's offset. At
+# the end it returns None. After an exception, only close_stream may follow.
 def advance(stream: _Stream, data: bytes, /) -> tuple[list[Record | _Remark], bool, int] | None: ...
 def close_stream(stream: _Stream, /) -> None: ...
 def validate(
     data: _Input, sides: tuple[int, int], cells: tuple[int, int], crlf: bool, /
 ) -> tuple[int, int]: ...
 
-# With no input, this is tetro_compare. Gives the outcome, culprit, message, grid, line, column and
-# detail.
+# With no input, this is tetro_compare. Returns the outcome, culprit, message, grid, line, column
+# and detail.
 def check(
     input: _Input | None,
     output: _Input,

@@ -46,7 +46,7 @@ def _as_keyword(flag: re.Match[str]) -> str:
 def spell_keywords(message: str) -> str:
     """Spells the tool's flags as keywords, each in its place in the sentence.
 
-    The library quotes input only before it names a flag, so all up to the last quote is kept.
+    A message may quote the user's input, which must not change. Flags come only after any quote.
     """
     kept, quote, advice = message.rpartition('"')
     return kept + quote + _FLAG.sub(_as_keyword, advice)
@@ -70,5 +70,5 @@ def data_error(
     column: int | None = None,
     file: str = "-",
 ) -> DataError:
-    """bridge.c calls this too."""
+    """The DataError for a message from the library. bridge.c calls this by name."""
     return DataError(describe(cause, grid, line, column, file), grid, line, column)

@@ -15,8 +15,8 @@ class BinaryFile(Protocol):
 
 
 def _read_method(file: Any) -> Any:
-    """`read1` gives what a pipe has now, where `read` waits for more. But a class that overrides
-    only `read` means it to be called."""
+    """Prefers `read1`, which returns what a pipe has now, while `read` waits for more. But if a
+    class overrides only `read`, then `read1` would bypass its code."""
     for owner in (file, *type(file).__mro__):
         names = getattr(owner, "__dict__", ())
         if "read1" in names:
@@ -33,12 +33,15 @@ def _not_binary(found: str) -> TypeError:
 
 
 class Reader:
-    """An open binary file, from its present position."""
+    """Reads an open binary file from its current position.
+
+    If the C code may read the file directly, `descriptor` is its descriptor, and otherwise -1.
+    """
 
     def __init__(self, file: Any) -> None:
         if isinstance(file, io.TextIOBase):
             raise _not_binary(f"got a {type(file).__name__}, which is in text mode")
-        self._file = file
+        self.file = file
         self._read = _read_method(file)
         name = getattr(file, "name", None)
         self.name = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "-"
@@ -66,31 +69,25 @@ class Reader:
             cause = "the file changed while it was read, so results for it cannot be trusted"
             raise OSError(errno.EIO, cause, self.name)
 
-    def tell(self) -> int:
-        return int(self._file.tell())
-
-    def seek(self, offset: int) -> None:
-        self._file.seek(offset)
-
     def _read_once(self, size: int) -> Any:
         data = self._read(size)
         # On a non-blocking file, read1 gives the same for "nothing yet" as for the end.
-        is_buffered = isinstance(self._file, io.BufferedReader | io.BufferedRWPair)
-        if data == b"" and is_buffered and not self._file.isatty():
-            return self._file.read(1)
+        is_buffered = isinstance(self.file, io.BufferedReader | io.BufferedRWPair)
+        if data == b"" and is_buffered and not self.file.isatty():
+            return self.file.read(1)
         return data
 
     def _wait_for_data(self) -> None:
         poll = select.poll()
         try:
-            poll.register(self._file, select.POLLIN)
+            poll.register(self.file, select.POLLIN)
         except (TypeError, io.UnsupportedOperation):
             cause = "read() returned None, and the file has no descriptor to wait on"
             raise BlockingIOError(errno.EAGAIN, cause) from None
         poll.poll()
 
     def read(self, size: int) -> bytes:
-        """Waits for at least one byte. It gives none only at the end."""
+        """Waits for at least one byte, and returns no bytes only at the end of the file."""
         while (data := self._read_once(size)) is None:
             self._wait_for_data()
         if not isinstance(data, bytes | bytearray | memoryview):

@@ -30,7 +30,7 @@ def integer(name: str, given: Any, least: int, greatest: int) -> int:
 
 
 def bounds(name: str, given: object, least: int) -> tuple[int, int]:
-    # A range is refused, since its end is not included.
+    # Python's range is refused, since it would leave out the greatest value.
     if not isinstance(given, tuple | list) or len(given) != 2:
         raise TypeError(f"{name} must be a pair (least, greatest), not {given!r}")
     low = integer(f"{name}[0]", given[0], least, INT32_MAX)

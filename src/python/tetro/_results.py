@@ -23,7 +23,7 @@ class Placement:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One grid of a file, with the keys of `tetro solve --format jsonl`. A key it lacks is None.
+    """One grid of a file, with the keys of `tetro solve --format jsonl`. Absent keys are None.
 
     `grid` and `line` count from 1; a .npy file has no lines. `file` is "-" if there is no name.
     Under `keep_going`, a bad grid has only `file`, `grid`, `line` and `error`.
