@@ -156,7 +156,7 @@ static const Row *point_at(const BenchRun *run, const Row *first, uint32_t threa
 /* The base-2 logarithm of a number that is at least 1. Computing it here avoids linking libm. */
 static double logarithm(double value) {
     double result = 0;
-    for (int place = 0; place <= 16; place++) {
+    for (int place = 0; place <= 16; place++) { /* 16 binary places are well within a pixel */
         while (value >= 2) {
             value /= 2;
             result += 1.0 / (1 << place);

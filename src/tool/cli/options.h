@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     CommandId command;
     bool command_named;
-    char **paths; /* the arguments that are not options */
+    char **paths; /* the arguments that are not options, and then null */
     size_t path_count;
     const char *ignored; /* the first unknown --option given to a judge's validator */
     uint64_t given;      /* a bit for each entry of option_specs that was used */

@@ -5,10 +5,10 @@
 #include "tool/cli/spec.h"
 #include "tool/gen/generator.h"
 #include "tool/io/messages.h"
+#include "tool/io/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,44 +23,33 @@ typedef struct {
     Fault *fault;
 } Value;
 
-static void refuse_value(Value value) {
-    fault_at(value.fault, 0, 0, "%s cannot be %s; it takes ", value.option,
-             quote(value.text, strlen(value.text)).text);
+static void refuse_value(Value value, const char *what_it_takes) {
+    fault_at(value.fault, 0, 0, "%s cannot be %s; it takes %s", value.option,
+             quote(value.text, strlen(value.text)).text, what_it_takes);
 }
 
 /* Returns the index of the value in `words`, a list such as "plain|jsonl|csv". */
 static int32_t choice(Value value, const char *words) {
-    const size_t size = strlen(value.text);
-    refuse_value(value);
+    Words choices = {""};
     for (int32_t index = 0; *words; index++) {
         const size_t length = strcspn(words, "|");
-        if (length == size && memcmp(words, value.text, size) == 0) {
-            value.fault->status = TETRO_OK;
+        const Words word = words_of("%.*s", (int)length, words);
+        if (strcmp(word.text, value.text) == 0) {
             return index;
         }
-        const char *const joint = words[length] ? ", " : " or ";
-        fault_append(value.fault, "%s%.*s", index > 0 ? joint : "", (int)length, words);
+        add_to_list(&choices, words[length] ? ", " : " or ", word.text);
         words += length + (words[length] != '\0');
     }
+    refuse_value(value, choices.text);
     return 0;
 }
 
-/* The same, for the names that `name_of` returns from index 0 until it returns null. */
-static int32_t named_choice(Value value, const char *(*name_of)(int32_t index)) {
-    char words[256] = "";
-    for (int32_t index = 0; name_of(index); index++) {
-        const size_t length = strlen(words);
-        snprintf(words + length, sizeof words - length, "%s%s", index ? "|" : "", name_of(index));
+static int32_t family(Value value) {
+    Words names = {""};
+    for (size_t index = 0; index < FAMILY_COUNT; index++) {
+        add_to_list(&names, "|", family_names[index]);
     }
-    return choice(value, words);
-}
-
-static const char *isa_name(int32_t index) {
-    return tetro_isa_name((tetro_isa)index);
-}
-
-static const char *family_name(int32_t index) {
-    return family_names[index];
+    return choice(value, names.text);
 }
 
 /* Returns the text after the number, or null if there is none within the bounds. */
@@ -77,8 +66,8 @@ static int64_t integer(Value value, int64_t least, int64_t greatest) {
     int64_t number = 0;
     const char *const end = read_integer(value.text, least, greatest, &number);
     if (!end || *end) {
-        refuse_value(value);
-        fault_append(value.fault, "a whole number from %" PRId64 " to %" PRId64, least, greatest);
+        refuse_value(value,
+                     words_of("a whole number from %" PRId64 " to %" PRId64, least, greatest).text);
         return least;
     }
     return number;
@@ -89,8 +78,7 @@ static uint64_t seed(Value value) {
     errno = 0;
     const uint64_t number = strtoull(value.text, &end, 10);
     if (!is_digit((uint8_t)value.text[0]) || errno != 0 || *end) {
-        refuse_value(value);
-        fault_append(value.fault, "a whole number from 0 to %" PRIu64, UINT64_MAX);
+        refuse_value(value, words_of("a whole number from 0 to %" PRIu64, UINT64_MAX).text);
     }
     return number;
 }
@@ -100,29 +88,28 @@ static double seconds(Value value, int64_t greatest) {
     const double number = strtod(value.text, &end);
     if (value.text[strspn(value.text, "0123456789.")] || *end || number <= 0 ||
         number > (double)greatest) {
-        refuse_value(value);
-        fault_append(value.fault, "a number of seconds, above 0 and up to %" PRId64, greatest);
+        refuse_value(value,
+                     words_of("a number of seconds, above 0 and up to %" PRId64, greatest).text);
     }
     return number;
 }
 
-static Bounds range(Value value, int32_t least) {
+static Bounds bounds(Value value, int32_t least) {
     int64_t low = 0;
     int64_t high = 0;
     const char *end = read_integer(value.text, least, INT32_MAX, &low);
     end = end && strncmp(end, "..", 2) == 0 ? read_integer(end + 2, low, INT32_MAX, &high) : NULL;
     if (!end || *end) {
-        refuse_value(value);
-        fault_append(value.fault, "a range A..B, with %" PRId32 " <= A <= B <= %" PRId32, least,
-                     INT32_MAX);
+        refuse_value(value, words_of("a range A..B, with %" PRId32 " <= A <= B <= %" PRId32, least,
+                                     INT32_MAX)
+                                .text);
     }
     return (Bounds){(int32_t)low, (int32_t)high};
 }
 
 static const char *path(Value value) {
     if (!value.text[0]) {
-        refuse_value(value);
-        fault_append(value.fault, "a path");
+        refuse_value(value, "a path");
     }
     return value.text;
 }
@@ -136,9 +123,13 @@ static void add_path(Value value, RepeatedPath *list) {
 }
 
 static int32_t instruction_set(Value value) {
-    const int32_t isa = named_choice(value, isa_name);
+    Words names = {""};
+    for (tetro_isa isa = TETRO_ISA_AUTO; tetro_isa_name(isa); isa++) {
+        add_to_list(&names, "|", tetro_isa_name(isa));
+    }
+    const int32_t isa = choice(value, names.text);
     if (!tetro_isa_available((tetro_isa)isa)) {
-        fault_at(value.fault, 0, 0, "%s is %s, which this CPU lacks", value.option, isa_name(isa));
+        fault_at(value.fault, 0, 0, "%s is %s, which this CPU lacks", value.option, value.text);
     }
     return isa;
 }
@@ -153,10 +144,10 @@ static void store(const Option *option, Value value, void *field) {
     case VALUE_CHOICE:
         *(int32_t *)field = option->first_choice + choice(value, option->value);
         break;
-    case VALUE_FAMILY: *(int32_t *)field = named_choice(value, family_name); break;
+    case VALUE_FAMILY: *(int32_t *)field = family(value); break;
     case VALUE_ISA: *(int32_t *)field = instruction_set(value); break;
     case VALUE_INTEGER: *(int64_t *)field = integer(value, option->least, option->greatest); break;
-    case VALUE_BOUNDS: *(Bounds *)field = range(value, (int32_t)option->least); break;
+    case VALUE_BOUNDS: *(Bounds *)field = bounds(value, (int32_t)option->least); break;
     case VALUE_SECONDS: *(double *)field = seconds(value, option->greatest); break;
     case VALUE_SEED: *(uint64_t *)field = seed(value); break;
     }
@@ -171,10 +162,11 @@ typedef struct {
     const char *unknown; /* the first option that the command does not have */
 } Parser;
 
-/* These two return null if the command has no such option. */
-static const Option *find_option(CommandId command, const char *name, size_t length) {
+/* Finds an option by its long name, or by its letter if `name` is null. Returns null if the command
+ * has no such option. */
+static const Option *find_option(CommandId command, const char *name, char letter) {
     for (const Option *option = option_specs; option->name; option++) {
-        const bool named = strncmp(option->name, name, length) == 0 && !option->name[length];
+        const bool named = name ? strcmp(option->name, name) == 0 : option->letter == letter;
         if (named && takes_option(command, option)) {
             return option;
         }
@@ -182,48 +174,40 @@ static const Option *find_option(CommandId command, const char *name, size_t len
     return NULL;
 }
 
-static const Option *find_letter(CommandId command, char letter) {
-    for (const Option *option = option_specs; option->name; option++) {
-        if (option->letter == letter && takes_option(command, option)) {
-            return option;
-        }
-    }
-    return NULL;
-}
-
 bool was_given(const Options *options, const char *name) {
-    const Option *const option = find_option(options->command, name, strlen(name));
+    const Option *const option = find_option(options->command, name, 0);
     return option && options->given >> (option - option_specs) & 1;
 }
 
 /* `text` is a value that was attached to the option, as in --rows=4 or -j2, or null. */
 static void take_option(Parser *parser, const Option *option, const char *text) {
-    char name[32];
-    snprintf(name, sizeof name, "--%s", option->name);
+    const Words name = words_of("--%s", option->name);
     if (!text && option->value && *parser->next) {
         text = *parser->next++;
     }
     if (!option->value != !text) {
-        fault_at(parser->fault, 0, 0, "%s %s value", name, text ? "takes no" : "needs a");
+        fault_at(parser->fault, 0, 0, "%s %s value", name.text, text ? "takes no" : "needs a");
         return;
     }
     parser->options->given |= UINT64_C(1) << (option - option_specs);
-    store(option, (Value){name, text ? text : "", parser->fault},
+    store(option, (Value){name.text, text ? text : "", parser->fault},
           (char *)parser->options + option->field);
 }
 
-static bool take_long_option(Parser *parser, const char *name) {
-    const size_t length = strcspn(name, "=");
-    const Option *const option = find_option(parser->options->command, name, length);
+/* These two return false if the command has no such option. */
+static bool take_long_option(Parser *parser, const char *text) {
+    const size_t length = strcspn(text, "=");
+    const Words name = words_of("%.*s", (int)length, text);
+    const Option *const option = find_option(parser->options->command, name.text, 0);
     if (option) {
-        take_option(parser, option, name[length] ? name + length + 1 : NULL);
+        take_option(parser, option, text[length] ? text + length + 1 : NULL);
     }
     return option;
 }
 
 static bool take_letters(Parser *parser, const char *letters) {
     for (const char *letter = letters; *letter; letter++) {
-        const Option *const option = find_letter(parser->options->command, *letter);
+        const Option *const option = find_option(parser->options->command, NULL, *letter);
         if (!option) {
             return false;
         }
@@ -271,6 +255,7 @@ static void take_arguments(Parser *parser) {
             note_unknown(parser, argument);
         }
     }
+    options->paths[options->path_count] = NULL;
 }
 
 /* Returns COMMAND_COUNT if no command has this name. */

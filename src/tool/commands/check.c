@@ -13,6 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 }; /* exit codes */
+
 typedef struct {
     const char *input;
     const char *answer;
@@ -27,7 +29,7 @@ typedef struct {
 /* What to report: the library's verdict, or the reason that there is none. */
 typedef struct {
     tetro_outcome outcome;
-    Failure message; /* even of an accepted output */
+    Failure message; /* an accepted output has a message too */
 } Ruling;
 
 /* ---- Arguments ---- */
@@ -66,17 +68,7 @@ static bool take_kattis_flags(char *const *words, size_t count, tetro_check_opti
     return true;
 }
 
-static bool take_kattis_arguments(char *const *words, size_t count, Arguments *arguments) {
-    arguments->answer = words[1];
-    arguments->output = "-";
-    arguments->report = arguments->feedback_path;
-    arguments->rules.rules = TETRO_RULES_KATTIS;
-    return words[2][0] != '\0' &&
-           snprintf(arguments->feedback_path, PATH_CAPACITY, "%s/judgemessage.txt", words[2]) <
-               PATH_CAPACITY &&
-           take_kattis_flags(words + 3, count - 3, &arguments->rules);
-}
-
+/* The words are INPUT OUTPUT ANSWER [REPORT [-appes]], and perhaps two options that are ignored. */
 static bool take_testlib_arguments(char *const *words, size_t count, Arguments *arguments) {
     const char *kept[5] = {0};
     size_t kept_count = 0;
@@ -104,15 +96,22 @@ static bool take_arguments(const Options *options, Arguments *arguments) {
         return false;
     }
     *arguments = (Arguments){.input = words[0], .rules = TETRO_CHECK_OPTIONS_INIT};
-    switch (options->protocol) {
-    case PROTOCOL_KATTIS: return take_kattis_arguments(words, options->path_count, arguments);
-    case PROTOCOL_CMS:
-        arguments->answer = words[1];
+    if (options->protocol == PROTOCOL_TESTLIB) {
+        return take_testlib_arguments(words, options->path_count, arguments);
+    }
+    arguments->answer = words[1];
+    if (options->protocol == PROTOCOL_CMS) {
         arguments->output = words[2];
         arguments->hides_sums = true;
         return true;
-    default: return take_testlib_arguments(words, options->path_count, arguments);
     }
+    arguments->output = "-";
+    arguments->report = arguments->feedback_path;
+    arguments->rules.rules = TETRO_RULES_KATTIS;
+    return words[2][0] != '\0' &&
+           snprintf(arguments->feedback_path, PATH_CAPACITY, "%s/judgemessage.txt", words[2]) <
+               PATH_CAPACITY &&
+           take_kattis_flags(words + 3, options->path_count - 3, &arguments->rules);
 }
 
 /* Whether the report is one of the three files to read. CMS's report is standard output. */
@@ -128,8 +127,8 @@ static bool writes_what_it_reads(int32_t protocol, const Arguments *arguments) {
 
 /* ---- Judging ---- */
 
-static Ruling blame_jury(const Failure *failure) {
-    return (Ruling){TETRO_JURY_FAULT, *failure};
+static Ruling blame_jury(Failure failure) {
+    return (Ruling){TETRO_JURY_FAULT, failure};
 }
 
 enum { INPUT, ANSWER, OUTPUT, FILE_COUNT };
@@ -143,7 +142,7 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
     tetro_input inputs[FILE_COUNT] = {0};
     for (size_t i = 0; i < read_count; i++) {
         if (has_failed(&files[i].failure)) {
-            return blame_jury(&files[i].failure);
+            return blame_jury(files[i].failure);
         }
         inputs[i] = input_stream(&files[i]);
     }
@@ -152,18 +151,18 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
                 &verdict);
     for (size_t i = 0; i < read_count; i++) {
         if (has_failed(&files[i].failure)) {
-            return blame_jury(&files[i].failure);
+            return blame_jury(files[i].failure);
         }
     }
     if (!verdict) {
-        const Failure failure = failure_of_no_memory(NULL);
-        return blame_jury(&failure);
+        return blame_jury(failure_of_no_memory(NULL));
     }
     if (missing && verdict->outcome != TETRO_JURY_FAULT) {
         return (Ruling){TETRO_WRONG_FORMAT,
                         {.fault.message = "cannot open the output: there is no such file"}};
     }
-    /* The detail of a wrong jury's sum gives the right one away. A syntax error has a line. */
+    /* If a sum of the jury's is wrong, the detail would give the right one away. That is the only
+     * fault in the answer file that has no line number. */
     tetro_verdict shown = *verdict;
     if (arguments->hides_sums && shown.culprit == TETRO_ROLE_ANSWER && shown.line == 0) {
         shown.detail = shown.message;
@@ -175,8 +174,7 @@ static Ruling judge_files(tetro_solver *solver, InputFile files[FILE_COUNT],
 static Ruling judge(const Options *options, const Arguments *arguments) {
     tetro_solver *solver = NULL;
     if (tetro_solver_new(&options->solver, &solver) != TETRO_OK) {
-        const Failure failure = failure_of_no_memory(NULL);
-        return blame_jury(&failure);
+        return blame_jury(failure_of_no_memory(NULL));
     }
     const char *const paths[FILE_COUNT] = {arguments->input, arguments->answer, arguments->output};
     InputFile files[FILE_COUNT];
@@ -236,35 +234,16 @@ static void write_report(const char *path, bool xml, Ruling *ruling) {
     }
     const Failure failure = output_finish(&output, true);
     if (has_failed(&failure)) {
-        *ruling = blame_jury(&failure);
+        *ruling = blame_jury(failure);
     }
-}
-
-static int report_to_testlib(const Arguments *arguments, Ruling ruling) {
-    if (arguments->report) {
-        write_report(arguments->report, arguments->xml, &ruling);
-    }
-    return say_ruling(&ruling);
-}
-
-static int report_to_kattis(const Arguments *arguments, Ruling ruling) {
-    enum { KATTIS_ACCEPTED = 42, KATTIS_WRONG = 43 };
-    write_report(arguments->report, false, &ruling);
-    if (ruling.outcome == TETRO_JURY_FAULT) {
-        return say_ruling(&ruling);
-    }
-    return ruling.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
 }
 
 /* CMS shows standard error to the contestant, so it gets only the stock phrases. */
-static int report_to_cms(Ruling ruling) {
-    if (ruling.outcome == TETRO_JURY_FAULT) {
-        return say_ruling(&ruling);
-    }
+static int report_to_cms(bool accepted) {
     static Output output; /* too large for a small stack */
     output_open(&output, NULL);
-    output_text(&output, ruling.outcome == TETRO_ACCEPTED ? "1.0\n" : "0.0\n");
-    say_plainly("translate:%s", ruling.outcome == TETRO_ACCEPTED ? "success" : "wrong");
+    output_text(&output, accepted ? "1.0\n" : "0.0\n");
+    say_plainly("translate:%s", accepted ? "success" : "wrong");
     return output_close(&output, true) == EXIT_OK ? 0 : TETRO_JURY_FAULT;
 }
 
@@ -280,10 +259,16 @@ int check_command(const Options *options) {
     if (writes_what_it_reads(options->protocol, &arguments)) {
         return usage_error(options, "the report would replace another of the files");
     }
-    const Ruling ruling = judge(options, &arguments);
-    switch (options->protocol) {
-    case PROTOCOL_KATTIS: return report_to_kattis(&arguments, ruling);
-    case PROTOCOL_CMS: return report_to_cms(ruling);
-    default: return report_to_testlib(&arguments, ruling);
+    Ruling ruling = judge(options, &arguments);
+    if (arguments.report) {
+        write_report(arguments.report, arguments.xml, &ruling);
     }
+    /* Every protocol takes a fault of the jury's in testlib's form. */
+    if (options->protocol == PROTOCOL_TESTLIB || ruling.outcome == TETRO_JURY_FAULT) {
+        return say_ruling(&ruling);
+    }
+    if (options->protocol == PROTOCOL_CMS) {
+        return report_to_cms(ruling.outcome == TETRO_ACCEPTED);
+    }
+    return ruling.outcome == TETRO_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
 }

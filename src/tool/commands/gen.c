@@ -3,9 +3,9 @@
 #include "tool/gen/test_files.h"
 #include "tool/io/output.h"
 #include "tool/io/progress.h"
+#include "tool/io/words.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,24 +20,19 @@ static size_t npy_cell_size(const Recipe *recipe) {
 /* Version 1.0, padded as NumPy pads it, so that the data starts at a multiple of 64 bytes. */
 static void write_npy_header(Output *output, const Recipe *recipe, uint64_t count) {
     enum { HEADER_SIZE = 128, DICTIONARY_SIZE = HEADER_SIZE - 10 };
-    char stack[32] = "";
-    if (count > 1) {
-        snprintf(stack, sizeof stack, "%" PRIu64 ", ", count);
-    }
-    char dictionary[DICTIONARY_SIZE];
-    snprintf(dictionary, sizeof dictionary,
-             "{'descr': '<i%d', 'fortran_order': False, 'shape': (%s%" PRIu32 ", %" PRIu32 "), }",
-             (int)npy_cell_size(recipe), stack, recipe->rows, recipe->cols);
+    const Words stack = count > 1 ? words_of("%" PRIu64 ", ", count) : (Words){""};
+    const Words dictionary = words_of(
+        "{'descr': '<i%zu', 'fortran_order': False, 'shape': (%s%" PRIu32 ", %" PRIu32 "), }",
+        npy_cell_size(recipe), stack.text, recipe->rows, recipe->cols);
     output_text(output, "\x93NUMPY");
     output_bytes(output, (const uint8_t[]){1, 0, DICTIONARY_SIZE, 0}, 4);
-    output_printf(output, "%-*s\n", DICTIONARY_SIZE - 1, dictionary);
+    output_printf(output, "%-*s\n", DICTIONARY_SIZE - 1, dictionary.text);
 }
 
 static void write_npy_row(Output *output, const int32_t *cells, const Recipe *recipe) {
     const size_t size = npy_cell_size(recipe);
     for (size_t col = 0; col < recipe->cols; col++) {
-        /* The machine is little-endian, so a 16-bit cell is the first two bytes of the 32-bit one.
-         */
+        /* The machine is little-endian, so the first two bytes are the cell in 16 bits. */
         char *const room = output_room(output);
         memcpy(room, &cells[col], sizeof cells[col]);
         output_advance(output, room + size);

@@ -1,4 +1,4 @@
-/* --help and --version. */
+/* Prints what --help and --version ask for. */
 #include "tool/cli/spec.h"
 #include "tool/commands/commands.h"
 #include "tool/gen/generator.h"

@@ -3,6 +3,7 @@
 #include "tool/gen/test_files.h"
 #include "tool/io/paths.h"
 #include "tool/io/signal_watch.h"
+#include "tool/io/words.h"
 #include "tool/package/embedded.h"
 
 #include <dirent.h>
@@ -49,8 +50,8 @@ static ExitCode cannot_make(const char *path, int error) {
     return complain(&failure);
 }
 
-/* A directory that exists may be a mount point or someone's working directory, so it is not
- * replaced, and the temporary one goes inside it. Otherwise that goes beside the target. */
+/* The temporary directory goes beside the target, and is renamed to it. But a target that exists
+ * may be a mount point or someone's working directory, so then it goes inside the target. */
 static ExitCode staging_open(Staging *staging, const char *target) {
     size_t length = strlen(target);
     while (length > 1 && target[length - 1] == '/') {
@@ -104,7 +105,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 static ExitCode staging_close(Staging *staging, bool keep) {
-    enum { OPEN_DIRECTORIES = 8 };
+    enum { OPEN_DIRECTORIES = 8 }; /* more than a package is deep */
     int error = 0;
     if (keep && staging->target_exists) {
         error = move_entries_up(staging->path);
@@ -122,17 +123,9 @@ enum { SAMPLE_COUNT = 2 };
 #define SAMPLE_FOLDER "data/sample"
 #define SECRET_FOLDER "data/secret"
 
-/* Text of the embedded files that is replaced as they are written. */
-typedef struct {
-    char from[24];
-    char to[48];
-} Replacement;
-
 typedef struct {
     TestMaker maker;
     SuiteTest samples[SAMPLE_COUNT];
-    Replacement replacements[9]; /* two for each limit, and the UUID */
-    size_t replacement_count;
     Staging staging;
     char path[PATH_CAPACITY + 128]; /* of what is being written */
     ExitCode exit_code;             /* after a failure, nothing more is written */
@@ -149,47 +142,46 @@ static void plan_samples(Package *package, Limits limits, uint64_t seed) {
         SuiteTest *const sample = &package->samples[i];
         *sample = (SuiteTest){.recipe = {FAMILY_UNIFORM, side, side + 1 + i, {least, least + 8}},
                               .trap = TRAP_NEAR_MISS,
-                              .variant = i == 0 ? 11 : 4,
+                              .variant = i == 0 ? 11 : 4, /* the winners are an L and a T */
                               .random = {seed + i}};
         snprintf(sample->name, sizeof sample->name, "%" PRIu32, i + 1);
     }
 }
 
-/* A statement gives a limit as @NAME@. The validator must compile as it is, so it has the usual
- * value instead, as in: MAX_SIDE (500) */
-static void add_limit_replacements(Package *package, const char *name, int32_t usual,
-                                   int32_t value) {
-    Replacement *const pair = &package->replacements[package->replacement_count];
-    snprintf(pair[0].from, sizeof pair[0].from, "@%s@", name);
-    snprintf(pair[0].to, sizeof pair[0].to, "%" PRId32, value);
-    snprintf(pair[1].from, sizeof pair[1].from, "%s (%" PRId32 ")", name, usual);
-    snprintf(pair[1].to, sizeof pair[1].to, "%s (%" PRId32 ")", name, value);
-    package->replacement_count += 2;
-}
-
 /* The same options give the same problem, and so the same identifier. */
-static void add_uuid_replacement(Package *package, Limits limits, uint64_t seed) {
-    const int32_t bounds[] = {limits.sides.least, limits.sides.greatest, limits.cells.least,
-                              limits.cells.greatest};
-    Random random = {seed};
+static Words uuid_of(const Suite *suite) {
+    const int32_t bounds[] = {suite->limits.sides.least, suite->limits.sides.greatest,
+                              suite->limits.cells.least, suite->limits.cells.greatest};
+    Random random = {suite->seed};
     for (size_t i = 0; i < COUNT_OF(bounds); i++) {
         random.state = random_next(&random) ^ (uint32_t)bounds[i];
     }
-    Replacement *const uuid = &package->replacements[package->replacement_count++];
-    *uuid = (Replacement){"@UUID@", "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"};
-    for (char *digit = uuid->to; (digit = strchr(digit, 'x'));) {
+    Words uuid = {"xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"};
+    for (char *digit = uuid.text; (digit = strchr(digit, 'x'));) {
         *digit = "0123456789abcdef"[random_below(&random, 16)];
     }
+    return uuid;
 }
 
-static void plan(Package *package, Limits limits, uint64_t seed) {
-    const Limits usual = JUDGE_LIMITS;
-    plan_samples(package, limits, seed);
-    add_limit_replacements(package, "MIN_SIDE", usual.sides.least, limits.sides.least);
-    add_limit_replacements(package, "MAX_SIDE", usual.sides.greatest, limits.sides.greatest);
-    add_limit_replacements(package, "MIN_CELL", usual.cells.least, limits.cells.least);
-    add_limit_replacements(package, "MAX_CELL", usual.cells.greatest, limits.cells.greatest);
-    add_uuid_replacement(package, limits, seed);
+/* Fills in the blanks of an embedded file. embed.sh makes blanks of the validator's limits. */
+static void output_filled_in(Output *output, const Suite *suite, const char *text) {
+    const struct {
+        const char *name;
+        Words value;
+    } blanks[] = {{"@MIN_SIDE@", words_of("%" PRId32, suite->limits.sides.least)},
+                  {"@MAX_SIDE@", words_of("%" PRId32, suite->limits.sides.greatest)},
+                  {"@MIN_CELL@", words_of("%" PRId32, suite->limits.cells.least)},
+                  {"@MAX_CELL@", words_of("%" PRId32, suite->limits.cells.greatest)},
+                  {"@UUID@", uuid_of(suite)}};
+    while (*text) {
+        for (size_t i = 0; i < COUNT_OF(blanks); i++) {
+            if (strncmp(text, blanks[i].name, strlen(blanks[i].name)) == 0) {
+                output_text(output, blanks[i].value.text);
+                text += strlen(blanks[i].name);
+            }
+        }
+        output_bytes(output, text++, 1); /* every file ends in a newline, and not in a blank */
+    }
 }
 
 /* ---- Files ---- */
@@ -207,20 +199,6 @@ static bool make_folder(Package *package, const char *folder) {
     return may_continue(package);
 }
 
-static void output_replaced(Output *output, const Package *package, const char *text) {
-    while (*text) {
-        const Replacement *found = NULL;
-        for (size_t i = 0; i < package->replacement_count; i++) {
-            const Replacement *const candidate = &package->replacements[i];
-            if (strncmp(text, candidate->from, strlen(candidate->from)) == 0) {
-                found = candidate;
-            }
-        }
-        output_bytes(output, found ? found->to : text, found ? strlen(found->to) : 1);
-        text += found ? strlen(found->from) : 1;
-    }
-}
-
 typedef void Appendix(Package *package, Output *output);
 
 /* Writes the embedded file of that name, and then whatever `append` adds, unless that is null. */
@@ -233,7 +211,7 @@ static void write_file(Package *package, const char *folder, const char *name, A
     output_open(&output, package->path);
     for (const EmbeddedFile *file = embedded_files; file->name; file++) {
         if (strcmp(file->name, name) == 0) {
-            output_replaced(&output, package, file->text);
+            output_filled_in(&output, &package->maker.suite, file->text);
         }
     }
     if (append) {
@@ -252,21 +230,6 @@ static void write_tests(Package *package, const char *folder, const SuiteTest *t
 }
 
 /* ---- The judges ---- */
-
-static void write_kattis_files(Package *package) {
-    static const char *const files[][2] = {
-        {"problem_statement", "problem.en.tex"},
-        {"input_validators/validate", "validate.c"},
-        {"submissions/accepted", "all_orientations.c"},
-        {"submissions/wrong_answer", "paths_only.c"},
-        {"submissions/wrong_answer", "best_of_window.c"},
-        {"submissions/wrong_answer", "greedy.c"},
-        {".", "problem.yaml"},
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        write_file(package, files[i][0], files[i][1], NULL);
-    }
-}
 
 /* DMOJ does not show the sample files, so they are part of the statement. */
 static void quote_samples(Package *package, Output *output) {
@@ -302,7 +265,13 @@ static void write_contents(Package *package, int32_t judge) {
     write_tests(package, SAMPLE_FOLDER, package->samples, SAMPLE_COUNT);
     write_tests(package, SECRET_FOLDER, suite->tests, suite->count);
     if (judge == JUDGE_KATTIS) {
-        write_kattis_files(package);
+        write_file(package, "problem_statement", "problem.en.tex", NULL);
+        write_file(package, "input_validators/validate", "validate.c", NULL);
+        write_file(package, "submissions/accepted", "all_orientations.c", NULL);
+        write_file(package, "submissions/wrong_answer", "paths_only.c", NULL);
+        write_file(package, "submissions/wrong_answer", "best_of_window.c", NULL);
+        write_file(package, "submissions/wrong_answer", "greedy.c", NULL);
+        write_file(package, ".", "problem.yaml", NULL);
     } else {
         write_file(package, ".", "statement.md", quote_samples);
         write_file(package, ".", "init.yml", list_cases);
@@ -357,7 +326,7 @@ int package_command(const Options *options) {
         return EXIT_USAGE;
     }
     static Package package; /* too large for a small stack */
-    plan(&package, limits, options->seed);
+    plan_samples(&package, limits, options->seed);
     ExitCode exit_code = test_maker_open(&package.maker, limits, options->seed, &options->solver);
     if (exit_code == EXIT_OK) {
         exit_code = write_package(&package, options);

@@ -6,7 +6,6 @@
 #include "tool/stress/finding.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -67,7 +66,7 @@ static bool is_repeatable(Runner *runner, const Finding *finding) {
 }
 
 static void shrink_unless_flaky(Runner *runner, Finding *finding) {
-    runner->activity = "shrinking a failure";
+    runner->activity = words_of("shrinking a failure");
     finding->flaky = !is_repeatable(runner, finding);
     if (finding->flaky) {
         return;
@@ -120,11 +119,8 @@ static bool find_failure(Runner *runner, uint64_t rounds, Finding *finding) {
 }
 
 static void find_counter_example(Runner *runner, uint64_t rounds, Finding *finding) {
-    enum { SHOWN_OUTPUT_BYTES = 200 };
-    char activity[48];
-    snprintf(activity, sizeof activity, "testing on %" PRIu64 " grids",
-             runner->maker.suite.count + rounds);
-    runner->activity = activity;
+    enum { SHOWN_OUTPUT_BYTES = 200 }; /* enough to recognise, in about three lines */
+    runner->activity = words_of("testing on %" PRIu64 " grids", runner->maker.suite.count + rounds);
     if (find_failure(runner, rounds, finding)) {
         board_copy(&finding->original, &finding->board);
         if (!finding->only_slow && !finding->flaky) {
@@ -134,14 +130,13 @@ static void find_counter_example(Runner *runner, uint64_t rounds, Finding *findi
         printed_trim(&finding->run.errors, SIZE_MAX);
         describe_failing_run(runner, finding);
     }
-    runner->activity = "";
     progress_hide();
 }
 
 /* A program that reads past the end of its input often fails at random, so even a flaky one is
  * checked for mistakes in reading. Each timeout is a long wait, so the second ends the search. */
 static void explain(Runner *runner, Finding *finding) {
-    runner->activity = "explaining a failure";
+    runner->activity = words_of("explaining a failure");
     runner->budget = UNLIMITED_BUDGET;
     runner->budget.timeouts = 2;
     const bool is_done = explain_io_mistakes(runner, finding) || finding->flaky ||

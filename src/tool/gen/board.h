@@ -10,7 +10,7 @@ typedef struct {
     Bounds cells;
 } Limits;
 
-#define JUDGE_LIMITS ((Limits){{4, 500}, JUDGE_CELLS})
+#define JUDGE_LIMITS ((Limits){{4, 500}, {1, 1000}})
 
 /* The cells are row-major. Whoever allocates them must leave room for every shape that is set. */
 typedef struct {
@@ -39,12 +39,13 @@ ALWAYS_INLINE tetro_grid board_view(const Board *board) {
     return tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
 }
 
-ALWAYS_INLINE int64_t range_span(Bounds range) {
-    return (int64_t)range.greatest - range.least;
+/* The greatest value less the least. */
+ALWAYS_INLINE int64_t bounds_span(Bounds bounds) {
+    return (int64_t)bounds.greatest - bounds.least;
 }
 
-ALWAYS_INLINE int32_t nearest_within(Bounds range, int64_t value) {
-    return (int32_t)MAX(MIN(value, range.greatest), range.least);
+ALWAYS_INLINE int32_t nearest_within(Bounds bounds, int64_t value) {
+    return (int32_t)MAX(MIN(value, bounds.greatest), bounds.least);
 }
 
 /* The side of the small grids that experiments use: 4, which fits a bar, or the least allowed. */

@@ -34,8 +34,8 @@ uint64_t random_below(Random *random, uint64_t bound) {
 }
 
 /* The value that is so many tenths of the way from the least to the greatest. */
-static int32_t tenths_up(Bounds range, int64_t tenths) {
-    return (int32_t)(range.least + ((int64_t)range.greatest - range.least) * tenths / 10);
+static int32_t tenths_up(Bounds bounds, int64_t tenths) {
+    return (int32_t)(bounds.least + ((int64_t)bounds.greatest - bounds.least) * tenths / 10);
 }
 
 /* A cell outside the grid is ignored, so a small grid gets whatever fits. */
@@ -167,15 +167,15 @@ static uint64_t scale(uint64_t part, uint64_t values, uint64_t whole) {
 
 void generator_next_row(Generator *generator, int32_t *cells) {
     const Recipe *const recipe = &generator->recipe;
-    const Bounds range = generator->background;
-    const uint64_t values = (uint64_t)((int64_t)range.greatest - range.least) + 1;
+    const Bounds bounds = generator->background;
+    const uint64_t values = (uint64_t)((int64_t)bounds.greatest - bounds.least) + 1;
     const uint64_t cells_before = (uint64_t)generator->row * recipe->cols;
     const uint64_t cell_count = (uint64_t)recipe->rows * recipe->cols;
     for (uint32_t col = 0; col < recipe->cols; col++) {
         const uint64_t step = recipe->family == FAMILY_RISING
                                   ? scale(cells_before + col, values, cell_count)
                                   : random_below(generator->random, values);
-        cells[col] = (int32_t)(range.least + (int64_t)step);
+        cells[col] = (int32_t)(bounds.least + (int64_t)step);
     }
     if (recipe->family == FAMILY_DASHES) {
         add_dashes(generator, cells);

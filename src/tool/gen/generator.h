@@ -6,8 +6,6 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
-#define JUDGE_CELLS ((Bounds){1, 1000})
-
 typedef enum {
     FAMILY_UNIFORM,
     FAMILY_EQUAL,

@@ -24,7 +24,7 @@ bool limits_allow_tests(Limits limits, Fault *fault) {
 
 bool limits_allow_traps(Limits limits, Fault *fault) {
     const int64_t needed = (int64_t)DESIGNED_GREATEST + side_growth(limits);
-    if (limits.sides.greatest < needed || range_span(limits.cells) + 1 < TRAP_VALUES) {
+    if (limits.sides.greatest < needed || bounds_span(limits.cells) + 1 < TRAP_VALUES) {
         return fault_at(fault, 0, 0,
                         "the limits are too tight: the suite's traps need --sides to allow "
                         "%d..%" PRId64 ", and --cells at least %d values",

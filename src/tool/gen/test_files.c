@@ -74,8 +74,7 @@ void test_maker_close(TestMaker *maker) {
 }
 
 ExitCode solve_board(const TestMaker *maker, tetro_result *result) {
-    const Board *const board = &maker->board;
-    const tetro_grid grid = tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
+    const tetro_grid grid = board_view(&maker->board);
     const tetro_status status = tetro_solve_grid(maker->solver, &grid, result);
     return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
 }

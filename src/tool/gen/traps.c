@@ -42,7 +42,8 @@ static void plant_shuffled(const Canvas *canvas, const Quad *quad, int32_t value
     }
 }
 
-/* The ends get the lowest values, so a search that starts at an end sees the least promise. */
+/* The ends of the piece get the lowest values, so a search that starts at an end and prunes too
+ * eagerly gives up on it. */
 static void plant_with_low_ends(Board *board, const Orientation *piece, const Quad *quad,
                                 const int32_t ascending[4]) {
     size_t low = 0;
@@ -110,8 +111,8 @@ static void cap_other_sums(const Canvas *canvas, const KeptPieces *kept, int64_t
 static void lay_near_misses(const Canvas *canvas, const Orientation *piece, bool low_ends) {
     Board *const board = canvas->board;
     const int64_t span = canvas->span;
-    int32_t values[4] = {canvas->cells.greatest, canvas->cells.greatest, canvas->cells.greatest,
-                         canvas->cells.greatest};
+    const int32_t greatest = canvas->cells.greatest;
+    int32_t values[4] = {greatest, greatest, greatest, greatest};
     /* The winner's cells are neither the lowest nor the highest, so those give no hint of it. */
     if (span > 1) {
         const int64_t lowest = random_between(canvas->random, span / 20 + 2, span * 7 / 10);
@@ -278,7 +279,7 @@ static void lay_windows(const Canvas *canvas, bool upright, int64_t top) {
 }
 
 void lay_trap(Board *board, Trap trap, Bounds cells, Random *random, uint64_t variant) {
-    const Canvas canvas = {board, cells, range_span(cells), random};
+    const Canvas canvas = {board, cells, bounds_span(cells), random};
     const Orientation *const piece = named_orientation((size_t)(variant % ORIENTATION_COUNT));
     const int64_t corner = variant % 2 == 0 ? 0 : 2;
     /* Decoys differ in height from grid to grid, so that each has an answer of its own. */

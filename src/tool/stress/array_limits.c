@@ -34,7 +34,7 @@ static bool plant_at_far_end(const void *context, uint64_t kind, Board *board) {
     if (!site_cells(board, site, &quad)) {
         return false;
     }
-    board_fill(board, nearest_within(cells, cells.least + range_span(cells) * (int64_t)kind / 2));
+    board_fill(board, nearest_within(cells, cells.least + bounds_span(cells) * (int64_t)kind / 2));
     /* Every second row and every fourth column is one lower, so no other piece is all high. */
     for (size_t i = 0; kind == FLAT_ON_NEARLY_AS_HIGH && i < board_size(board); i++) {
         const bool is_lower = i / board->cols % 2 == 1 || i % board->cols % 4 == 3;

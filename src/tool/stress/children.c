@@ -35,7 +35,7 @@ void close_once(int *fd) {
 
 size_t allowed_stack_bytes(void) {
     struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_max == RLIM_INFINITY) {
+    if (getrlimit(RLIMIT_STACK, &stack) != 0) {
         return JUDGE_STACK_BYTES;
     }
     return (size_t)MIN(stack.rlim_max, (rlim_t)JUDGE_STACK_BYTES);
@@ -46,7 +46,7 @@ void children_prepare(void) {
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* If the user has set a larger stack, keep that. */
     struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur != RLIM_INFINITY) {
+    if (getrlimit(RLIMIT_STACK, &stack) == 0) {
         stack.rlim_cur = MAX(stack.rlim_cur, (rlim_t)allowed_stack_bytes());
         (void)setrlimit(RLIMIT_STACK, &stack);
     }

@@ -1,5 +1,5 @@
-/* Works out what each run shows about the orientations, places and shapes that a program handles.
- */
+/* Works out what each run shows about the orientations, places and shapes that a program gets
+ * right. */
 #include "tool/stress/evidence.h"
 
 #include <string.h>
@@ -75,7 +75,8 @@ static void examine_placements(Evidence *evidence, const ProgramRun *run, const 
     }
 }
 
-/* This assumes that nothing ties with the winner. At worst, that holds back a true sentence. */
+/* This assumes that nothing ties with the winner. If something does, the worst that can happen is
+ * that a true sentence is left out of the report. */
 static void examine_winner(Evidence *evidence, const ProgramRun *run) {
     const size_t winner = (size_t)tetro_orientation_of(&run->best);
     const Orientation *const piece = named_orientation(winner);

@@ -29,6 +29,14 @@ void add_sentence(Finding *finding, const char *format, ...) {
     }
 }
 
+Words list_orientations(OrientationSet listed, const char *separator) {
+    Words names = {""};
+    for (int index = 0; index < ORIENTATION_COUNT; index++) {
+        add_to_list(&names, separator, listed >> index & 1 ? tetro_orientation_name(index) : "");
+    }
+    return names;
+}
+
 /* ---- What the failing run shows by itself ---- */
 
 static void describe_slowness(const Runner *runner, Finding *finding) {
@@ -112,7 +120,7 @@ static void print_grid_and_answers(Output *output, const Finding *finding) {
         output_printf(output, ", shrunk from %" PRIu32 "x%" PRIu32, original->rows, original->cols);
     }
     output_text(output, ":\n");
-    const tetro_grid view = tetro_dense_grid(board->cells, TETRO_INT32, board->rows, board->cols);
+    const tetro_grid view = board_view(board);
     const DrawnPart part = draw_grid(output, &view, &run->best, DRAWN_INDENTED, NO_COLOURS);
     if (part.is_cropped) {
         output_printf(output,
@@ -158,18 +166,6 @@ static void print_input_json(Output *output, const Board *board) {
     output_text(output, "\"");
 }
 
-static void print_missing_json(Output *output, OrientationSet missing) {
-    output_text(output, ",\"missing\":[");
-    const char *separator = "";
-    for (int index = 0; index < ORIENTATION_COUNT; index++) {
-        if (missing >> index & 1) {
-            output_printf(output, "%s\"%s\"", separator, tetro_orientation_name(index));
-            separator = ",";
-        }
-    }
-    output_text(output, "]");
-}
-
 void print_finding_json(Output *output, const Finding *finding, uint64_t runs) {
     static const char *const verdicts[] = {"ok", "wrong", "crash", "timeout"};
     const ProgramRun *const run = &finding->run;
@@ -181,7 +177,8 @@ void print_finding_json(Output *output, const Finding *finding, uint64_t runs) {
     print_input_json(output, &finding->board);
     output_printf(output, ",\"expected\":%" PRId64 ",\"got\":", run->best.sum);
     output_json_string(output, run->output.start);
-    print_missing_json(output, finding->missing);
+    output_printf(output, finding->missing ? ",\"missing\":[\"%s\"]" : ",\"missing\":[%s]",
+                  list_orientations(finding->missing, "\",\"").text);
     if (run->verdict == VERDICT_CRASH) {
         output_printf(output, ",\"%s\":%d,\"stderr\":", run->signal ? "signal" : "exit",
                       run->signal ? run->signal : run->exit_code);

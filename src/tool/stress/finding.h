@@ -47,6 +47,9 @@ PRINTF_LIKE(2) void add_sentence(Finding *finding, const char *format, ...);
 
 /* ---- Printing ---- */
 
+/* As in "T1, T2", with `separator` between the names. */
+Words list_orientations(OrientationSet listed, const char *separator);
+
 /* Adds the sentences that need no experiment. */
 void describe_failing_run(const Runner *runner, Finding *finding);
 

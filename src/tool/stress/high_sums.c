@@ -9,7 +9,6 @@
 #include "tool/io/drawing.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* Each candidate costs a run, so the list is cut off here. */
 enum { MOST_CANDIDATES = 150 };
@@ -231,8 +230,7 @@ static bool explain_repeated_cell(Runner *runner, Finding *finding, size_t at, c
 
 bool explain_high_sums(Runner *runner, Finding *finding) {
     Board *const board = runner->board;
-    char where[64];
-    if (range_span(runner->limits.cells) + 1 < MARK_VALUES) {
+    if (bounds_span(runner->limits.cells) + 1 < MARK_VALUES) {
         return false;
     }
     if (!is_too_low(&finding->run)) {
@@ -241,8 +239,8 @@ bool explain_high_sums(Runner *runner, Finding *finding) {
         for (size_t i = 0; i < board_size(board); i++) {
             peak = board->cells[i] > board->cells[peak] ? i : peak;
         }
-        snprintf(where, sizeof where, ", at (%zu,%zu)", peak / board->cols, peak % board->cols);
-        if (explain_repeated_cell(runner, finding, peak, where)) {
+        const Words where = words_of(", at (%zu,%zu)", peak / board->cols, peak % board->cols);
+        if (explain_repeated_cell(runner, finding, peak, where.text)) {
             return true;
         }
         Candidates list = {finding, .cells = runner->limits.cells};
@@ -253,7 +251,7 @@ bool explain_high_sums(Runner *runner, Finding *finding) {
     /* Any cell of any orientation can lie on the middle cell of a 7x7 grid. */
     board_set_shape(board, runner->limits.sides, 7, 7);
     const size_t middle = (size_t)(board->rows / 2) * board->cols + board->cols / 2;
-    snprintf(where, sizeof where, " in the middle of a %" PRIu32 "x%" PRIu32 " grid", board->rows,
-             board->cols);
-    return explain_repeated_cell(runner, finding, middle, where);
+    const Words where =
+        words_of(" in the middle of a %" PRIu32 "x%" PRIu32 " grid", board->rows, board->cols);
+    return explain_repeated_cell(runner, finding, middle, where.text);
 }

@@ -66,8 +66,8 @@ bool printed_is_more_than_a_sum(const Printed *printed) {
     return printed->words > 1 || printed->first_word.size == sizeof printed->first_word.text - 1;
 }
 
-/* Blanks round an answer are not wrong, so they have a generous limit. Output that is wrong already
- * has a lower one, which still lets a program print debug lines and then crash. */
+/* An answer with many blanks round it is still right, so such output has a generous limit. Output
+ * that is already wrong has a lower one, which still leaves room for debug lines before a crash. */
 bool printed_is_endless(const Printed *printed) {
     enum { MOST_BYTES = 64 << 20, MOST_WRONG_BYTES = 256 << 10 };
     const uint64_t most = printed_is_more_than_a_sum(printed) ? MOST_WRONG_BYTES : MOST_BYTES;

@@ -11,13 +11,12 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A job takes three descriptors, so 64 jobs stay under macOS's default limit of 256. With more
- * slots than jobs, later runs can go on starting while an earlier one is slow. */
-enum { MOST_JOBS = 64, SLOTS_PER_JOB = 4, READ_BYTES = 64 << 10 };
+/* A child takes three descriptors, so 64 at once stay under macOS's default limit of 256. With more
+ * slots than children, later runs can go on starting while an earlier one is slow. */
+enum { MOST_CHILDREN = 64, SLOTS_PER_CHILD = 4, READ_BYTES = 64 << 10 };
 
 struct RunSlot {
     Child child;
@@ -120,7 +119,7 @@ static void finish_exited_runs(Runner *runner) {
 }
 
 /* Returns how many runs are under way. */
-static size_t list_running(const Runner *runner, RunSlot *running[MOST_JOBS]) {
+static size_t list_running(const Runner *runner, RunSlot *running[MOST_CHILDREN]) {
     size_t count = 0;
     for (size_t i = 0; i < runner->slot_count; i++) {
         if (runner->slots[i].child.pid) {
@@ -132,9 +131,10 @@ static size_t list_running(const Runner *runner, RunSlot *running[MOST_JOBS]) {
 
 /* Waits for output, a signal or a time limit, and deals with whatever has happened. */
 static void handle_events(Runner *runner, RunSlot *const *running, size_t count) {
-    struct pollfd polled[1 + 2 * MOST_JOBS] = {{.fd = runner->signal_pipe[0], .events = POLLIN}};
+    struct pollfd polled[1 + 2 * MOST_CHILDREN] = {
+        {.fd = runner->signal_pipe[0], .events = POLLIN}};
     double wait = 0.1; /* the progress line is redrawn this often, in seconds */
-    progress_printf("%s: %" PRIu64 " run%s", runner->activity, runner->started,
+    progress_printf("%s: %" PRIu64 " run%s", runner->activity.text, runner->started,
                     plural(runner->started));
     for (size_t i = 0; i < count; i++) {
         polled[1 + 2 * i] = (struct pollfd){.fd = running[i]->child.output, .events = POLLIN};
@@ -202,10 +202,10 @@ const ProgramRun *runner_next(Runner *runner) {
             record_run(runner, &oldest->run);
             return &oldest->run;
         }
-        RunSlot *running[MOST_JOBS];
+        RunSlot *running[MOST_CHILDREN];
         const size_t count = list_running(runner, running);
         if (series->first < series->end && slots_used < runner->slot_count &&
-            count < runner->slot_count / SLOTS_PER_JOB) {
+            count < runner->slot_count / SLOTS_PER_CHILD) {
             if (series->make(series->context, series->first, runner->board)) {
                 start_run(runner, series->first);
             }
@@ -260,6 +260,7 @@ bool runner_is_spent(const Runner *runner) {
 void runner_open(Runner *runner, const Options *options) {
     *runner = (Runner){.limits = {options->sides, options->cells},
                        .board = &runner->maker.board,
+                       .command = options->paths,
                        .time_limit = options->time_limit,
                        .budget = UNLIMITED_BUDGET};
     tetro_options solving = options->solver;
@@ -268,15 +269,13 @@ void runner_open(Runner *runner, const Options *options) {
     if (runner->exit_code != EXIT_OK) {
         return;
     }
-    const size_t jobs = MIN(tetro_solver_threads(runner->maker.solver), MOST_JOBS);
-    runner->slot_count = jobs * SLOTS_PER_JOB;
+    const size_t children = MIN(tetro_solver_threads(runner->maker.solver), MOST_CHILDREN);
+    runner->slot_count = children * SLOTS_PER_CHILD;
     runner->slots = calloc(runner->slot_count, sizeof *runner->slots);
-    runner->command = calloc(options->path_count + 1, sizeof *runner->command);
-    if (!runner->command || !runner->slots) {
+    if (!runner->slots) {
         runner->exit_code = complain_of_status(TETRO_NO_MEMORY);
         return;
     }
-    memcpy(runner->command, options->paths, options->path_count * sizeof *runner->command);
     if (!options->quiet) {
         /* The line is hidden before anything is printed, so results may share its terminal. */
         progress_start(-1, 0);
@@ -290,6 +289,5 @@ void runner_open(Runner *runner, const Options *options) {
 
 void runner_close(Runner *runner) {
     free(runner->slots);
-    free(runner->command);
     test_maker_close(&runner->maker);
 }

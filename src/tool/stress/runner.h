@@ -5,6 +5,7 @@
 
 #include "tool/cli/options.h"
 #include "tool/gen/test_files.h"
+#include "tool/io/words.h"
 #include "tool/stress/evidence.h"
 
 /* The grids with indices from `first` up to, but not including, `end`. */
@@ -33,12 +34,12 @@ typedef struct {
     TestMaker maker;
     Limits limits; /* the suite's */
     Board *board;  /* the maker's; between series, the caller may build a grid in it */
-    char **command;
+    char *const *command;
     double time_limit;
     int signal_pipe[2]; /* gets a byte for each signal, to wake up poll */
 
     /* The caller may change these between series. */
-    const char *activity; /* for the progress line */
+    Words activity; /* for the progress line */
     RunBudget budget;
     bool adds_count; /* a line "1" comes before each grid, and the runs do not count as evidence */
 

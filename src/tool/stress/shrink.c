@@ -40,8 +40,7 @@ static bool make_simpler(const void *context, uint64_t index, Board *board) {
     return distance_from_plain(shrinker, board) < distance_from_plain(shrinker, from);
 }
 
-/* Tries the grids from index `first` up to `end`. Returns true if one has replaced the finding's.
- */
+/* Tries the grids from index `first` up to `end`. Returns true if one of them fails too. */
 static bool try_from(Shrinker *shrinker, Move *move, uint64_t first, uint64_t end) {
     shrinker->move = move;
     Finding *const finding = shrinker->finding;
@@ -75,7 +74,7 @@ static bool pick_section(size_t length, uint64_t index, size_t *start, size_t *e
     }
 }
 
-/* At least as many as there are sections of that length. */
+/* An upper limit on the number of sections that a length has. */
 static uint64_t section_count(size_t length) {
     return 3 * (uint64_t)length + 32;
 }
@@ -148,7 +147,7 @@ enum { RESCALINGS = 64, STEP_SIZES = 31 };
  * the plain value, and an odd one just below it. */
 static bool rescale(const Shrinker *shrinker, uint64_t index, Board *board) {
     const Bounds values = board_bounds(shrinker->from);
-    const int64_t span = MAX(range_span(values), 1);
+    const int64_t span = MAX(bounds_span(values), 1);
     const int64_t steps = INT64_C(1) << (index / 2);
     if (steps / 2 >= span) {
         return false;
@@ -213,7 +212,8 @@ static bool step_one_cell(const Shrinker *shrinker, uint64_t index, Board *board
 /* ---- A fresh start on a small shape, for when no part of the grid fails alone ---- */
 
 /* The shapes are the smallest square, and that with one more column or row. Pieces start in the
- * first five rows and columns. Those and the random grids fit the runs that are kept back. */
+ * first five rows and columns. Together with the random grids, that makes fewer runs than
+ * shrink keeps back for this. */
 enum { FRESH_SHAPES = 3, FRESH_SIDE = 5, FRESH_RANDOM_GRIDS = 900 };
 enum { FRESH_SITES = FRESH_SHAPES * ORIENTATION_COUNT * FRESH_SIDE * FRESH_SIDE };
 
@@ -240,7 +240,7 @@ static bool plant_fresh(const Shrinker *shrinker, uint64_t index, Board *board) 
     const size_t far_row = is_in_top_half ? board->rows - 1 : 0;
     const size_t far_col = is_in_left_half ? board->cols - 1 : 0;
     board->cells[far_row * board->cols + far_col] = cells.greatest;
-    quad_fill(board, &winner, nearest_within(cells, cells.least + range_span(cells) * 3 / 4));
+    quad_fill(board, &winner, nearest_within(cells, cells.least + bounds_span(cells) * 3 / 4));
     return true;
 }
 

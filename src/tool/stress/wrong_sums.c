@@ -4,13 +4,6 @@
 #include "tool/stress/finding.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-static void add_to_list(char *list, size_t capacity, const char *separator, const char *item) {
-    const size_t length = strlen(list);
-    snprintf(list + length, capacity - length, "%s%s", length ? separator : "", item);
-}
 
 /* ---- Sweeps: one orientation, planted as the only winner at one place after another ---- */
 
@@ -78,7 +71,7 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
     const PieceStyle style = style_at(sweep, index);
     const int32_t rise = style == UNEQUAL ? 4 : 1;
     Quad quad;
-    if (!site_cells(board, site_at(sweep, index, board), &quad) || range_span(cells) < rise) {
+    if (!site_cells(board, site_at(sweep, index, board), &quad) || bounds_span(cells) < rise) {
         return false;
     }
     const bool is_steep = style == HIGH_ON_LOW || style >= ONE_WEAK;
@@ -91,7 +84,7 @@ static bool plant_alone(const void *context, uint64_t index, Board *board) {
             board->cells[quad.at[i]] += (int32_t)((i + index) % 4);
         } else if (style == ONE_WEAK + i) {
             board->cells[quad.at[i]] = low + 1;
-        } else if (style >= ONE_WEAK && range_span(cells) >= SPAN_FOR_DROPS) {
+        } else if (style >= ONE_WEAK && bounds_span(cells) >= SPAN_FOR_DROPS) {
             board->cells[quad.at[i]] -= drops[i];
         }
     }
@@ -172,13 +165,8 @@ static OrientationSet find_missing(Runner *runner, Finding *finding, const Orien
 }
 
 static void state_missing(const Evidence *evidence, Finding *finding) {
-    char names[ORIENTATION_COUNT * sizeof ", T1"] = "";
-    for (int i = 0; i < ORIENTATION_COUNT; i++) {
-        if (finding->missing >> i & 1) {
-            add_to_list(names, sizeof names, ", ", tetro_orientation_name(i));
-        }
-    }
-    add_sentence(finding, "It never finds %s: wherever one was the only winner, it %s.", names,
+    add_sentence(finding, "It never finds %s: wherever one was the only winner, it %s.",
+                 list_orientations(finding->missing, ", ").text,
                  finding->missing & evidence->found
                      ? "got the sum only if counting a cell twice gives that too"
                      : "did not get the sum");
@@ -225,15 +213,15 @@ static bool explain_places(const Runner *runner, Finding *finding, const Sweep *
         return true;
     }
     const Region region = region_at((size_t)__builtin_ctz(regions));
-    char edges[96] = "";
+    Words edges = {""};
     for (size_t i = 0; i < COUNT_OF(edge_names); i++) {
         if (region.edges >> i & 1) {
-            add_to_list(edges, sizeof edges, region.is_corner ? " and " : " or ", edge_names[i]);
+            add_to_list(&edges, region.is_corner ? " and " : " or ", edge_names[i]);
         }
     }
     add_sentence(finding,
                  "Of %" PRIu32 " places where %s stood alone, it %s this piece only at %s.",
-                 sweep->runs, name, missed_only_in ? "misses" : "finds", edges);
+                 sweep->runs, name, missed_only_in ? "misses" : "finds", edges.text);
     return true;
 }
 
@@ -271,7 +259,7 @@ static void explain_surroundings(Runner *runner, Finding *finding) {
     }
     board_fill(board, cells.least);
     quad_fill(board, &winner, cells.greatest);
-    const ProgramRun *const run = range_span(cells) > 0 ? runner_run(runner) : NULL;
+    const ProgramRun *const run = bounds_span(cells) > 0 ? runner_run(runner) : NULL;
     if (run && run->answered) {
         add_sentence(finding,
                      "With the winner's cells equal and all others the least, the answer is %s.",

@@ -14,12 +14,6 @@ typedef struct {
     tetro_solver *judging_solver;
 } Server;
 
-static tetro_status make_solver(const Options *options, uint32_t flags, tetro_solver **solver) {
-    tetro_options chosen = options->solver;
-    chosen.flags |= flags;
-    return *solver ? TETRO_OK : tetro_solver_new(&chosen, solver);
-}
-
 static void free_solvers(Server *server) {
     tetro_solver_free(server->batch_solver);
     tetro_solver_free(server->judging_solver);
@@ -28,15 +22,13 @@ static void free_solvers(Server *server) {
 
 /* ---- Keys ---- */
 
-static void print_status(Output *output, const char *status) {
-    output_text(output, "\"status\":\"");
-    output_text(output, status);
-    output_text(output, "\"");
-}
-
 static void print_string(Output *output, const char *before, const char *value) {
     output_text(output, before);
     output_json_string(output, value);
+}
+
+static void print_status(Output *output, const char *status) {
+    print_string(output, "\"status\":", status);
 }
 
 static void print_error(Output *output, const char *message) {
@@ -70,6 +62,7 @@ typedef struct {
     bool keep_going;
     uint64_t records;
     uint64_t warnings;
+    uint64_t printed_warnings;
 } Results;
 
 static int print_record(void *context, const tetro_event *event) {
@@ -92,72 +85,51 @@ static int print_record(void *context, const tetro_event *event) {
     return output->error;
 }
 
-typedef struct {
-    Output *output;
-    uint64_t count;
-    uint64_t printed;
-} WarningList;
-
 static int print_warning(void *context, const tetro_event *event) {
-    WarningList *const list = context;
+    Results *const results = context;
     if (event->kind == TETRO_EVENT_WARNING) {
-        print_string(list->output, list->printed++ == 0 ? "" : ",", event->error->message);
+        print_string(results->output, results->printed_warnings++ ? "," : "",
+                     event->error->message);
     }
-    return list->printed == list->count || list->output->error;
-}
-
-/* Warnings arrive among the results, but are printed after them. Keeping them could take any amount
- * of memory, so the rare batch that has some is solved again, as far as its last warning. */
-static tetro_status print_warnings(Server *server, const tetro_input *batch, uint64_t count) {
-    WarningList list = {server->output, count, 0};
-    output_text(server->output, "\"warnings\":[");
-    const tetro_status status =
-        tetro_solve_buffer(server->batch_solver, batch->data, batch->size, print_warning, &list);
-    output_text(server->output, "],");
-    return list.printed == count ? TETRO_OK : status;
+    return results->printed_warnings == results->warnings || results->output->error;
 }
 
 /* Each reply_ function prints a status and returns TETRO_OK, or returns why it could not. */
-static tetro_status reply_to_solve(Server *server, const tetro_input *batch) {
+static tetro_status reply_to_solve(const Server *server, const tetro_input *batch) {
     Output *const output = server->output;
-    Results results = {output, server->options->keep_going, 0, 0};
-    const uint32_t flags = TETRO_FIND_PLACE | (results.keep_going ? TETRO_KEEP_GOING : 0);
-    tetro_status status = make_solver(server->options, flags, &server->batch_solver);
-    if (status != TETRO_OK) {
-        return status;
-    }
-    status =
-        tetro_solve_buffer(server->batch_solver, batch->data, batch->size, print_record, &results);
-    if (results.records > 0) {
-        output_text(output, "],");
-    }
+    tetro_solver *const solver = server->batch_solver;
+    Results results = {output, .keep_going = server->options->keep_going};
+    tetro_status status =
+        tetro_solve_buffer(solver, batch->data, batch->size, print_record, &results);
+    output_text(output, results.records > 0 ? "]," : "");
     if (status != TETRO_OK && status != TETRO_BAD_DATA) {
         return status;
     }
-    if (results.records == 0) {
-        output_text(output, "\"results\":[],");
+    output_text(output, results.records > 0 ? "" : "\"results\":[],");
+    const Failure first = failure_from_error(NULL, status, tetro_solver_error(solver));
+    /* Warnings arrive among the results, but are printed after them. Keeping them could take any
+     * amount of memory, so the rare batch that has some is solved again, up to its last warning. */
+    if (results.warnings > 0) {
+        output_text(output, "\"warnings\":[");
+        status = tetro_solve_buffer(solver, batch->data, batch->size, print_warning, &results);
+        output_text(output, "],");
     }
-    const Failure first =
-        failure_from_error(NULL, status, tetro_solver_error(server->batch_solver));
-    status = results.warnings > 0 ? print_warnings(server, batch, results.warnings) : TETRO_OK;
-    if (status == TETRO_OK) {
-        print_outcome(output, "error", &first);
+    if (results.printed_warnings < results.warnings) {
+        return status;
     }
-    return status;
+    print_outcome(output, "error", &first);
+    return TETRO_OK;
 }
 
 /* ---- validate, check and compare ---- */
 
-static tetro_status reply_to_validate(Server *server, const tetro_input *test) {
+static tetro_status reply_to_validate(const Server *server, const tetro_input *test) {
     const Options *const options = server->options;
     const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
                                  options->sides.least, options->sides.greatest,
                                  options->cells.least, options->cells.greatest};
     uint64_t shape[2] = {0};
-    tetro_status status = make_solver(options, 0, &server->judging_solver);
-    if (status == TETRO_OK) {
-        status = tetro_validate(server->judging_solver, test, &limits, shape);
-    }
+    const tetro_status status = tetro_validate(server->judging_solver, test, &limits, shape);
     if (status != TETRO_OK && status != TETRO_BAD_DATA) {
         return status;
     }
@@ -185,25 +157,22 @@ static void print_verdict(Output *output, const tetro_verdict *verdict) {
     print_string(output, ",\"detail\":", describe_failure(&detail).text);
 }
 
-static tetro_status reply_with_verdict(Server *server, const Request *request) {
+static tetro_status reply_with_verdict(const Server *server, const Request *request) {
     /* With no jury's answer and very many tiny grids, the checker may read all that is held of a
      * truncated output. It must not accept that, since the rest was never seen. */
     static const char cause[] = "the output is over 64 MiB longer than the input";
     static const tetro_verdict too_long = {TETRO_WRONG_ANSWER, .message = cause, .detail = cause};
-    tetro_status status = make_solver(server->options, 0, &server->judging_solver);
-    if (status != TETRO_OK) {
-        return status;
-    }
     tetro_check_options rules = TETRO_CHECK_OPTIONS_INIT;
     if (server->options->protocol == PROTOCOL_KATTIS) {
         rules.rules = TETRO_RULES_KATTIS;
     }
     const tetro_input *const parts = request->parts;
     const tetro_verdict *verdict = NULL;
-    status = request->verb == VERB_COMPARE
-                 ? tetro_compare(server->judging_solver, &parts[0], &parts[1], &rules, &verdict)
-                 : tetro_check(server->judging_solver, &parts[0], &parts[1],
-                               request->part_count == 3 ? &parts[2] : NULL, &rules, &verdict);
+    const tetro_status status =
+        request->verb == VERB_COMPARE
+            ? tetro_compare(server->judging_solver, &parts[0], &parts[1], &rules, &verdict)
+            : tetro_check(server->judging_solver, &parts[0], &parts[1],
+                          request->part_count == 3 ? &parts[2] : NULL, &rules, &verdict);
     if (status == TETRO_OK) {
         const bool unproven = request->output_truncated && verdict->outcome == TETRO_ACCEPTED;
         print_verdict(server->output, unproven ? &too_long : verdict);
@@ -213,14 +182,26 @@ static tetro_status reply_with_verdict(Server *server, const Request *request) {
 
 /* ---- Any request ---- */
 
-static void reply(Server *server, const Request *request) {
-    tetro_status status = TETRO_OK;
-    switch (request->verb) {
-    case VERB_SOLVE: status = reply_to_solve(server, request->parts); break;
-    case VERB_VALIDATE: status = reply_to_validate(server, request->parts); break;
-    case VERB_CHECK:
-    case VERB_COMPARE: status = reply_with_verdict(server, request); break;
+static tetro_status carry_out(Server *server, const Request *request) {
+    tetro_options chosen = server->options->solver;
+    tetro_solver **solver = &server->judging_solver;
+    if (request->verb == VERB_SOLVE) {
+        chosen.flags |= TETRO_FIND_PLACE | (server->options->keep_going ? TETRO_KEEP_GOING : 0);
+        solver = &server->batch_solver;
     }
+    const tetro_status status = *solver ? TETRO_OK : tetro_solver_new(&chosen, solver);
+    if (status != TETRO_OK) {
+        return status;
+    }
+    switch (request->verb) {
+    case VERB_SOLVE: return reply_to_solve(server, request->parts);
+    case VERB_VALIDATE: return reply_to_validate(server, request->parts);
+    default: return reply_with_verdict(server, request);
+    }
+}
+
+static void reply(Server *server, const Request *request) {
+    const tetro_status status = carry_out(server, request);
     if (status != TETRO_OK) {
         print_refusal(server->output, tetro_status_text(status));
     }

@@ -132,8 +132,7 @@ static Arrival reject_line(const RequestReader *reader, const RequestLine *line,
 /* An empty line is read as one with no verb. A wrong byte is refused at once, because a client that
  * gave a wrong size may never send a line end. */
 static Arrival read_line(RequestReader *reader, RequestLine *line, Fault *fault) {
-    line->length = line->verb_length = line->size_count = 0;
-    line->total = 0;
+    *line = (RequestLine){0};
     int32_t byte = take_byte(reader, line);
     for (; byte >= 'a' && byte <= 'z'; byte = take_byte(reader, line)) {
         line->verb_length++;
