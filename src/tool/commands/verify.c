@@ -11,7 +11,7 @@ static int verify_event(void *context, const tetro_event *event) {
     Comparer *const comparer = context;
     job_observe(comparer->job, event);
     compare_event(comparer, event);
-    return comparer->reading != TETRO_OK;
+    return comparer->answers && has_failed(&comparer->file.failure);
 }
 
 static void verify_file(Job *job) {

@@ -105,24 +105,18 @@ Description describe_other_files(const PathList *list) {
     uint64_t count = 0;
     const Entry *first = NULL;
     for (size_t i = 0; i < list->listing_count; i++) {
-        for (size_t k = 0; k < list->listings[i].count; k++) {
-            const Entry *const file = listed_at(&list->listings[i], k);
-            if (!is_other_file(file)) {
-                continue;
-            }
-            count++;
-            if (!first ||
-                (first->listing == file->listing && strcmp(file->path, first->path) < 0)) {
-                first = file;
-            }
+        Listing *const listing = &list->listings[i];
+        count += listing_select(listing, is_other_file);
+        if (!first && count > 0) {
+            first = listing->selection[0];
         }
     }
     Description description = {""};
     if (first) {
+        const int room = (int)sizeof description.text - 100; /* leaves enough for the words */
         snprintf(description.text, sizeof description.text,
                  "; %" PRIu64 " other file%s not checked%s %.*s", count, plural(count),
-                 count == 1 ? ":" : ", starting with", (int)sizeof description.text - 100,
-                 describe_path(first->path).text);
+                 count == 1 ? ":" : ", starting with", room, describe_path(first->path).text);
     }
     return description;
 }

@@ -15,14 +15,10 @@ FileId id_of_status(const struct stat *status) {
     return (FileId){(uint64_t)status->st_dev, (uint64_t)status->st_ino, 0};
 }
 
-static FileId id_of(int failed, const struct stat *status) {
-    return failed ? (FileId){0} : id_of_status(status);
-}
-
 FileId id_of_input(const char *path) {
     struct stat status;
-    return id_of(strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status),
-                 &status);
+    const int failed = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status);
+    return failed ? (FileId){0} : id_of_status(&status);
 }
 
 uint64_t hash_text(uint64_t hash, const char *text) {
@@ -58,7 +54,10 @@ FileId id_of_name(const char *path) {
 FileId id_of_output(const char *path) {
     struct stat status;
     const int failed = path ? stat(path, &status) : fstat(STDOUT_FILENO, &status);
-    return failed && path && errno == ENOENT ? id_of_name(path) : id_of(failed, &status);
+    if (failed) {
+        return path && errno == ENOENT ? id_of_name(path) : (FileId){0};
+    }
+    return id_of_status(&status);
 }
 
 bool is_file(FileId id) {

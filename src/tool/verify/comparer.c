@@ -95,11 +95,11 @@ static void note_if_missing(Comparer *comparer) {
     }
 }
 
-/* Null at the end, or on failure. */
-static const tetro_answer *next_answer(Comparer *comparer) {
+const tetro_answer *read_answer(InputFile *file, tetro_answers *answers) {
     const tetro_answer *answer = NULL;
-    if (comparer->answers) {
-        comparer->reading = tetro_answers_next(comparer->answers, &answer);
+    const tetro_status status = answers ? tetro_answers_next(answers, &answer) : TETRO_OK;
+    if (status != TETRO_OK && !has_failed(&file->failure)) {
+        file->failure = failure_from_error(file->path, status, tetro_answers_error(answers));
     }
     return answer;
 }
@@ -109,7 +109,7 @@ void compare_event(Comparer *comparer, const tetro_event *event) {
         note_if_missing(comparer);
         comparer->latest_result = *event;
         comparer->awaits_answer = true;
-        const tetro_answer *const answer = next_answer(comparer);
+        const tetro_answer *const answer = read_answer(&comparer->file, comparer->answers);
         if (answer && answer->label >= 0 && (uint64_t)answer->label != event->grid &&
             !has_failed(&comparer->failure)) {
             fault_append(fail_at_answer(comparer, answer),
@@ -126,22 +126,14 @@ void compare_event(Comparer *comparer, const tetro_event *event) {
     }
 }
 
-Failure failure_of_answers(const InputFile *file, const tetro_answers *answers,
-                           tetro_status reading) {
-    return has_failed(&file->failure)
-               ? file->failure
-               : failure_from_error(file->path, reading, tetro_answers_error(answers));
-}
-
 void finish_comparing(Comparer *comparer, const Failure *solving) {
-    const tetro_answer *const surplus = has_failed(solving) ? NULL : next_answer(comparer);
-    if (comparer->answers && !has_failed(&comparer->job->file.failure)) {
-        const Failure failure =
-            failure_of_answers(&comparer->file, comparer->answers, comparer->reading);
-        if (has_failed(&failure)) {
-            fail_with_error(comparer, &failure);
-            return;
-        }
+    InputFile *const file = &comparer->file;
+    const tetro_answer *const surplus =
+        has_failed(solving) ? NULL : read_answer(file, comparer->answers);
+    if (comparer->answers && has_failed(&file->failure) &&
+        !has_failed(&comparer->job->file.failure)) {
+        fail_with_error(comparer, &file->failure);
+        return;
     }
     if (has_failed(solving)) {
         fail_with_error(comparer, solving);

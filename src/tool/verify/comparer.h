@@ -10,7 +10,6 @@ typedef struct {
     Job *job;
     Candidate candidate;    /* which one the answer file is; NO_CANDIDATE if there is none */
     tetro_answers *answers; /* the reader of that file; null if it could not be opened */
-    tetro_status reading;
 
     tetro_event latest_result;
     bool awaits_answer;
@@ -34,8 +33,7 @@ void compare_event(Comparer *comparer, const tetro_event *event);
  * comes a failure to read or decompress the input, after which nothing in it can be believed. */
 void finish_comparing(Comparer *comparer, const Failure *solving);
 
-/* The file's own failure if it has one, and otherwise the reader's. */
-Failure failure_of_answers(const InputFile *file, const tetro_answers *answers,
-                           tetro_status reading);
+/* Returns null at the end of the file, or after setting its `failure`. */
+const tetro_answer *read_answer(InputFile *file, tetro_answers *answers);
 
 #endif

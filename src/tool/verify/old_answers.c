@@ -36,20 +36,16 @@ static ptrdiff_t read_and_find_comments(void *context, void *buffer, size_t capa
     return size;
 }
 
-static Failure read_contents(Contents *contents) {
+/* Returns false after setting the file's `failure`. */
+static bool read_contents(Contents *contents) {
     InputFile *const file = contents->file;
-    if (has_failed(&file->failure)) {
-        return file->failure;
-    }
     const tetro_input input = {.read = read_and_find_comments, .context = contents};
     tetro_answers *answers = NULL;
-    if (tetro_answers_new(&input, &answers) != TETRO_OK) {
-        return failure_of_no_memory(file->path);
+    if (!has_failed(&file->failure) && tetro_answers_new(&input, &answers) != TETRO_OK) {
+        file->failure = failure_of_no_memory(file->path);
     }
-    const tetro_answer *answer = NULL;
-    tetro_status reading = TETRO_OK;
     uint64_t last_line = 0;
-    while ((reading = tetro_answers_next(answers, &answer)) == TETRO_OK && answer) {
+    for (const tetro_answer *answer; (answer = read_answer(file, answers));) {
         digest_add(&contents->digest, answer->value);
         contents->has_wrong_label |=
             answer->label >= 0 && (uint64_t)answer->label != contents->digest.count;
@@ -58,15 +54,13 @@ static Failure read_contents(Contents *contents) {
         }
         last_line = answer->line;
     }
-    const Failure failure = failure_of_answers(file, answers, reading);
     tetro_answers_free(answers);
-    return failure;
+    return !has_failed(&file->failure);
 }
 
 bool holds_answers(InputFile *file, Digest expected) {
     Contents contents = {.file = file};
-    const Failure failure = read_contents(&contents);
-    return !has_failed(&failure) && !contents.has_wrong_label &&
+    return read_contents(&contents) && !contents.has_wrong_label &&
            contents.digest.count == expected.count && contents.digest.hash == expected.hash;
 }
 
@@ -123,11 +117,12 @@ Failure check_replaceable(const InputFile *input, const char *path, bool *has_an
                  "the file is a symbolic link that does not lead to the right answers; nothing is "
                  "written through it");
     } else if (file.error_number != ENOENT) {
-        failure = read_contents(&contents);
-        if (!has_failed(&failure) && contents.second.line > 0) {
+        if (!read_contents(&contents)) {
+            failure = file.failure;
+        } else if (contents.second.line > 0) {
             fault_at(&failure.fault, contents.second.line, contents.second.column,
                      "the line has several numbers");
-        } else if (!has_failed(&failure) && contents.has_comment) {
+        } else if (contents.has_comment) {
             fault_at(&failure.fault, 0, 0, "the file has a comment");
         }
         if (failure.fault.status == TETRO_BAD_DATA) {
