@@ -169,6 +169,6 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off engine/lanes.c 'grid->cols > lane_count / 2' 1
     switched_off batch/grids.c 'count_alike(engine, &grids->views[index], end - index)' 1
     switched_off batch/results.c 'gathers ? gather' '0 ? gather'
-    switched_off batch/pipeline.c 'lead->helpers > 0 &&' '0 &&'
+    switched_off batch/feeder.c 'pipeline->solver->helpers > 0 &&' '0 &&'
     switched_off judge/validator.c 'validator->line > 0 && validator->routines' '0 && validator->routines'
 }

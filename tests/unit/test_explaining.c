@@ -57,7 +57,11 @@ static int write_view(void *context, const tetro_event *event) {
     const Grid view = grid_of_view(event->view);
     const TestGrid copy = random_grid((size_t)view.rows, (size_t)view.cols, 0, 0);
     for (size_t row = 0; row < copy.rows; row++) {
-        CHECK(grid_read_row(&view, row, copy.cells + row * copy.cols));
+        for (size_t col = 0; col < copy.cols; col++) {
+            const int64_t cell = grid_cell(&view, row, col);
+            CHECK(cell != INT64_MAX);
+            copy.cells[row * copy.cols + col] = (int32_t)cell;
+        }
     }
     write_grid(context, copy);
     return 0;

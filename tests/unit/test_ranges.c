@@ -2,6 +2,8 @@
  * range starts or ends, the events must be those of one thread reading a stream. */
 #include "support.h"
 
+#include "lib/input/cutter.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -198,13 +200,14 @@ TEST(ranges_of_every_size_join_into_the_lines_that_the_cutter_gives) {
         Cutter cutter = {.source =
                              source_of(&(tetro_input){.data = text, .size = sizeof text - 1})};
         Chunk chunk = {0};
+        CutRequest request = {wanted, .may_wait = true};
         size_t ranges = 0;
         text_clear(&joined);
         while (!chunk.last) {
-            cut_chunk(&cutter, &storage, wanted, CUT_UNLIMITED, &chunk);
-            cutter.cuts_ranges =
+            cut_chunk(&cutter, &storage, request, &chunk);
+            request.may_skip =
                 chunk.range.size == 0 || cutter_read_range(&cutter.source, &storage, &chunk);
-            if (!cutter.cuts_ranges) {
+            if (!request.may_skip) {
                 cutter_rewind(&cutter, &chunk);
                 continue;
             }

@@ -225,7 +225,7 @@ static void check_calls(const Array *array, tetro_solver *solver, size_t good, c
     const Stack stack = {grid_of_view(views), strides[GRID], count};
     Spot spots[MOST_GRIDS];
     Fault fault;
-    CHECK(solve_stack(&solver->engine, solver->thread_states, &stack, (Origin){0},
+    CHECK(solve_stack(&solver->engine, &solver->thread_states[0].scratch, &stack, (Origin){0},
                       (Results){sums, spots}, &fault) == good);
     for (size_t i = 0; i < good; i++) {
         const Placement best = placement_at(sums[i], spots[i]);

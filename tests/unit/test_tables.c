@@ -302,7 +302,7 @@ TEST(tables_hold_neither_comments_nor_a_long_first_row) {
         tetro_solver *const solver = solver_for(&way);
         const tetro_status status =
             transcribe_with(solver, &way, input.bytes, input.size, &transcript);
-        const size_t held = solver->framer_memory.held.text.capacity;
+        const size_t held = solver->framer.table.plan.held_text.capacity;
         tetro_solver_free(solver);
         CHECK_THAT(status == TETRO_OK && held < 16384, "%zu bytes for:\n%s", held,
                    transcript.bytes);

@@ -127,7 +127,7 @@ static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t 
 }
 
 /* Returns false, with nothing solved, if they must be solved one by one after all. */
-static bool solve_alike(const Engine *engine, ThreadState *state, const tetro_grid *views,
+static bool solve_alike(const Engine *engine, Buffer *scratch, const tetro_grid *views,
                         size_t count, tetro_result *results) {
     const Grid first = grid_of_view(views);
     Group group = group_like(&first);
@@ -136,7 +136,7 @@ static bool solve_alike(const Engine *engine, ThreadState *state, const tetro_gr
     }
     int64_t sums[MOST_LANES];
     Spot spots[MOST_LANES];
-    if (!solve_group(engine, &state->scratch, &group, (Results){sums, spots})) {
+    if (!solve_group(engine, scratch, &group, (Results){sums, spots})) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -147,24 +147,24 @@ static bool solve_alike(const Engine *engine, ThreadState *state, const tetro_gr
 }
 
 /* Returns `end`, or the index of the grid that failed. */
-static size_t solve_whole_grids(const Engine *engine, ThreadState *state, const Grids *grids,
+static size_t solve_whole_grids(const Engine *engine, Buffer *scratch, const Grids *grids,
                                 size_t first, size_t end, Fault *fault) {
     if (grids->sums) {
         const Stack stack = stack_from(grids, first, end);
-        return first + solve_stack(engine, state, &stack, origin_of(grids, first),
+        return first + solve_stack(engine, scratch, &stack, origin_of(grids, first),
                                    (Results){grids->sums + first, NULL}, fault);
     }
     for (size_t index = first; index < end;) {
         const size_t alike = count_alike(engine, &grids->views[index], end - index);
         if (alike > 1 &&
-            solve_alike(engine, state, &grids->views[index], alike, &grids->results[index])) {
+            solve_alike(engine, scratch, &grids->views[index], alike, &grids->results[index])) {
             index += alike;
             continue;
         }
         for (const size_t last = index + alike - 1; index <= last; index++) {
             const Band band = {NULL, grid_of_view(&grids->views[index])};
             Placement best;
-            if (!solve_band(engine, state, &band, origin_of(grids, index), &best, fault)) {
+            if (!solve_band(engine, scratch, &band, origin_of(grids, index), &best, fault)) {
                 return index;
             }
             set_result(engine, &best, &grids->results[index]);
@@ -219,10 +219,10 @@ static void take_part(Queue *queue, Share *share) {
     queue->next_grid += queue->next_start == 0;
 }
 
-static bool solve_part(Queue *queue, ThreadState *state, const Share *share, Fault *fault) {
+static bool solve_part(Queue *queue, Buffer *scratch, const Share *share, Fault *fault) {
     const Origin origin = {.first_row = share->corner.row};
     Placement best;
-    if (!solve_band(queue->engine, state, &(Band){NULL, share->part}, origin, &best, fault)) {
+    if (!solve_band(queue->engine, scratch, &(Band){NULL, share->part}, origin, &best, fault)) {
         return false;
     }
     best.col += share->corner.col;
@@ -268,13 +268,13 @@ static bool take_share(Queue *queue, Share *share) {
 
 static void work(void *context, uint32_t thread_index) {
     Queue *const queue = context;
-    ThreadState *const state = &queue->solver->thread_states[thread_index];
+    Buffer *const scratch = &queue->solver->thread_states[thread_index].scratch;
     Fault fault;
     for (Share share; take_share(queue, &share);) {
         const size_t stopped_at =
-            solve_whole_grids(queue->engine, state, queue->grids, share.first, share.end, &fault);
+            solve_whole_grids(queue->engine, scratch, queue->grids, share.first, share.end, &fault);
         const bool solved = share.end > share.first ? stopped_at == share.end
-                                                    : solve_part(queue, state, &share, &fault);
+                                                    : solve_part(queue, scratch, &share, &fault);
         if (!solved) {
             pthread_mutex_lock(&queue->lock);
             if (stopped_at < queue->end) {
@@ -291,12 +291,12 @@ static void work(void *context, uint32_t thread_index) {
 static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grids *grids,
                           size_t count, uint64_t cells, Fault *fault) {
     if (solver->threads == 1 || cells < solver->tuning.threads_from) {
-        return solve_whole_grids(engine, &solver->thread_states[0], grids, 0, count, fault);
+        return solve_whole_grids(engine, &solver->thread_states[0].scratch, grids, 0, count, fault);
     }
     Queue queue = {solver, engine, grids, PTHREAD_MUTEX_INITIALIZER, .end = count, .fault = fault};
-    const uint32_t helpers = helpers_start(solver, work, &queue);
+    helpers_start(solver, work, &queue);
     work(&queue, 0);
-    helpers_join(solver, helpers);
+    helpers_join(solver);
     pthread_mutex_destroy(&queue.lock);
     if (queue.end < count && fault->status == TETRO_BAD_DATA) {
         /* Any of the grid's parts may have failed first. Name its first bad cell, on every run. */
@@ -364,6 +364,5 @@ tetro_status tetro_solve_orientations(tetro_solver *solver, const tetro_grid *gr
     }
     const tetro_status status =
         solve_each_orientation(&solver->thread_states[0].scratch, &cells, results);
-    fault_of(&fault, status);
-    return status == TETRO_OK ? TETRO_OK : solver_fail(solver, &fault, 1);
+    return status == TETRO_OK ? TETRO_OK : solver_fail_with(solver, status, 1);
 }

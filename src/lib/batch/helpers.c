@@ -1,32 +1,31 @@
+/* Starts and joins the helper threads, and puts threads to sleep and wakes them. */
 #include "lib/batch/helpers.h"
 
 #include "lib/core/thread.h"
 
 static void *run_helper(void *argument) {
     const ThreadState *const state = argument;
-    state->work(state->context, state->index);
+    state->solver->work(state->solver->work_context, state->index);
     return NULL;
 }
 
-uint32_t helpers_start(tetro_solver *solver, void (*work)(void *context, uint32_t thread),
-                       void *context) {
+void helpers_start(tetro_solver *solver, HelperWork *work, void *context) {
     solver->usable_threads = tetro_solver_threads(solver);
-    uint32_t helpers = 0;
-    for (; helpers + 1 < solver->usable_threads; helpers++) {
-        ThreadState *const state = &solver->thread_states[helpers + 1];
-        state->work = work;
-        state->context = context;
-        state->index = helpers + 1;
+    solver->work = work;
+    solver->work_context = context;
+    for (; solver->helpers + 1 < solver->usable_threads; solver->helpers++) {
+        ThreadState *const state = &solver->thread_states[solver->helpers + 1];
+        state->solver = solver;
+        state->index = solver->helpers + 1;
         if (!thread_start(&state->thread, run_helper, state)) {
             break;
         }
     }
-    return helpers;
 }
 
-void helpers_join(tetro_solver *solver, uint32_t helpers) {
-    for (uint32_t i = 1; i <= helpers; i++) {
-        pthread_join(solver->thread_states[i].thread, NULL);
+void helpers_join(tetro_solver *solver) {
+    for (; solver->helpers > 0; solver->helpers--) {
+        pthread_join(solver->thread_states[solver->helpers].thread, NULL);
     }
 }
 
@@ -40,7 +39,7 @@ struct Sleeper {
     Sleeper *next;
 };
 
-/* A null counter wakes any sleeper. */
+/* Wakes up to `most` of the sleepers whose value the counter has reached, or any if it is null. */
 static void wake(Waiting *waiting, const Counter *counter, uint32_t most) {
     if (waiting->sleeper_count == 0) {
         return;
@@ -70,8 +69,8 @@ void end_waiting(Waiting *waiting) {
     wake(waiting, NULL, UINT32_MAX);
 }
 
-/* The count rises before the counter is read, and a publisher reads it after setting the counter.
- * So one of the two always sees the other. */
+/* No wake-up can be missed. This raises `sleeper_count` and then reads the counter, while publish
+ * sets the counter and then reads `sleeper_count`. So at least one sees what the other wrote. */
 static void sleep_until(Waiting *waiting, const Counter *counter, uint64_t value) {
     Sleeper self = {counter, value, false, PTHREAD_COND_INITIALIZER, NULL};
     pthread_mutex_lock(&waiting->lock);
@@ -89,8 +88,9 @@ static void sleep_until(Waiting *waiting, const Counter *counter, uint64_t value
 }
 
 bool await(Waiting *waiting, const Counter *counter, uint64_t value, bool soon) {
-    enum { LOOKS = 2000 };
-    for (uint32_t look = 0; soon && look < LOOKS && *counter < value && !waiting->over; look++) {
+    /* Spinning for longer avoids more sleeps, but takes CPU time from threads that have work. */
+    enum { SPINS = 2000 };
+    for (uint32_t spin = 0; soon && spin < SPINS && *counter < value && !waiting->over; spin++) {
         spin_pause();
     }
     if (*counter < value) {

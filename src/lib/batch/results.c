@@ -1,51 +1,47 @@
-#include "lib/batch/results.h"
+/* Solves a chunk's items, and then delivers their results as events to the user's callback. */
+#include "lib/batch/pipeline.h"
 
 /* ---- Solving, on any thread ---- */
 
-typedef struct {
-    const tetro_solver *solver;
-    ThreadState *state;
-    Slot *slot;
-    Results results;
-} Solving;
+static Results results_of(const Items *items, const Item *item) {
+    return results_from((Results){items->sums.data, items->spots.data}, item->grids_before);
+}
 
-/* Ends the slot's items with an error, after `solved` of the item's grids. */
-COLD static void fail_item(const Solving *solving, const Item *item, size_t solved, Fault *fault) {
-    Items *const items = &solving->slot->items;
+/* Keeps the first `solved` grids of the item, and replaces all that follows them with the error. */
+COLD static void fail_item(const tetro_solver *solver, Slot *slot, const Item *item, size_t solved,
+                           Fault *fault) {
+    Items *const items = &slot->items;
     const uint64_t line = item->line + solved * item->lines_apart;
     items->count = (size_t)(item - item_at(items, 0));
     if (solved > 0) {
         item_at(items, items->count++)->grids.count = solved;
     }
-    note_giving_up(solving->solver->keep_going, fault);
-    items->out_of_memory = false; /* that was later in the chunk */
-    items_add_fault(items, ITEM_ERROR, line, fault);
-    solving->slot->gives_up = true;
+    note_giving_up(solver->options.flags & TETRO_KEEP_GOING, fault);
+    items->out_of_memory = false; /* any such failure came later in the chunk than this error */
+    items_add_message(items, TETRO_EVENT_ERROR, line, fault);
+    slot->gives_up = true;
 }
 
-static Origin origin_of(const Chunk *chunk, const Item *item) {
-    return (Origin){item->first_row, chunk->array.is_stack, chunk->first_grid + item->grids_before};
-}
-
-static void solve_item(const Solving *solving, Item *item) {
-    const Engine *const engine = &solving->solver->engine;
-    const Origin origin = origin_of(&solving->slot->chunk, item);
+static void solve_item(const tetro_solver *solver, Buffer *scratch, Slot *slot, Item *item) {
+    const Engine *const engine = &solver->engine;
+    const Origin origin = {item->first_row, slot->chunk.array.is_stack,
+                           slot->chunk.first_grid + item->grids_before};
     Fault fault;
     if (item->kind == ITEM_GRIDS) {
-        const size_t solved =
-            solve_stack(engine, solving->state, &item->grids, origin,
-                        results_from(solving->results, item->grids_before), &fault);
+        const size_t solved = solve_stack(engine, scratch, &item->grids, origin,
+                                          results_of(&slot->items, item), &fault);
         if (solved < item->grids.count) {
-            fail_item(solving, item, solved, &fault);
+            fail_item(solver, slot, item, solved, &fault);
         }
     } else if (item->kind == ITEM_BAND &&
-               !solve_band(engine, solving->state, &item->band, origin, &item->best, &fault)) {
-        fail_item(solving, item, 0, &fault);
+               !solve_band(engine, scratch, &item->band, origin, &item->best, &fault)) {
+        fail_item(solver, slot, item, 0, &fault);
     }
 }
 
-/* Fills the group with the grids of items from `index` on, and returns the end of those items. A
- * run that fills a group by itself is left to solve_item. Answers and notes do not part grids. */
+/* Collects small grids from the items at `index` and after, so that they can be solved together in
+ * lanes. Returns the index of the first item that it did not take. Answers and messages are stepped
+ * over, and a run too long for one group is left to solve_item. */
 static size_t gather(const Items *items, size_t index, size_t lane_count, Group *group) {
     group->count = 0;
     for (; index < items->count; index++) {
@@ -68,36 +64,35 @@ static size_t gather(const Items *items, size_t index, size_t lane_count, Group 
     return index;
 }
 
-void solve_items(const tetro_solver *solver, ThreadState *state, Slot *slot) {
+void solve_items(const tetro_solver *solver, Buffer *scratch, Slot *slot) {
     const Engine *const engine = &solver->engine;
     Items *const items = &slot->items;
-    if (!items_reserve_results(items, engine->find_place)) {
+    if (!buffer_reserve(&items->sums, items->grid_count * sizeof(int64_t)) ||
+        (engine->find_place && !buffer_reserve(&items->spots, items->grid_count * sizeof(Spot)))) {
+        items->count = 0;
+        items->out_of_memory = true;
         return;
     }
-    const Solving solving = {solver, state, slot, {items->sums.data, items->spots.data}};
     const bool gathers = engine->kind == TETRO_ENGINE_SIMD && slot->chunk.format == FORMAT_TEXT;
     Group group;
     for (size_t index = 0; index < items->count;) {
-        const Results results = results_from(solving.results, item_at(items, index)->grids_before);
+        const Results results = results_of(items, item_at(items, index));
         const size_t end =
             gathers ? gather(items, index, engine->routines->lane_count, &group) : index;
-        if (end > index &&
-            (group.count == 0 || solve_group(engine, &state->scratch, &group, results))) {
+        if (end > index && (group.count == 0 || solve_group(engine, scratch, &group, results))) {
             index = end;
             continue;
         }
         do {
-            solve_item(&solving, item_at(items, index++));
+            solve_item(solver, scratch, slot, item_at(items, index++));
         } while (index < MIN(end, items->count));
     }
 }
 
-/* ---- Delivering, on the calling thread ---- */
+/* ---- Delivering, on the calling thread. These return false if the run is over. ---- */
 
 COLD static bool stop(Delivery *delivery, tetro_status status) {
-    Fault fault;
-    fault_of(&fault, status);
-    solver_fail(delivery->solver, &fault, 0);
+    solver_fail_with(delivery->solver, status, 0);
     return false;
 }
 
@@ -149,26 +144,27 @@ static bool deliver_band(Delivery *delivery, const Item *item) {
     return send(delivery, TETRO_EVENT_RESULT);
 }
 
-static bool deliver_fault(Delivery *delivery, const Item *item, const Fault *fault) {
+static bool deliver_message(Delivery *delivery, const Items *items, const Message *message) {
     tetro_solver *const solver = delivery->solver;
-    if (fault->status != TETRO_BAD_DATA) {
-        return stop(delivery, fault->status);
+    if (message->status != TETRO_BAD_DATA) {
+        return stop(delivery, message->status);
     }
-    const bool is_error = item->kind == ITEM_ERROR;
-    /* A file that is being rewritten may well read as bad data, but that is not the cause. */
+    const bool is_error = message->kind == TETRO_EVENT_ERROR;
+    /* A file that is being rewritten may read as bad data. The change is then the error to report.
+     */
     if (is_error && delivery->file && !descriptor_is_intact(delivery->file)) {
         return stop(delivery, TETRO_READ_FAILED);
     }
     delivery->records += is_error;
-    const tetro_error error = {is_error ? delivery->records : 0, fault->line, fault->column,
-                               fault->message};
+    const tetro_error error = {is_error ? delivery->records : 0, message->line, message->column,
+                               (const char *)items->texts.data + message->text};
     if (is_error && solver->fault.status == TETRO_OK) {
-        solver_fail(solver, fault, error.grid);
+        Fault first;
+        fault_at(&first, error.line, error.column, "%s", error.message);
+        solver_fail(solver, &first, error.grid);
     }
     delivery->event.error = &error;
-    const tetro_event_kind remark =
-        item->kind == ITEM_NOTE ? TETRO_EVENT_NOTE : TETRO_EVENT_WARNING;
-    const bool accepted = send(delivery, is_error ? TETRO_EVENT_ERROR : remark);
+    const bool accepted = send(delivery, message->kind);
     delivery->event.error = NULL;
     return accepted;
 }
@@ -187,7 +183,7 @@ bool deliver(Delivery *delivery, const Slot *slot) {
             delivery->event.answer = item->answer;
             accepted = send(delivery, TETRO_EVENT_ANSWER);
         } else {
-            accepted = deliver_fault(delivery, item, fault_of_item(items, item));
+            accepted = deliver_message(delivery, items, &item->message);
         }
         if (!accepted) {
             return false;

@@ -1,9 +1,22 @@
+/* Creates and frees a solver, checks its options, and keeps its last error. */
 #include "lib/batch/solver.h"
 
 #include "lib/core/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const Tuning default_tuning = {
+    /* Larger chunks need fewer hand-offs, but one and its cells must fit the second-level cache. */
+    .chunk_bytes = 256 << 10,
+    /* More rows repeat a smaller share of them in each band, but take more memory. */
+    .rows_per_chunk = 16,
+    /* Less work than this is done before other threads could start and help. */
+    .threads_from = 2 << 20,
+    /* Larger jobs take the queue's lock less often, but leave threads idle for longer at the end.
+     */
+    .cells_per_job = 256 << 10,
+};
 
 const char *tetro_version(void) {
     return TETRO_VERSION;
@@ -60,31 +73,20 @@ tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solve
     const uint32_t asked = chosen.threads == TETRO_ALL_CPUS ? platform_cpu_count() : chosen.threads;
     const uint32_t threads = MAX(MIN(asked, MAX_THREADS), 1);
 
-    tetro_solver *const made = malloc(sizeof *made);
-    ThreadState *const thread_states = calloc(threads, sizeof *thread_states);
-    Slot *const slots = calloc((size_t)threads * SLOTS_PER_THREAD, sizeof *slots);
-    if (!made || !thread_states || !slots) {
-        free(made);
-        free(thread_states);
-        free(slots);
+    tetro_solver *const made = calloc(1, sizeof *made);
+    if (!made) {
         return TETRO_NO_MEMORY;
     }
-    *made = (tetro_solver){
-        .engine = {(tetro_engine)chosen.engine, routines, chosen.flags & TETRO_FIND_PLACE},
-        .layout = (tetro_layout)chosen.layout,
-        .skips = {chosen.flags & TETRO_SKIP_LINES || chosen.skip_lines > 0,
-                  chosen.flags & TETRO_SKIP_COLS || chosen.skip_cols > 0, chosen.skip_lines,
-                  chosen.skip_cols, chosen.flags & TETRO_ALL_CELLS},
-        .keep_going = chosen.flags & TETRO_KEEP_GOING,
-        .threads = threads,
-        .tuning = {.chunk_bytes = 256 << 10,
-                   .rows_per_chunk = 16,
-                   .threads_from = 2 << 20,
-                   .cells_per_job = 256 << 10},
-        .gives_views = chosen.flags & TETRO_WHOLE_GRIDS,
-        .thread_states = thread_states,
-        .slots = slots,
-    };
+    made->thread_states = calloc(threads, sizeof(ThreadState));
+    made->slots = calloc((size_t)threads * SLOTS_PER_THREAD, sizeof(Slot));
+    if (!made->thread_states || !made->slots) {
+        tetro_solver_free(made);
+        return TETRO_NO_MEMORY;
+    }
+    made->options = chosen;
+    made->engine = (Engine){(tetro_engine)chosen.engine, routines, chosen.flags & TETRO_FIND_PLACE};
+    made->threads = threads;
+    made->tuning = default_tuning;
     solver_begin(made);
     *solver = made;
     return TETRO_OK;
@@ -103,8 +105,7 @@ void tetro_solver_free(tetro_solver *solver) {
         buffer_free(&solver->slots[i].text);
         items_free(&solver->slots[i].items);
     }
-    framer_memory_free(&solver->framer_memory);
-    buffer_free(&solver->utf16_staging);
+    framer_free(&solver->framer);
     descriptor_free(&solver->descriptor);
     buffer_free(&solver->output_text);
     buffer_free(&solver->jury_text);
@@ -145,44 +146,15 @@ tetro_status solver_fail(tetro_solver *solver, const Fault *fault, uint64_t grid
     return fault->status;
 }
 
+tetro_status solver_fail_with(tetro_solver *solver, tetro_status status, uint64_t grid) {
+    Fault fault;
+    fault_of(&fault, status);
+    return solver_fail(solver, &fault, grid);
+}
+
 tetro_status solver_refuse_argument(tetro_solver *solver, const char *message) {
     if (solver) {
         solver->error = (tetro_error){.message = message};
     }
     return TETRO_BAD_ARGUMENT;
-}
-
-COLD static bool explain_failure(tetro_status status, const Band *band, Origin origin,
-                                 Fault *fault) {
-    fault_of(fault, status);
-    if (status == TETRO_BAD_DATA &&
-        (!band->above || grid_check_cells(band->above, origin, fault))) {
-        origin.first_row += band_rows(band) - band->body.rows;
-        grid_check_cells(&band->body, origin, fault);
-    }
-    return false;
-}
-
-bool solve_band(const Engine *engine, ThreadState *state, const Band *band, Origin origin,
-                Placement *best, Fault *fault) {
-    const tetro_status status = engine_solve(engine, &state->scratch, band, best);
-    best->row += (uint32_t)origin.first_row;
-    return status == TETRO_OK || explain_failure(status, band, origin, fault);
-}
-
-size_t solve_stack(const Engine *engine, ThreadState *state, const Stack *stack, Origin origin,
-                   Results results, Fault *fault) {
-    size_t index = solve_stack_in_lanes(engine, &state->scratch, stack, results);
-    for (origin.stack_index += index; index < stack->count; index++, origin.stack_index++) {
-        Placement best;
-        if (!solve_band(engine, state, &(Band){NULL, stack_grid(stack, index)}, origin, &best,
-                        fault)) {
-            break;
-        }
-        results.sums[index] = best.sum;
-        if (engine->find_place) {
-            results.spots[index] = spot_of(&best);
-        }
-    }
-    return index;
 }

@@ -1,102 +1,103 @@
-/* What stands behind the opaque tetro_solver. */
+/* The contents of the opaque tetro_solver: its options, its last error, and all the memory that it
+ * keeps from one call to the next. */
 #ifndef LIB_BATCH_SOLVER_H
 #define LIB_BATCH_SOLVER_H
 
 #include "lib/engine/engine.h"
-#include "lib/engine/lanes.h"
 #include "lib/input/framer.h"
 
 #include <pthread.h>
 
-/* One thread's memory. */
+enum { CALLING_THREAD = 0 };
+
+/* One for each thread. The calling thread's comes first, and then those of the helper threads. */
 typedef struct {
-    Buffer range_bytes; /* the bytes of a range of a file */
-    Lines lines;
-    Buffer scratch;
+    Buffer range_bytes; /* the byte range that it has read from a file */
+    Lines lines;        /* the chunk that it has scanned */
+    Buffer scratch;     /* for the engine */
+
+    /* Set by helpers_start. */
+    tetro_solver *solver;
     pthread_t thread;
-    void (*work)(void *context, uint32_t thread);
-    void *context;
     uint32_t index;
-    char own_cache_line[128];
+
+    char padding[128]; /* so that no two threads write to one cache line */
 } ThreadState;
 
-/* One chunk on its way from the cutter to the caller. */
+/* A slot holds one chunk, from when it is cut until its results have been delivered. */
 typedef struct {
     Buffer text; /* the chunk's bytes, if the cutter read them */
     Chunk chunk;
-    size_t spent_from; /* bytes of a mapping that whoever takes this chunk is to release */
-    size_t spent_size;
-    bool dropped; /* it or a chunk before it could not be read, so it is to be cut again */
+    ByteRange
+        spent;    /* earlier bytes of a mapping, for the thread that takes this chunk to release */
+    bool dropped; /* it or an earlier chunk could not be read, so it will be cut again */
     Items items;
-    size_t row_bytes;        /* the bytes of an average line, or of a .npy row */
+    size_t row_bytes;        /* the size of an average line, or of a .npy row */
     bool gives_up;           /* its last item is an error that ends the run */
-    _Atomic uint64_t solved; /* 1 once it is, and 0 from when it is cut */
+    _Atomic uint64_t solved; /* 0 or 1; it is a Counter, so that a thread can wait for it */
 } Slot;
 
-/* Sizes that were found by measurement. Tests shrink them, to meet every seam in small inputs. */
+/* How work is divided. solver.c gives the values and their reasons. Tests shrink them, so that
+ * small inputs are divided too. */
 typedef struct {
     size_t chunk_bytes;
-    size_t rows_per_chunk;  /* chunks grow to hold about this many, or overlap would dominate */
-    uint64_t threads_from;  /* bytes of input, or cells in memory, that pay for starting threads */
-    uint64_t cells_per_job; /* of grids in memory */
+    size_t rows_per_chunk; /* with long rows, chunks grow to hold about this many */
+    uint64_t threads_from; /* the bytes of input, or cells in memory, from which threads are used */
+    uint64_t cells_per_job; /* how many cells of grids in memory a thread takes at a time */
 } Tuning;
 
+/* With two slots, a thread has one chunk to work on and one waiting. Two more let it go on while an
+ * earlier chunk holds up delivery. */
 enum { MAX_THREADS = 64, SLOTS_PER_THREAD = 4 };
 
+typedef void HelperWork(void *context, uint32_t thread);
+
 struct tetro_solver {
+    tetro_options options;
     Engine engine;
-    tetro_layout layout;
-    Skips skips;
-    bool keep_going;
-    uint32_t threads;        /* that there is memory for */
-    uint32_t usable_threads; /* of those; 0 until threads are first wanted, as asking takes time */
+    uint32_t threads;        /* how many were asked for, up to MAX_THREADS */
+    uint32_t usable_threads; /* how many of those have a CPU; 0 until helpers are first started */
     Tuning tuning;
+    ThreadState *thread_states; /* `threads` of them */
+    Slot *slots;                /* SLOTS_PER_THREAD for each thread */
 
-    bool gives_views; /* TETRO_WHOLE_GRIDS */
+    /* The helper threads that are running, and what they run. */
+    uint32_t helpers;
+    HelperWork *work;
+    void *work_context;
 
-    Fault fault;
+    Fault fault; /* holds the message of `error` or of `verdict` */
     tetro_error error;
-    tetro_verdict verdict; /* its message is in `fault` */
+    tetro_verdict verdict;
     Fault verdict_detail;
 
-    ThreadState *thread_states; /* `threads` of them */
-    Slot *slots;                /* SLOTS_PER_THREAD for each */
-    FramerMemory framer_memory;
-    Buffer utf16_staging;
+    Framer framer;
     Descriptor descriptor;
-    Buffer output_text; /* these two are the checker's */
-    Buffer jury_text;
+    Buffer output_text; /* the checker reads the contestant's output into this */
+    Buffer jury_text;   /* and the jury's answer into this */
 };
 
-/* Takes as much as the caller's version of a struct has, and zeroes the rest. Its first field is
- * its size, where 0 stands for `first_size`. Fields from a later version than ours are fine while
- * they are zero. Returns false if the struct is too small, or has such a field set. */
+/* Copies a public struct that may grow between releases, and zeroes the fields that the caller's
+ * version lacks. Its first field is its size, where 0 stands for `first_size`. Returns false if it
+ * is smaller than that, or if it sets a field that this release does not know. */
 bool read_sized_struct(const void *given, size_t first_size, void *ours, size_t our_size);
 
-/* The work of every call that takes a batch. `release` may be null. */
+/* Solves a batch; every public call that takes one comes here. `release` may be null. */
 tetro_status solve_source(tetro_solver *solver, Source source, tetro_release_fn *release,
                           tetro_event_fn *on_event, void *context);
 
-/* The slots that chunks of `wanted` bytes may fill. A thread needs two to keep busy, and with
- * chunks of the usual size every thread gets them. */
-size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t wanted);
+/* How many slots to use when each chunk takes `chunk_size` bytes. */
+size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t chunk_size);
 
 /* Clears the solver's error, at the start of a call. */
 void solver_begin(tetro_solver *solver);
 
-/* Keeps the fault as the solver's error, and returns its status. */
+/* Each of these sets the solver's error, and returns its status. `grid` counts from 1, or is 0. */
 tetro_status solver_fail(tetro_solver *solver, const Fault *fault, uint64_t grid);
-
+tetro_status solver_fail_with(tetro_solver *solver, tetro_status status, uint64_t grid);
 tetro_status solver_refuse_argument(tetro_solver *solver, const char *message);
 
-/* Returns false with a fault on failure. */
-bool solve_band(const Engine *engine, ThreadState *state, const Band *band, Origin origin,
-                Placement *best, Fault *fault);
-
-/* `origin` is the first grid's. Returns the count, or the index of the grid that failed. */
-size_t solve_stack(const Engine *engine, ThreadState *state, const Stack *stack, Origin origin,
-                   Results results, Fault *fault);
-
+/* Converts a placement to its public form, which has a place only if the user asked for one. */
 ALWAYS_INLINE void set_result(const Engine *engine, const Placement *placement,
                               tetro_result *result) {
     if (engine->find_place) {

@@ -121,21 +121,6 @@ static bool has_records(const Descriptor *descriptor) {
     return descriptor->socket_type == SOCK_SEQPACKET || descriptor->socket_type == SOCK_DGRAM;
 }
 
-/* Peeks at the next record, and grows the buffer until that fits. Returns its size, or -1. */
-static ssize_t make_room_for_record(Descriptor *descriptor) {
-    for (size_t size = LARGEST_PIPE_PACKET; buffer_reserve(&descriptor->packet, size);
-         size = 2 * descriptor->packet.capacity) {
-        struct iovec room = {descriptor->packet.data, descriptor->packet.capacity};
-        struct msghdr message = {.msg_iov = &room, .msg_iovlen = 1};
-        const ssize_t got = recvmsg(descriptor->fd, &message, MSG_PEEK);
-        if (got < 0 || !(message.msg_flags & MSG_TRUNC)) {
-            return got;
-        }
-    }
-    errno = ENOMEM;
-    return -1;
-}
-
 /* read returns 0 for an empty record as well as at the end, so ask whether the peer has closed.
  * This is only for SOCK_SEQPACKET: datagrams have no connection, and an empty one is their end. */
 static bool records_have_ended(int fd) {
@@ -144,21 +129,30 @@ static bool records_have_ended(int fd) {
     return poll(&peer, 1, 0) > 0 && (ioctl(fd, FIONREAD, &waiting) != 0 || waiting == 0);
 }
 
+/* Returns -1, with errno set, if it fails. A record is first peeked at, and the buffer is grown
+ * until that fits. */
 static ssize_t read_packet(Descriptor *descriptor) {
-    if (!buffer_reserve(&descriptor->packet, LARGEST_PIPE_PACKET)) {
-        errno = ENOMEM;
-        return -1;
+    Buffer *const packet = &descriptor->packet;
+    for (size_t size = LARGEST_PIPE_PACKET; buffer_reserve(packet, size);
+         size = 2 * packet->capacity) {
+        struct msghdr peeked = {.msg_iov = &(struct iovec){packet->data, packet->capacity},
+                                .msg_iovlen = 1};
+        if (has_records(descriptor) && recvmsg(descriptor->fd, &peeked, MSG_PEEK) < 0) {
+            return -1;
+        }
+        if (peeked.msg_flags & MSG_TRUNC) {
+            continue;
+        }
+        const ssize_t got = read(descriptor->fd, packet->data, packet->capacity);
+        if (got == 0 && descriptor->socket_type == SOCK_SEQPACKET &&
+            !records_have_ended(descriptor->fd)) {
+            errno = EAGAIN;
+            return -1;
+        }
+        return got;
     }
-    if (has_records(descriptor) && make_room_for_record(descriptor) < 0) {
-        return -1;
-    }
-    const ssize_t got = read(descriptor->fd, descriptor->packet.data, descriptor->packet.capacity);
-    if (got == 0 && descriptor->socket_type == SOCK_SEQPACKET &&
-        !records_have_ended(descriptor->fd)) {
-        errno = EAGAIN;
-        return -1;
-    }
-    return got;
+    errno = ENOMEM;
+    return -1;
 }
 
 static ssize_t read_from_packet(Descriptor *descriptor, void *buffer, size_t capacity) {

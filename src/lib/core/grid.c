@@ -20,14 +20,6 @@ int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col) {
     return invalid ? INT64_MAX : cell;
 }
 
-bool grid_read_row(const Grid *grid, uint64_t row, int32_t *cells) {
-    uint32_t invalid = 0;
-    for (size_t col = 0; col < grid->cols; col++) {
-        cells[col] = read_cell(cell_address(grid, row, col), grid->format, &invalid);
-    }
-    return invalid == 0;
-}
-
 static bool refuse_cell(const Grid *grid, uint64_t row, uint64_t col, Origin origin, Fault *fault) {
     const uint8_t *const address = cell_address(grid, row, col);
     row += origin.first_row;

@@ -23,6 +23,13 @@ typedef struct {
 #define NARROW_CELLS ((CellFormat){TETRO_UINT16, .narrow = true})
 #define INT32_CELLS ((CellFormat){.type = TETRO_INT32})
 
+/* Cells that lie side by side in memory. */
+typedef struct {
+    const void *first;
+    size_t count;
+    CellFormat format;
+} Cells;
+
 /* The library's own form of a tetro_grid, which is called a view. Strides are in bytes. */
 typedef struct {
     const void *data;
@@ -75,9 +82,6 @@ ALWAYS_INLINE const uint8_t *cell_address(const Grid *grid, uint64_t row, uint64
 
 /* Returns INT64_MAX if the value is invalid: outside int32_t, or not a whole number. */
 int64_t grid_cell(const Grid *grid, uint64_t row, uint64_t col);
-
-/* Returns false if a value is invalid. */
-bool grid_read_row(const Grid *grid, uint64_t row, int32_t *cells);
 
 /* Where a Grid lies in the user's array, so that a message can give the user's own indices. */
 typedef struct {

@@ -1,50 +1,40 @@
 /* Finds a container's CPU quota in Linux's control groups, of version 1 or 2. */
+#include "lib/core/compiler.h"
 #include "lib/core/platform.h"
-#include "lib/core/text.h"
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { PATH_BYTES = 4096 };
 
-/* Leaves `text` empty if the file cannot be read. */
-static void read_text(const char *folder, const char *name, char *text, size_t capacity) {
+static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_BYTES];
     const bool fits = snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_BYTES;
-    const int fd = fits ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    size_t size = 0;
-    for (ssize_t got = 0; fd >= 0 && (got = read(fd, text + size, capacity - 1 - size)) > 0;) {
-        size += (size_t)got;
-    }
-    text[size] = '\0';
-    if (fd >= 0) {
-        close(fd);
+    return fits ? fopen(path, "re") : NULL;
+}
+
+/* Reads the one or two numbers that start the file. It stops at anything else, such as "max". */
+static void read_numbers(const char *folder, const char *name, long long *first,
+                         long long *second) {
+    FILE *const file = open_in(folder, name);
+    if (file) {
+        (void)!fscanf(file, "%18lld %18lld", first, second);
+        fclose(file);
     }
 }
 
-/* Takes a number and the blank after it. Anything else, such as "max" or "-1", gives 0. */
-static uint64_t take_number(const char **text) {
-    uint64_t value = 0;
-    for (; is_digit((uint8_t) * *text) && value < UINT64_MAX / 100; ++*text) {
-        value = value * 10 + (uint64_t)(**text - '0');
-    }
-    const bool whole = **text == ' ' || **text == '\n' || **text == '\0';
-    *text += **text == ' ';
-    return whole ? value : 0;
-}
-
+/* A group may use `quota` microseconds of CPU time in each `period`. Version 2 has both in one
+ * file. */
 static uint32_t quota_of_group(const char *folder, bool version1) {
-    char text[64];
-    const char *at = text;
-    read_text(folder, version1 ? "cpu.cfs_quota_us" : "cpu.max", text, sizeof text);
-    const uint64_t quota = take_number(&at);
+    long long quota = 0;
+    long long period = 0;
+    read_numbers(folder, version1 ? "cpu.cfs_quota_us" : "cpu.max", &quota, &period);
     if (version1 && quota > 0) {
-        read_text(folder, "cpu.cfs_period_us", text, sizeof text);
-        at = text;
+        read_numbers(folder, "cpu.cfs_period_us", &period, &(long long){0});
     }
-    const uint64_t period = take_number(&at);
     return quota > 0 && period > 0 ? (uint32_t)MIN((quota - 1) / period + 1, UINT32_MAX)
                                    : UINT32_MAX;
 }
@@ -90,11 +80,13 @@ static bool lists_cpu(const char *controllers) {
 
 /* Each line of /proc/self/cgroup is NUMBER:CONTROLLERS:PATH. Version 2 names no controllers. */
 uint32_t cpu_quota(const char *root) {
-    char groups[8192];
-    read_text(root, "proc/self/cgroup", groups, sizeof groups);
+    FILE *const groups = open_in(root, "proc/self/cgroup");
+    if (!groups) {
+        return UINT32_MAX;
+    }
     uint32_t least = UINT32_MAX;
-    char *rest = NULL;
-    for (char *line = strtok_r(groups, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    for (char line[PATH_BYTES]; fgets(line, sizeof line, groups);) {
+        line[strcspn(line, "\n")] = '\0';
         char *const controllers = strchr(line, ':');
         char *const group = controllers ? strchr(controllers + 1, ':') : NULL;
         if (!group) {
@@ -111,5 +103,6 @@ uint32_t cpu_quota(const char *root) {
         }
         least = MIN(least, quota);
     }
+    fclose(groups);
     return least;
 }

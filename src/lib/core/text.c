@@ -12,6 +12,21 @@ bool spells_in_any_case(Span text, const char *word) {
     return at == span_size(text) && !word[at];
 }
 
+/* memchr finds only one byte value, so a search for CR or LF takes two passes. Searching in short
+ * steps keeps the pass for a byte that the text lacks from running through all of it. */
+size_t find_line_end(const uint8_t *text, size_t from, size_t size) {
+    enum { STEP = 1024 };
+    for (size_t at = from; at < size; at += STEP) {
+        const size_t step = MIN(size - at, STEP);
+        const uint8_t *const lf = memchr(text + at, '\n', step);
+        const uint8_t *const cr = memchr(text + at, '\r', lf ? (size_t)(lf - text) - at : step);
+        if (cr || lf) {
+            return (size_t)((cr ? cr : lf) - text);
+        }
+    }
+    return size;
+}
+
 size_t utf8_encode(uint32_t code_point, uint8_t *utf8) {
     static const uint8_t lead_of_length[] = {0, 0, 0xC0, 0xE0, 0xF0};
     const size_t length = code_point < 0x80      ? 1

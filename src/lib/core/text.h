@@ -35,6 +35,9 @@ ALWAYS_INLINE bool is_digit(uint8_t byte) {
     return byte >= '0' && byte <= '9';
 }
 
+/* The offset of the first CR or LF at or after `from`, or `size` if there is none. */
+size_t find_line_end(const uint8_t *text, size_t from, size_t size);
+
 /* The ending of a counted noun, as in printf("%d row%s", count, plural(count)). */
 ALWAYS_INLINE const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";

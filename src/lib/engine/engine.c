@@ -1,22 +1,24 @@
 /* Chooses how a band is solved: by a reference engine, in lanes, or in tiles. */
 #include "lib/engine/engine.h"
 
-#include "lib/engine/lanes.h"
+#include "lib/core/cell.h"
 #include "lib/engine/reference.h"
 
+/* The reference engines take only dense 32-bit cells. */
 static tetro_status copy_plainly(Buffer *scratch, const Grid *grid, PlainGrid *plain) {
     const uint64_t size = grid->rows * grid->cols * sizeof(int32_t);
     if (size != (size_t)size || !buffer_reserve(scratch, (size_t)size)) {
         return TETRO_NO_MEMORY;
     }
-    int32_t *const cells = scratch->data;
+    int32_t *cells = scratch->data;
+    uint32_t invalid = 0;
     for (size_t row = 0; row < grid->rows; row++) {
-        if (!grid_read_row(grid, row, cells + row * grid->cols)) {
-            return TETRO_BAD_DATA;
+        for (size_t col = 0; col < grid->cols; col++) {
+            *cells++ = read_cell(cell_address(grid, row, col), grid->format, &invalid);
         }
     }
-    *plain = (PlainGrid){cells, (int64_t)grid->rows, (int64_t)grid->cols};
-    return TETRO_OK;
+    *plain = (PlainGrid){scratch->data, (int64_t)grid->rows, (int64_t)grid->cols};
+    return invalid ? TETRO_BAD_DATA : TETRO_OK;
 }
 
 tetro_status solve_each_orientation(Buffer *scratch, const Grid *grid,
@@ -49,7 +51,8 @@ static tetro_status solve_by_reference(tetro_engine kind, Buffer *scratch, const
 }
 
 /* A tall grid of few columns would leave most of a tile's lanes idle, so it is solved in lanes.
- * That covers only the band's body, so a small tile then covers the seam with the rows above. */
+ * That covers only the band's body, so a small tile then covers the placements that reach into the
+ * rows above. */
 static tetro_status solve_by_vectors(const Engine *engine, Buffer *scratch, const Band *band,
                                      Placement *best) {
     Band best_rows = {0};
@@ -63,10 +66,10 @@ static tetro_status solve_by_vectors(const Engine *engine, Buffer *scratch, cons
         best->row += (uint32_t)(first_row + band_rows(band) - band->body.rows);
     }
     if (band->above && status == TETRO_OK) {
-        Band seam = *band;
-        seam.body.rows = OVERLAP;
+        Band top = *band;
+        top.body.rows = OVERLAP;
         Placement rival = NO_PLACEMENT;
-        status = solve_in_tiles(engine, scratch, &seam, &rival);
+        status = solve_in_tiles(engine, scratch, &top, &rival);
         if (placement_beats(&rival, best)) {
             *best = rival;
         }
@@ -83,4 +86,40 @@ tetro_status engine_solve(const Engine *engine, Buffer *scratch, const Band *ban
     return engine->kind == TETRO_ENGINE_SIMD
                ? solve_by_vectors(engine, scratch, band, best)
                : solve_by_reference(engine->kind, scratch, &band->body, best);
+}
+
+/* The engines say only that some cell is bad. This finds the first, and names it. Returns false. */
+COLD static bool explain_failure(tetro_status status, const Band *band, Origin origin,
+                                 Fault *fault) {
+    fault_of(fault, status);
+    if (status == TETRO_BAD_DATA &&
+        (!band->above || grid_check_cells(band->above, origin, fault))) {
+        origin.first_row += band_rows(band) - band->body.rows;
+        grid_check_cells(&band->body, origin, fault);
+    }
+    return false;
+}
+
+bool solve_band(const Engine *engine, Buffer *scratch, const Band *band, Origin origin,
+                Placement *best, Fault *fault) {
+    const tetro_status status = engine_solve(engine, scratch, band, best);
+    best->row += (uint32_t)origin.first_row;
+    return status == TETRO_OK || explain_failure(status, band, origin, fault);
+}
+
+size_t solve_stack(const Engine *engine, Buffer *scratch, const Stack *stack, Origin origin,
+                   Results results, Fault *fault) {
+    size_t index = solve_stack_in_lanes(engine, scratch, stack, results);
+    for (origin.stack_index += index; index < stack->count; index++, origin.stack_index++) {
+        Placement best;
+        if (!solve_band(engine, scratch, &(Band){NULL, stack_grid(stack, index)}, origin, &best,
+                        fault)) {
+            break;
+        }
+        results.sums[index] = best.sum;
+        if (engine->find_place) {
+            results.spots[index] = spot_of(&best);
+        }
+    }
+    return index;
 }

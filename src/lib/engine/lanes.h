@@ -2,7 +2,7 @@
 #ifndef LIB_ENGINE_LANES_H
 #define LIB_ENGINE_LANES_H
 
-#include "lib/engine/engine.h"
+#include "lib/engine/tiles.h"
 
 /* Where grids' results go, side by side. `spots` is used only if the engine finds places. */
 typedef struct {

@@ -48,16 +48,6 @@ typedef struct {
     uint64_t grid_count; /* in Fortran order, where `bytes` is the whole array: how many to take */
 } Chunk;
 
-/* What is asked of cut_text and cut_npy. Each returns true if it has cut a chunk. It returns false
- * if the request does not allow one now, or with the fault of the chunk or the source set. */
-typedef struct {
-    size_t wanted;    /* the chunk's rough size */
-    size_t largest;   /* the size that it must not pass */
-    bool may_wait;    /* for input to arrive */
-    bool may_skip;    /* so the chunk may be a byte range */
-    bool slow_engine; /* so take few grids: a chunk gives no answer until all of it is solved */
-} CutRequest;
-
 /* Makes the chunk of the first `size` bytes of the source's window. */
 ALWAYS_INLINE void chunk_take(Chunk *chunk, Source *source, size_t size) {
     chunk->bytes = source_take(source, size);

@@ -2,13 +2,9 @@
 #include "lib/input/cutter.h"
 
 #include "lib/core/signature.h"
+#include "lib/core/text.h"
 
 #include <string.h>
-
-static void start_text(Cutter *cutter, LinePosition position) {
-    cutter->format = FORMAT_TEXT;
-    cutter->text = (TextCutter){cutter->verbatim_up_to, cutter->slices_lines, .position = position};
-}
 
 /* Reads a byte at a time, and only while the bytes so far might start a signature. So it never
  * waits longer than it must, and the window ends where the signature does. Returns null if there is
@@ -31,9 +27,9 @@ static bool start_format(Cutter *cutter, const Signature *signature, Fault *faul
     case FILE_UTF16_LITTLE:
     case FILE_UTF16_BIG:
         source_take(&cutter->source, cutter->source.window_size);
-        source_transcode_utf16(&cutter->source, cutter->utf16_staging,
-                               signature->kind == FILE_UTF16_BIG);
-        start_text(cutter, POSITION_LINE_START);
+        cutter->source.utf16 = true;
+        cutter->source.big_endian = signature->kind == FILE_UTF16_BIG;
+        cutter->format = FORMAT_TEXT;
         return true;
     case FILE_ZIP:
         return fault_at(fault, 0, 0,
@@ -61,7 +57,7 @@ static bool cut_known_format(Cutter *cutter, CutRequest request, Chunk *chunk) {
 }
 
 static bool cut_first(Cutter *cutter, CutRequest request, Chunk *chunk) {
-    const bool detects = cutter->verbatim_up_to == 0;
+    const bool detects = request.verbatim_up_to == 0;
     const Signature *const signature = detects ? read_signature(&cutter->source) : NULL;
     if (cutter->source.failure != TETRO_OK) {
         return false;
@@ -70,7 +66,7 @@ static bool cut_first(Cutter *cutter, CutRequest request, Chunk *chunk) {
         return start_format(cutter, signature, &chunk->fault) &&
                cut_known_format(cutter, request, chunk);
     }
-    start_text(cutter, POSITION_LINE_START);
+    cutter->format = FORMAT_TEXT;
     const bool is_cut = cut_known_format(cutter, request, chunk);
     if (detects && starts_tar_archive(chunk)) {
         cutter->format = FORMAT_UNKNOWN;
@@ -81,15 +77,13 @@ static bool cut_first(Cutter *cutter, CutRequest request, Chunk *chunk) {
     return is_cut;
 }
 
-bool cut_chunk(Cutter *cutter, Buffer *storage, size_t wanted, size_t largest, Chunk *chunk) {
+bool cut_chunk(Cutter *cutter, Buffer *storage, CutRequest request, Chunk *chunk) {
     Source *const source = &cutter->source;
-    const CutRequest request = {wanted, largest, .may_wait = largest == CUT_UNLIMITED,
-                                .may_skip = cutter->cuts_ranges,
-                                .slow_engine = cutter->slow_engine};
+    request.largest = request.may_wait ? SIZE_MAX : request.largest;
     /* A sliced line and an array in Fortran order stay in the window for many chunks. Moving the
      * window to each chunk's own storage would copy all of it every time. */
     const bool window_is_kept = cutter->text.sliced_size > 0 || cutter->npy.next_grid > 0;
-    if (source->window_size > largest || (window_is_kept && largest != CUT_UNLIMITED)) {
+    if (source->window_size > request.largest || (window_is_kept && !request.may_wait)) {
         return false;
     }
     chunk->bytes = (const uint8_t *)""; /* C allows no arithmetic on null, even adding 0 */
@@ -120,7 +114,7 @@ bool cutter_read_range(const Source *source, Buffer *storage, Chunk *chunk) {
 void cutter_rewind(Cutter *cutter, const Chunk *chunk) {
     source_seek(&cutter->source, chunk->range.offset);
     if (chunk->format == FORMAT_TEXT) {
-        start_text(cutter, chunk->range_position);
+        cutter->text = (TextCutter){.position = chunk->range_position};
     } else {
         cutter->npy = (NpyCutter){chunk->array, .bytes_left = chunk->array_left};
     }

@@ -1,26 +1,27 @@
+/* Passes each chunk of text to its layout, and divides the cells of a .npy array into grids. */
 #include "lib/input/framer.h"
 
 #include <inttypes.h>
 
-void framer_memory_free(FramerMemory *memory) {
-    buffer_free(&memory->tail);
-    buffer_free(&memory->held.lines);
-    buffer_free(&memory->held.text);
+void framer_start(Framer *framer, const tetro_options *options) {
+    const uint32_t flags = options->flags;
+    const Sink sink = {.keep_going = flags & TETRO_KEEP_GOING,
+                       .whole_grids =
+                           flags & TETRO_WHOLE_GRIDS || options->engine != TETRO_ENGINE_SIMD,
+                       .tail = framer->sink.tail};
+    const Buffer held_lines = framer->table.plan.held_lines;
+    const Buffer held_text = framer->table.plan.held_text;
+    const Skips skips = {flags & TETRO_SKIP_LINES || options->skip_lines > 0,
+                         flags & TETRO_SKIP_COLS || options->skip_cols > 0, options->skip_lines,
+                         options->skip_cols, flags & TETRO_ALL_CELLS};
+    *framer =
+        (Framer){(tetro_layout)options->layout, sink, .table.plan = {skips, held_lines, held_text}};
 }
 
-void framer_start(Framer *framer, const FramerSettings *settings, FramerMemory *memory) {
-    *framer = (Framer){.layout = settings->layout,
-                       .sink = {.keep_going = settings->keep_going,
-                                .whole_grids = settings->whole_grids,
-                                .tail = &memory->tail}};
-    switch (settings->layout) {
-    case TETRO_LAYOUT_BLOCKS: framer->blocks = (BlocksLayout){0}; break;
-    case TETRO_LAYOUT_ROWS: framer->rows = (RowsLayout){0}; break;
-    case TETRO_LAYOUT_TOKENS: framer->tokens = (TokensLayout){0}; break;
-    case TETRO_LAYOUT_BARE:
-        framer->table = (TableLayout){.plan = {.skips = settings->skips, .held = &memory->held}};
-        break;
-    }
+void framer_free(Framer *framer) {
+    buffer_free(&framer->sink.tail);
+    buffer_free(&framer->table.plan.held_lines);
+    buffer_free(&framer->table.plan.held_text);
 }
 
 /* ---- Text ---- */
@@ -73,30 +74,31 @@ static void feed_fortran_array(Sink *sink, const Chunk *chunk) {
     sink_add_grids(sink, 0, 0, (Stack){grid, (int64_t)size, (size_t)chunk->grid_count});
 }
 
-static void feed_c_array(Sink *sink, const Chunk *chunk, uint64_t *cells_left) {
+/* In C order a chunk holds the rest of any open grid, then whole grids, then the start of another.
+ */
+static void feed_c_array(Sink *sink, const Chunk *chunk) {
     const NpyArray *const array = &chunk->array;
     const size_t size = type_size(array->format.type);
     const uint64_t area = (uint64_t)array->rows * array->cols;
-    for (size_t at = 0, count = chunk->size / size; at < count;) {
-        const uint8_t *const first = chunk->bytes + at * size;
-        if (*cells_left == 0 && count - at >= area) {
-            const Grid grid = dense_grid(first, array->format, array->rows, array->cols);
-            const size_t whole = (size_t)((count - at) / area);
-            sink_add_grids(sink, 0, 0, (Stack){grid, (int64_t)(area * size), whole});
-            at += whole * (size_t)area;
-            continue;
-        }
-        if (*cells_left == 0) {
-            sink_open(sink, 0, array->cols);
-            *cells_left = area;
-        }
-        const size_t taken = (size_t)MIN(count - at, *cells_left);
-        sink_add(sink, (Cells){first, taken, array->format});
-        at += taken;
-        *cells_left -= taken;
-        if (*cells_left == 0) {
-            sink_close(sink);
-        }
+    const uint64_t missing = chunk->array_left / size % area;
+    const size_t count = chunk->size / size;
+    const size_t rest = (size_t)MIN(missing, count);
+    const size_t whole = (size_t)((count - rest) / area);
+    const size_t taken = rest + whole * (size_t)area;
+    if (rest > 0) {
+        sink_add(sink, (Cells){chunk->bytes, rest, array->format});
+    }
+    if (rest > 0 && rest == missing) {
+        sink_close(sink);
+    }
+    if (whole > 0) {
+        const Grid grid =
+            dense_grid(chunk->bytes + rest * size, array->format, array->rows, array->cols);
+        sink_add_grids(sink, 0, 0, (Stack){grid, (int64_t)(area * size), whole});
+    }
+    if (taken < count) {
+        sink_open(sink, 0, array->cols);
+        sink_add(sink, (Cells){chunk->bytes + taken * size, count - taken, array->format});
     }
 }
 
@@ -104,33 +106,33 @@ static void feed_array(Framer *framer, const Chunk *chunk) {
     Sink *const sink = &framer->sink;
     const Skips *const skips = &framer->table.plan.skips;
     Fault fault;
-    if (framer->layout == TETRO_LAYOUT_BARE && (skips->lines > 0 || skips->cols > 0)) {
+    if (skips->lines > 0 || skips->cols > 0) {
         fault_at(&fault, 0, 0, "lines and columns can be skipped only in text, and this is .npy");
-        sink_give_up(sink, 0, &fault);
+        sink_give_up(sink, &fault);
         return;
     }
     if (chunk->size == 0) {
         return;
     }
     const NpyArray *const array = &chunk->array;
-    const bool starts_array = chunk->first_grid == 0 && framer->array_cells_left == 0;
+    const bool starts_array = chunk->first_grid == 0 && chunk->array_left == array->data_size;
     if (starts_array && array->is_stack && array->cols == 1) {
         fault_at(&fault, 0, 0,
                  "the array is read as %" PRIu64 " grid%s of one column; if it is one grid with a "
                  "channel axis, save array[:, :, 0]",
                  array->grids, plural(array->grids));
-        sink_remark(sink, ITEM_WARNING, &fault);
+        sink_remark(sink, TETRO_EVENT_WARNING, &fault);
     }
     if (array->fortran_order) {
         feed_fortran_array(sink, chunk);
     } else {
-        feed_c_array(sink, chunk, &framer->array_cells_left);
+        feed_c_array(sink, chunk);
     }
 }
 
 /* ---- Any chunk ---- */
 
-/* The cutter knows what stopped it, but not on which line. */
+/* Reports the fault that stopped the cutter. Only the framer counts lines, so it adds the line. */
 static void end_with_fault(Framer *framer, const Chunk *chunk) {
     Sink *const sink = &framer->sink;
     Fault fault = chunk->fault;
@@ -141,7 +143,7 @@ static void end_with_fault(Framer *framer, const Chunk *chunk) {
     if (framer->layout == TETRO_LAYOUT_ROWS) {
         rows_interrupt(&framer->rows, sink, framer->lines_before + 1);
     }
-    sink_give_up(sink, sink->line > 0 ? sink->line : fault.line, &fault);
+    sink_give_up(sink, &fault);
 }
 
 static void end_input(Framer *framer, const Chunk *chunk) {

@@ -1,3 +1,4 @@
+/* Stores the messages among a chunk's items, and resets and frees the list. */
 #include "lib/input/items.h"
 
 #include <string.h>
@@ -5,7 +6,7 @@
 void items_clear(Items *items) {
     items->count = 0;
     items->grid_count = 0;
-    items->fault_bytes = 0;
+    items->texts_size = 0;
     items->out_of_memory = false;
 }
 
@@ -13,27 +14,23 @@ void items_free(Items *items) {
     buffer_free(&items->items);
     buffer_free(&items->sums);
     buffer_free(&items->spots);
-    buffer_free(&items->faults);
+    buffer_free(&items->texts);
     buffer_free(&items->above_cells);
 }
 
-void items_add_fault(Items *items, ItemKind kind, uint64_t line, const Fault *fault) {
-    items->out_of_memory |= !buffer_reserve(&items->faults, items->fault_bytes + sizeof(Fault));
-    Item *const item = items_add(items, kind, line);
-    if (item) {
-        item->fault = items->fault_bytes;
-        memcpy((char *)items->faults.data + item->fault, fault, sizeof *fault);
-        const size_t used = offsetof(Fault, message) + strlen(fault->message) + 1;
-        items->fault_bytes += (used + _Alignof(Fault) - 1) / _Alignof(Fault) * _Alignof(Fault);
+/* Bad input tends to give one message many times over, so a repeated text is stored only once. */
+void items_add_message(Items *items, tetro_event_kind kind, uint64_t line, const Fault *fault) {
+    const size_t size = strlen(fault->message) + 1;
+    items->out_of_memory |= !buffer_reserve(&items->texts, items->texts_size + size);
+    Item *const item = items_add(items, ITEM_MESSAGE, line);
+    if (!item) {
+        return;
     }
-}
-
-bool items_reserve_results(Items *items, bool with_spots) {
-    if (buffer_reserve(&items->sums, items->grid_count * sizeof(int64_t)) &&
-        (!with_spots || buffer_reserve(&items->spots, items->grid_count * sizeof(Spot)))) {
-        return true;
+    char *const texts = items->texts.data;
+    if (items->texts_size == 0 || strcmp(texts + items->latest_text, fault->message) != 0) {
+        items->latest_text = items->texts_size;
+        memcpy(texts + items->latest_text, fault->message, size);
+        items->texts_size += size;
     }
-    items->count = 0;
-    items->out_of_memory = true;
-    return false;
+    item->message = (Message){kind, fault->status, fault->line, fault->column, items->latest_text};
 }

@@ -1,4 +1,6 @@
-/* What a chunk of input comes to, in order: bands to solve, and things to report. */
+/* The framer describes each chunk as a list of items, in input order: grids to solve, and messages
+ * and recorded answers to pass on. One thread then solves them, and the calling thread delivers
+ * them. */
 #ifndef LIB_INPUT_ITEMS_H
 #define LIB_INPUT_ITEMS_H
 
@@ -6,35 +8,36 @@
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"
 
-typedef struct {
-    const void *first;
-    size_t count;
-    CellFormat format;
-} Cells;
-
 typedef enum {
-    ITEM_GRIDS, /* a run of whole grids of one shape */
-    ITEM_BAND,  /* some rows of a grid that other chunks have the rest of */
-    ITEM_ERROR,
-    ITEM_NOTE,
-    ITEM_WARNING,
-    ITEM_ANSWER
+    ITEM_GRIDS,   /* a run of whole grids of one shape */
+    ITEM_BAND,    /* some rows of a grid that spans several chunks */
+    ITEM_MESSAGE, /* an error, a warning or a note */
+    ITEM_ANSWER   /* an answer that the input records for the grid before */
 } ItemKind;
+
+/* A Fault without its text, which is stored apart because most texts are short or repeated. */
+typedef struct {
+    tetro_event_kind kind;
+    tetro_status status;
+    uint64_t line;
+    uint64_t column;
+    size_t text; /* an offset in `texts` */
+} Message;
 
 typedef struct {
     ItemKind kind;
-    bool ends_grid;       /* whether a band is its grid's last */
-    uint32_t first_row;   /* of a band, within its grid */
-    uint32_t lines_apart; /* of a run's grids */
-    uint64_t line;
-    size_t grids_before; /* that the chunk's earlier items hold or continue */
+    bool ends_grid;       /* whether a band is the last of its grid */
+    uint32_t first_row;   /* the row of its grid at which a band starts */
+    uint32_t lines_apart; /* the lines from one grid of a run to the next */
+    uint64_t line;        /* where its grid or record starts */
+    size_t grids_before;  /* the grids and bands in the chunk's earlier items */
     union {
         Stack grids;
         struct {
             Band band;
-            Placement best; /* filled in by whoever solves the band */
+            Placement best; /* set when the band is solved */
         };
-        size_t fault; /* an offset in `faults`, for an error, a note or a warning */
+        Message message;
         int64_t answer;
     };
 } Item;
@@ -42,18 +45,23 @@ typedef struct {
 typedef struct {
     Buffer items;
     size_t count;
-    /* The results of runs, from each one's `grids_before` on. */
-    size_t grid_count;
-    Buffer sums;   /* int64_t */
-    Buffer spots;  /* Spot */
-    Buffer faults; /* each Fault ends where its message does, and the next overlaps the rest */
-    size_t fault_bytes;
-    /* The rows that earlier chunks gave to this one's first band. */
+    size_t grid_count;  /* the grids and bands in all the items */
+    bool out_of_memory; /* an item could not be added, so the list is incomplete */
+
+    /* The results of a run start at index `grids_before` of these. */
+    Buffer sums;  /* int64_t */
+    Buffer spots; /* Spot */
+
+    Buffer texts; /* of the messages, each ended by a NUL */
+    size_t texts_size;
+    size_t latest_text; /* an offset in them */
+
+    /* The rows from earlier chunks that the first band needs. */
     Buffer above_cells;
     Grid above;
-    bool out_of_memory; /* so the items stop early */
 } Items;
 
+/* Empties the list, and keeps its memory. */
 void items_clear(Items *items);
 void items_free(Items *items);
 
@@ -61,16 +69,13 @@ ALWAYS_INLINE Item *item_at(const Items *items, size_t index) {
     return (Item *)items->items.data + index;
 }
 
-ALWAYS_INLINE const Fault *fault_of_item(const Items *items, const Item *item) {
-    return (const Fault *)((const char *)items->faults.data + item->fault);
-}
-
-/* The memory that the items and their faults take. It can be many times the size of their text. */
+/* The memory that the items take. It can be many times the size of the input that they came from.
+ */
 ALWAYS_INLINE size_t items_bytes(const Items *items) {
-    return items->count * sizeof(Item) + items->fault_bytes;
+    return items->count * sizeof(Item) + items->texts_size;
 }
 
-/* Returns null if memory has run out. */
+/* Returns the new item for the caller to complete, or null if memory has run out. */
 ALWAYS_INLINE Item *items_add(Items *items, ItemKind kind, uint64_t line) {
     if (items->out_of_memory || !buffer_reserve(&items->items, (items->count + 1) * sizeof(Item))) {
         items->out_of_memory = true;
@@ -85,18 +90,6 @@ ALWAYS_INLINE Item *items_add(Items *items, ItemKind kind, uint64_t line) {
     return item;
 }
 
-ALWAYS_INLINE void items_add_grids(Items *items, uint64_t line, uint32_t lines_apart, Stack grids) {
-    Item *const item = items_add(items, ITEM_GRIDS, line);
-    if (item) {
-        item->lines_apart = lines_apart;
-        item->grids = grids;
-        items->grid_count += grids.count;
-    }
-}
-
-void items_add_fault(Items *items, ItemKind kind, uint64_t line, const Fault *fault);
-
-/* Returns false, with no item left, if memory ran out. */
-bool items_reserve_results(Items *items, bool with_spots);
+void items_add_message(Items *items, tetro_event_kind kind, uint64_t line, const Fault *fault);
 
 #endif

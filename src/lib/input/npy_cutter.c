@@ -1,5 +1,5 @@
-/* Reads each .npy header, and hands out the cells that follow it, in C or in Fortran order. */
-#include "lib/input/npy_cutter.h"
+/* Cuts .npy arrays, which may follow one another in the input, into chunks of whole cells. */
+#include "lib/input/cutter.h"
 
 #include <inttypes.h>
 

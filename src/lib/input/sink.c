@@ -1,6 +1,7 @@
+/* Joins the parts of a grid that spans chunks into bands, and makes items of errors and notes. */
 #include "lib/input/sink.h"
 
-#include "lib/engine/engine.h"
+#include "lib/simd/routines.h"
 
 #include <string.h>
 
@@ -10,15 +11,16 @@ static Cells slice(Cells cells, size_t start, size_t end) {
     return (Cells){first, end - start, cells.format};
 }
 
-/* Going backwards lets `wide` be where `narrow` is. */
-static void widen(const uint16_t *narrow, size_t count, void *wide) {
+/* It goes backwards, so that both arrays may start at the same address. */
+static void widen(const uint16_t *narrow, size_t count, void *cells32) {
     while (count-- > 0) {
         const int32_t cell = narrow[count];
-        memcpy((int32_t *)wide + count, &cell, sizeof cell);
+        memcpy((int32_t *)cells32 + count, &cell, sizeof cell);
     }
 }
 
-/* Formats differ only in text, where some chunks are narrow and some wide. */
+/* One chunk of a text may have narrow cells and the next 32-bit ones. The tail then becomes 32-bit.
+ * This and the next two functions return false if memory runs out. */
 static bool append_to_tail(Sink *sink, Cells cells) {
     if (cells.count == 0) {
         return true;
@@ -26,12 +28,12 @@ static bool append_to_tail(Sink *sink, Cells cells) {
     const bool mixed = sink->tail_count > 0 && sink->tail_format.type != cells.format.type;
     const CellFormat format = mixed ? INT32_CELLS : cells.format;
     const size_t size = type_size(format.type);
-    if (!buffer_reserve(sink->tail, (sink->tail_count + cells.count) * size)) {
+    if (!buffer_reserve(&sink->tail, (sink->tail_count + cells.count) * size)) {
         return false;
     }
-    uint8_t *const tail = sink->tail->data;
+    uint8_t *const tail = sink->tail.data;
     if (mixed && sink->tail_format.narrow) {
-        widen(sink->tail->data, sink->tail_count, tail);
+        widen(sink->tail.data, sink->tail_count, tail);
     }
     if (mixed && cells.format.narrow) {
         widen(cells.first, cells.count, tail + sink->tail_count * size);
@@ -43,18 +45,18 @@ static bool append_to_tail(Sink *sink, Cells cells) {
     return true;
 }
 
-/* The chunk takes the tail's memory and leaves its own, so that no row is copied twice. */
+/* Gives the tail to the chunk, as the rows above its band. The buffers are swapped, not copied. */
 static bool hand_tail_over(Sink *sink) {
     Items *const items = sink->items;
-    /* Both buffers are made large enough, so that a later run allocates nothing, whichever of them
-     * it finds in which place. */
+    /* The two buffers keep changing places. Growing both means that a later run allocates nothing.
+     */
     if (!buffer_reserve(&items->above_cells,
                         sink->tail_count * type_size(sink->tail_format.type))) {
         return false;
     }
     const Buffer spare = items->above_cells;
-    items->above_cells = *sink->tail;
-    *sink->tail = spare;
+    items->above_cells = sink->tail;
+    sink->tail = spare;
     items->above = dense_grid(items->above_cells.data, sink->tail_format,
                               sink->tail_count / sink->cols, sink->cols);
     sink->tail_count = 0;
@@ -65,14 +67,15 @@ static bool add_band(Sink *sink, bool ends_grid) {
     Items *const items = sink->items;
     const Cells cells = sink->added;
     const size_t cols = sink->cols;
-    /* The tail takes the rest of its unfinished row, or all if it is to hold the whole grid. */
+    /* A band has only whole rows, so the tail first takes the cells that complete its last row. To
+     * collect a whole grid, it takes them all. */
     const size_t joining = sink->tail_count == 0 ? 0
                            : sink->whole_grids   ? cells.count
                                                  : (cols - sink->tail_count % cols) % cols;
     if (!append_to_tail(sink, slice(cells, 0, joining))) {
         return false;
     }
-    const Cells above = {sink->tail->data, sink->tail_count, sink->tail_format};
+    const Cells above = {sink->tail.data, sink->tail_count, sink->tail_format};
     const Cells body = slice(cells, joining, cells.count);
     Band band = {NULL, dense_grid(body.first, body.format, body.count / cols, cols)};
     if (above.count > 0) {
@@ -92,6 +95,7 @@ static bool add_band(Sink *sink, bool ends_grid) {
     if (ends_grid) {
         return true;
     }
+    /* The new tail is the band's last three rows, and the unfinished row after them. */
     const size_t dropped_rows = (size_t)band_rows(&band) - OVERLAP;
     const size_t dropped_above = MIN(dropped_rows * cols, above.count);
     sink->tail_first_row += (uint32_t)dropped_rows;
@@ -104,11 +108,11 @@ void sink_close(Sink *sink) {
     if (sink->tail_count == 0) {
         const Grid grid =
             dense_grid(cells.first, cells.format, cells.count / sink->cols, sink->cols);
-        items_add_grids(sink->items, sink->line, 0, (Stack){grid, 0, 1});
-    } else if (!add_band(sink, true)) {
-        sink->items->out_of_memory = true;
+        sink_add_grids(sink, sink->line, 0, (Stack){grid, 0, 1});
+    } else {
+        sink->items->out_of_memory |= !add_band(sink, true);
+        sink->grids++;
     }
-    sink->grids++;
     sink_drop(sink);
 }
 
@@ -123,17 +127,18 @@ void sink_flush(Sink *sink) {
     sink->added = (Cells){"", 0, NARROW_CELLS};
 }
 
-void sink_remark(Sink *sink, ItemKind kind, const Fault *remark) {
-    items_add_fault(sink->items, kind, remark->line, remark);
+void sink_remark(Sink *sink, tetro_event_kind kind, const Fault *remark) {
+    items_add_message(sink->items, kind, remark->line, remark);
 }
 
 void sink_error(Sink *sink, uint64_t line, const Fault *fault) {
-    items_add_fault(sink->items, ITEM_ERROR, line, fault);
+    sink_drop(sink);
+    items_add_message(sink->items, TETRO_EVENT_ERROR, line, fault);
 }
 
-void sink_give_up(Sink *sink, uint64_t line, Fault *fault) {
+void sink_give_up(Sink *sink, Fault *fault) {
     note_giving_up(sink->keep_going, fault);
-    sink_error(sink, line, fault);
+    sink_error(sink, sink->line > 0 ? sink->line : fault->line, fault);
     sink->stopped = true;
 }
 

@@ -1,5 +1,7 @@
-/* Where every layout puts what it reads: it opens a grid, adds cells, closes it, and reports. A
- * grid within one chunk becomes one item. Any other becomes bands that overlap by three rows. */
+/* The sink makes items of what a layout reads. The layout opens a grid, adds its cells and closes
+ * it, or reports an error. A grid that lies within one chunk becomes one item. A grid that spans
+ * chunks becomes a band in each, and those overlap by three rows, so that every placement lies in
+ * one. */
 #ifndef LIB_INPUT_SINK_H
 #define LIB_INPUT_SINK_H
 
@@ -8,15 +10,18 @@
 typedef struct {
     Items *items; /* of the chunk being framed */
     bool keep_going;
-    bool whole_grids; /* give each grid as one band, with no `above` */
-    bool stopped;     /* by an error that nothing can be read after */
-    uint64_t grids;   /* that have been closed */
+    bool whole_grids; /* collect all of a grid's rows, and give them as one band */
+    bool stopped;     /* an error has ended the input */
+    uint64_t grids;   /* how many have been closed */
 
-    uint64_t line; /* where the open grid's record starts, or 0 if none is open */
+    /* The open grid. */
+    uint64_t line; /* where its record starts, or 0 if no grid is open */
     uint32_t cols;
-    Cells added; /* in this chunk */
-    /* The last rows from earlier chunks, and any unfinished one, which the next band needs. */
-    Buffer *tail;
+    Cells added; /* its cells in this chunk */
+
+    /* The tail is a copy of the open grid's cells from earlier chunks that the next band needs: the
+     * last three rows, and any row that is unfinished. */
+    Buffer tail;
     size_t tail_count;
     CellFormat tail_format;
     uint32_t tail_first_row;
@@ -36,36 +41,46 @@ ALWAYS_INLINE void sink_drop(Sink *sink) {
     sink_open(sink, 0, 0);
 }
 
-/* Takes all that this chunk has of the open grid. The cells must stay until the chunk is solved. */
+/* Gives the open grid all its cells in this chunk. They must stay valid until the chunk is solved.
+ */
 ALWAYS_INLINE void sink_add(Sink *sink, Cells cells) {
     sink->added = cells;
 }
 
+void sink_close(Sink *sink);
+
+/* Adds a run of whole grids at once. The first starts on `line`. */
 ALWAYS_INLINE void sink_add_grids(Sink *sink, uint64_t line, uint32_t lines_apart, Stack grids) {
-    items_add_grids(sink->items, line, lines_apart, grids);
+    Item *const item = items_add(sink->items, ITEM_GRIDS, line);
+    if (item) {
+        item->lines_apart = lines_apart;
+        item->grids = grids;
+        sink->items->grid_count += grids.count;
+    }
     sink->grids += grids.count;
 }
 
-void sink_close(Sink *sink);
-
-/* Call it at the end of each chunk, whose cells will then be gone. */
+/* Ends a chunk. It makes a band of the open grid's new rows, and copies what the next band needs.
+ */
 void sink_flush(Sink *sink);
 
-/* A note or a warning. */
-void sink_remark(Sink *sink, ItemKind kind, const Fault *remark);
+/* Reports a note or a warning. */
+void sink_remark(Sink *sink, tetro_event_kind kind, const Fault *remark);
 
-/* An error that takes one record, which starts at `line`. */
+/* Drops any open grid, and reports an error in place of the record that starts on `line`. */
 void sink_error(Sink *sink, uint64_t line, const Fault *fault);
 
-/* The same, for an error that nothing can be read after. */
-void sink_give_up(Sink *sink, uint64_t line, Fault *fault);
+/* The same, for an error that ends the input even with TETRO_KEEP_GOING. Its record is the open
+ * grid, if there is one, and otherwise the fault's line. */
+void sink_give_up(Sink *sink, Fault *fault);
 
 #define NO_GRID "the input has no grid"
 
-/* The error for input that has ended with no record. */
+/* Reports that the input has ended with no record. */
 void sink_lacks_grid(Sink *sink, uint64_t line);
 
-/* Tells a caller who asked to keep going that this error ends the run all the same. */
+/* If the user asked to keep going, adds to the message that this error ends the run all the same.
+ */
 void note_giving_up(bool keep_going, Fault *fault);
 
 #endif

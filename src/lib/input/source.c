@@ -18,7 +18,6 @@ static bool fail(Source *source, tetro_status status) {
 bool source_move_to(Source *source, Buffer *storage) {
     source->storage = storage;
     if (window_lies_in_data(source)) {
-        source->window = source->data + source_offset(source);
         return true;
     }
     /* If the window is in this buffer already, it fits, so this does not reallocate under it. */
@@ -32,10 +31,12 @@ bool source_move_to(Source *source, Buffer *storage) {
     return true;
 }
 
-/* Makes room for `size` more bytes after the window. Returns null if memory ran out. */
+/* Makes room for `size` more bytes after the window. Returns null, with `failure` set, if memory
+ * ran out. */
 static uint8_t *room_after_window(Source *source, size_t size) {
     Buffer *const storage = source->storage;
     if (!source_move_to(source, storage) || !buffer_reserve(storage, source->window_size + size)) {
+        fail(source, TETRO_NO_MEMORY);
         return NULL;
     }
     source->window = storage->data;
@@ -87,13 +88,10 @@ bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8) {
     return true;
 }
 
-typedef struct {
-    size_t taken;
-    size_t written;
-} Transcoded;
-
-/* Stops before a character that is not all there. An unpaired surrogate becomes U+FFFD. */
-static Transcoded utf16_to_utf8(const uint8_t *utf16, size_t size, bool big_endian, uint8_t *utf8) {
+/* Appends the text to the window as UTF-8, and returns the number of bytes taken. It stops before a
+ * character that is not all there. An unpaired surrogate becomes U+FFFD. */
+static size_t append_utf16(Source *source, const uint8_t *utf16, size_t size, uint8_t *utf8) {
+    const bool big_endian = source->big_endian;
     enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400 };
     size_t at = 0;
     size_t written = 0;
@@ -118,28 +116,25 @@ static Transcoded utf16_to_utf8(const uint8_t *utf16, size_t size, bool big_endi
         const bool unpaired = code_point - HIGH_SURROGATE < 2 * SURROGATES;
         written += utf8_encode(unpaired ? 0xFFFD : code_point, utf8 + written);
     }
-    return (Transcoded){at, written};
+    source->window_size += written;
+    return at;
 }
 
+/* Two bytes of UTF-16 become at most three of UTF-8. So if the UTF-16 is read into the last two
+ * thirds of the room, it can be converted in place: the output never overtakes the input. */
 static bool read_utf16(Source *source, size_t wanted, bool may_wait) {
-    const size_t most = source->utf16_size + wanted;
-    uint8_t *const room = room_after_window(source, most / 2 * 3); /* 3 bytes a unit, at worst */
-    if (!room || !buffer_reserve(source->utf16, most)) {
-        return fail(source, TETRO_NO_MEMORY);
+    size_t size = source->partial_size;
+    const size_t third = (size + wanted + 1) / 2;
+    uint8_t *const room = room_after_window(source, 3 * third);
+    if (!room) {
+        return false;
     }
-    uint8_t *const staged = source->utf16->data;
-    const bool has_read =
-        read_into(source, staged + source->utf16_size, wanted, may_wait, &source->utf16_size);
-    const Transcoded done = utf16_to_utf8(staged, source->utf16_size, source->big_endian, room);
-    source->window_size += done.written;
-    source->utf16_size -= done.taken;
-    memmove(staged, staged + done.taken, source->utf16_size);
+    uint8_t *const utf16 = memcpy(room + third, source->partial, size);
+    const bool has_read = read_into(source, utf16 + size, wanted, may_wait, &size);
+    const size_t taken = append_utf16(source, utf16, size, room);
+    source->partial_size = size - taken;
+    memcpy(source->partial, utf16 + taken, source->partial_size);
     return has_read;
-}
-
-void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian) {
-    source->utf16 = staging;
-    source->big_endian = big_endian;
 }
 
 /* ---- Reading in order ---- */
@@ -159,8 +154,7 @@ bool source_fill(Source *source, size_t wanted, bool may_wait) {
         return true;
     }
     uint8_t *const room = room_after_window(source, wanted);
-    return room ? read_into(source, room, wanted, may_wait, &source->window_size)
-                : fail(source, TETRO_NO_MEMORY);
+    return room && read_into(source, room, wanted, may_wait, &source->window_size);
 }
 
 bool source_fill_to(Source *source, size_t size, bool may_wait) {

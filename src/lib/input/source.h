@@ -6,6 +6,9 @@
 
 #include "lib/core/descriptor.h"
 
+/* How much to read at a time on one thread. More would save few calls, and leave the cache. */
+enum { READ_BYTES = 64 << 10 };
+
 typedef struct {
     /* These never change, so any thread may look at them. */
     const uint8_t *data; /* the input, if it is in the caller's memory */
@@ -22,9 +25,10 @@ typedef struct {
     bool ended;
     tetro_status failure; /* TETRO_OK until a read or an allocation fails */
 
-    Buffer *utf16;     /* null unless the input is UTF-16, which is read into here first */
-    size_t utf16_size; /* the bytes left there, of a character that has only partly arrived */
+    bool utf16; /* may be set while the window is empty; the window then gets UTF-8 */
     bool big_endian;
+    uint8_t partial[3]; /* the start of a UTF-16 character whose rest has not arrived */
+    size_t partial_size;
 } Source;
 
 ALWAYS_INLINE bool is_valid_input(const tetro_input *input) {
@@ -35,7 +39,8 @@ ALWAYS_INLINE Source source_of(const tetro_input *input) {
     if (input->read) {
         return (Source){.read = input->read, .context = input->context};
     }
-    return (Source){.data = input->data ? input->data : "", .size = input->size};
+    const uint8_t *const data = input->data ? input->data : "";
+    return (Source){.data = data, .size = input->size, .window = data};
 }
 
 Source source_of_descriptor(Descriptor *descriptor);
@@ -50,9 +55,6 @@ bool source_fill(Source *source, size_t wanted, bool may_wait);
 
 /* The same, but extends the window to exactly `size` bytes, unless the input ends first. */
 bool source_fill_to(Source *source, size_t size, bool may_wait);
-
-/* Reads the rest of the input as UTF-16, and gives it as UTF-8. The window must be empty. */
-void source_transcode_utf16(Source *source, Buffer *staging, bool big_endian);
 
 /* Converts four UTF-16 units at once if they are all ASCII, as nearly all of a batch is. */
 bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8);

@@ -1,31 +1,17 @@
-/* Finds where text may be cut: at a line end, anywhere for a byte range, or within a long line. */
-#include "lib/input/text_cutter.h"
-
+/* Cuts text into chunks of whole lines, which end with LF, CR or CR LF. There are two exceptions: a
+ * byte range is cut anywhere, and a very long line may be cut into slices. */
 #include "lib/core/text.h"
+#include "lib/input/cutter.h"
 #include "lib/simd/scan.h"
 
 #include <string.h>
 
-/* memchr finds only one byte value, so a search for CR or LF takes two passes. Searching in short
- * steps keeps the pass for a byte that the text lacks from running through all of it. */
-enum { FORWARD_STEP = 1024, BACKWARD_STEP = 256 };
-
-size_t find_line_end(const uint8_t *text, size_t from, size_t size) {
-    for (size_t at = from; at < size; at += FORWARD_STEP) {
-        const size_t step = MIN(size - at, FORWARD_STEP);
-        const uint8_t *const lf = memchr(text + at, '\n', step);
-        const uint8_t *const cr = memchr(text + at, '\r', lf ? (size_t)(lf - text) - at : step);
-        if (cr || lf) {
-            return (size_t)((cr ? cr : lf) - text);
-        }
-    }
-    return size;
-}
-
-/* The size of the window up to and including its last line end, or 0 if it has none. */
-static size_t whole_lines_size(const TextCutter *cutter, const Source *source) {
+/* The size of the window up to and including its last line end, or 0 if it has none. It searches
+ * backwards in short steps, since the last line end is usually near. */
+static size_t whole_lines_size(const TextCutter *cutter, const Source *source, bool only_lf) {
+    enum { BACKWARD_STEP = 256 };
     const uint8_t *const text = source->window;
-    const uint8_t other_end = cutter->verbatim_up_to ? '\n' : '\r';
+    const uint8_t other_end = only_lf ? '\n' : '\r';
     for (size_t end = source->window_size; end > cutter->searched;) {
         const size_t step = MIN(end - cutter->searched, BACKWARD_STEP);
         const size_t start = end - step;
@@ -138,11 +124,11 @@ static void take_slice(TextCutter *cutter, Source *source, size_t wanted, Chunk 
 /* ---- Whole lines ---- */
 
 /* Takes the lines in the first `size` bytes of the window, or the first slice of them. */
-static void take_lines(TextCutter *cutter, Source *source, size_t size, size_t wanted,
+static void take_lines(TextCutter *cutter, Source *source, size_t size, CutRequest request,
                        Chunk *chunk) {
-    if (cutter->slices_lines && size > 2 * wanted) {
+    if (request.slices_lines && size > 2 * request.wanted) {
         cutter->sliced_size = size;
-        take_slice(cutter, source, wanted, chunk);
+        take_slice(cutter, source, request.wanted, chunk);
     } else {
         chunk_take(chunk, source, size);
         chunk->last = cutter->at_last_line;
@@ -150,18 +136,18 @@ static void take_lines(TextCutter *cutter, Source *source, size_t size, size_t w
 }
 
 /* Takes all of the window, which has no line end and may be empty. */
-static bool take_last_line(TextCutter *cutter, Source *source, size_t wanted, Chunk *chunk) {
+static bool take_last_line(TextCutter *cutter, Source *source, CutRequest request, Chunk *chunk) {
     enum { CTRL_Z = 0x1A }; /* DOS programs end a file with it */
     size_t size = source->window_size;
-    if (source->utf16_size > 0) {
+    if (source->partial_size > 0) {
         return fault_at(&chunk->fault, 0, size + 1,
                         "the input is cut short inside a UTF-16 character");
     }
-    if (!cutter->verbatim_up_to && size > 0 && source->window[size - 1] == CTRL_Z) {
+    if (!request.verbatim_up_to && size > 0 && source->window[size - 1] == CTRL_Z) {
         size--;
     }
     cutter->at_last_line = true;
-    take_lines(cutter, source, size, wanted, chunk);
+    take_lines(cutter, source, size, request, chunk);
     return true;
 }
 
@@ -175,17 +161,17 @@ static bool read_lines(TextCutter *cutter, Source *source, CutRequest request, C
             return fault_at(&chunk->fault, 0, TETRO_MAX_LINE_BYTES + 1,
                             "the line is longer than the limit of 64 MiB");
         }
-        const size_t size = whole_lines_size(cutter, source);
+        const size_t size = whole_lines_size(cutter, source, request.verbatim_up_to > 0);
         cutter->searched = source->window_size - size;
         if (size > 0) {
             const uint8_t line_end = source->window[size - 1];
             cutter->position = line_end == '\r' ? POSITION_AFTER_CR : POSITION_LINE_START;
-            take_lines(cutter, source, size, request.wanted, chunk);
+            take_lines(cutter, source, size, request, chunk);
             return true;
         }
         if (source->ended ||
-            (cutter->verbatim_up_to > 0 && source->window_size > cutter->verbatim_up_to)) {
-            return take_last_line(cutter, source, request.wanted, chunk);
+            (request.verbatim_up_to > 0 && source->window_size > request.verbatim_up_to)) {
+            return take_last_line(cutter, source, request, chunk);
         }
         if (source->window_size + request.wanted > request.largest) {
             return false;

@@ -5,14 +5,6 @@
 
 #include <stdlib.h>
 
-void answers_start(tetro_answers *answers, Source source) {
-    *answers = (tetro_answers){
-        .cutter = {.source = source, .utf16_staging = &answers->utf16_staging},
-        .text = answers->text,
-        .utf16_staging = answers->utf16_staging,
-    };
-}
-
 static const uint8_t *skip_blanks(const uint8_t *at, const uint8_t *end) {
     while (at < end && (*at == ' ' || *at == '\t')) {
         at++;
@@ -45,14 +37,14 @@ static int64_t take_label(Lexer *lexer) {
 }
 
 static bool start_next_line(tetro_answers *answers) {
-    enum { CHUNK_BYTES = 64 << 10 };
     Chunk *const chunk = &answers->chunk;
     while (answers->next_line == chunk->size) {
         if (chunk->last) {
             answers->fault = chunk->fault;
             return false;
         }
-        cut_chunk(&answers->cutter, &answers->text, CHUNK_BYTES, CUT_UNLIMITED, chunk);
+        cut_chunk(&answers->cutter, &answers->text, (CutRequest){READ_BYTES, .may_wait = true},
+                  chunk);
         answers->next_line = 0;
         if (chunk->format == FORMAT_NPY) {
             return fault_at(&answers->fault, 0, 0, "answers must be text, not .npy");
@@ -108,7 +100,7 @@ tetro_status tetro_answers_new(const tetro_input *input, tetro_answers **answers
     if (!*answers) {
         return TETRO_NO_MEMORY;
     }
-    answers_start(*answers, source_of(input));
+    (*answers)->cutter.source = source_of(input);
     return TETRO_OK;
 }
 
@@ -133,7 +125,6 @@ const tetro_error *tetro_answers_error(const tetro_answers *answers) {
 void tetro_answers_free(tetro_answers *answers) {
     if (answers) {
         buffer_free(&answers->text);
-        buffer_free(&answers->utf16_staging);
         free(answers);
     }
 }

@@ -6,10 +6,10 @@
 #include "lib/input/cutter.h"
 #include "lib/input/lines/lexer.h"
 
+/* To start one, set the cutter's source and zero the rest. */
 struct tetro_answers {
     Cutter cutter;
     Buffer text;
-    Buffer utf16_staging;
     Chunk chunk;
     size_t next_line; /* an offset in the chunk */
     Lexer lexer;
@@ -17,9 +17,6 @@ struct tetro_answers {
     Fault fault; /* TETRO_OK, unless answers_next stopped before the end */
     tetro_error error;
 };
-
-/* `*answers` must be all zero, or have been used before. Its buffers are reused. */
-void answers_start(tetro_answers *answers, Source source);
 
 /* Reads the next number into `answers->answer`. Returns false at the end, or at a fault. */
 bool answers_next(tetro_answers *answers);

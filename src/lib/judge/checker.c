@@ -350,19 +350,17 @@ static tetro_status judge(tetro_solver *solver, bool sources_valid, const tetro_
     checker.output = words_of(output, &solver->output_text, kattis, TETRO_SPARE_OUTPUT_BYTES);
     checker.jury.text = solver->jury_text;
     if (answer) {
-        answers_start(&checker.jury, source_of(answer));
+        checker.jury.cutter.source = source_of(answer);
         checker.jury_words = words_of(answer, &checker.jury.text, kattis, UINT64_MAX);
     }
     tetro_status status =
         input ? judge_by_input(&checker, solver, input) : judge_by_answer(&checker);
     solver->jury_text = checker.jury.text;
-    buffer_free(&checker.jury.utf16_staging);
 
     solver_begin(solver);
     status = status == TETRO_OK ? finish_verdict(&checker) : status;
     if (status != TETRO_OK) {
-        fault_of(&checker.fault, status);
-        return solver_fail(solver, &checker.fault, 0);
+        return solver_fail_with(solver, status, 0);
     }
     const bool has_detail = checker.detail.message[0] && !has_flag(&checker, TETRO_CHECK_DISCREET);
     solver->fault = checker.fault;

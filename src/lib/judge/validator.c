@@ -2,18 +2,14 @@
  * canonical form. A vector scanner passes most rows. Any other line is checked byte by byte. */
 #include "lib/batch/solver.h"
 #include "lib/core/signature.h"
+#include "lib/input/cutter.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct {
-    Bounds sides;
-    Bounds cells;
+    tetro_limits limits;
     bool crlf;
-} Rules;
-
-typedef struct {
-    Rules rules;
     const Routines *routines;
     Buffer *cells;
     uint64_t line; /* the number of lines that have passed */
@@ -70,9 +66,9 @@ static bool refuse_byte(const Cursor *cursor, const char *expected) {
                     found);
 }
 
-static bool check_number(Cursor *cursor, const char *name, Bounds range, int64_t *value) {
+static bool check_number(Cursor *cursor, const char *name, Bounds bounds, int64_t *value) {
     const Cursor first = *cursor;
-    const bool negative = peek(cursor) == '-' && range.least < 0;
+    const bool negative = peek(cursor) == '-' && bounds.least < 0;
     cursor->at += negative;
     if (peek(cursor) == '+' || peek(cursor) == '-') {
         return refuse(cursor, "a sign is not allowed");
@@ -95,11 +91,11 @@ static bool check_number(Cursor *cursor, const char *name, Bounds range, int64_t
         return refuse(&first, "a leading zero is not allowed");
     }
     *value = negative ? -*value : *value;
-    return (*value >= range.least && *value <= range.greatest) ||
+    return (*value >= bounds.least && *value <= bounds.greatest) ||
            fault_at(cursor->fault, cursor->line, column(&first),
                     "%s %s is outside the range %" PRId32 "..%" PRId32, name,
-                    quote(first.at, (size_t)(cursor->at - first.at)).text, range.least,
-                    range.greatest);
+                    quote(first.at, (size_t)(cursor->at - first.at)).text, bounds.least,
+                    bounds.greatest);
 }
 
 /* Moves to the start of the line's number `index`, from 0. The line should have `expected`. */
@@ -142,10 +138,10 @@ static bool check_line_end(Cursor *cursor, uint64_t count, bool crlf) {
 static bool check_header(Validator *validator, Cursor *cursor) {
     int64_t rows = 0;
     int64_t cols = 0;
-    const Rules *const rules = &validator->rules;
-    if (!check_gap(cursor, 0, 2) || !check_number(cursor, "the height", rules->sides, &rows) ||
-        !check_gap(cursor, 1, 2) || !check_number(cursor, "the width", rules->sides, &cols) ||
-        !check_line_end(cursor, 2, rules->crlf)) {
+    const Bounds sides = {validator->limits.min_side, validator->limits.max_side};
+    if (!check_gap(cursor, 0, 2) || !check_number(cursor, "the height", sides, &rows) ||
+        !check_gap(cursor, 1, 2) || !check_number(cursor, "the width", sides, &cols) ||
+        !check_line_end(cursor, 2, validator->crlf)) {
         return false;
     }
     validator->rows = (uint64_t)rows;
@@ -162,14 +158,15 @@ static bool check_line(Validator *validator, Cursor *cursor) {
     if (cursor->line > validator->rows + 1) {
         return refuse(cursor, "an extra line after the grid is not allowed");
     }
+    const Bounds cells = {validator->limits.min_cell, validator->limits.max_cell};
     for (uint64_t index = 0; index < validator->cols; index++) {
         int64_t cell = 0;
         if (!check_gap(cursor, index, validator->cols) ||
-            !check_number(cursor, "the cell", validator->rules.cells, &cell)) {
+            !check_number(cursor, "the cell", cells, &cell)) {
             return false;
         }
     }
-    return check_line_end(cursor, validator->cols, validator->rules.crlf);
+    return check_line_end(cursor, validator->cols, validator->crlf);
 }
 
 /* ---- The vector path, which passes valid rows and leaves the others to check_line ---- */
@@ -179,16 +176,16 @@ static bool check_line(Validator *validator, Cursor *cursor) {
  * already made sure that each separator is a space. */
 static bool is_strict_row(const Validator *validator, const Cursor *cursor, const uint8_t *end,
                           const uint16_t *cells, size_t count) {
-    const Rules *const rules = &validator->rules;
-    const bool well_ended = rules->crlf ? cursor->end - end >= 2 && memcmp(end, "\r\n", 2) == 0
-                                        : end < cursor->end && *end == '\n';
+    const bool well_ended = validator->crlf ? cursor->end - end >= 2 && memcmp(end, "\r\n", 2) == 0
+                                            : end < cursor->end && *end == '\n';
     if (!well_ended || count != validator->cols || validator->line > validator->rows) {
         return false;
     }
-    Bounds range;
-    const size_t digits = validator->routines->count_digits(cells, count, &range);
-    return (size_t)(end - cursor->at) == digits + count - 1 && range.least >= rules->cells.least &&
-           range.greatest <= rules->cells.greatest;
+    Bounds bounds;
+    const size_t digits = validator->routines->count_digits(cells, count, &bounds);
+    return (size_t)(end - cursor->at) == digits + count - 1 &&
+           bounds.least >= validator->limits.min_cell &&
+           bounds.greatest <= validator->limits.max_cell;
 }
 
 static void pass_strict_rows(Validator *validator, Cursor *cursor) {
@@ -206,7 +203,7 @@ static void pass_strict_rows(Validator *validator, Cursor *cursor) {
             return;
         }
         cells += line->shape;
-        cursor->at = end + (validator->rules.crlf ? 2 : 1);
+        cursor->at = end + (validator->crlf ? 2 : 1);
         validator->line++;
     }
 }
@@ -228,17 +225,18 @@ static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) 
 }
 
 /* A longer line must break a rule within this many bytes, so the rest of it need not be read. */
-static size_t longest_line(const Rules *rules) {
-    const uint64_t cols = (uint64_t)MIN(rules->sides.greatest, TETRO_MAX_COLS);
+static size_t longest_line(const tetro_limits *limits) {
+    const uint64_t cols = (uint64_t)MIN(limits->max_side, TETRO_MAX_COLS);
     return (size_t)(cols * sizeof "-2147483648" + sizeof(Quote));
 }
 
 static bool check_test(Validator *validator, Source source, Buffer *text, Fault *fault) {
-    enum { CHUNK_BYTES = 64 << 10 };
-    Cutter cutter = {.source = source, .verbatim_up_to = longest_line(&validator->rules)};
+    const CutRequest request = {READ_BYTES, .may_wait = true,
+                                .verbatim_up_to = longest_line(&validator->limits)};
+    Cutter cutter = {.source = source};
     Chunk chunk;
     do {
-        cut_chunk(&cutter, text, CHUNK_BYTES, CUT_UNLIMITED, &chunk);
+        cut_chunk(&cutter, text, request, &chunk);
         if (chunk.size > 0 && !check_chunk(validator, &chunk, fault)) {
             return false;
         }
@@ -257,17 +255,12 @@ static bool check_test(Validator *validator, Source source, Buffer *text, Fault 
                     validator->line - 1, validator->rows);
 }
 
-static bool read_rules(const tetro_limits *given, Rules *rules) {
+/* Leaves `*limits` alone if none are given. */
+static bool read_limits(const tetro_limits *given, tetro_limits *limits) {
     enum { FIRST_RELEASE_SIZE = 24 };
-    tetro_limits limits = TETRO_LIMITS_INIT;
-    if (given && !read_sized_struct(given, FIRST_RELEASE_SIZE, &limits, sizeof limits)) {
-        return false;
-    }
-    *rules = (Rules){{limits.min_side, limits.max_side},
-                     {limits.min_cell, limits.max_cell},
-                     limits.flags & TETRO_LIMITS_CRLF};
-    return !(limits.flags & ~TETRO_LIMITS_CRLF) && limits.min_side >= 1 &&
-           limits.min_side <= limits.max_side && limits.min_cell <= limits.max_cell;
+    return (!given || read_sized_struct(given, FIRST_RELEASE_SIZE, limits, sizeof *limits)) &&
+           !(limits->flags & ~TETRO_LIMITS_CRLF) && limits->min_side >= 1 &&
+           limits->min_side <= limits->max_side && limits->min_cell <= limits->max_cell;
 }
 
 tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
@@ -275,11 +268,13 @@ tetro_status tetro_validate(tetro_solver *solver, const tetro_input *input,
     if (!solver || !is_valid_input(input)) {
         return solver_refuse_argument(solver, "the input is null");
     }
-    Validator validator = {.routines = solver->engine.routines,
+    Validator validator = {.limits = TETRO_LIMITS_INIT,
+                           .routines = solver->engine.routines,
                            .cells = &solver->thread_states[0].lines.narrow};
-    if (!read_rules(limits, &validator.rules)) {
+    if (!read_limits(limits, &validator.limits)) {
         return solver_refuse_argument(solver, "the limits allow no grid, or have an unknown flag");
     }
+    validator.crlf = validator.limits.flags & TETRO_LIMITS_CRLF;
     solver_begin(solver);
     Fault fault;
     if (!check_test(&validator, source_of(input), &solver->slots[0].text, &fault)) {

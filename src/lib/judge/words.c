@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { END = -1, READ_BYTES = 64 << 10 };
+enum { END = -1 };
 
 /* ---- Real numbers ---- */
 
@@ -85,11 +85,7 @@ bool real_value(const Real *real, double *value) {
 static bool fill(Words *words, size_t size) {
     Source *const source = &words->source;
     while (source->window_size < size && !source->ended && source->failure == TETRO_OK) {
-        if (!source_move_to(source, words->storage)) {
-            source->failure = TETRO_NO_MEMORY;
-        } else {
-            source_fill(source, READ_BYTES, true);
-        }
+        source_fill(source, READ_BYTES, true);
     }
     return source->window_size >= size;
 }

@@ -12,7 +12,6 @@ enum { WORD_BYTES_KEPT = 47 };
 
 typedef struct {
     Source source;
-    Buffer *storage; /* holds the bytes read from a stream */
     bool kattis;     /* form feed and vertical tab are blanks, and a word counts only up to a NUL */
     uint64_t limit;  /* the most bytes to take; the caller may raise it at any time */
     bool past_limit; /* the output has more bytes than that */
@@ -20,8 +19,9 @@ typedef struct {
 
 ALWAYS_INLINE Words words_of(const tetro_input *input, Buffer *storage, bool kattis,
                              uint64_t limit) {
-    return (Words){
-        .source = source_of(input), .storage = storage, .kattis = kattis, .limit = limit};
+    Words words = {source_of(input), kattis, limit, false};
+    words.source.storage = storage;
+    return words;
 }
 
 typedef enum { AT_SIGN, IN_DIGITS, AT_EXPONENT_SIGN, IN_EXPONENT, NOT_A_REAL } RealPart;

@@ -41,7 +41,7 @@
     }
 
 const Routines ISA_ROUTINES = {
-    .isa = ISA_ISA,
+    .isa = ISA_ID,
     .kernels = {KERNEL(16, NARROW_MAX), KERNEL(32, UINT32_MAX / 4), KERNEL(64, UINT32_MAX)},
     .lane_count = U16_LANES,
     .read_cells = read_cells,

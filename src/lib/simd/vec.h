@@ -63,7 +63,7 @@ enum { BLOCK_BYTES = 64 };
 #include "lib/simd/arm/vec.h"
 #else
 /* Plain C has one lane of 64 bits, in which no sum of four cells overflows. */
-#define ISA_ISA TETRO_ISA_SCALAR
+#define ISA_ID TETRO_ISA_SCALAR
 #define ISA_ROUTINES scalar_routines
 
 typedef uint64_t Vec;
@@ -75,7 +75,7 @@ ALWAYS_INLINE Vec vec_zero(void) { return 0; }
 ALWAYS_INLINE Vec vec_and(Vec a, Vec b) { return a & b; }
 ALWAYS_INLINE Vec vec_or(Vec a, Vec b) { return a | b; }
 
-/* Only loads and stores differ with the width. */
+/* Only loads and stores differ with the size of a cell. */
 #define DEFINE_LANE(lane, type) \
     ALWAYS_INLINE Vec lane##_load(const void *cells) { type cell; memcpy(&cell, cells, sizeof cell); return cell; } \
     ALWAYS_INLINE void lane##_store(void *cells, Vec a) { const type cell = (type)a; memcpy(cells, &cell, sizeof cell); } \
@@ -94,6 +94,18 @@ DEFINE_LANE(cell64, uint64_t)
 
 #ifdef VEC_BYTES
 enum { BLOCK_VECTORS = BLOCK_BYTES / VEC_BYTES };
+
+/* In a vector, loading and storing are the same for every size of lane. */
+#define u16_load vec_load
+#define u32_load vec_load
+#define cell64_load vec_load
+#define u16_store vec_store
+#define u32_store vec_store
+#define cell64_store vec_store
+
+/* A mask's larger lanes are pairs or fours of equal 16-bit ones. */
+#define u32_first_set(mask) (u16_first_set(mask) / 2)
+#define cell64_first_set(mask) (u16_first_set(mask) / 4)
 
 /* A bit for each byte of the block that passes a u8_ test. */
 #define BITS_WHERE(block, test, ...)                                                               \

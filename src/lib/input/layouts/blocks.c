@@ -44,7 +44,6 @@ void block_close(const RowBlock *block, Sink *sink) {
         sink_close(sink);
         return;
     }
-    sink_drop(sink);
     sink_error(sink, block->line, &fault);
     sink->stopped = !sink->keep_going;
 }
@@ -67,7 +66,6 @@ static void take_block(BlocksLayout *blocks, Sink *sink, LineCursor *cursor) {
     if (sink->keep_going) {
         fault_append(&fault, "; the rest of this block is passed over");
     }
-    sink_drop(sink);
     sink_error(sink, blocks->block.line, &fault);
     sink->stopped = !sink->keep_going;
     blocks->stage = BLOCKS_IN_DAMAGE;

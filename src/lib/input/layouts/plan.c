@@ -12,24 +12,24 @@ typedef struct {
 } HeldLine;
 
 static HeldLine *held_line(const TablePlan *plan, size_t position) {
-    return (HeldLine *)plan->held->lines.data + position - 1;
+    return (HeldLine *)plan->held_lines.data + position - 1;
 }
 
 static Span held_text(const TablePlan *plan, size_t position) {
     const HeldLine *const line = held_line(plan, position);
-    const uint8_t *const start = (const uint8_t *)plan->held->text.data + line->offset;
+    const uint8_t *const start = (const uint8_t *)plan->held_text.data + line->offset;
     return (Span){start, start + line->size};
 }
 
 /* Copies the text, with a LF after it. Returns false, and stops the sink, if memory runs out. */
 static bool hold(TablePlan *plan, Sink *sink, Span text, uint64_t number, RowForm form) {
     const size_t size = span_size(text);
-    if (!buffer_reserve(&plan->held->lines, (plan->held_count + 1) * sizeof(HeldLine)) ||
-        !buffer_reserve(&plan->held->text, plan->held_bytes + size + 1)) {
+    if (!buffer_reserve(&plan->held_lines, (plan->held_count + 1) * sizeof(HeldLine)) ||
+        !buffer_reserve(&plan->held_text, plan->held_bytes + size + 1)) {
         sink->stopped = sink->items->out_of_memory = true;
         return false;
     }
-    uint8_t *const copy = (uint8_t *)plan->held->text.data + plan->held_bytes;
+    uint8_t *const copy = (uint8_t *)plan->held_text.data + plan->held_bytes;
     memcpy(copy, text.start, size);
     copy[size] = '\n';
     *held_line(plan, ++plan->held_count) = (HeldLine){plan->held_bytes, size, number, form};
@@ -56,7 +56,7 @@ static void refuse(Sink *sink, Span text, uint64_t number, RowForm form) {
         lexer_explain(&lexer, number, &fault);
     }
     fault_append(&fault, SKIP_ADVICE);
-    sink_give_up(sink, number, &fault);
+    sink_give_up(sink, &fault);
 }
 
 static void refuse_held(const TablePlan *plan, Sink *sink, size_t position) {
@@ -311,12 +311,12 @@ Span plan_rows(TablePlan *plan, Sink *sink, Span rest) {
         if (plan->above > 1) {
             fault_append(&note, ", and all else above line %" PRIu64, plan->first_row);
         }
-        sink_remark(sink, ITEM_NOTE, &note);
+        sink_remark(sink, TETRO_EVENT_NOTE, &note);
     }
     if (plan->form.labels > 0 && !plan->skips.cols_given) {
         fault_at(&note, plan->first_row, 1,
                  "dropping the first column, which holds the rows' labels");
-        sink_remark(sink, ITEM_NOTE, &note);
+        sink_remark(sink, TETRO_EVENT_NOTE, &note);
     }
     if (plan->held_count == plan->above || !hold(plan, sink, rest, 0, UNLABELLED)) {
         return rest;

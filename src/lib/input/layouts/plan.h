@@ -15,12 +15,6 @@ typedef struct {
     bool all_cells; /* nothing more needs dropping, however the rows look */
 } Skips;
 
-/* Copies of the lines above the rows, which can be judged in full only once a row has been seen. */
-typedef struct {
-    Buffer lines;
-    Buffer text;
-} HeldLines;
-
 /* How the held lines read with one of the separators. */
 typedef struct {
     Fields latest;      /* the last line that was skipped */
@@ -38,7 +32,11 @@ typedef enum {
 
 typedef struct {
     Skips skips;
-    HeldLines *held;
+
+    /* The lines above the rows can be judged in full only once a row has been seen, so copies of
+     * them are held until then. */
+    Buffer held_lines; /* HeldLine */
+    Buffer held_text;
     size_t held_count;
     size_t held_bytes;
     Reading readings[SEPARATOR_COUNT];

@@ -49,7 +49,7 @@ static bool is_first_grid(const RowsLayout *rows, const Sink *sink) {
 /* Reports `rows->damage` and stops, or when keeping going, starts to look for the next header. */
 COLD static void refuse(RowsLayout *rows, Sink *sink, Recovery recovery) {
     if (!sink->keep_going) {
-        sink_give_up(sink, recovery.announced.line, &rows->damage);
+        sink_give_up(sink, &rows->damage);
         return;
     }
     sink_drop(sink);
@@ -67,7 +67,8 @@ static void report_damage(RowsLayout *rows, Sink *sink, uint64_t next_line) {
     } else {
         fault_append(&rows->damage, "; line %" PRIu64 " was passed over", first);
     }
-    sink_error(sink, first, &rows->damage);
+    /* Not sink_error, which would drop the open grid: that may be the next good one. */
+    items_add_message(sink->items, TETRO_EVENT_ERROR, first, &rows->damage);
 }
 
 static void resume_at_line(RowsLayout *rows, Sink *sink, uint64_t line) {
@@ -189,7 +190,7 @@ static void take_header(RowsLayout *rows, Sink *sink, Header header) {
         Fault fault;
         explain_count(rows, header.line, &fault);
         fault_append(&fault, "more follow");
-        sink_give_up(sink, header.line, &fault);
+        sink_give_up(sink, &fault);
     }
 }
 
@@ -198,7 +199,7 @@ COLD static void note_title(RowsLayout *rows, Sink *sink, const LineCursor *curs
     Fault note;
     fault_at(&note, line_number(cursor), 1, "skipping the title %s, and any later titles",
              quote(lexer.at, (size_t)(lexer.end - lexer.at)).text);
-    sink_remark(sink, ITEM_NOTE, &note);
+    sink_remark(sink, TETRO_EVENT_NOTE, &note);
     rows->noted_title = true;
 }
 
@@ -354,7 +355,6 @@ void rows_finish(RowsLayout *rows, Sink *sink, uint64_t end_line) {
         fault_at(&fault, end_line, 1,
                  "the input is cut short: it ends after %" PRId64 " of %" PRId64 " rows",
                  rows->header.rows - rows_left(rows), rows->header.rows);
-        sink_drop(sink);
         sink_error(sink, rows->header.line, &fault);
     } else if (rows->stage == ROWS_AT_START) {
         fault_at(&fault, 0, 0, NO_GRID "%s", rows->title_has_fields ? BARE_ADVICE : "");

@@ -36,7 +36,7 @@ static void refuse_row(const RowBlock *block, Sink *sink, const LineCursor *curs
     if (block->rows < 2) {
         fault_append(fault, SKIP_ADVICE);
     }
-    sink_give_up(sink, block->line, fault);
+    sink_give_up(sink, fault);
 }
 
 void table_feed(TableLayout *table, Sink *sink, LineCursor *cursor) {
@@ -65,7 +65,6 @@ void table_finish(const TableLayout *table, Sink *sink) {
     } else if (!shape_is_valid(block->rows, block->cols) || check_doubts(table, &fault)) {
         block_close(block, sink);
     } else {
-        sink_drop(sink);
         sink_error(sink, block->line, &fault);
     }
 }

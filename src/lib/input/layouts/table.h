@@ -3,7 +3,7 @@
 #ifndef LIB_INPUT_LAYOUTS_TABLE_H
 #define LIB_INPUT_LAYOUTS_TABLE_H
 
-#include "lib/input/cutter.h"
+#include "lib/input/chunk.h"
 #include "lib/input/layouts/layouts.h"
 #include "lib/input/layouts/plan.h"
 

@@ -1,5 +1,5 @@
 /* The tokens layout: headers and cells as one run of numbers, with line breaks anywhere. */
-#include "lib/input/cutter.h"
+#include "lib/input/chunk.h"
 #include "lib/input/layouts/layouts.h"
 
 #include <inttypes.h>
@@ -75,7 +75,7 @@ void tokens_feed(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t li
     Fault fault;
     if (!take_numbers(tokens, sink, cursor, line_offset > 0 ? SLICE_OVERLAP : 0, &fault)) {
         fault.column += cursor->index == 0 ? line_offset : 0;
-        sink_give_up(sink, sink->line > 0 ? sink->line : fault.line, &fault);
+        sink_give_up(sink, &fault);
     }
 }
 
@@ -90,7 +90,6 @@ void tokens_finish(const TokensLayout *tokens, Sink *sink, uint64_t end_line) {
         fault_at(&fault, end_line, 1,
                  "the input is cut short: it ends after %" PRIu64 " of %" PRIu64 " cells",
                  cells - tokens->cells_left, cells);
-        sink_drop(sink);
         sink_error(sink, header->line, &fault);
     } else if (sink->grids == 0) {
         sink_lacks_grid(sink, 1);

@@ -2,9 +2,6 @@
  * it, or else to the lexer. */
 #include "lib/input/lines/lines.h"
 
-#include "lib/core/text.h"
-#include "lib/input/cutter.h"
-
 #include <inttypes.h>
 #include <string.h>
 

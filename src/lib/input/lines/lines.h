@@ -4,7 +4,7 @@
 #ifndef LIB_INPUT_LINES_LINES_H
 #define LIB_INPUT_LINES_LINES_H
 
-#include "lib/input/items.h"
+#include "lib/core/buffer.h"
 #include "lib/input/lines/fields.h"
 #include "lib/simd/routines.h"
 

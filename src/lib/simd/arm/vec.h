@@ -7,7 +7,7 @@
 
 #include <simde/arm/neon.h>
 
-#define ISA_ISA TETRO_ISA_NEON
+#define ISA_ID TETRO_ISA_NEON
 #define ISA_ROUTINES neon_routines
 #define VEC_BYTES 16
 
@@ -40,10 +40,8 @@ ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return from_bytes(simde_vceq
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return from_bytes(simde_vqsubq_u8(bytes_of(a), simde_vdupq_n_u8('0'))); }
 ALWAYS_INLINE Vec u8_table(const uint8_t entries[16]) { return vec_load(entries); }
 
-ALWAYS_INLINE Vec u16_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u16_splat(uint64_t value) { return simde_vdupq_n_u16((uint16_t)value); }
 ALWAYS_INLINE Vec u16_add(Vec a, Vec b) { return simde_vaddq_u16(a, b); }
-ALWAYS_INLINE void u16_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec u16_subtract(Vec a, Vec b) { return simde_vsubq_u16(a, b); }
 ALWAYS_INLINE Vec u16_zip_low(Vec a, Vec b) { return simde_vzip1q_u16(a, b); }
 ALWAYS_INLINE Vec u16_zip_high(Vec a, Vec b) { return simde_vzip2q_u16(a, b); }
@@ -55,13 +53,11 @@ ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return s
 ALWAYS_INLINE Vec u16_low_to_high(Vec a) { return simde_vshlq_n_u16(a, 8); }
 ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return simde_vcgtq_u16(a, u16_splat(0x2FFF)); }
 
-ALWAYS_INLINE Vec u32_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return from_words(simde_vdupq_n_u32((uint32_t)value)); }
 ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return from_words(simde_vaddq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return from_words(simde_vmaxq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return from_words(simde_vceqq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE uint64_t u32_largest(Vec a) { return simde_vmaxvq_u32(words_of(a)); }
-ALWAYS_INLINE void u32_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec u32_subtract(Vec a, Vec b) { return from_words(simde_vsubq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_min(Vec a, Vec b) { return from_words(simde_vminq_u32(words_of(a), words_of(b))); }
 ALWAYS_INLINE Vec u32_multiply(Vec a, Vec b) { return from_words(simde_vmulq_u32(words_of(a), words_of(b))); }
@@ -71,8 +67,6 @@ ALWAYS_INLINE Vec u64_decrement(Vec a) { return simde_vreinterpretq_u16_u64(simd
 
 ALWAYS_INLINE simde_float64x2_t doubles_of(Vec a) { return simde_vreinterpretq_f64_u16(a); }
 ALWAYS_INLINE Vec from_doubles(simde_float64x2_t a) { return simde_vreinterpretq_u16_f64(a); }
-ALWAYS_INLINE Vec cell64_load(const void *cells) { return vec_load(cells); }
-ALWAYS_INLINE void cell64_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec cell64_splat(uint64_t value) { return from_doubles(simde_vdupq_n_f64((double)value)); }
 ALWAYS_INLINE Vec cell64_add(Vec a, Vec b) { return from_doubles(simde_vaddq_f64(doubles_of(a), doubles_of(b))); }
 ALWAYS_INLINE Vec cell64_subtract(Vec a, Vec b) { return from_doubles(simde_vsubq_f64(doubles_of(a), doubles_of(b))); }
@@ -86,10 +80,6 @@ ALWAYS_INLINE size_t u16_first_set(Vec mask) {
     return bytes ? (size_t)__builtin_ctzll(bytes) / 8 : U16_LANES;
 }
 
-ALWAYS_INLINE size_t u32_first_set(Vec mask) {
-    return u16_first_set(mask) / 2;
-}
-
 ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
     const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
     return from_bytes(simde_vcleq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
@@ -98,10 +88,6 @@ ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {
 ALWAYS_INLINE Mask u8_outside(Vec a, uint8_t least, uint8_t greatest) {
     const Bytes value = simde_vsubq_u8(bytes_of(a), simde_vdupq_n_u8(least));
     return from_bytes(simde_vcgtq_u8(value, simde_vdupq_n_u8((uint8_t)(greatest - least))));
-}
-
-ALWAYS_INLINE size_t cell64_first_set(Vec mask) {
-    return u16_first_set(mask) / 4;
 }
 
 /* Multiplies each digit by its weight, and then adds neighbouring lanes into lanes twice the

@@ -26,7 +26,6 @@ ALWAYS_INLINE Vec u16_join_pairs(Vec a) { return X86(maddubs_epi16)(a, u16_splat
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(maskz_set1_epi32)(X86(cmpeq_epi32_mask)(a, b), -1); }
 ALWAYS_INLINE Vec cell64_equal(Vec a, Vec b) { return X86(maskz_set1_epi64)(X86(cmpeq_epi64_mask)(a, b), -1); }
 ALWAYS_INLINE Vec u32_in_order(Vec a) { return X86(permutexvar_epi64)(X86(set_epi64)(7, 5, 3, 1, 6, 4, 2, 0), a); }
-ALWAYS_INLINE size_t u32_first_set(Vec mask) { return u16_first_set(mask) / 2; }
 // clang-format on
 
 ALWAYS_INLINE Mask u8_between(Vec a, uint8_t least, uint8_t greatest) {

@@ -11,14 +11,13 @@ typedef Vec Mask;
 
 // clang-format off
 ALWAYS_INLINE uint64_t vec_bits(Vec mask) { return (uint32_t)X86(movemask_epi8)(mask); }
-ALWAYS_INLINE size_t vec_first_byte(Vec mask) { return (size_t)__builtin_ctzll(vec_bits(mask) | 1ULL << VEC_BYTES); }
 
 ALWAYS_INLINE Vec u8_lanes(Mask mask) { return mask; }
 ALWAYS_INLINE Mask u8_equal(Vec a, uint8_t value) { return X86(cmpeq_epi8)(a, u8_splat(value)); }
 ALWAYS_INLINE Mask u8_in_table(Vec a, Vec table) { return X86(cmpeq_epi8)(X86(shuffle_epi8)(table, a), a); }
 
 ALWAYS_INLINE Vec u16_equal(Vec a, Vec b) { return X86(cmpeq_epi16)(a, b); }
-ALWAYS_INLINE size_t u16_first_set(Vec mask) { return vec_first_byte(mask) / 2; }
+ALWAYS_INLINE size_t u16_first_set(Vec mask) { return (size_t)__builtin_ctzll(vec_bits(mask) | 1ULL << VEC_BYTES) / 2; }
 ALWAYS_INLINE Mask u16_high_is_digit(Vec a) { return X86(cmpgt_epi16)(a, u16_splat(0x2FFF)); }
 ALWAYS_INLINE Vec u16_select(Mask mask, Vec set, Vec clear) { return X86(blendv_epi8)(clear, set, mask); }
 ALWAYS_INLINE Vec u16_min(Vec a, Vec b) { return X86(min_epu16)(a, b); }
@@ -28,7 +27,6 @@ ALWAYS_INLINE Vec u16_add_hundreds(Vec sum, Vec hundreds, Mask where) { return u
 
 ALWAYS_INLINE Vec u32_equal(Vec a, Vec b) { return X86(cmpeq_epi32)(a, b); }
 ALWAYS_INLINE Vec cell64_equal(Vec a, Vec b) { return X86(cmpeq_epi64)(a, b); }
-ALWAYS_INLINE size_t u32_first_set(Vec mask) { return vec_first_byte(mask) / 4; }
 // clang-format on
 
 /* These instruction sets compare only signed bytes. Adding an offset that moves `greatest` to

@@ -5,7 +5,7 @@
 
 #if defined(ISA_avx512)
 #include <simde/x86/avx512.h>
-#define ISA_ISA TETRO_ISA_AVX512
+#define ISA_ID TETRO_ISA_AVX512
 #define ISA_ROUTINES avx512_routines
 #define VEC_BYTES 64
 #define X86(operation) simde_mm512_##operation
@@ -14,7 +14,7 @@
 typedef simde__m512i Vec;
 #elif defined(ISA_avx2)
 #include <simde/x86/avx2.h>
-#define ISA_ISA TETRO_ISA_AVX2
+#define ISA_ID TETRO_ISA_AVX2
 #define ISA_ROUTINES avx2_routines
 #define VEC_BYTES 32
 #define X86(operation) simde_mm256_##operation
@@ -23,7 +23,7 @@ typedef simde__m512i Vec;
 typedef simde__m256i Vec;
 #else
 #include <simde/x86/sse4.2.h>
-#define ISA_ISA TETRO_ISA_SSE4
+#define ISA_ID TETRO_ISA_SSE4
 #define ISA_ROUTINES sse4_routines
 #define VEC_BYTES 16
 #define X86(operation) simde_mm_##operation
@@ -49,20 +49,16 @@ ALWAYS_INLINE Vec128 load_part(const void *bytes, size_t offset) { return simde_
 ALWAYS_INLINE Vec u8_splat(uint8_t value) { return X86(set1_epi8)((int8_t)value); }
 ALWAYS_INLINE Vec u8_digit_value(Vec a) { return X86(subs_epu8)(a, u8_splat('0')); }
 
-ALWAYS_INLINE Vec u16_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u16_splat(uint64_t value) { return X86(set1_epi16)((int16_t)value); }
 ALWAYS_INLINE Vec u16_add(Vec a, Vec b) { return X86(add_epi16)(a, b); }
-ALWAYS_INLINE void u16_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec u16_subtract(Vec a, Vec b) { return X86(sub_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_zip_low(Vec a, Vec b) { return X86(unpacklo_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_zip_high(Vec a, Vec b) { return X86(unpackhi_epi16)(a, b); }
 ALWAYS_INLINE Vec u16_max(Vec a, Vec b) { return X86(max_epu16)(a, b); }
 
-ALWAYS_INLINE Vec u32_load(const void *cells) { return vec_load(cells); }
 ALWAYS_INLINE Vec u32_splat(uint64_t value) { return X86(set1_epi32)((int32_t)value); }
 ALWAYS_INLINE Vec u32_add(Vec a, Vec b) { return X86(add_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_max(Vec a, Vec b) { return X86(max_epu32)(a, b); }
-ALWAYS_INLINE void u32_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec u32_subtract(Vec a, Vec b) { return X86(sub_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_min(Vec a, Vec b) { return X86(min_epu32)(a, b); }
 ALWAYS_INLINE Vec u32_multiply(Vec a, Vec b) { return X86(mullo_epi32)(a, b); }
@@ -71,8 +67,6 @@ ALWAYS_INLINE Vec u32_pack(Vec a, Vec b) { return X86(packs_epi32)(a, b); }
 ALWAYS_INLINE Vec u32_eight_digits(Vec a) { return X86(madd_epi16)(a, u32_splat(10000 << 16 | 1)); }
 ALWAYS_INLINE Vec u64_decrement(Vec a) { return X86(add_epi64)(a, u32_splat(UINT32_MAX)); }
 
-ALWAYS_INLINE Vec cell64_load(const void *cells) { return vec_load(cells); }
-ALWAYS_INLINE void cell64_store(void *cells, Vec a) { vec_store(cells, a); }
 ALWAYS_INLINE Vec cell64_splat(uint64_t value) { return X86_WHOLE(castpd)(X86(set1_pd)((double)(int64_t)value)); }
 ALWAYS_INLINE Vec cell64_add(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(add_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
 ALWAYS_INLINE Vec cell64_subtract(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(sub_pd)(AS_DOUBLES(a), AS_DOUBLES(b))); }
@@ -90,10 +84,6 @@ ALWAYS_INLINE Vec cell64_max(Vec a, Vec b) { return X86_WHOLE(castpd)(X86(max_pd
 ALWAYS_INLINE Vec u64_reverse_bytes(Vec a) {
     static const uint8_t order[16] = {7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8};
     return X86(shuffle_epi8)(a, u8_table(order));
-}
-
-ALWAYS_INLINE size_t cell64_first_set(Vec mask) {
-    return u32_first_set(mask) / 2;
 }
 
 ALWAYS_INLINE uint64_t cell64_largest(Vec a) {
