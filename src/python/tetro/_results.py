@@ -58,7 +58,7 @@ class Verdict:
     grid: int | None
     line: int | None
     column: int | None
-    detail: str = field(repr=False)
+    detail: str = field(default="", repr=False)
 
     def __bool__(self) -> bool:
         return self.outcome == "accepted"
