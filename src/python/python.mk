@@ -6,15 +6,15 @@
 
 .PHONY: python test-python lint-python bench-python
 
-# A distribution's NumPy serves only the distribution's Python, which may not be first on the PATH.
+# A distribution installs NumPy only for its own Python, which may not be first on the PATH.
 PACKAGE_PYTHON ?= $(shell for python in $(PYTHON) /usr/bin/python3; do \
     $$python -c 'import numpy, pytest' 2>/dev/null && echo $$python && exit; done; echo $(PYTHON))
 PYTHON_HEADERS = $(shell $(PACKAGE_PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')
 PACKAGE := $(BUILD)/python
 WITH_PACKAGE = PYTHONPATH='$(abspath $(PACKAGE))' $(PACKAGE_PYTHON)
 
-# It is built as pip builds it for a user, so that tests and figures are of the real thing. The
-# library's objects stand for their sources, headers and flags.
+# pip builds the package as it would for a user, so tests and benchmarks run what users get. pip does
+# not use the library's objects, but depending on them rebuilds it when a source or a flag changes.
 python: $(PACKAGE)/tetro/py.typed
 $(PACKAGE)/tetro/py.typed: $(LIBRARY_OBJECTS) pyproject.toml setup.py \
     $(wildcard src/python/*.[ch] src/python/tetro/*.py*)

@@ -101,9 +101,9 @@ def solve_file(
 ) -> Generator[Record, None, None]:
     """A Record for each grid of a text or .npy file, in order and in flat memory.
 
-    `file` is a path, or a binary file, which is read from its current position and left open. For bytes
-    in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete. A
-    path that ends in .gz, .xz or .bz2 is decompressed, and from Python 3.14 one in .zst.
+    `file` is a path, or a binary file, which is read from its current position and left open. For
+    bytes in memory, use io.BytesIO. From a pipe, each record comes as soon as its grid is complete.
+    A path that ends in .gz, .xz or .bz2 is decompressed, and from Python 3.14 one in .zst.
 
     `layout` is "rows" (a line "ROWS COLS", then a row a line), "tokens" (line breaks anywhere),
     "bare" (one grid with no header, such as a CSV file) or "blocks" (grids with no headers, and

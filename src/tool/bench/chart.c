@@ -146,13 +146,6 @@ static void draw_bars_by_topic(Chart *chart) {
 
 /* ---- Speed against threads ---- */
 
-/* The row that is like `first` but has that many threads. It is null if `first` is. */
-static const Row *point_at(const BenchRun *run, const Row *first, uint32_t threads) {
-    Row like = first ? *first : (Row){0};
-    like.threads = threads;
-    return first ? find_row(run, &like) : NULL;
-}
-
 /* The base-2 logarithm of a number that is at least 1. Computing it here avoids linking libm. */
 static double logarithm(double value) {
     double result = 0;
@@ -189,7 +182,7 @@ static void widen_to_fit(Plot *plot, const Summary *summary, const Topic *topic)
     const double margin = 1.6;
     for (size_t run = 0; run < summary->run_count; run++) {
         for (uint32_t threads = 1; threads <= MOST_THREADS; threads++) {
-            const Row *const point = point_at(&summary->runs[run], topic->rows[run], threads);
+            const Row *const point = find_row(&summary->runs[run], topic->rows[run], threads);
             if (point) {
                 plot->lowest = MIN(plot->lowest, point->median / margin);
                 plot->highest = MAX(plot->highest, point->median * margin);
@@ -236,7 +229,7 @@ static void draw_curves(const Chart *chart, const Plot *plot, const Topic *topic
                       run, dashed, colours[run], colours[run],
                       dashed ? "stroke-dasharray=\"5 4\"" : "stroke-width=\"2.5\"", run, dashed);
         for (uint32_t threads = 1; threads <= plot->most_threads; threads++) {
-            const Row *const row = point_at(&chart->summary->runs[run], topic->rows[run], threads);
+            const Row *const row = find_row(&chart->summary->runs[run], topic->rows[run], threads);
             if (row) {
                 output_printf(chart->output, "%s%.1f,%.1f", threads > 1 ? " " : "",
                               plot_x(plot, threads), plot_y(plot, row->median));
@@ -268,7 +261,7 @@ static void draw_plot(Chart *chart) {
     }
     draw_curves(chart, &plot, &summary->headline, false);
     if (summary->run_count == 1) { /* its bars do not give this figure */
-        const Row *const last = find_most_threads(summary->runs, summary->headline.fastest);
+        const Row *const last = find_row(summary->runs, summary->headline.fastest, ALL_THREADS);
         draw_text(chart, PLOT_LEFT + PLOT_WIDTH, plot_y(&plot, last->median) + LINE_HEIGHT + 4,
                   CENTRED, median_in_words(last).text);
     }

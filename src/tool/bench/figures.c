@@ -9,23 +9,15 @@ static bool is_same_but_for_threads(const Row *a, const Row *b) {
            strcmp(a->unit, b->unit) == 0 && strcmp(a->isa, b->isa) == 0;
 }
 
-const Row *find_row(const BenchRun *run, const Row *like) {
-    for (const Row *row = run->rows; row < run->rows + run->count; row++) {
-        if (row->threads == like->threads && is_same_but_for_threads(row, like)) {
-            return row;
+const Row *find_row(const BenchRun *run, const Row *like, uint32_t threads) {
+    const Row *found = NULL;
+    for (const Row *row = run->rows; like && row < run->rows + run->count; row++) {
+        const bool has_more = threads == ALL_THREADS && (!found || row->threads > found->threads);
+        if ((row->threads == threads || has_more) && is_same_but_for_threads(row, like)) {
+            found = row;
         }
     }
-    return NULL;
-}
-
-const Row *find_most_threads(const BenchRun *run, const Row *like) {
-    const Row *most = NULL;
-    for (const Row *row = run->rows; row < run->rows + run->count; row++) {
-        if (is_same_but_for_threads(row, like) && (!most || row->threads > most->threads)) {
-            most = row;
-        }
-    }
-    return most;
+    return found;
 }
 
 tetro_isa isa_named(const char *name) {
@@ -52,19 +44,18 @@ const char *leading_isa(const BenchRun *run) {
 /* Machines differ in their number of CPUs. So if the row with a run's most threads has no exact
  * match, it is matched with the row that has the other run's most threads. */
 static const Row *nearest_in_threads(const Row *wanted, bool has_most, const BenchRun *other) {
-    const Row *const exact = find_row(other, wanted);
+    const Row *const exact = find_row(other, wanted, wanted->threads);
     if (exact || !has_most || wanted->threads == 1) {
         return exact;
     }
-    const Row *const most = find_most_threads(other, wanted);
+    const Row *const most = find_row(other, wanted, ALL_THREADS);
     return most && most->threads > 1 ? most : NULL;
 }
 
 /* A row is matched with one of the same instruction set. The exception is that the two runs'
  * leading instruction sets are matched with each other, so that x86 can be compared with ARM. */
 const Row *counterpart_of(const Row *row, const BenchRun *run, const BenchRun *other) {
-    const Row *const most = find_most_threads(run, row);
-    const bool has_most = most && most->threads == row->threads;
+    const bool has_most = find_row(run, row, ALL_THREADS) == row;
     const Row *const same_isa = nearest_in_threads(row, has_most, other);
     if (strcmp(row->isa, leading_isa(run)) != 0 || (same_isa && !row->is_default)) {
         return same_isa;

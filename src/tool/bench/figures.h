@@ -58,11 +58,11 @@ typedef struct {
 /* NO_ISA gives TETRO_ISA_AUTO. A name that only a later release knows gives one past the last. */
 tetro_isa isa_named(const char *name);
 
-/* The row with the same work, shape, unit, instruction set and threads as `like`, or null. */
-const Row *find_row(const BenchRun *run, const Row *like);
+#define ALL_THREADS UINT32_MAX
 
-/* Of the rows that differ from `like` only in their threads, the one with the most; or null. */
-const Row *find_most_threads(const BenchRun *run, const Row *like);
+/* The row with the same work, shape, unit and instruction set as `like`, and that many threads. For
+ * ALL_THREADS it is the one with the most. Returns null if there is none, or if `like` is null. */
+const Row *find_row(const BenchRun *run, const Row *like, uint32_t threads);
 
 /* The run's default instruction set. If no row is marked as the default, it is the newest. */
 const char *leading_isa(const BenchRun *run);

@@ -231,7 +231,7 @@ static bool take_row(const char **at, const char *end, BenchRun *run, bool *comp
         run->marks_default |= keys[i].value == &row.is_default && keys[i].seen;
         *compared |= keys[i].value == &within_noise && keys[i].seen;
     }
-    const Row *const earlier = find_row(run, &row);
+    const Row *const earlier = find_row(run, &row, row.threads);
     if (earlier) {
         /* A comparison with several runs lists the same rows once for each. */
         return (*compared && earlier->median == row.median) ||

@@ -103,9 +103,7 @@ static Words distinct_name(const BenchRun *runs, size_t count, size_t run) {
 
 /* ---- The topics ---- */
 
-/* A row to look for in each run. An empty `isa` means the instruction set that is shown for that
- * run, and ALL_THREADS means the most threads that it measured. */
-enum { ALL_THREADS = 0 };
+/* A row to look for in each run. An empty `isa` means the instruction set shown for that run. */
 #define WANTED(work, side, unit, isa) ((Row){work, side, side, unit, isa, .threads = 1})
 
 static Topic find_topic(const Summary *summary, const char *title, Row wanted) {
@@ -113,9 +111,7 @@ static Topic find_topic(const Summary *summary, const char *title, Row wanted) {
     for (size_t i = 0; i < summary->run_count; i++) {
         Row like = wanted;
         snprintf(like.isa, sizeof like.isa, "%s", wanted.isa[0] ? wanted.isa : summary->isas[i]);
-        const Row *const row = like.threads == ALL_THREADS
-                                   ? find_most_threads(&summary->runs[i], &like)
-                                   : find_row(&summary->runs[i], &like);
+        const Row *const row = find_row(&summary->runs[i], &like, like.threads);
         topic.rows[i] = row;
         topic.row_count += row != NULL;
         if (row && (!topic.fastest || speed_ratio(row, topic.fastest) > 1)) {

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* The file of each run. That of run 0 is null if this machine is to be measured. */
+/* The file of each run. Run 0 has none if this machine is to be measured. */
 static const char *file_of_run(const Options *options, size_t run) {
     return run == 0 ? options->from : options->compare.paths[run - 1];
 }

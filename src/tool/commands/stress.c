@@ -214,18 +214,20 @@ static ExitCode report(const Options *options, Runner *runner, Finding *finding,
     return trouble == EXIT_OK && failed ? EXIT_FAILURE_FOUND : trouble;
 }
 
-static ExitCode stress(const Options *options, Runner *runner, const char *answer_path) {
-    const size_t most_cells = runner->maker.suite.most_cells;
+static ExitCode stress(const Options *options, const char *answer_path) {
+    static Runner runner; /* too large for a small stack */
+    runner_open(&runner, options);
+    const size_t most_cells = runner.maker.suite.most_cells;
     int32_t *const cells = malloc(2 * most_cells * sizeof *cells);
-    if (!cells) {
-        return complain_of_status(TETRO_NO_MEMORY);
+    ExitCode exit_code = cells ? runner.exit_code : complain_of_status(TETRO_NO_MEMORY);
+    if (cells && exit_code == EXIT_OK) {
+        Finding finding = {.board.cells = cells, .original.cells = cells + most_cells};
+        find_counter_example(&runner, (uint64_t)options->rounds, &finding);
+        exit_code = runner.exit_code == EXIT_OK ? report(options, &runner, &finding, answer_path)
+                                                : runner.exit_code;
     }
-    Finding finding = {.board.cells = cells, .original.cells = cells + most_cells};
-    find_counter_example(runner, (uint64_t)options->rounds, &finding);
-    const ExitCode exit_code = runner->exit_code == EXIT_OK
-                                   ? report(options, runner, &finding, answer_path)
-                                   : runner->exit_code;
     free(cells);
+    runner_close(&runner);
     return exit_code;
 }
 
@@ -239,14 +241,6 @@ int stress_command(const Options *options) {
         return usage_error(options, fault.message);
     }
     char answer_path[PATH_CAPACITY] = "";
-    ExitCode exit_code = prepare_to_save(options, answer_path);
-    if (exit_code != EXIT_OK) {
-        return exit_code;
-    }
-    static Runner runner; /* too large for a small stack */
-    runner_open(&runner, options);
-    exit_code =
-        runner.exit_code == EXIT_OK ? stress(options, &runner, answer_path) : runner.exit_code;
-    runner_close(&runner);
-    return exit_code;
+    const ExitCode exit_code = prepare_to_save(options, answer_path);
+    return exit_code == EXIT_OK ? stress(options, answer_path) : exit_code;
 }

@@ -1,4 +1,5 @@
-# The files that `tetro package` writes, built into the tool.
+# Embeds in the tool the files that `tetro package` writes. The folder is a prerequisite too, so that
+# removing a file from it also regenerates embedded.c.
 
 PACKAGE_FILES := $(sort $(wildcard src/tool/package/files/*.*))
 $(BUILD)/embedded.c: src/tool/package/embed.sh $(PACKAGE_FILES) src/tool/package/files
