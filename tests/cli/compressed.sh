@@ -94,7 +94,7 @@ test_a_decompressor_that_stops_early_has_failed() {
     is report old
 }
 
-# It takes a member whose header is damaged for the end of the file, and says nothing.
+# BusyBox takes a member whose header is damaged for the end of the file, and says nothing.
 test_busybox_gzip_loses_no_member() {
     needs busybox gzip
     make_batch
@@ -127,7 +127,7 @@ test_bad_text_ends_the_run_however_much_follows() {
     exits 1 tetro solve input
     has err '"x" is not a number'
     child_is_gone
-    # Nothing has vouched for the answers before the error.
+    # No checksum has confirmed the answers before the error.
     pretend gzip "printf '1 4 1 2 3 4 1 4 x\n'; exec sleep 600"
     echo old >report
     exits 1 tetro solve -k --layout tokens -o report input

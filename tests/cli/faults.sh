@@ -51,7 +51,7 @@ test_carries_on_without_threads() {
     [ -e fired ]
 }
 
-# Fails each of the command's allocations in turn, until it makes no more.
+# Runs the command once for each allocation that it makes, and fails that allocation.
 survives_each_failed_allocation() {
     tetro "$@" >expected 2>err
     for ((number = 1; ; number++)); do

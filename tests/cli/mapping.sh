@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The choice between mapping a file and reading it, which src/tool/io/mapping.c makes from samples.
-# The faulty tool rigs the samples, so that each choice is made on any machine.
+# tests/tools/faulty_input.c falsifies the samples, so that each choice is made on any machine.
 
 # Writes about 5 MB, enough to be sampled, as "input", and its answers as "expected".
 make_sampled_batch() {

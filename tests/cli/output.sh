@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# -o replaces a file whole, or not at all.
+# Where results go: -o replaces a file whole or not at all, and a failed write is reported.
 
 holds_only_the_old_file() {
     is folder/file old
@@ -75,7 +75,7 @@ test_input_that_changes_leaves_the_old_file_even_if_the_run_goes_on() {
             done
         done
     done
-    # A file that is missing has no answers to distrust.
+    # A missing file gives no answers that could be wrong, so the output is written.
     exits 3 tetro solve -k -o folder/file missing "$SAMPLES"
     is folder/file error 19 20 7
 }
@@ -169,7 +169,7 @@ test_full_disk() {
     done
 }
 
-# kill_while_writing SIGNAL
+# kill_while_writing NUMBER: sends that signal to a run that has written part of folder/file
 kill_while_writing() {
     faulty -o folder/file <fifo &
     exec 3>fifo

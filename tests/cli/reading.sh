@@ -89,7 +89,7 @@ test_large_input_in_a_judges_sandbox() {
     needs_plain_build
     needs flock
     ulimit -c 0
-    exits 159 "$BUILT/sandbox" flock lock true # SIGSYS: the sandbox does bite
+    exits 159 "$BUILT/sandbox" flock lock true # SIGSYS: the sandbox really does forbid calls
     tetro gen --rows 500 --cols 500 --count 20 -o input
     tetro solve input -o expected
     "$BUILT/sandbox" "$BUILT/tetro" <input | cmp - expected
@@ -117,7 +117,7 @@ test_mapping_and_reading_give_the_same() {
 }
 
 # Grids whose shapes alternate take ten times the memory of their text, and errors far more. So
-# framing has to wait for delivery here, on helpers and on the calling thread.
+# framing has to wait for delivery here, on the calling thread and on the others.
 test_many_small_grids_and_errors_give_the_same_on_any_threads() {
     awk 'BEGIN { for (i = 0; i < 160000; i++) {
         print "1 4\n1 2 3 " i "\n2 2\n1 2\n3 4"

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# What `show` draws, for every grid of a file or for the one that --grid picks.
 
 test_draws_the_winner() {
     printf '3 4\n1 1 1 1\n1 20 1 1\n1 30 40 -5\n' | exits 0 tetro show
@@ -11,10 +12,10 @@ test_draws_the_winner() {
 }
 
 test_crops_a_large_grid_round_the_piece() {
-    for range in "1 1000" "-2147483648 2147483647"; do
-        tetro gen --rows 60 --cols 90 --count 171 --family border --min "${range% *}" \
-            --max "${range#* }" | exits 0 tetro show
-        [ "$(grep -o "\[ *${range#* }\]" out | wc -l)" = $((171 * 4)) ]
+    for bounds in "1 1000" "-2147483648 2147483647"; do
+        tetro gen --rows 60 --cols 90 --count 171 --family border --min "${bounds% *}" \
+            --max "${bounds#* }" | exits 0 tetro show
+        [ "$(grep -o "\[ *${bounds#* }\]" out | wc -l)" = $((171 * 4)) ]
         [ "$(grep -c cropped out)" = 171 ]
         [ "$(grep -v grid out | wc -L)" -lt 80 ]
     done
@@ -66,11 +67,21 @@ test_one_grid_of_each_kind_of_input() {
     picks_grid 131 tokens.txt --layout tokens
     tetro gen "${recipe[@]}" --npy -o stack.npy
     picks_grid 131 stack.npy
-    printf '\377\376' >wide.txt
-    printf '%b\0' 2 ' ' 2 '\n' 1 ' ' 2 '\n' 3 ' ' 4 '\n' 1 ' ' 4 '\n' 5 ' ' 6 ' ' 7 ' ' 8 >>wide.txt
-    picks_grid 2 wide.txt
+    printf '\377\376' >utf16.txt
+    printf '%b\0' 2 ' ' 2 '\n' 1 ' ' 2 '\n' 3 ' ' 4 '\n' 1 ' ' 4 '\n' 5 ' ' 6 ' ' 7 ' ' 8 >>utf16.txt
+    picks_grid 2 utf16.txt
     printf 'a,b\n1,2\n3,4\n' >table.csv
     picks_grid 1 table.csv --layout bare
+}
+
+# The tool skips to the grid in blocks of 16 KiB, and one of these paddings puts a block's end
+# between a CR and its LF.
+test_one_grid_after_a_line_end_that_spans_two_blocks() {
+    for padding in 1 2 3 4 5; do
+        { printf '#%*s\r\n' $padding '' && tetro gen --rows 2 --cols 2 --min 1 --max 9 --count 1500 |
+            sed 's/$/\r/'; } >input
+        picks_grid 1400 input
+    done
 }
 
 test_one_grid_of_each_file() {
@@ -131,7 +142,7 @@ test_lines_before_the_grid_are_skipped_in_large_reads() {
     needs_plain_build
     needs strace
     tetro gen --rows 2 --cols 2 --count 5000 -o input
-    exits 0 strace -f -o calls -e trace=pread64 "$BUILT/tetro" show --grid 5000 input
+    exits 0 strace -f -o calls -e trace=read,pread64 "$BUILT/tetro" show --grid 5000 input
     has out "grid 5000, 2x2"
     [ "$(wc -l <calls)" -lt 30 ]
 }

@@ -39,6 +39,27 @@ test_signal_just_after_a_temporary_file_is_made() {
     [ -z "$(find tests -name '.*' -o -name file)" ]
 }
 
+has_entries() {
+    [ -n "$(ls -A "$1")" ]
+}
+
+# These commands clean up by themselves, and must do so for rare signals as for the usual ones.
+test_rare_signal_leaves_no_program_of_stress_and_no_half_package() {
+    needs_plain_build
+    tetro stress -- sh -c 'echo $$ >>pids; exec sleep 600' >/dev/null 2>&1 &
+    wait_until test -s pids
+    kill -VTALRM $!
+    exits $((128 + $(kill -l VTALRM))) wait $!
+    exits 1 kill -0 "$(head -n 1 pids)"
+
+    mkdir folder
+    tetro package --judge kattis --sides 4..5000 folder/problem &
+    wait_until has_entries folder
+    kill -VTALRM $!
+    exits $((128 + $(kill -l VTALRM))) wait $!
+    exits 1 has_entries folder
+}
+
 test_ignored_signal_stays_ignored() {
     mkfifo grids answers
     (trap '' HUP && exec tetro <grids >answers) &

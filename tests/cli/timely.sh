@@ -4,8 +4,8 @@
 # shellcheck source=tests/tools/interrupt.sh
 . "$ROOT/tests/tools/interrupt.sh"
 
-# prints_meanwhile EXPECTED COMMAND...: the command's output comes to be that file while it runs.
-# SIGKILL gives it no chance to write more.
+# prints_meanwhile EXPECTED COMMAND...: while the command still runs, its output becomes equal to
+# the file EXPECTED. It is then stopped with SIGKILL, which gives it no chance to write more.
 prints_meanwhile() {
     local tries
     : >out
@@ -36,7 +36,7 @@ slow_grid() {
 }
 
 # Writes "few" and "many" with their answers. Only "many" has enough chunks to start the thread that
-# writes answers.
+# writes answers, and only if it is named and not standard input.
 make_quick_grids() {
     sample 1 >few
     tetro gen --rows 2 --cols 2 --count 130000 -o many
@@ -51,8 +51,6 @@ test_while_input_keeps_coming() {
             prints_meanwhile $quick.ans tetro -j $threads < <(cat $quick && endless_grid)
         done
     done
-    FAULT=threads prints_meanwhile many.ans faulty -j 1 < <(cat many && endless_grid)
-    [ -e fired ]
     tetro show <few >drawing
     prints_meanwhile drawing tetro show < <(cat few && echo 2 2 && yes '')
 }
@@ -67,6 +65,8 @@ test_while_the_next_grid_is_solved() {
             MANY_CPUS=1 prints_meanwhile $quick.ans faulty solve --engine dfs -j $threads input
         done
     done
+    FAULT=threads prints_meanwhile many.ans faulty solve --engine dfs -j 1 input
+    [ -e fired ]
 }
 
 test_later_files_answers_go_out_when_the_earlier_are_done() {
@@ -76,6 +76,19 @@ test_later_files_answers_go_out_when_the_earlier_are_done() {
     printf '4\n19\n' >expected
     for threads in 1 2; do
         MANY_CPUS=1 prints_meanwhile expected faulty solve --engine dfs -j $threads first second second
+    done
+}
+
+test_an_answer_file_is_written_while_the_next_grid_is_solved() {
+    needs_plain_build
+    mkdir tests
+    sample 1 >tests/1.in
+    slow_grid | tee tests/2.in >tests/3.in
+    echo "tests/1.in: updated" >expected
+    for threads in 1 2; do
+        MANY_CPUS=1 prints_meanwhile expected faulty verify --update --engine dfs -j $threads tests
+        is tests/1.ans 19
+        rm tests/1.ans
     done
 }
 
@@ -113,4 +126,20 @@ test_one_grid_needs_no_thread_and_one_write() {
     exits 0 strace -f -o calls "$BUILT/tetro" -j 1 <input
     exits 1 grep -E '(clone3?|alarm|setitimer|timer_create)\(' calls
     [ "$(grep -c 'write(' calls)" = 1 ]
+}
+
+# A judge may feed many grids, and its sandbox may kill a program that starts a thread.
+test_many_grids_on_standard_input_need_no_thread() {
+    needs_plain_build
+    needs strace
+    tetro gen --rows 500 --cols 500 --count 50 -o input
+    tetro solve input -o expected
+    exits 0 strace -f -o from-file "$BUILT/tetro" -j 1 <input
+    cmp out expected
+    exits 0 strace -f -o from-pipe "$BUILT/tetro" -j 1 < <(cat input)
+    cmp out expected
+    exits 1 grep -E 'clone3?\(' from-file from-pipe
+    # For a named file the thread does start, so the check above can fail.
+    exits 0 strace -f -o named "$BUILT/tetro" solve -j 1 input
+    grep -qE 'clone3?\(' named
 }

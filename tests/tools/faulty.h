@@ -17,7 +17,7 @@ static inline uint64_t fault_at(void) {
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
-/* Whether the fault of this name happens now, given whether its moment has come. */
+/* Returns true, and creates the file "fired", if FAULT has this name and `due` is true. */
 static inline bool fires(const char *name, bool due) {
     const char *const fault = getenv("FAULT");
     if (!due || !fault || strcmp(fault, name) != 0) {

@@ -1,4 +1,4 @@
-/* The faults of reading, named as in faulty.c.
+/* Linked into the tool, to make reading go wrong. FAULT and FAULT_AT work as in faulty.c.
  *
  *   read         fails once FAULT_AT bytes have been read
  *   shrink       the file "input" is cut to FAULT_AT bytes, once the tool has it open

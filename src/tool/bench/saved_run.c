@@ -283,7 +283,7 @@ Failure read_saved_run(const char *path, BenchRun *run) {
     }
     run->saved_in = path;
     InputFile file;
-    if (input_open(&file, path, ANY_FILE, NULL) && read_whole(&file, text)) {
+    if (input_open(&file, path, ANY_FILE) && read_whole(&file, text)) {
         parse_saved_run(text, (size_t)file.bytes_read, run, &file.failure.fault);
     }
     Failure failure = file.failure;

@@ -179,7 +179,7 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
     const char *const paths[FILE_COUNT] = {arguments->input, arguments->answer, arguments->output};
     InputFile files[FILE_COUNT];
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (input_open(&files[i], paths[i], ANY_FILE, NULL) && !files[i].regular) {
+        if (input_open(&files[i], paths[i], ANY_FILE) && !files[i].regular) {
             say_if_terminal(files[i].fd);
         }
     }

@@ -66,7 +66,7 @@ static void print_command(Output *output, CommandId id) {
 }
 
 int help_command(const Options *options) {
-    Output output;
+    static Output output; /* too large for a small stack */
     output_open(&output, NULL);
     if (options->command_named) {
         print_command(&output, options->command);
@@ -78,7 +78,7 @@ int help_command(const Options *options) {
 
 int version_command(const Options *options) {
     const tetro_isa asked = (tetro_isa)options->solver.isa;
-    Output output;
+    static Output output; /* too large for a small stack */
     output_open(&output, NULL);
     output_printf(&output, "tetro %s\ninstruction set: %s\navailable:", tetro_version(),
                   tetro_isa_name(asked == TETRO_ISA_AUTO ? tetro_solver_isa(NULL) : asked));

@@ -2,7 +2,7 @@
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
 #include "tool/io/paths.h"
-#include "tool/io/signal_watch.h"
+#include "tool/io/signals.h"
 #include "tool/io/words.h"
 #include "tool/package/embedded.h"
 

@@ -1,11 +1,10 @@
+/* show draws each grid with its best piece marked, or with --grid only one grid of each file. */
 #include "lib/core/placement.h"
 #include "tool/commands/commands.h"
 #include "tool/io/drawing.h"
-#include "tool/io/flusher.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,16 +12,11 @@
 
 #define DRAWING_FLAGS (TETRO_FIND_PLACE | TETRO_WHOLE_GRIDS)
 
-static void stop_with(Job *job, const Failure *failure) {
-    job_complain(job, failure);
-    job->totals.stopped = true;
-}
-
 /* ---- Drawing ---- */
 
 static Colours colours_of(const Job *job) {
     const char *const no_color = getenv("NO_COLOR");
-    if (!job->ticket->order->terminal || (no_color && no_color[0])) {
+    if (!job->output->terminal || (no_color && no_color[0])) {
         return NO_COLOURS;
     }
     return (Colours){.marked = "\x1b[1;30;43m", .dim = "\x1b[2m", .plain = "\x1b[0m"};
@@ -66,7 +60,8 @@ static void draw_orientations(Job *job, const tetro_grid *grid, const tetro_resu
     tetro_solver_free(solver);
     if (!solved) {
         const Failure failure = failure_of_no_memory(job->file.path);
-        stop_with(job, &failure);
+        job_complain(job, &failure);
+        job->totals.stopped = true;
         return;
     }
     for (size_t index = 0; index < TETRO_ORIENTATIONS; index++) {
@@ -91,9 +86,6 @@ static void show_result(Job *job, const tetro_event *event) {
     if (job->options->all) {
         draw_orientations(job, event->view, &event->result);
     }
-    /* The next drawing may be slow, and so may the rest of a compressed file. */
-    output_end_record(output);
-    flusher_offer();
 }
 
 static void show_every_grid(Job *job) {
@@ -102,133 +94,87 @@ static void show_every_grid(Job *job) {
 
 /* ---- One grid of a file ----
  *
- * A solver that holds grids whole, as drawing needs, has only one thread. So where the file can be
- * read again from a grid's first line, the job's solver finds that line with all the threads, and
- * only that grid is held. Any other input goes through the drawing solver from its start. */
+ * Drawing needs a solver that holds grids whole, and such a solver has only one thread. So where it
+ * can be, the file is read twice: the job's solver uses all the threads to find the line where the
+ * grid starts, and the drawing solver reads from there. Other input goes only to the latter. */
 
 typedef struct {
     Job *job;
-    tetro_solver *drawing_solver;
-    off_t offset;   /* of the next byte that a second reading takes */
-    uint64_t grids; /* so far, bad ones included */
+    uint64_t grids; /* how many have been seen, bad ones included */
+    uint64_t line;  /* where the wanted grid starts, if it must be read again; else 0 */
     bool met_error;
 } Search;
 
-typedef struct {
-    Search *search;
-    const tetro_event *wanted; /* the grid, as the first reading gave it */
-    uint64_t lines_to_skip;
-    char last_byte; /* of those that were skipped */
-    int read_error;
-    bool shown;
-} SecondReading;
-
-/* It must be plain text of one byte a character, in a layout whose grids each start a line. */
-static bool can_read_again(const Search *search) {
-    const Job *const job = search->job;
+/* The file must be UTF-8 text from `offset` on, in a layout where each grid starts a new line. */
+static bool can_read_twice(const Job *job, off_t offset) {
     const int32_t layout = job->options->solver.layout;
     char start[3] = "";
     if ((layout != TETRO_LAYOUT_ROWS && layout != TETRO_LAYOUT_BLOCKS) || !job->file.regular ||
-        pread(job->file.fd, start, sizeof start, search->offset) != sizeof start) {
+        pread(job->file.fd, start, sizeof start, offset) != sizeof start) {
         return false;
     }
     return memcmp(start, "\xEF\xBB\xBF", 3) == 0 ||
            (!memchr(start, '\0', sizeof start) && strchr("0123456789#- \t\r\n", start[0]));
 }
 
-/* The LF of a CR LF is no second line end. */
-ALWAYS_INLINE bool ends_line(char before, char byte) {
-    return (byte == '\r') | ((byte == '\n') & (before != '\r'));
+/* A line ends with CR, LF or both, so the LF of a CR LF is not counted. */
+ALWAYS_INLINE bool ends_line(const char *at) {
+    return (at[0] == '\r') | ((at[0] == '\n') & (at[-1] != '\r'));
 }
 
-/* Takes at least one byte, and returns how many belong to the lines that are to be skipped. */
-static size_t skip_lines(SecondReading *reading, const char *bytes, size_t size) {
-    enum { BLOCK = 128 }; /* A loop of a fixed length compiles to vector code. */
-    uint64_t lines = reading->lines_to_skip;
-    lines -= ends_line(reading->last_byte, bytes[0]);
-    size_t at = 1;
-    for (; size - at >= BLOCK; at += BLOCK) {
-        uint8_t ends = 0;
+/* Moves the file's position forward by this many lines. */
+static void skip_lines(InputFile *file, uint64_t lines) {
+    enum { BLOCK = 16 << 10 };   /* Larger reads would be too much for a small stack. */
+    char buffer[1 + BLOCK] = ""; /* the last byte of the block before, and then this block */
+    char *const block = buffer + 1;
+    ptrdiff_t size = 0;
+    while (lines > 0 && (size = input_read(file, block, BLOCK, true)) > 0) {
+        /* A loop of a fixed length compiles to vector code, so a short block is padded. */
+        memset(block + size, 0, BLOCK - (size_t)size);
+        uint16_t ends = 0;
         for (size_t i = 0; i < BLOCK; i++) {
-            ends = (uint8_t)(ends + ends_line(bytes[at + i - 1], bytes[at + i]));
+            ends = (uint16_t)(ends + ends_line(block + i));
         }
         if (ends >= lines) {
-            break;
+            ptrdiff_t at = 0;
+            while (lines > 0) {
+                lines -= ends_line(block + at++);
+            }
+            lseek(file->fd, at - size, SEEK_CUR);
+            return;
         }
         lines -= ends;
-    }
-    for (; at < size && lines > 0; at++) {
-        lines -= ends_line(bytes[at - 1], bytes[at]);
-    }
-    reading->lines_to_skip = lines;
-    reading->last_byte = bytes[size - 1];
-    return at;
-}
-
-static ptrdiff_t read_on(void *context, void *buffer, size_t capacity, int may_wait) {
-    SecondReading *const reading = context;
-    Search *const search = reading->search;
-    (void)may_wait;
-    const ssize_t size = pread(search->job->file.fd, buffer, capacity, search->offset);
-    if (size < 0) {
-        reading->read_error = errno;
-        return TETRO_READ_ERROR;
-    }
-    search->offset += size;
-    return size;
-}
-
-static void seek_line(SecondReading *reading) {
-    char bytes[16 << 10];
-    ptrdiff_t size = 0;
-    while (reading->lines_to_skip > 0 && (size = read_on(reading, bytes, sizeof bytes, 1)) > 0) {
-        reading->search->offset -= size - (ptrdiff_t)skip_lines(reading, bytes, (size_t)size);
+        buffer[0] = block[size - 1];
     }
 }
 
-static int show_if_unchanged(void *context, const tetro_event *event) {
-    SecondReading *const reading = context;
-    const tetro_event *const wanted = reading->wanted;
-    if (event->kind != TETRO_EVENT_RESULT) {
-        return 0;
-    }
-    reading->shown = event->rows == wanted->rows && event->cols == wanted->cols &&
-                     event->result.sum == wanted->result.sum;
-    if (reading->shown) {
+static int show_first_result(void *context, const tetro_event *event) {
+    Job *const job = context;
+    if (event->kind == TETRO_EVENT_RESULT && !has_failed(&job->file.failure) &&
+        input_is_intact(&job->file)) {
         tetro_event renumbered = *event;
-        renumbered.grid = wanted->grid;
-        show_result(reading->search->job, &renumbered);
+        renumbered.grid = (uint64_t)job->options->grid;
+        show_result(job, &renumbered);
     }
-    return 1;
+    return event->kind == TETRO_EVENT_RESULT;
 }
 
-static void read_again_and_show(Search *search, const tetro_event *wanted) {
-    SecondReading reading = {search, wanted, .lines_to_skip = wanted->line - 1};
-    seek_line(&reading);
+static Failure show_grid_at_line(Job *job, tetro_solver *solver, uint64_t line) {
+    InputFile *const file = &job->file;
+    skip_lines(file, line - 1);
     const tetro_status status =
-        tetro_solve_stream(search->drawing_solver, read_on, &reading, show_if_unchanged, &reading);
-    if (reading.shown) {
-        return;
-    }
-    const char *const path = search->job->file.path;
-    Failure failure = status == TETRO_NO_MEMORY
-                          ? failure_of_no_memory(path)
-                          : failure_from_errno(path, "read", reading.read_error);
-    if (status != TETRO_NO_MEMORY && !reading.read_error) {
-        failure.fault.message[0] = '\0';
-        fault_append(&failure.fault, "the file changed while it was read");
-    }
-    stop_with(search->job, &failure);
+        tetro_solve_stream(solver, input_read, file, show_first_result, job);
+    input_confirm(file, status);
+    return has_failed(&file->failure) || status == TETRO_CANCELLED
+               ? file->failure
+               : failure_from_error(file->path, status, tetro_solver_error(solver));
 }
 
-/* With -k, a bad grid before the wanted one has its message but no record. */
+/* With -k, "error" stands in place of the wanted grid. A bad grid before it gets only a message. */
 static void report(Job *job, const Failure *failure, bool has_record) {
-    if (!job->options->keep_going) {
-        stop_with(job, failure);
-        return;
-    }
     job_complain(job, failure);
-    output_text(job->output, has_record ? "error\n" : "");
+    job->totals.stopped |= !job->options->keep_going;
+    output_text(job->output, has_record && !job->totals.stopped ? "error\n" : "");
 }
 
 static int look_for_grid(void *context, const tetro_event *event) {
@@ -250,10 +196,12 @@ static int look_for_grid(void *context, const tetro_event *event) {
     } else if (is_wanted && event->view) {
         show_result(job, event);
     } else if (is_wanted) {
-        read_again_and_show(search, event);
+        search->line = event->line;
     }
-    job->file.needs_checksum = is_wanted && !search->met_error;
-    output_end_record(job->output);
+    if (is_wanted) {
+        job->file.needs_checksum = !search->met_error;
+        output_flush(job->output); /* The rest of a compressed file may take long. */
+    }
     return is_wanted || job->totals.stopped;
 }
 
@@ -262,35 +210,39 @@ static Failure search_file(Search *search) {
     tetro_options options = job->options->solver;
     options.flags |= DRAWING_FLAGS | (job->options->keep_going ? TETRO_KEEP_GOING : 0);
     options.threads = 1;
-    if (tetro_solver_new(&options, &search->drawing_solver) != TETRO_OK) {
+    tetro_solver *drawing_solver = NULL;
+    if (tetro_solver_new(&options, &drawing_solver) != TETRO_OK) {
         return failure_of_no_memory(job->file.path);
     }
-    search->offset = lseek(job->file.fd, 0, SEEK_CUR);
-    tetro_solver *const solver = can_read_again(search) ? job->solver : search->drawing_solver;
-    const Failure failure = input_solve(&job->file, solver, look_for_grid, search);
-    tetro_solver_free(search->drawing_solver);
+    const off_t start = lseek(job->file.fd, 0, SEEK_CUR); /* not always 0 for standard input */
+    tetro_solver *const solver = can_read_twice(job, start) ? job->solver : drawing_solver;
+    Failure failure = job_solve(job, solver, look_for_grid, search);
+    if (search->line > 0 && !has_failed(&failure)) {
+        lseek(job->file.fd, start, SEEK_SET);
+        failure = show_grid_at_line(job, drawing_solver, search->line);
+    }
+    tetro_solver_free(drawing_solver);
     return failure;
 }
 
 static void show_one_grid(Job *job) {
+    const int64_t wanted = job->options->grid;
     Search search = {.job = job};
-    const bool opened = !has_failed(&job->file.failure);
-    Failure failure = opened ? search_file(&search) : job->file.failure;
-    if (job->totals.stopped || search.grids >= (uint64_t)job->options->grid ||
-        failure.fault.status == TETRO_CANCELLED) {
-        return;
-    }
-    if (!has_failed(&job->file.failure) && exit_code_of(&failure) != EXIT_SYSTEM) {
-        failure = (Failure){.path = job->file.path};
+    Failure failure = search_file(&search);
+    const bool missed = search.grids < (uint64_t)wanted;
+    if (missed && !has_failed(&failure) && !job->totals.stopped && !job->output->error) {
+        failure.path = job->file.path;
         if (search.met_error) {
-            fault_at(&failure.fault, 0, 0, "grid %" PRId64 " was not reached", job->options->grid);
+            fault_at(&failure.fault, 0, 0, "grid %" PRId64 " was not reached", wanted);
         } else {
             fault_at(&failure.fault, 0, 0,
-                     "there is no grid %" PRId64 ": the file has only %" PRIu64, job->options->grid,
+                     "there is no grid %" PRId64 ": the file has only %" PRIu64, wanted,
                      search.grids);
         }
     }
-    report(job, &failure, true);
+    if (has_failed(&failure)) {
+        report(job, &failure, missed || search.line > 0);
+    }
 }
 
 int show_command(const Options *options) {

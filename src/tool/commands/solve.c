@@ -1,15 +1,11 @@
+/* solve prints each grid's best sum, and in JSON Lines or CSV also where the piece lies. */
 #include "tool/commands/commands.h"
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
-static void print_sum(Job *job, const tetro_event *event) {
-    output_sum(job->output, event->result.sum);
-}
-
 static void solve_file(Job *job) {
-    static PrintResult *const printers[] = {[FORMAT_PLAIN] = print_sum,
-                                            [FORMAT_JSONL] = print_json_result,
-                                            [FORMAT_CSV] = print_csv_result};
+    static PrintResult *const printers[] = {
+        [FORMAT_PLAIN] = NULL, [FORMAT_JSONL] = print_json_result, [FORMAT_CSV] = print_csv_result};
     print_grid_records(job, printers[job->options->format]);
 }
 

@@ -3,7 +3,6 @@
 #include "tool/jobs/records.h"
 #include "tool/jobs/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static ptrdiff_t read_with_progress(void *context, void *buffer, size_t capacity, int may_wait) {
@@ -27,11 +26,7 @@ static Failure validate(Job *job) {
     const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
                                  options->sides.least, options->sides.greatest,
                                  options->cells.least, options->cells.greatest};
-    SmallFileRoom *const room = malloc(sizeof *room);
-    if (!room) {
-        return file->failure = failure_of_no_memory(file->path);
-    }
-    tetro_input input = input_decompressed(file, room, LARGEST_MAPPING);
+    tetro_input input = input_decompressed(file, LARGEST_MAPPING);
     if (input.read) {
         input = (tetro_input){.read = read_with_progress, .context = job};
     }
@@ -39,7 +34,6 @@ static Failure validate(Job *job) {
     const tetro_status status = has_failed(&file->failure)
                                     ? TETRO_READ_FAILED
                                     : tetro_validate(job->solver, &input, &limits, shape);
-    free(room);
     job->totals.bytes = input.read ? file->bytes_read : input.size;
     input_confirm(file, status);
     if (has_failed(&file->failure)) {
@@ -54,7 +48,7 @@ static int validate_for_judge(const Options *options) {
     enum { TESTLIB_INVALID = 3, KATTIS_VALID = 42, KATTIS_INVALID = 43 };
     const int32_t protocol = options->protocol;
     Job job = {.options = options};
-    input_open(&job.file, "-", ANY_FILE, NULL);
+    input_open(&job.file, "-", ANY_FILE);
     say_if_terminal(job.file.fd);
     Failure failure = tetro_solver_new(&options->solver, &job.solver) == TETRO_OK
                           ? validate(&job)

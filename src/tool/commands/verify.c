@@ -38,9 +38,7 @@ int verify_command(const Options *options) {
     }
     /* One bad grid fails its whole file, so neither task asks the solver to keep going. */
     static const Task verifying = {.work = verify_file, .answers = READS_ANSWERS, .passed = "ok"};
-    static const Task updating = {.work = update_file,
-                                  .answers = WRITES_ANSWERS,
-                                  .passed = "updated",
-                                  .report_staged = report_update};
+    static const Task updating = {
+        .work = update_file, .answers = WRITES_ANSWERS, .passed = "updated"};
     return run_files(options, options->update ? &updating : &verifying);
 }

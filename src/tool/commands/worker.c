@@ -46,9 +46,8 @@ int worker_command(const Options *options) {
     static Output output; /* too large for a small stack */
     InputFile input;
     output_open(&output, NULL);
-    const ExitCode served = input_open(&input, "-", ANY_FILE, NULL)
-                                ? serve(options, &input, &output)
-                                : complain(&input.failure);
+    const ExitCode served = input_open(&input, "-", ANY_FILE) ? serve(options, &input, &output)
+                                                              : complain(&input.failure);
     input_close(&input);
     const ExitCode closed = output_close(&output, true);
     return MAX(served, closed);

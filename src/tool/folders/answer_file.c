@@ -70,7 +70,7 @@ Candidate open_answer_file(const Entry *input, Candidate after, Expected expecte
         if (input->listing && !listed) {
             continue;
         }
-        input_open(file, path, next & PARTNERS ? ONLY_REGULAR : expected, NULL);
+        input_open(file, path, next & PARTNERS ? ONLY_REGULAR : expected);
         const bool absent = file->error_number == ENOENT && !exists(NULL, path);
         const bool qualifies = !absent && !is_passed_over(next, file);
         /* The listing was marked by names alone, which cannot tell what is passed over. */

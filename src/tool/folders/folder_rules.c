@@ -52,7 +52,7 @@ static FileStart start_of(const Entry *file) {
         return START_OTHER;
     }
     InputFile opened;
-    input_open(&opened, file->path, ONLY_REGULAR, NULL);
+    input_open(&opened, file->path, ONLY_REGULAR);
     const FileStart start = start_of_file(opened.fd);
     input_close(&opened);
     return start;

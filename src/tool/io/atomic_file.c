@@ -22,7 +22,7 @@ static int create_or_link(AtomicFile *file, const char *path) {
     if (!copy) {
         return ENOMEM;
     }
-    const Creation creation = creation_begin();
+    const sigset_t mask = cleanup_lock();
     const bool made =
         file->fd >= 0 ? system_name_file(file->fd, path)
                       : (file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0;
@@ -33,7 +33,7 @@ static int create_or_link(AtomicFile *file, const char *path) {
     } else {
         free(copy);
     }
-    creation_end(&creation);
+    cleanup_unlock(&mask);
     return error;
 }
 

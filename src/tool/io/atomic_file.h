@@ -15,8 +15,7 @@ typedef struct {
 
 typedef struct {
     int fd;
-    bool direct; /* a device, a FIFO or an open descriptor, which is written in place */
-    bool has_name;
+    bool direct;    /* a device, a FIFO or an open descriptor, which is written in place */
     Staged *staged; /* null if it is direct */
 } AtomicFile;
 

@@ -1,10 +1,11 @@
+/* Draws the part of a grid round its winning piece as text, with the piece in brackets. */
 #include "tool/io/drawing.h"
 
 #include "lib/core/grid.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+/* With these, a drawing and its heading fit a terminal of 80 by 24. */
 enum { LONGEST_SIDE = 20, LINE_WIDTH = 79 };
 
 /* The rows or the columns that are drawn. */
@@ -83,13 +84,11 @@ DrawnPart draw_grid(Output *output, const tetro_grid *view, const tetro_result *
     return (DrawnPart){is_cropped, rows.first, cols.first};
 }
 
-CellList list_cells(const tetro_cell cells[4]) {
-    CellList list;
-    size_t length = 0;
+Words list_cells(const tetro_cell cells[4]) {
+    Words list = {""};
     for (size_t i = 0; i < 4; i++) {
-        length += (size_t)snprintf(list.text + length, sizeof list.text - length,
-                                   "%s(%" PRIu32 ",%" PRIu32 ")", i ? " " : "", cells[i].row,
-                                   cells[i].col);
+        add_to_list(&list, " ",
+                    words_of("(%" PRIu32 ",%" PRIu32 ")", cells[i].row, cells[i].col).text);
     }
     return list;
 }

@@ -3,6 +3,7 @@
 #define TOOL_IO_DRAWING_H
 
 #include "tool/io/output.h"
+#include "tool/io/words.h"
 
 /* Escape sequences for a terminal, or empty strings. */
 typedef struct {
@@ -26,11 +27,7 @@ typedef struct {
 DrawnPart draw_grid(Output *output, const tetro_grid *view, const tetro_result *winner,
                     Margins margins, Colours colours);
 
-typedef struct {
-    char text[112];
-} CellList;
-
 /* As in: (0,1) (0,2) (1,0) (3,3) */
-CellList list_cells(const tetro_cell cells[4]);
+Words list_cells(const tetro_cell cells[4]);
 
 #endif

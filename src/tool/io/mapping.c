@@ -69,15 +69,9 @@ static Mapping *map_file(int fd, uint64_t size) {
     return NULL;
 }
 
-static struct rusage usage_so_far(void) {
-    struct rusage usage = {0};
-#ifdef RUSAGE_THREAD
-    (void)getrusage(RUSAGE_THREAD, &usage);
-#else
-    (void)getrusage(RUSAGE_SELF, &usage);
+#ifndef RUSAGE_THREAD
+#define RUSAGE_THREAD RUSAGE_SELF
 #endif
-    return usage;
-}
 
 /* The cost of mapping depends on whether the system has cached the file in pieces of 4 KiB or of up
  * to 2 MiB, and that of reading does not. Neither is always faster, so both are timed on a few
@@ -89,7 +83,8 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
     double read = 1;
     for (size_t sample = 1; sample <= SAMPLES; sample++) {
         const size_t start = mapping->size / (SAMPLES + 1) / SAMPLE_BYTES * SAMPLE_BYTES * sample;
-        const struct rusage earlier = usage_so_far();
+        struct rusage earlier = {0};
+        (void)getrusage(RUSAGE_THREAD, &earlier);
         const double before = seconds_now();
         for (size_t at = 0; at < SAMPLE_BYTES; at += PAGE_BYTES) {
             (void)*(const volatile uint8_t *)(mapping->bytes + start + at);
@@ -97,7 +92,8 @@ static bool mapping_pays(const Mapping *mapping, int fd) {
         /* If one page fault mapped the whole sample, the pieces are large and mapping wins. A file
          * that is still on disk is mapped too, since threads that read side by side can confuse the
          * system's read-ahead. */
-        const struct rusage now = usage_so_far();
+        struct rusage now = {0};
+        (void)getrusage(RUSAGE_THREAD, &now);
         if (now.ru_minflt - earlier.ru_minflt == 1 || now.ru_majflt > earlier.ru_majflt) {
             return true;
         }

@@ -1,3 +1,4 @@
+/* Turns failures into one-line messages, and writes those to standard error. */
 #include "tool/io/messages.h"
 
 #include "lib/core/text.h"
@@ -56,7 +57,7 @@ ExitCode exit_code_of(const Failure *failure) {
 }
 
 Description describe_path(const char *path) {
-    enum { ROOM_FOR_A_CAUSE = 512 };
+    enum { ROOM_FOR_A_CAUSE = 512 }; /* describe_failure appends a position and a message. */
     Description description;
     const size_t size = strlen(path);
     size_t length = 0;
@@ -90,30 +91,17 @@ Description describe_failure(const Failure *failure) {
 }
 
 /* The C library's `stderr` drops what a non-blocking descriptor does not take at once. */
-__attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
-                                                             va_list arguments) {
+void say_plainly(const char *format, ...) {
     char line[2 * sizeof(Description)];
-    const size_t start = (size_t)snprintf(line, sizeof line, "%s", prefix);
-    vsnprintf(line + start, sizeof line - start, format, arguments);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
     const size_t length = strlen(line);
     line[length] = '\n';
     halt_if_ending();
     progress_hide();
     write_all(STDERR_FILENO, line, length + 1);
-}
-
-void say(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_line("tetro: ", format, arguments);
-    va_end(arguments);
-}
-
-void say_plainly(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_line("", format, arguments);
-    va_end(arguments);
 }
 
 void say_if_terminal(int fd) {

@@ -4,7 +4,7 @@
 
 #include "lib/core/fault.h"
 
-/* A larger code outranks a smaller. */
+/* If several things go wrong, the tool exits with the largest of their codes. */
 enum { EXIT_OK = 0, EXIT_BAD_DATA = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
 typedef int ExitCode;
 
@@ -28,7 +28,8 @@ Failure failure_from_errno(const char *path, const char *action, int error_numbe
 
 Failure failure_of_no_memory(const char *path);
 
-/* The verdict's detail, with its position. A jury's fault gets one of these two paths. */
+/* The verdict's detail, with its position. If the jury is at fault, the path is `input` or
+ * `answer`. */
 Failure failure_from_verdict(const tetro_verdict *verdict, const char *input, const char *answer);
 
 ExitCode exit_code_of(const Failure *failure);
@@ -43,19 +44,18 @@ Description describe_path(const char *path);
 /* As in: a.txt:9:6: grid 2: row 3 has 3 cells, expected 4 */
 Description describe_failure(const Failure *failure);
 
-/* A line on standard error, after "tetro: ". It waits for a slow reader, even if the descriptor
- * is non-blocking, so the tool never writes to `stderr` itself. */
-PRINTF_LIKE(1) void say(const char *format, ...);
-
-/* The same with no "tetro: ", for lines whose form a judge sets. */
+/* Prints a line on standard error. It waits for a slow reader, even if the descriptor is
+ * non-blocking, so the tool never writes to `stderr` itself. */
 PRINTF_LIKE(1) void say_plainly(const char *format, ...);
+
+/* The same after the tool's name, as all lines have it unless a judge sets their form. */
+#define say(...) say_plainly("tetro: " __VA_ARGS__)
 
 /* Call it before reading `fd`, so that a user at a terminal learns what the tool is waiting for. */
 void say_if_terminal(int fd);
 
-/* Says the failure, and returns its exit code. */
+/* Both print a message, and return the exit code for it. */
 ExitCode complain(const Failure *failure);
-
 ExitCode complain_of_status(tetro_status status);
 
 #endif

@@ -1,58 +1,34 @@
+/* Moves an Output's buffer to its file or sink, and escapes text for JSON and CSV. */
 #include "tool/io/output.h"
 
+#include "lib/core/thread.h"
 #include "tool/io/progress.h"
 #include "tool/io/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static char standard_output_buffer[OUTPUT_BLOCK + OUTPUT_ROOM];
 
 /* ---- Opening ---- */
 
 void output_open_sink(Output *output, OutputSink *sink, void *context) {
+    memset(output, 0, offsetof(Output, bytes)); /* The buffer's pages are left untouched. */
     output->sink = sink;
     output->context = context;
-    output->path = NULL;
     output->fd = -1;
-    atomic_init(&output->error, 0);
-    output->marks_records = false;
-    output->mid_record = false;
-    output->drained = 0;
-    output->bytes = output->small_buffer;
-    output->block = OUTPUT_SMALL_BLOCK;
-    output->size = 0;
-    atomic_init(&output->finished, 0);
-    output->written = 0;
-}
-
-bool output_enlarge(Output *output) {
-    char *const bytes = malloc(OUTPUT_BLOCK + OUTPUT_ROOM);
-    if (!bytes) {
-        output->error = ENOMEM;
-        return false;
-    }
-    output->bytes = bytes;
-    output->block = OUTPUT_BLOCK;
-    return true;
 }
 
 bool output_open(Output *output, const char *path) {
     output_open_sink(output, NULL, NULL);
     output->path = path;
-    if (!path) {
-        output->bytes = standard_output_buffer;
-        output->block = OUTPUT_BLOCK;
-        output->fd = STDOUT_FILENO;
-    } else if (output_enlarge(output)) {
-        output->error = atomic_file_open(&output->file, path, false);
-        output->fd = output->error ? -1 : output->file.fd;
+    output->error = path ? atomic_file_open(&output->file, path, false) : 0;
+    if (!output->error) {
+        output->fd = path ? output->file.fd : STDOUT_FILENO;
+        output->direct = !path || output->file.direct;
     }
     return !output->error;
 }
@@ -60,22 +36,16 @@ bool output_open(Output *output, const char *path) {
 bool output_open_in_place(Output *output, const char *path) {
     output_open_sink(output, NULL, NULL);
     output->path = path;
-    if (output_enlarge(output)) {
-        output->fd = output->file.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-        output->file.direct = true;
-        output->file.has_name = false;
-        output->error = output->fd < 0 ? errno : 0;
-    }
+    output->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    output->error = output->fd < 0 ? errno : 0;
+    output->direct = true;
+    output->file = (AtomicFile){.fd = output->fd, .direct = true};
     return !output->error;
-}
-
-bool output_is_seen_at_once(const Output *output) {
-    return output->fd >= 0 && (!output->path || output->file.direct);
 }
 
 /* ---- Writing ---- */
 
-/* It keeps output_write_finished and the owner of an output from writing at the same time. */
+/* Keeps write_periodically from writing while another thread drains the buffer. */
 static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
 
 static void write_up_to(Output *output, size_t end) {
@@ -83,19 +53,15 @@ static void write_up_to(Output *output, size_t end) {
     const size_t size = end - output->written;
     output->written = end;
     if (!output->error) {
-        const int error = output->sink ? output->sink(output->context, bytes, size)
-                                       : write_all(output->fd, bytes, size);
-        if (error) {
-            output->error = error;
-        }
+        output->error = output->sink ? output->sink(output->context, bytes, size)
+                                     : write_all(output->fd, bytes, size);
     }
 }
 
-/* Writes the first `size` bytes, and takes them out of the buffer. Signals are held from the start
- * of a write until one ends with a whole record. */
+/* Writes the first `size` bytes, and takes them out of the buffer. Signals are held off from the
+ * start of a write until this write or a later one ends with a whole record. */
 static void drain(Output *output, size_t size, bool ends_record) {
-    const bool seen = output_is_seen_at_once(output);
-    if (seen) {
+    if (output->direct) {
         pthread_mutex_lock(&writing);
         if (!output->mid_record) {
             signals_hold(output->fd);
@@ -108,27 +74,12 @@ static void drain(Output *output, size_t size, bool ends_record) {
     output->size -= size;
     output->drained += size;
     memmove(output->bytes, output->bytes + size, output->size);
-    if (seen) {
+    if (output->direct) {
         if (ends_record) {
             signals_release();
         }
         pthread_mutex_unlock(&writing);
     }
-}
-
-void output_write_finished(Output *output) {
-    pthread_mutex_lock(&writing);
-    if (output->finished > output->written) {
-        signals_hold(output->fd);
-        progress_make_way();
-        write_up_to(output, output->finished);
-        signals_release();
-    }
-    pthread_mutex_unlock(&writing);
-}
-
-void output_write_last(void *output) {
-    write_up_to(output, ((const Output *)output)->finished);
 }
 
 bool output_flush(Output *output) {
@@ -139,13 +90,72 @@ bool output_flush(Output *output) {
 }
 
 void output_spill(Output *output) {
+    /* Blocks seldom end at a line's end, so a signal that waits for one is given it here. */
     if (signal_is_waiting() && !output->marks_records) {
         const char *const line_end = memchr(output->bytes, '\n', output->size);
         if (line_end) {
             drain(output, (size_t)(line_end + 1 - output->bytes), true);
         }
     }
-    drain(output, MIN(output->size, output->block), false);
+    drain(output, MIN(output->size, OUTPUT_BLOCK), false);
+}
+
+/* ---- Writing finished records in time ----
+ *
+ * A short run writes its records as soon as they are offered, and so needs no thread. A longer run
+ * would pay too much for all those small writes, so it starts a thread that writes them a few times
+ * a second. Where no thread can start, the run goes on as a short one does. */
+
+/* It moves nothing in the buffer, so one thread may call it while another adds more. */
+static void write_finished(Output *output) {
+    pthread_mutex_lock(&writing);
+    if (output->finished > output->written) {
+        signals_hold(output->fd);
+        progress_make_way();
+        write_up_to(output, output->finished);
+        signals_release();
+    }
+    pthread_mutex_unlock(&writing);
+}
+
+/* The thread ends with the process. Once the output is closed, it finds nothing more to write. */
+static void *write_periodically(void *output) {
+    /* Answers are promised within a second, and this leaves a busy machine most of that to spare.
+     */
+    enum { PERIOD_MS = 200 };
+    for (;;) {
+        poll(NULL, 0, PERIOD_MS);
+        write_finished(output);
+    }
+    return NULL;
+}
+
+/* A signal calls this. It takes no lock, since by then no other write is under way or can start. */
+static void write_last(void *output) {
+    write_up_to(output, ((const Output *)output)->finished);
+}
+
+void output_make_timely(Output *output) {
+    output->marks_records = true;
+    output->terminal = isatty(output->fd);
+    if (output->direct) {
+        signals_write_last(output->fd, write_last, output);
+    }
+}
+
+void output_offer(Output *output) {
+    /* This many small writes cost about as much as starting a thread. */
+    enum { WRITES_BEFORE_THREAD = 32 };
+    static uint64_t writes;
+    static bool has_thread;
+    if (!output->direct || has_thread || output->finished == output->written) {
+        return;
+    }
+    write_finished(output);
+    if (++writes == WRITES_BEFORE_THREAD && !output->terminal) {
+        pthread_t thread;
+        has_thread = thread_start(&thread, write_periodically, output);
+    }
 }
 
 /* ---- Closing ---- */
@@ -155,9 +165,6 @@ Failure output_finish(Output *output, bool keep) {
     if (output->path && output->fd >= 0) {
         const int error = atomic_file_close(&output->file, keep && !output->error);
         output->error = output->error ? output->error : error;
-    }
-    if (output->bytes != output->small_buffer && output->bytes != standard_output_buffer) {
-        free(output->bytes);
     }
     if (!output->error) {
         return (Failure){0};
@@ -194,25 +201,15 @@ void output_printf(Output *output, const char *format, ...) {
     output->size += (size_t)MAX(MIN(size, OUTPUT_ROOM - 1), 0);
 }
 
-/* The length of the start of the text that JSON takes as it is. */
-static size_t json_plain_length(const char *text) {
-    const char *at = text;
-    while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
-        at++;
-    }
-    return (size_t)(at - text);
-}
-
 void output_json_string(Output *output, const char *text) {
     const uint8_t *at = (const uint8_t *)text;
     const uint8_t *const end = at + strlen(text);
     output_text(output, "\"");
     while (at < end) {
-        const size_t plain = json_plain_length((const char *)at);
-        output_bytes(output, at, plain);
-        at += plain;
-        if (at == end) {
-            break;
+        if (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
+            *output_room(output) = (char)*at++;
+            output->size++;
+            continue;
         }
         uint32_t code_point = 0;
         const size_t length = utf8_decode(at, (size_t)(end - at), &code_point);

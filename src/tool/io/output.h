@@ -1,7 +1,8 @@
-/* Buffered results. The first failure sticks, and is reported on closing.
+/* Buffered output of results. After a write has failed, later ones are dropped, and the failure is
+ * reported on closing.
  *
- * A signal ends the tool only where what has been written ends with a whole record. A record is a
- * line, unless `marks_records` is set. */
+ * Output is made of records, and a signal never ends the tool with half a record written. A record
+ * is one line, unless `marks_records` is set. */
 #ifndef TOOL_IO_OUTPUT_H
 #define TOOL_IO_OUTPUT_H
 
@@ -13,35 +14,33 @@
 #include <stdatomic.h>
 
 /* A file is written in whole, aligned blocks, which lets the system cache it in large pieces that
- * are faster to map. A sink's blocks are small, so that an Output fits on a small stack. */
-enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_SMALL_BLOCK = 8 << 10, OUTPUT_ROOM = 16 << 10 };
+ * are faster to map. OUTPUT_ROOM is the most that may be added without a check for space. */
+enum { OUTPUT_BLOCK = 64 << 10, OUTPUT_ROOM = 16 << 10 };
 
-/* Takes bytes in place of a file. Returns 0 or an errno value. */
+/* Takes the bytes in place of a file. Returns 0 or an errno value. */
 typedef int OutputSink(void *context, const char *bytes, size_t size);
 
+/* This is too large for a small stack, so make it static or allocate it. */
 typedef struct {
     OutputSink *sink; /* may be null */
     void *context;
     const char *path; /* null for standard output */
     int fd;
     _Atomic int error;
-    bool marks_records; /* records may span lines, so output_end_record follows each */
-    bool mid_record;    /* the latest bytes to leave the buffer may end inside a record */
+    bool direct;        /* a reader sees each write: this is neither a sink nor a temporary file */
+    bool terminal;      /* is set by output_make_timely */
+    bool marks_records; /* records may span lines, so the caller ends each with output_end_record */
+    bool mid_record;    /* the last bytes to leave the buffer may have ended inside a record */
     uint64_t drained;   /* how many bytes have left the buffer */
 
-    char *bytes; /* with room for a block and OUTPUT_ROOM more */
-    size_t block;
-    size_t size;
-    _Atomic size_t finished; /* how many of those bytes are whole records */
-    size_t written;          /* how many of the finished ones have been written ahead of a flush */
-    union {
-        AtomicFile file; /* only if `path` was opened, and `bytes` is then on the heap */
-        char small_buffer[OUTPUT_SMALL_BLOCK + OUTPUT_ROOM];
-    };
+    size_t size;             /* how many bytes are in the buffer */
+    _Atomic size_t finished; /* how many of those are whole records */
+    size_t written;          /* how many of the finished bytes have been written already */
+    char bytes[OUTPUT_BLOCK + OUTPUT_ROOM];
+    AtomicFile file; /* used only with `path` */
 } Output;
 
-/* A null path is standard output, which only one Output at a time may use. Returns false if opening
- * failed. Close it either way. */
+/* A null path is standard output. Returns false if opening failed. Close the output either way. */
 bool output_open(Output *output, const char *path);
 
 /* The same, but an old file is emptied at once and not replaced at the end. */
@@ -50,47 +49,42 @@ bool output_open_in_place(Output *output, const char *path);
 /* Such an output needs no closing. */
 void output_open_sink(Output *output, OutputSink *sink, void *context);
 
-/* Gives a new sink the large buffer that a file has, so it must then be closed. Returns false if
- * memory ran out. */
-bool output_enlarge(Output *output);
-
-/* False for a sink, and for a file that is replaced at the end and so is never seen in part. */
-bool output_is_seen_at_once(const Output *output);
-
 /* Writes all that is buffered, which must end with a whole record. Returns false if any write has
  * failed. */
 bool output_flush(Output *output);
 
-/* Writes a block of a full buffer, wherever in a record that ends. */
+/* Writes one block of a full buffer, even if that ends inside a record. */
 void output_spill(Output *output);
 
 /* Flushes a little before the buffer is full, so that only a very long record is ever split. */
 ALWAYS_INLINE void output_end_record(Output *output) {
     enum { LONG_RECORD = 4 << 10 };
-    if (UNLIKELY(output->size + LONG_RECORD >= output->block || output->mid_record)) {
+    if (UNLIKELY(output->size + LONG_RECORD >= OUTPUT_BLOCK || output->mid_record)) {
         output_flush(output);
     } else {
         atomic_store_explicit(&output->finished, output->size, memory_order_release);
     }
 }
 
-/* Writes the whole records that are not written yet, and leaves the buffer as it is. So any thread
- * may call it, while the owner adds more. */
-void output_write_finished(Output *output);
+/* From now on, finished records are written in time by output_offer, and before a signal ends the
+ * tool. Only one output of the process can have this. It must be static, since a thread may look at
+ * it until the process exits. */
+void output_make_timely(Output *output);
 
-/* The same for a signal that is ending the tool. It takes no lock, since no other write can be
- * under way or start by then. */
-void output_write_last(void *output);
+/* Call this on that output before work that could take long. The records that are finished by then
+ * are written at once, or within a fraction of a second. */
+void output_offer(Output *output);
 
-/* A file is replaced only with `keep`. Returns what went wrong since opening, if anything did. */
+/* Closes the output, and returns what went wrong since it was opened, if anything did. An old file
+ * is replaced only with `keep`. */
 Failure output_finish(Output *output, bool keep);
 
-/* The same, but says what went wrong. A reader that has gone away gets no message. */
+/* The same, but prints what went wrong. There is no message if the reader has closed its pipe. */
 ExitCode output_close(Output *output, bool keep);
 
-/* Returns room for OUTPUT_ROOM bytes. output_advance takes what was used. */
+/* Returns room for OUTPUT_ROOM bytes. Then give output_advance the end of what was put there. */
 ALWAYS_INLINE char *output_room(Output *output) {
-    if (UNLIKELY(output->size >= output->block)) {
+    if (UNLIKELY(output->size >= OUTPUT_BLOCK)) {
         output_spill(output);
     }
     return output->bytes + output->size;
@@ -113,12 +107,10 @@ void output_text(Output *output, const char *text);
 /* For up to OUTPUT_ROOM bytes. */
 PRINTF_LIKE(2) void output_printf(Output *output, const char *format, ...);
 
-/* JSON and CSV are Unicode, so in both a byte that is not UTF-8 becomes U+FFFD. */
-
-/* In double quotes. */
+/* Writes the text in double quotes. Here and in CSV, a byte that is not UTF-8 becomes U+FFFD. */
 void output_json_string(Output *output, const char *text);
 
-/* `prefix`, which must need no quotes, and `text` as one field, quoted if need be. */
+/* Writes `prefix` and `text` as one field, quoted if `text` needs that. */
 void output_csv_field(Output *output, const char *prefix, const char *text);
 
 #endif

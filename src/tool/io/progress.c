@@ -1,8 +1,10 @@
+/* Draws the progress line on standard error, by writing over it after a carriage return. */
 #include "tool/io/progress.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/text.h"
 #include "tool/io/system.h"
+#include "tool/io/words.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -19,11 +21,12 @@ static struct {
     bool results_piped;
     uint64_t total_bytes;
     double start_time;
-    double next_time;
-    int width; /* of what is on the screen */
+    double next_time; /* when the line may next be drawn */
+    int width;        /* of what is on the screen */
 } bar;
 
-/* For `width` and the screen. The thread that writes results may hide what another has drawn. */
+/* Guards `width` and the screen, since the thread that writes results may hide what another has
+ * drawn. */
 static pthread_mutex_t drawing = PTHREAD_MUTEX_INITIALIZER;
 
 void progress_start(int results_fd, uint64_t total_bytes) {
@@ -39,11 +42,10 @@ static bool is_due(void) {
     return bar.started && seconds_now() >= bar.next_time;
 }
 
-/* Blanks cover what is left of a longer line before. */
+/* The text is padded with blanks, to cover a longer one that was drawn before. */
 static void draw(const char *text, const char *ending) {
-    char line[2 * LINE_CAPACITY];
-    const int size = snprintf(line, sizeof line, "\r%-*s%s", bar.width, text, ending);
-    write_all(STDERR_FILENO, line, (size_t)size);
+    const Words line = words_of("\r%-*s%s", bar.width, text, ending);
+    write_all(STDERR_FILENO, line.text, strlen(line.text));
 }
 
 void progress_printf(const char *format, ...) {
@@ -65,24 +67,22 @@ void progress_printf(const char *format, ...) {
 void progress_update(uint64_t bytes, uint64_t grids) {
     static const char filled[] = "############";
     const int width = (int)strlen(filled);
-    const double most_seconds_left = 100 * 3600 - 1;
+    const double most_seconds_left = 100 * 3600 - 1; /* 99:59:59, so that the line fits */
     if (!is_due() || seconds_now() < bar.start_time + 1) {
         return;
     }
     const double seconds = seconds_now() - bar.start_time;
-    char share[32] = "";
-    char time_left[32] = "";
-    if (bar.total_bytes > 0 && bytes > 0) {
-        const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
-        const int left = (int)MIN(seconds / done - seconds + 0.5, most_seconds_left);
-        snprintf(share, sizeof share, "[%-*.*s] %3.0f%%  ", width, (int)(done * width), filled,
-                 done * 100);
-        snprintf(time_left, sizeof time_left, "  %d:%02d:%02d left", left / 3600, left / 60 % 60,
-                 left % 60);
-    }
     const double megabytes = (double)bytes / 1e6;
-    progress_printf("%s%.0f MB  %" PRIu64 " grid%s  %.0f MB/s%s", share, megabytes, grids,
-                    plural(grids), megabytes / seconds, time_left);
+    const Words counts = words_of("%.0f MB  %" PRIu64 " grid%s  %.0f MB/s", megabytes, grids,
+                                  plural(grids), megabytes / seconds);
+    if (bar.total_bytes == 0 || bytes == 0) {
+        progress_printf("%s", counts.text);
+        return;
+    }
+    const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
+    const int left = (int)MIN(seconds / done - seconds + 0.5, most_seconds_left);
+    progress_printf("[%-*.*s] %3.0f%%  %s  %d:%02d:%02d left", width, (int)(done * width), filled,
+                    done * 100, counts.text, left / 3600, left / 60 % 60, left % 60);
 }
 
 void progress_hide(void) {

@@ -1,8 +1,10 @@
-/* A signal ends the tool in two steps. First it waits until no output is held. Then whoever sees
- * that, the handler or the thread that releases the last hold, writes the last records, clears up
- * and raises it again.
+/* Catches the signals that end the tool. The handler may find that a thread is in the middle of
+ * writing a record, which is called a hold. If so, it only notes the signal, and the thread that
+ * releases the last hold takes over. Whichever of the two it is then writes the finished records,
+ * cleans up, and raises the signal again.
  *
- * Each side sets its own flag before it reads the other's, so one of them always sees both. */
+ * The handler sets `first_signal` before it reads `holds`, and a writer changes `holds` before it
+ * reads `first_signal`. So at least one of them sees what the other did. */
 #include "tool/io/signals.h"
 
 #include "lib/core/compiler.h"
@@ -15,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* There is room for a full window of staged files, and for what every thread has open. */
+/* This is room for ORDER_WINDOW staged answer files, and for what 64 threads can have open. */
 enum { MOST_TEMPORARIES = 2048, MOST_CHILDREN = 256 };
 
 static const char *_Atomic temporaries[MOST_TEMPORARIES];
@@ -23,16 +25,21 @@ static _Atomic pid_t children[MOST_CHILDREN];
 
 static _Atomic int first_signal;
 static _Atomic int holds;
-static _Atomic int held_fd = -1;
+static _Atomic int output_fd = -1;
 static WriteLast *_Atomic last_writer;
 static void *_Atomic last_writer_context;
 static _Atomic bool writing_last;
-static _Atomic int creations;
-static _Atomic bool clearing_up;
+static _Atomic int cleanup_locks;
+static _Atomic bool cleaning_up;
+
+static _Atomic bool watching;
+static _Atomic int wake_fd;
+static _Atomic int recorded_signal;
+static _Atomic bool resumed;
 
 /* ---- Ending ---- */
 
-/* Another thread is about to end the process. */
+/* Stops this thread for good, because another is about to end the process. */
 static _Noreturn void halt(void) {
     for (;;) {
         pause();
@@ -54,22 +61,16 @@ static void unblock(int signal_number) {
     pthread_sigmask(SIG_UNBLOCK, &one, NULL);
 }
 
-/* A file system that hangs can hold up a thread or a child for ever, so patience has an end. */
 static bool wait_a_moment(int *milliseconds_left) {
     poll(NULL, 0, 1);
     return --*milliseconds_left > 0;
 }
 
-static void clear_up(void) {
+/* A file system that hangs can block a thread or a child for ever, so all the waits share a limit.
+ */
+static void clean_up(void) {
     int milliseconds_left = 1000;
-    while (creations > 0 && wait_a_moment(&milliseconds_left)) {
-    }
-    pid_t killed[MOST_CHILDREN];
-    for (size_t i = 0; i < MOST_CHILDREN; i++) {
-        killed[i] = children[i];
-        if (killed[i] > 0) {
-            kill(killed[i], SIGKILL);
-        }
+    while (cleanup_locks > 0 && wait_a_moment(&milliseconds_left)) {
     }
     for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
         const char *const path = temporaries[i];
@@ -78,22 +79,24 @@ static void clear_up(void) {
         }
     }
     for (size_t i = 0; i < MOST_CHILDREN; i++) {
-        while (killed[i] > 0 && waitpid(killed[i], NULL, WNOHANG) == 0 &&
-               wait_a_moment(&milliseconds_left)) {
+        const pid_t child = children[i];
+        if (child > 0 && kill(child, SIGKILL) == 0) {
+            while (waitpid(child, NULL, WNOHANG) == 0 && wait_a_moment(&milliseconds_left)) {
+            }
         }
     }
 }
 
 static _Noreturn void end_process(void) {
     block_all_signals();
-    if (atomic_exchange(&clearing_up, true)) {
+    if (atomic_exchange(&cleaning_up, true)) {
         halt();
     }
-    clear_up();
+    clean_up();
     signal(first_signal, SIG_DFL);
     unblock(first_signal);
     raise(first_signal);
-    /* A container's first process survives its own signals. */
+    /* Process 1, as in a container, is not killed by a signal's default action. */
     _exit(128 + first_signal);
 }
 
@@ -115,20 +118,34 @@ static _Noreturn void write_last_and_end(void) {
     end_process();
 }
 
+static void record_signal(int signal_number) {
+    const int saved_errno = errno;
+    if (signal_number == SIGCONT) {
+        resumed = true;
+    } else if (signal_number != SIGCHLD) {
+        recorded_signal = signal_number;
+    }
+    (void)!write(wake_fd, "", 1);
+    errno = saved_errno;
+}
+
 static void on_ending_signal(int signal_number) {
+    /* A crash cannot be put off, since the instruction that caused it would only run again. */
+    if (watching && signal_number != SIGSEGV && signal_number != SIGBUS &&
+        signal_number != SIGFPE && signal_number != SIGILL) {
+        record_signal(signal_number);
+        return;
+    }
     int none = 0;
     if (!atomic_compare_exchange_strong(&first_signal, &none, signal_number)) {
         return;
     }
     const int saved_errno = errno;
-    const bool is_held = holds > 0;
-    if (is_held || last_writer) {
-        sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
-        alarm(1);
-        /* The rest of the output then fits at once, however slow the reader is. */
-        system_enlarge_pipe(held_fd);
-    }
-    if (!is_held) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
+    alarm(1);
+    /* This is the most that Linux allows by default. The rest of the output then fits at once. */
+    system_enlarge_pipe(output_fd, 1 << 20);
+    if (holds == 0) {
         write_last_and_end();
     }
     errno = saved_errno;
@@ -136,6 +153,7 @@ static void on_ending_signal(int signal_number) {
 
 /* ---- Catching ---- */
 
+/* Installing the handler and undoing that if need be takes fewer system calls than asking first. */
 static void catch_if_default(int signal_number) {
     struct sigaction action = {.sa_handler = on_ending_signal};
     struct sigaction earlier;
@@ -159,7 +177,7 @@ void catch_ending_signals(void) {
         SIGSTKFLT,
 #endif
     };
-    /* A signal that is meant to be ignored must not arrive while it is caught on trial. */
+    /* An ignored signal must not arrive in the moment for which it has our handler. */
     sigset_t mask = block_all_signals();
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         catch_if_default(endings[i]);
@@ -177,7 +195,7 @@ void catch_ending_signals(void) {
 /* ---- Output ---- */
 
 void signals_hold(int fd) {
-    held_fd = fd;
+    output_fd = fd;
     holds++;
     if (signal_is_waiting()) {
         signals_release();
@@ -191,12 +209,10 @@ void signals_release(void) {
     }
 }
 
-/* The hold keeps a signal from using the three while they change. */
 void signals_write_last(int fd, WriteLast *write_last, void *context) {
-    signals_hold(fd);
+    output_fd = fd;
     last_writer_context = context;
     last_writer = write_last;
-    signals_release();
 }
 
 bool signal_is_waiting(void) {
@@ -204,29 +220,29 @@ bool signal_is_waiting(void) {
 }
 
 void halt_if_ending(void) {
-    if (writing_last || clearing_up) {
+    if (writing_last || cleaning_up) {
         halt();
     }
 }
 
 /* ---- What must not be left behind ---- */
 
-Creation creation_begin(void) {
-    const Creation creation = {block_all_signals()};
-    creations++;
-    if (clearing_up) {
-        creations--;
+sigset_t cleanup_lock(void) {
+    const sigset_t mask = block_all_signals();
+    cleanup_locks++;
+    if (cleaning_up) {
+        cleanup_locks--;
         halt();
     }
-    return creation;
+    return mask;
 }
 
-void creation_end(const Creation *creation) {
-    creations--;
-    pthread_sigmask(SIG_SETMASK, &creation->earlier_mask, NULL);
+void cleanup_unlock(const sigset_t *mask) {
+    cleanup_locks--;
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
 }
 
-/* The search starts at a place that follows from the path's address, so it is short. */
+/* The search starts at a hash of the path's address, which keeps it short. */
 static void replace_temporary(const char *path, const char *before, const char *after) {
     const size_t start = (size_t)(((uintptr_t)path * UINT64_C(0x9E3779B97F4A7C15)) >> 40);
     for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
@@ -242,7 +258,7 @@ void remember_temporary(const char *path) {
     replace_temporary(path, NULL, path);
 }
 
-/* The thread that clears up may be using the path, so the caller must not go on to free it. */
+/* A cleanup that has begun may be using the path, so the caller must not go on to free it. */
 void forget_temporary(const char *path) {
     replace_temporary(path, path, NULL);
     halt_if_ending();
@@ -264,4 +280,32 @@ void remember_child(pid_t pid) {
 void forget_child(pid_t pid) {
     replace_child(pid, 0);
     halt_if_ending();
+}
+
+/* ---- For a command that cleans up by itself ---- */
+
+void watch_start(int fd) {
+    wake_fd = fd;
+    watching = true;
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = record_signal}, NULL);
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = record_signal}, NULL);
+    unblock(SIGCHLD);
+    unblock(SIGCONT);
+}
+
+void watch_end(void) {
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGCONT, SIG_DFL);
+    watching = false;
+    if (recorded_signal) {
+        raise(recorded_signal);
+    }
+}
+
+bool watch_saw_ending(void) {
+    return recorded_signal != 0;
+}
+
+bool watch_saw_resume(void) {
+    return atomic_exchange(&resumed, false);
 }

@@ -10,45 +10,53 @@
 #include <sys/types.h>
 
 /* Catches every signal that would end the process, unless it is ignored or handled already. Call it
- * before any thread starts. A command may put its own handler in for a while, and then raise. */
+ * before any thread starts. */
 void catch_ending_signals(void);
 
 /* ---- Output ---- */
 
-/* Between these two, what `fd` has been given may end inside a record, so a signal waits. It gives
- * up after a second. */
+/* Call these round writes to `fd` that may leave a record incomplete. A signal that comes in
+ * between waits for the release, for at most a second. */
 void signals_hold(int fd);
 void signals_release(void);
 
-/* Once no output is held, a signal calls `write_last` to give `fd` what is still buffered for it,
- * within the same second. The call may come from the signal's handler. Null takes it back. */
+/* Sets the function that a signal calls, once nothing is held, to write what is still buffered for
+ * `fd`. It has the rest of that second, and may run inside the signal's handler. */
 typedef void WriteLast(void *context);
 void signals_write_last(int fd, WriteLast *write_last, void *context);
 
 /* Whether a signal is waiting for a release. */
 bool signal_is_waiting(void);
 
-/* Call it before reporting a failure, which may only be the effect of the tool's own clearing up.
- */
+/* Call this before reporting a failure, which the tool's own cleanup may have caused. */
 void halt_if_ending(void);
 
 /* ---- What must not be left behind ---- */
 
-typedef struct {
-    sigset_t earlier_mask;
-} Creation;
+/* No cleanup runs between these two calls. Create a temporary file or a child there, and remember
+ * it, so that no signal can miss it. The first call blocks all signals, and returns the old mask.
+ */
+sigset_t cleanup_lock(void);
+void cleanup_unlock(const sigset_t *mask);
 
-/* Create a temporary file or a child between these two, and remember it there, so that no signal
- * can come in between. They block all signals, so a child needs a mask of its own. */
-Creation creation_begin(void);
-void creation_end(const Creation *creation);
-
-/* The file is removed. Its path must stay valid until it is forgotten. */
+/* A signal removes the file. Its path must stay valid until it is forgotten. */
 void remember_temporary(const char *path);
 void forget_temporary(const char *path);
 
-/* The child is killed and reaped. Forget it before reaping it, which frees its number for reuse. */
+/* A signal kills and reaps the child. Forget it before you reap it, as its pid may then be reused.
+ */
 void remember_child(pid_t pid);
 void forget_child(pid_t pid);
+
+/* ---- For a command that cleans up by itself ---- */
+
+/* Between these two calls, a signal such as Ctrl-C is only recorded, and watch_end raises it again.
+ * Those signals, SIGCHLD and SIGCONT each write a byte to `fd`, unless that is -1. */
+void watch_start(int fd);
+void watch_end(void);
+bool watch_saw_ending(void);
+
+/* Whether the tool was resumed, as after Ctrl-Z, since the last call. */
+bool watch_saw_resume(void);
 
 #endif

@@ -1,3 +1,4 @@
+/* Wraps the system calls that need care, and holds the code that differs between systems. */
 #include "tool/io/system.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -35,31 +35,19 @@ int write_all(int fd, const char *bytes, size_t size) {
     return 0;
 }
 
-static bool is_among(const char *setting, const char *const *names) {
-    const size_t length = strcspn(setting, "=");
-    while (*names && (strlen(*names) != length || memcmp(setting, *names, length) != 0)) {
-        names++;
-    }
-    return *names;
+bool open_pipe(int ends[2]) {
+    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* Returns null if memory ran out. */
-static char **environment_without(const char *const *names) {
-    size_t count = 0;
-    while (environ[count]) {
-        count++;
+void close_once(int *fd) {
+    if (*fd >= 0) {
+        close(*fd);
     }
-    char **const settings = calloc(count + 1, sizeof *settings);
-    for (size_t from = 0, to = 0; settings && from < count; from++) {
-        if (!is_among(environ[from], names)) {
-            settings[to++] = environ[from];
-        }
-    }
-    return settings;
+    *fd = -1;
 }
 
-int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group,
-                 const char *const *hidden) {
+int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     int error = posix_spawn_file_actions_init(&actions);
@@ -81,21 +69,20 @@ int system_spawn(pid_t *pid, char *const *command, const int streams[3], Process
         const int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                           (group == IN_OWN_GROUP ? POSIX_SPAWN_SETPGROUP : 0);
         posix_spawnattr_setflags(&attributes, (short)flags);
-        char **const settings = environment_without(hidden);
-        error = settings ? posix_spawnp(pid, command[0], &actions, &attributes, command, settings)
-                         : ENOMEM;
-        free(settings);
+        error = posix_spawnp(pid, command[0], &actions, &attributes, command, environ);
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
-void system_enlarge_pipe(int fd) {
+void system_enlarge_pipe(int fd, int bytes) {
 #ifdef F_SETPIPE_SZ
-    (void)fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+    if (fcntl(fd, F_GETPIPE_SZ) < bytes) {
+        (void)fcntl(fd, F_SETPIPE_SZ, bytes);
+    }
 #else
-    (void)fd;
+    (void)fd, (void)bytes;
 #endif
 }
 
@@ -150,7 +137,8 @@ bool system_sync_file_system(int fd) {
 #endif
 }
 
-/* Older C libraries have no statx, but the kernel's struct is fixed: its attributes come second. */
+/* Older C libraries have no statx, so this calls the kernel directly. The second 64-bit word of the
+ * result is stx_attributes. */
 bool system_is_mounted(const char *path) {
 #ifdef SYS_statx
     enum { MOUNT_ROOT = 0x2000 };

@@ -1,4 +1,4 @@
-/* Calls on the system that need care, or differ from one system to the next. */
+/* System calls that need care, or that differ from one system to the next. */
 #ifndef TOOL_IO_SYSTEM_H
 #define TOOL_IO_SYSTEM_H
 
@@ -11,16 +11,24 @@
 /* Writes every byte, and waits on a non-blocking descriptor. Returns 0 or an errno value. */
 int write_all(int fd, const char *bytes, size_t size);
 
+/* Both ends are closed on exec, and the reading end is non-blocking. */
+bool open_pipe(int ends[2]);
+
+/* Closes the descriptor unless it is -1, and sets it to -1. */
+void close_once(int *fd);
+
 typedef enum { IN_OUR_GROUP, IN_OWN_GROUP } ProcessGroup;
 
-/* Starts a program from the PATH, with `streams` as its standard ones and no signal blocked. It
- * gets the environment, less the variables of the null-ended list `hidden`.
+/* Starts a program from the PATH, with `streams` as its standard ones and no signal blocked.
  * Returns 0 or an errno value. */
-int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group,
-                 const char *const *hidden);
+int system_spawn(pid_t *pid, char *const *command, const int streams[3], ProcessGroup group);
 
-/* Gives a pipe as much room as the system allows by default. A signal handler may call it. */
-void system_enlarge_pipe(int fd);
+/* A pipe of this size lets one read fill a whole chunk. A larger one would gain little, and counts
+ * against a quota that all of a user's pipes share. */
+enum { INPUT_PIPE_BYTES = 256 << 10 };
+
+/* If `fd` is a smaller pipe, asks for room for this many bytes. A signal handler may call it. */
+void system_enlarge_pipe(int fd, int bytes);
 
 /* Stops malloc from reserving address space for each thread. Affects the whole process. */
 void system_share_one_heap(void);
@@ -40,7 +48,7 @@ bool system_sync_file_system(int fd);
 /* Whether something is mounted on this very path. Returns false where the system does not tell. */
 bool system_is_mounted(const char *path);
 
-/* Returns false unless the listing itself says so. */
+/* Whether readdir says that the entry is a regular file. Some file systems never say. */
 bool system_is_regular(const struct dirent *entry);
 
 /* Gives the open file the access control list of the one at `path`, or none if that has none. */

@@ -1,6 +1,6 @@
+/* Handles what the jobs of all commands have in common: messages, totals and progress. */
 #include "tool/jobs/job.h"
 
-#include "tool/io/flusher.h"
 #include "tool/io/progress.h"
 
 #include <errno.h>
@@ -8,19 +8,24 @@
 #include <stdio.h>
 #include <string.h>
 
+Failure job_solve(Job *job, tetro_solver *solver, tetro_event_fn *on_event, void *context) {
+    const Failure failure = input_solve(&job->file, solver, on_event, context);
+    const tetro_status status = failure.fault.status;
+    const bool had_event = status == TETRO_BAD_DATA && !has_failed(&job->file.failure);
+    return had_event || status == TETRO_CANCELLED ? (Failure){0} : failure;
+}
+
 void job_say(Job *job, const char *message) {
     output_flush(job->output);
-    ticket_say(job->ticket, message);
+    ticket_print(job->ticket, MESSAGE, message, strlen(message));
 }
 
 void job_complain(Job *job, const Failure *failure) {
-    /* Reading is cancelled only once the run has ended, and the cause of that has its own message.
-     */
+    /* Reading is cancelled only after another failure, which has a message of its own. */
     if (failure->fault.status != TETRO_CANCELLED) {
         job_say(job, describe_failure(failure).text);
     }
     job->totals.exit_code = MAX(job->totals.exit_code, exit_code_of(failure));
-    job->said_file_failure |= strcmp(failure->fault.message, job->file.failure.fault.message) == 0;
 }
 
 void job_show_progress(Job *job, uint64_t bytes) {
@@ -29,20 +34,26 @@ void job_show_progress(Job *job, uint64_t bytes) {
     if (job->output != order->output) {
         output_flush(job->output);
     }
-    ticket_refresh(job->ticket);
-    if (job->ticket->is_head) {
-        progress_update(order->totals.bytes + bytes, order->totals.grids + job->totals.grids);
-        flusher_offer();
-    } else if (order->stopped) {
+    if (order->stopped) {
         job->output->error = ECANCELED;
     }
+    if (!ticket_is_head(job->ticket)) {
+        return;
+    }
+    progress_update(order->totals.bytes + bytes, order->totals.grids + job->totals.grids);
+    /* A stream's answers go out at once, since its writer may wait for them before it sends more.
+     * So standard input also never needs output_offer's thread, which a sandbox may forbid. */
+    if (job->entry->streams) {
+        output_flush(order->output);
+    }
+    output_offer(order->output);
 }
 
 void job_observe_rare(Job *job, const tetro_event *event) {
     const bool warns = event->kind == TETRO_EVENT_WARNING;
     if (warns || (event->kind == TETRO_EVENT_NOTE && !job->options->quiet)) {
         char message[sizeof(Description) + sizeof(Fault)];
-        char line[INTEGER_TEXT_MAX + 2] = ""; /* an array has no lines */
+        char line[INTEGER_TEXT_MAX + 2] = ""; /* stays empty for .npy, which has no lines */
         if (event->line > 0) {
             snprintf(line, sizeof line, ":%" PRIu64, event->line);
         }
@@ -50,6 +61,7 @@ void job_observe_rare(Job *job, const tetro_event *event) {
                  warns ? "warning" : "note", event->error->message);
         job_say(job, message);
     } else if (event->kind == TETRO_EVENT_PROGRESS) {
-        job_show_progress(job, event->offset);
+        /* Progress is measured against the file's size, so it counts compressed bytes. */
+        job_show_progress(job, job->file.decompressor ? job->file.bytes_read : event->offset);
     }
 }

@@ -1,4 +1,4 @@
-/* One file's work, with all of its state. */
+/* A job is the work that a command does on one file. Jobs share nothing but their Order. */
 #ifndef TOOL_JOBS_JOB_H
 #define TOOL_JOBS_JOB_H
 
@@ -15,32 +15,29 @@ typedef struct {
     Output *output;
     Ticket *ticket;
     Totals totals;
-    Staged *staged; /* a file that the job has written, whose record waits until it is committed */
-    bool said_file_failure;
-    /* How each of the file's records starts, with its name escaped. Empty until the first. */
+    Staged *staged; /* an answer file that the job wrote; its record waits for the commit */
+    /* The text that starts each of the file's records, once the first has been printed. */
     size_t record_start_size;
     char record_start[512];
 } Job;
 
-/* Reading that was cancelled because the output failed is no failure of the file's. */
-ALWAYS_INLINE bool job_file_has_failed(const Job *job) {
-    const tetro_status status = job->file.failure.fault.status;
-    return status != TETRO_OK && status != TETRO_CANCELLED;
-}
+/* Solves the job's file, and returns the failure that is still to be reported, if any. So it
+ * returns nothing for bad data that has had its error event, or if solving was cancelled. */
+Failure job_solve(Job *job, tetro_solver *solver, tetro_event_fn *on_event, void *context);
 
-/* Says the message, after the results so far. */
+/* Prints the message on standard error, after the results so far. */
 void job_say(Job *job, const char *message);
 
-/* Says the failure, after the results so far, and counts it towards the exit code. */
+/* The same for a failure, which also counts towards the exit code. */
 void job_complain(Job *job, const Failure *failure);
 
-/* Takes the bytes of the file that have been read, and sends the finished records on their way. If
- * an earlier file has stopped the run, the job's output fails, which ends the job. */
+/* Shows that this many bytes of the file have been read, and passes the finished records on. If an
+ * earlier file has stopped the run, this sets an error on the job's output, which ends the job. */
 void job_show_progress(Job *job, uint64_t bytes);
 
 void job_observe_rare(Job *job, const tetro_event *event);
 
-/* Every event goes here: results are counted, and notes and progress shown. */
+/* Call this for every event. It counts results, and shows notes, warnings and progress. */
 ALWAYS_INLINE void job_observe(Job *job, const tetro_event *event) {
     if (LIKELY(event->kind == TETRO_EVENT_RESULT)) {
         job->totals.grids++;

@@ -1,7 +1,8 @@
+/* Keeps the output of jobs that run ahead, prints it as the head advances, and decides when staged
+ * answer files are committed. */
 #include "tool/jobs/order.h"
 
 #include "lib/core/clock.h"
-#include "tool/io/flusher.h"
 #include "tool/io/progress.h"
 
 #include <errno.h>
@@ -11,8 +12,6 @@
 /* More would let jobs run further ahead of a slow one, and would raise the tool's peak memory. */
 enum { MOST_KEPT_BYTES = 8 << 20 };
 
-typedef enum { MESSAGE, WHOLE_RECORDS, UNFINISHED_RECORDS } TextKind;
-
 typedef struct Kept {
     struct Kept *next;
     TextKind kind;
@@ -20,13 +19,14 @@ typedef struct Kept {
     char bytes[];
 } Kept;
 
+/* What a job has left to be printed and counted. */
 struct Outcome {
     Kept *first; /* its records and messages, in order */
     Kept *last;
     Totals totals;
     bool done;
     Staged *staged;
-    double staged_at; /* in seconds */
+    double due; /* the time by which it should be committed */
     bool committed;
 };
 
@@ -63,15 +63,15 @@ static void release_kept(Order *order, Outcome *outcome, bool printing) {
 
 /* ---- Advancing the head. The lock is held. ---- */
 
-/* One sync for a group of files costs far less than one for each. So a staged file waits a second
+/* One sync for a group of files costs far less than one for each. So a staged file waits a while
  * for others to join it, unless that would hold up a thread, or no more can come. */
 static bool is_time_to_commit(const Order *order, const Outcome *head) {
     const bool last_is_done =
         order->next == order->count && outcome_of(order, order->count - 1)->done;
-    return order->waiters > 0 || last_is_done || seconds_now() > head->staged_at + 1;
+    return order->waiters > 0 || last_is_done || seconds_now() >= head->due;
 }
 
-/* Commits the files of the finished jobs from the head on. Other jobs go on meanwhile. */
+/* Commits the files of the finished jobs from the head on. */
 static void commit_group(Order *order) {
     Staged *group[ORDER_WINDOW];
     size_t count = 0;
@@ -82,9 +82,10 @@ static void commit_group(Order *order) {
             group[count++] = outcome->staged;
         }
     }
+    /* The disk may be slow to sync, and other jobs go on meanwhile. */
     order->committing = true;
     pthread_mutex_unlock(&order->lock);
-    order->committer.commit(group, count);
+    staged_commit(group, count);
     pthread_mutex_lock(&order->lock);
     order->committing = false;
 }
@@ -101,7 +102,8 @@ static void add_totals(Totals *sum, const Totals *part) {
     sum->untrusted |= part->untrusted;
 }
 
-/* Returns false if the head is still at work, or its staged file must wait. */
+/* Prints and counts the head. Returns false if it is still at work, or its staged file must wait.
+ */
 static bool retire_head(Order *order) {
     Totals *const totals = &order->totals;
     Outcome *const head = outcome_of(order, totals->files);
@@ -115,7 +117,7 @@ static bool retire_head(Order *order) {
     }
     if (head->staged) {
         Ticket ticket = {order, (size_t)totals->files, .is_head = true};
-        order->committer.report(order->committer.context, &ticket, head->staged, &head->totals);
+        order->report_staged(order->context, &ticket, head->staged, &head->totals);
         staged_free(head->staged);
     }
     add_totals(totals, &head->totals);
@@ -124,7 +126,7 @@ static bool retire_head(Order *order) {
     return true;
 }
 
-/* Moves the head past the jobs that are done. */
+/* Moves the head past the jobs that are done, and wakes the threads that wait for that. */
 static void advance(Order *order) {
     const Totals *const totals = &order->totals;
     const uint64_t start = totals->files;
@@ -135,65 +137,56 @@ static void advance(Order *order) {
         return;
     }
     order->stopped = totals->stopped;
-    /* The new head cannot learn its place before the lock is free, so it is not printing yet. */
+    /* The new head cannot set its `is_head` until we unlock, so the output is still ours to use. */
     progress_update(totals->bytes, totals->grids);
-    flusher_offer();
-    if (order->waiters > 0) {
-        pthread_cond_broadcast(&order->changed);
-    }
+    output_offer(order->output);
+    pthread_cond_broadcast(&order->changed);
 }
 
 /* ---- Waiting. The lock is held. ---- */
-
-/* Returns false if the run stops first. */
-static bool wait_until(Order *order, bool (*ready)(const Order *order, size_t index),
-                       size_t index) {
-    if (!ready(order, index)) {
-        order->waiters++;
-        advance(order);
-        while (!order->stopped && !ready(order, index)) {
-            pthread_cond_wait(&order->changed, &order->lock);
-        }
-        order->waiters--;
-    }
-    return !order->stopped;
-}
 
 static bool is_head(const Order *order, size_t index) {
     return order->totals.files == index && !order->stopped;
 }
 
-static bool may_claim(const Order *order, size_t unused) {
-    (void)unused;
-    return order->next == order->count ||
-           (order->next - order->totals.files < ORDER_WINDOW && order->jobs_alone == 0 &&
-            order->kept_bytes < MOST_KEPT_BYTES);
+/* Sleeps until the head moves. It may be a staged file that is only waiting for others to share its
+ * sync, so this first tries to move it. */
+static void wait_for_advance(Order *order) {
+    const uint64_t head = order->totals.files;
+    order->waiters++;
+    advance(order);
+    if (order->totals.files == head) {
+        pthread_cond_wait(&order->changed, &order->lock);
+    }
+    order->waiters--;
 }
 
 /* Returns false if the run stops first. What the job had kept is printed by then. */
 static bool wait_to_be_head(Ticket *ticket) {
-    ticket->is_head = wait_until(ticket->order, is_head, ticket->index);
+    while (!ticket->order->stopped && !is_head(ticket->order, ticket->index)) {
+        wait_for_advance(ticket->order);
+    }
+    ticket->is_head = !ticket->order->stopped;
     return ticket->is_head;
 }
 
 /* ---- Jobs ---- */
 
-Order order_new(Output *output, Committer committer) {
-    return (Order){.output = output,
-                   .committer = committer,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .changed = PTHREAD_COND_INITIALIZER};
-}
-
-bool order_expect(Order *order, size_t count) {
+bool order_start(Order *order, size_t count) {
     order->count = count;
     order->outcomes = calloc(MIN(count, ORDER_WINDOW), sizeof *order->outcomes);
-    return order->outcomes != NULL;
+    return order->outcomes && pthread_mutex_init(&order->lock, NULL) == 0 &&
+           pthread_cond_init(&order->changed, NULL) == 0;
 }
 
 bool order_claim(Order *order, Ticket *ticket) {
     pthread_mutex_lock(&order->lock);
-    const bool claimed = wait_until(order, may_claim, 0) && order->next < order->count;
+    while (!order->stopped && order->next < order->count &&
+           (order->next - order->totals.files >= ORDER_WINDOW || order->jobs_alone > 0 ||
+            order->kept_bytes >= MOST_KEPT_BYTES)) {
+        wait_for_advance(order);
+    }
+    const bool claimed = !order->stopped && order->next < order->count;
     *ticket = (Ticket){order, order->next, is_head(order, order->next), false};
     order->next += claimed;
     pthread_mutex_unlock(&order->lock);
@@ -209,28 +202,26 @@ bool ticket_go_alone(Ticket *ticket) {
     return going;
 }
 
-/* A long job may be all that is running, so this also commits staged files that are due. */
-void ticket_refresh(Ticket *ticket) {
+/* This also commits staged files that are due, since one long job may be all that is running. */
+bool ticket_is_head(Ticket *ticket) {
     Order *const order = ticket->order;
     if (!ticket->is_head && pthread_mutex_trylock(&order->lock) == 0) {
         advance(order);
         ticket->is_head = is_head(order, ticket->index);
         pthread_mutex_unlock(&order->lock);
     }
+    return ticket->is_head;
 }
 
-/* Returns false if the job must print it itself, once it is the head. */
+/* Keeps a copy of the text. Returns false if the job must instead print it as the head. */
 static bool keep(Ticket *ticket, TextKind kind, const char *bytes, size_t size) {
     Order *const order = ticket->order;
     if (is_head(order, ticket->index) || order->stopped) {
         return false;
     }
-    if (order->kept_bytes >= MOST_KEPT_BYTES) {
-        order->overflowed = true;
-        return false;
-    }
-    Kept *const kept = malloc(sizeof *kept + size);
+    Kept *const kept = order->kept_bytes < MOST_KEPT_BYTES ? malloc(sizeof *kept + size) : NULL;
     if (!kept) {
+        order->overflowed = true;
         return false;
     }
     *kept = (Kept){NULL, kind, size};
@@ -246,7 +237,7 @@ static bool keep(Ticket *ticket, TextKind kind, const char *bytes, size_t size) 
     return true;
 }
 
-static int print_or_keep(Ticket *ticket, TextKind kind, const char *bytes, size_t size) {
+int ticket_print(Ticket *ticket, TextKind kind, const char *bytes, size_t size) {
     Order *const order = ticket->order;
     if (!ticket->is_head) {
         pthread_mutex_lock(&order->lock);
@@ -260,14 +251,6 @@ static int print_or_keep(Ticket *ticket, TextKind kind, const char *bytes, size_
     return order->output->error;
 }
 
-int ticket_print(Ticket *ticket, const char *bytes, size_t size, bool ends_record) {
-    return print_or_keep(ticket, ends_record ? WHOLE_RECORDS : UNFINISHED_RECORDS, bytes, size);
-}
-
-int ticket_say(Ticket *ticket, const char *message) {
-    return print_or_keep(ticket, MESSAGE, message, strlen(message));
-}
-
 void ticket_finish(Ticket *ticket, const Totals *totals, Staged *staged) {
     Order *const order = ticket->order;
     pthread_mutex_lock(&order->lock);
@@ -275,7 +258,7 @@ void ticket_finish(Ticket *ticket, const Totals *totals, Staged *staged) {
     outcome->totals = *totals;
     outcome->done = true;
     outcome->staged = staged;
-    outcome->staged_at = staged ? seconds_now() : 0;
+    outcome->due = staged ? seconds_now() + order->commit_delay : 0;
     order->jobs_alone -= ticket->alone;
     advance(order);
     pthread_mutex_unlock(&order->lock);

@@ -1,11 +1,10 @@
-/* Lets jobs run on any thread, while what they print comes out as if each had waited for the last.
+/* Lets jobs run on several threads, while their output comes in the order of the files.
  *
- * The first job whose records are not all out is the head, and prints directly. Later jobs keep
- * their records in memory, within a budget. Past that, they wait until they are the head. */
+ * The earliest job that is not finished is the head, and only it prints directly. Later jobs keep
+ * their records in memory, within a budget. Once that is spent, they wait to become the head. */
 #ifndef TOOL_JOBS_ORDER_H
 #define TOOL_JOBS_ORDER_H
 
-#include "tool/io/messages.h"
 #include "tool/io/output.h"
 
 #include <pthread.h>
@@ -23,53 +22,46 @@ typedef struct {
     bool untrusted; /* answers that were printed may be wrong */
 } Totals;
 
-/* How far jobs may run ahead of the head. It is also the largest group of staged files. */
+/* How many jobs may run ahead of the head, and so the most answer files that share one sync. More
+ * would save syncs, but would leave more temporary files on the disk at once. */
 enum { ORDER_WINDOW = 1024 };
 
 typedef struct Outcome Outcome;
 typedef struct Ticket Ticket;
 
-/* What the run does with the files that jobs have staged. The order only says when. */
-typedef struct {
-    /* Is called with no lock held, since it waits for the disk. */
-    void (*commit)(Staged *const *files, size_t count);
-    /* Prints the record of a job whose file has been committed, and adds to its totals. */
-    void (*report)(void *context, Ticket *ticket, const Staged *staged, Totals *totals);
-    void *context;
-} Committer;
+/* Prints the record of a job whose answer file has been committed, and adds to the job's totals. */
+typedef void ReportStaged(void *context, Ticket *ticket, const Staged *staged, Totals *totals);
 
 typedef struct {
     Output *output;
-    bool terminal; /* whether the output is one */
-    Committer committer;
+    ReportStaged *report_staged;
+    void *context;
+    double commit_delay;     /* how many seconds a staged file may wait for others */
     size_t count;            /* of jobs */
     _Atomic bool overflowed; /* whether a job has ever had to wait because the budget was spent */
-    _Atomic bool stopped;    /* as in `totals`, for those who do not hold the lock */
+    _Atomic bool stopped;    /* a copy of `totals.stopped` that can be read without the lock */
 
-    pthread_mutex_t lock; /* for all that follows */
+    pthread_mutex_t lock; /* guards all the fields below */
     pthread_cond_t changed;
     Outcome *outcomes; /* a ring, for the jobs from the head on */
     Totals totals;     /* of the jobs before the head, so `files` is the head's index */
-    size_t next;       /* to be claimed */
+    size_t next;       /* the index of the next job to be claimed */
     size_t kept_bytes;
     uint32_t waiters;
-    uint32_t jobs_alone; /* those that want all the threads, so that no other may start */
-    bool committing;     /* a thread has left the lock to commit, and will advance the head */
+    uint32_t jobs_alone; /* how many jobs want all the threads, which holds back new jobs */
+    bool committing;     /* a thread has unlocked to commit files, and will advance the head */
 } Order;
 
 /* One job's place in the order. */
 struct Ticket {
     Order *order;
     size_t index;
-    bool is_head; /* and knows it, so it may use the output and read the totals */
+    bool is_head; /* once set, the job may use the output and read the totals with no lock */
     bool alone;   /* whether it has asked for all the threads */
 };
 
-/* The result must not be copied once it is in use. */
-Order order_new(Output *output, Committer committer);
-
-/* Makes room for this many jobs. Returns false if memory ran out. */
-bool order_expect(Order *order, size_t count);
+/* Call this once the first three fields are set. Returns false if memory ran out. */
+bool order_start(Order *order, size_t count);
 
 /* Waits until another job may start. Returns false if none is left, or the run has stopped. */
 bool order_claim(Order *order, Ticket *ticket);
@@ -78,17 +70,20 @@ bool order_claim(Order *order, Ticket *ticket);
  * run stops first. */
 bool ticket_go_alone(Ticket *ticket);
 
-/* Brings `is_head` up to date, and never waits for the lock. */
-void ticket_refresh(Ticket *ticket);
+/* Updates `is_head` and returns it. This never waits for the lock, so a false may be out of date.
+ */
+bool ticket_is_head(Ticket *ticket);
 
-/* Both return 0, or an errno value once nothing more can be printed. */
-int ticket_print(Ticket *ticket, const char *bytes, size_t size, bool ends_record);
-int ticket_say(Ticket *ticket, const char *message);
+/* A message goes to standard error. Unfinished records may stop in the middle of one. */
+typedef enum { MESSAGE, WHOLE_RECORDS, UNFINISHED_RECORDS } TextKind;
 
-/* Takes over `staged`, which may be null. */
+/* Prints the text or keeps it for later. Returns 0, or an errno value if the run cannot go on. */
+int ticket_print(Ticket *ticket, TextKind kind, const char *bytes, size_t size);
+
+/* Ends the job, and takes ownership of `staged`, which may be null. */
 void ticket_finish(Ticket *ticket, const Totals *totals, Staged *staged);
 
-/* Drops what jobs after a stop have kept. */
+/* If the run stopped early, this drops what the later jobs had kept. */
 void order_free(Order *order);
 
 #endif

@@ -1,3 +1,4 @@
+/* Formats results and errors as plain text, JSON Lines or CSV. */
 #include "tool/jobs/records.h"
 
 #include <inttypes.h>
@@ -5,8 +6,8 @@
 
 /* ---- How a record starts ---- */
 
-/* A spreadsheet would run such a field as a formula. Some take full-width signs for the usual ones.
- */
+/* Whether a spreadsheet would run the field as a formula. Some also accept the full-width forms of
+ * the four signs. */
 static bool starts_as_formula(const char *text) {
     static const char *const full_width[] = {"\xEF\xBC\x9D", "\xEF\xBC\x8B", "\xEF\xBC\x8D",
                                              "\xEF\xBC\xA0"};
@@ -17,8 +18,8 @@ static bool starts_as_formula(const char *text) {
     return found;
 }
 
-/* Writes the record up to the end of the file's name. CSV has no escapes, so only a terminal gets
- * the name as messages show it. */
+/* Writes the record up to the end of the file's name. CSV has no escapes, so a name keeps its
+ * control characters, unless it goes to a terminal. */
 static void start_record(Job *job) {
     const char *const path = job->file.path;
     if (job->options->format == FORMAT_JSONL) {
@@ -27,13 +28,11 @@ static void start_record(Job *job) {
         return;
     }
     const char *const guard = starts_as_formula(path) && strcmp(path, "-") != 0 ? "./" : "";
-    if (job->ticket->order->terminal) {
-        output_csv_field(job->output, guard, describe_path(path).text);
-    } else {
-        output_csv_field(job->output, guard, path);
-    }
+    const bool terminal = job->ticket->order->output->terminal;
+    output_csv_field(job->output, guard, terminal ? describe_path(path).text : path);
 }
 
+/* Also copies that text from the buffer, unless it is too long or part of it has been written. */
 NEVER_INLINE static void start_record_and_remember(Job *job) {
     const Output *const output = job->output;
     const uint64_t start = output->drained + output->size;
@@ -45,7 +44,7 @@ NEVER_INLINE static void start_record_and_remember(Job *job) {
     }
 }
 
-/* Returns where the rest goes. The name is escaped only once for all of a file's results. */
+/* Starts a record, and returns where the rest of it goes. A file's name is escaped only once. */
 ALWAYS_INLINE char *start_result(Job *job) {
     const size_t size = job->record_start_size;
     if (UNLIKELY(size == 0)) {
@@ -54,8 +53,10 @@ ALWAYS_INLINE char *start_result(Job *job) {
     return (char *)memcpy(output_room(job->output), job->record_start, size) + size;
 }
 
+/* Copies a string literal without its NUL, and gives the end of the copy. */
 #define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
 
+/* In small grids most indices have one digit, and that case needs no call. */
 ALWAYS_INLINE char *put_index(char *at, uint64_t index) {
     *at = (char)('0' + index);
     return index < 10 ? at + 1 : format_integer(at, (int64_t)index);
@@ -67,14 +68,6 @@ void print_position(Output *output, const char *key, uint64_t position) {
     if (position) {
         output_printf(output, "%s%" PRIu64, key, position);
     }
-}
-
-static void end_json_record(Output *output, const Failure *failure) {
-    if (has_failed(failure)) {
-        output_text(output, ",\"error\":");
-        output_json_string(output, failure->fault.message);
-    }
-    output_text(output, "}\n");
 }
 
 /* With small grids this takes longer than solving, so it is written straight into the buffer. */
@@ -107,11 +100,17 @@ void print_json_result(Job *job, const tetro_event *event) {
     output_advance(job->output, PUT(put_result_fields(PUT(at, ","), event), "}\n"));
 }
 
-static void print_json_error(Job *job, const Failure *failure, uint64_t line) {
-    start_record(job);
-    print_position(job->output, ",\"grid\":", failure->grid);
-    print_position(job->output, ",\"line\":", line);
-    end_json_record(job->output, failure);
+/* The rest of a record that is not a result: where the failure is, and its message. */
+static void end_json_record(Output *output, const Failure *failure, uint64_t line,
+                            uint64_t column) {
+    print_position(output, ",\"grid\":", failure->grid);
+    print_position(output, ",\"line\":", line);
+    print_position(output, ",\"column\":", column);
+    if (has_failed(failure)) {
+        output_text(output, ",\"error\":");
+        output_json_string(output, failure->fault.message);
+    }
+    output_text(output, "}\n");
 }
 
 /* ---- CSV ---- */
@@ -149,7 +148,7 @@ static void print_csv_error(Job *job, const Failure *failure, uint64_t line) {
 
 /* ---- A record for each grid ---- */
 
-/* `line` is where the record starts, which may be before the fault. */
+/* `line` is where the bad grid starts, which may be before the fault. */
 static void report_failure(Job *job, const Failure *failure, uint64_t line) {
     job_complain(job, failure);
     job->totals.failed_grids += failure->grid > 0;
@@ -157,7 +156,8 @@ static void report_failure(Job *job, const Failure *failure, uint64_t line) {
     if (!job->options->keep_going) {
         job->totals.stopped = true;
     } else if (job->options->format == FORMAT_JSONL) {
-        print_json_error(job, failure, line);
+        start_record(job);
+        end_json_record(job->output, failure, line, 0);
     } else if (job->options->format == FORMAT_CSV) {
         print_csv_error(job, failure, line);
     } else {
@@ -179,7 +179,9 @@ static int print_event(void *context, const tetro_event *event) {
     const Printer *const printer = context;
     Job *const job = printer->job;
     job_observe(job, event);
-    if (event->kind == TETRO_EVENT_RESULT) {
+    if (event->kind == TETRO_EVENT_RESULT && !printer->print_result) {
+        output_sum(job->output, event->result.sum);
+    } else if (event->kind == TETRO_EVENT_RESULT) {
         printer->print_result(job, event);
     } else if (event->kind == TETRO_EVENT_ERROR) {
         report_error_event(job, event);
@@ -189,15 +191,8 @@ static int print_event(void *context, const tetro_event *event) {
 }
 
 void print_grid_records(Job *job, PrintResult *print_result) {
-    Printer printer = {job, print_result};
-    const Failure failure = job_file_has_failed(job)
-                                ? job->file.failure
-                                : input_solve(&job->file, job->solver, print_event, &printer);
-    /* Bad data inside the file has had its record, and a cancelled solver has nothing to add. */
-    const bool cancelled = failure.fault.status == TETRO_CANCELLED;
-    if (job_file_has_failed(job)) {
-        report_failure(job, &job->file.failure, 0);
-    } else if (exit_code_of(&failure) == EXIT_SYSTEM && !cancelled) {
+    const Failure failure = job_solve(job, job->solver, print_event, &(Printer){job, print_result});
+    if (has_failed(&failure)) {
         report_failure(job, &failure, 0);
     }
 }
@@ -219,10 +214,7 @@ void print_file_record(Job *job, const char *status, const Failure *failure) {
             output_text(output, ",\"answers\":");
             output_json_string(output, failure->path);
         }
-        print_position(output, ",\"grid\":", failure->grid);
-        print_position(output, ",\"line\":", failure->fault.line);
-        print_position(output, ",\"column\":", failure->fault.column);
-        end_json_record(output, failure);
+        end_json_record(output, failure, failure->fault.line, failure->fault.column);
     } else {
         output_text(output, describe_path(job->file.path).text);
         output_text(output, ": ");

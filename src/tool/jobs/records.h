@@ -6,7 +6,8 @@
 
 typedef void PrintResult(Job *job, const tetro_event *event);
 
-/* Solves the job's file. Errors get their records here, and results from `print_result`. */
+/* Solves the job's file, and prints a record for each grid. Results are printed by `print_result`,
+ * or as bare sums if that is null. */
 void print_grid_records(Job *job, PrintResult *print_result);
 
 #define CSV_HEADING                                                                                \
@@ -15,14 +16,14 @@ void print_grid_records(Job *job, PrintResult *print_result);
 PrintResult print_json_result;
 PrintResult print_csv_result;
 
-/* A key, given with its comma, quotes and colon, and a position. Positions count from 1, so 0 is
- * one that does not apply, and prints nothing. */
+/* Prints a JSON key, which comes with its comma, quotes and colon, and then the position. Positions
+ * count from 1. For 0, which means that none applies, nothing is printed. */
 void print_position(Output *output, const char *key, uint64_t position);
 
 /* A result's JSON keys from "grid" to "cells", with no braces or commas round them. */
 void print_result_fields(Output *output, const tetro_event *event);
 
-/* `failure` may be one of nothing. */
+/* Prints the record for a whole file, as in "a.in: ok". `failure` is all zero if there was none. */
 void print_file_record(Job *job, const char *status, const Failure *failure);
 
 #endif

@@ -1,12 +1,13 @@
+/* Lists the files, shares them among threads, and prints the summaries at the end of the run. */
 #include "tool/jobs/run.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/thread.h"
-#include "tool/io/flusher.h"
 #include "tool/io/progress.h"
+#include "tool/io/words.h"
+#include "tool/jobs/records.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -16,9 +17,9 @@ typedef struct {
     const Options *options;
     const Task *task;
     PathList list;
-    tetro_solver *solver; /* with all the threads */
-    size_t threads;       /* of that solver; found only if there are several files */
-    size_t file_threads;  /* that take a file each */
+    tetro_solver *solver; /* the solver that has all the threads */
+    size_t threads;       /* how many that is, or 1 if files are not run side by side */
+    size_t file_threads;  /* how many threads take files */
     Order order;
 } Run;
 
@@ -32,40 +33,37 @@ typedef struct {
 
 /* ---- One thread for a file, or all ---- */
 
-static uint64_t size_of(const Entry *entry) {
-    struct stat status;
-    const bool known = !entry->error && !entry->streams && stat(entry->path, &status) == 0;
-    return known ? (uint64_t)status.st_size : 0;
-}
-
-/* Whether the files round this one would keep most threads busy while one thread solves it. Files
- * of one size go in rounds of one for each thread, so those earlier in its round count too. */
-static bool has_company(const Run *run, size_t index, uint64_t size) {
+/* Whether the neighbouring files would keep three quarters of the threads busy while one thread
+ * solves this one. Equal files start in groups, one for each thread, so the count begins with the
+ * first of this file's group. It looks at most four groups ahead, since each file costs a stat. */
+static bool neighbours_fill_threads(const Run *run, size_t index, uint64_t size) {
     const uint64_t enough = size * run->threads * 3 / 4;
     const size_t end = MIN(index + 4 * run->threads, run->list.count);
-    uint64_t company = size;
-    for (size_t i = index - index % run->threads; i < end && company < enough; i++) {
+    uint64_t bytes = 0;
+    for (size_t i = index - index % run->threads; i < end && bytes < enough; i++) {
         const Entry *const entry = entry_at(&run->list, i);
         if (i > index && entry->streams) {
             break;
         }
-        const uint64_t its_size = i == index ? 0 : size_of(entry);
-        company += MIN(its_size, size);
+        struct stat status;
+        if (!entry->streams && stat(entry->path, &status) == 0) {
+            bytes += MIN((uint64_t)status.st_size, size);
+        }
     }
-    return company >= enough;
+    return bytes >= enough;
 }
 
-/* Files side by side share no step but printing. That is fastest, unless threads are left with no
- * file, or the records of later files are too many to keep in memory. A decompressor is
- * slower than the one thread that reads from it. */
+/* One file for each thread is fastest, unless that leaves threads idle, or the records of later
+ * files do not fit in memory. A small file is done before more threads could help, and a huge one
+ * would hold up the output for too long. A decompressor cannot keep even one thread busy. */
 static bool wants_all_threads(const Run *run, const Job *job) {
     enum { SMALL_FILE = 4 << 20, HUGE_FILE = 128 << 20 };
     const uint64_t size = job->file.size;
-    if (run->file_threads == 1 || size <= SMALL_FILE || input_is_compressed(&job->file)) {
+    if (run->file_threads == 1 || size <= SMALL_FILE || input_decompressor(&job->file)) {
         return false;
     }
     return size > HUGE_FILE || run->order.overflowed || 4 * run->file_threads < 3 * run->threads ||
-           !has_company(run, job->ticket->index, size);
+           !neighbours_fill_threads(run, job->ticket->index, size);
 }
 
 /* ---- Jobs ---- */
@@ -81,33 +79,23 @@ static Job job_for(const Run *run, Ticket *ticket) {
 
 static void open_entry(Job *job) {
     const Entry *const entry = job->entry;
-    InputFile *const file = &job->file;
+    if (entry->streams) {
+        output_flush(job->output); /* A FIFO's writer may wait for the earlier files' answers. */
+    }
     if (entry->error) {
-        file->failure = failure_of_entry(entry);
+        job->file.failure = failure_of_entry(entry);
     } else {
-        /* A stream is opened only by the head, so it may use the run's output. */
-        input_open(file, entry->path, entry->named ? ANY_FILE : ONLY_REGULAR,
-                   entry->streams ? job->output : NULL);
+        input_open(&job->file, entry->path, entry->named ? ANY_FILE : ONLY_REGULAR);
     }
     if (entry->streams && !job->options->quiet) {
-        say_if_terminal(file->fd);
+        say_if_terminal(job->file.fd);
     }
 }
 
 static int print_in_order(void *context, const char *bytes, size_t size) {
     FileThread *const thread = context;
-    return ticket_print(&thread->ticket, bytes, size, !thread->output.mid_record);
-}
-
-static void do_task(const Task *task, Job *job) {
-    task->work(job);
-    /* A task that stopped early may not have seen what went wrong after that. */
-    if (job_file_has_failed(job) && !job->said_file_failure) {
-        job_complain(job, &job->file.failure);
-        job->totals.stopped |= !task->passed && !job->options->keep_going;
-    }
-    job->totals.untrusted = job->file.untrusted;
-    output_end_record(job->output);
+    const TextKind kind = thread->output.mid_record ? UNFINISHED_RECORDS : WHOLE_RECORDS;
+    return ticket_print(&thread->ticket, kind, bytes, size);
 }
 
 static void run_job(FileThread *thread) {
@@ -117,9 +105,7 @@ static void run_job(FileThread *thread) {
     bool going = !job.entry->streams || ticket_go_alone(ticket);
     if (going) {
         open_entry(&job);
-    }
-    if (going && !ticket->alone && wants_all_threads(run, &job)) {
-        going = ticket_go_alone(ticket);
+        going = ticket->alone || !wants_all_threads(run, &job) || ticket_go_alone(ticket);
     }
     if (going) {
         job.output = ticket->is_head ? run->order.output : &thread->output;
@@ -127,7 +113,9 @@ static void run_job(FileThread *thread) {
         job.file.run_stopped = &run->order.stopped;
         job.file.results = run->order.output;
         job.file.other_threads_busy = !ticket->alone && run->file_threads > 1;
-        do_task(run->task, &job);
+        run->task->work(&job);
+        job.totals.untrusted = job.file.untrusted;
+        output_end_record(job.output);
         output_flush(&thread->output);
     }
     input_close(&job.file);
@@ -140,13 +128,15 @@ static void report_staged(void *context, Ticket *ticket, const Staged *staged, T
     job.totals = *totals;
     const Failure failure =
         staged->error ? failure_from_errno(staged->target, "write", staged->error) : (Failure){0};
-    run->task->report_staged(&job, &failure);
+    print_file_record(&job, staged->error ? "error" : run->task->passed, &failure);
     output_end_record(job.output);
     *totals = job.totals;
 }
 
-static void *work(void *argument) {
+static void *take_files(void *argument) {
     FileThread *const thread = argument;
+    output_open_sink(&thread->output, print_in_order, thread);
+    thread->output.marks_records = true;
     while (order_claim(&thread->run->order, &thread->ticket)) {
         run_job(thread);
     }
@@ -155,9 +145,10 @@ static void *work(void *argument) {
 
 /* ---- Threads ---- */
 
-/* Returns how many of the threads can have their files open, after raising the soft limit if that
- * is in the way. The most are open while a decompressor starts. */
-static size_t find_descriptors(size_t threads) {
+/* Returns how many of the threads the limit on open files allows, after raising the soft limit if
+ * need be. A thread has the most open while it starts a decompressor: the input, an old and a new
+ * answer file, and both ends of two pipes. */
+static size_t fit_open_file_limit(size_t threads) {
     enum { FOR_A_THREAD = 7, FOR_THE_REST = 12 };
     const rlim_t needed = (rlim_t)threads * FOR_A_THREAD + FOR_THE_REST;
     struct rlimit limit;
@@ -170,46 +161,33 @@ static size_t find_descriptors(size_t threads) {
     return (size_t)(MAX(allowed, FOR_THE_REST + FOR_A_THREAD) - FOR_THE_REST) / FOR_A_THREAD;
 }
 
-/* A thread that cannot start is done without. */
-static void work_on_threads(FileThread *threads, size_t count) {
-    size_t started = 1;
-    while (started < count && thread_start(&threads[started].id, work, &threads[started])) {
-        started++;
-    }
-    work(&threads[0]);
-    for (size_t i = 1; i < started; i++) {
-        pthread_join(threads[i].id, NULL);
-    }
-}
-
-/* The only thread needs no solver of its own, and its jobs seldom have to keep their records. */
-static tetro_status prepare_thread(FileThread *thread, Run *run, tetro_options options) {
-    thread->run = run;
-    output_open_sink(&thread->output, print_in_order, thread);
-    thread->output.marks_records = true;
-    options.threads = 1;
-    if (run->file_threads == 1) {
-        return TETRO_OK;
-    }
-    return output_enlarge(&thread->output) ? tetro_solver_new(&options, &thread->solver)
-                                           : TETRO_NO_MEMORY;
-}
-
 static tetro_status run_jobs(Run *run, tetro_options options) {
-    const bool spreads = !run->task->serial && run->list.count > 1;
-    run->threads = spreads ? tetro_solver_threads(run->solver) : 1;
-    run->file_threads = find_descriptors(MAX(MIN(run->threads, run->list.count), 1));
-    FileThread *const threads = calloc(run->file_threads, sizeof *threads);
+    const bool side_by_side = !run->task->serial && run->list.count > 1;
+    run->threads = side_by_side ? tetro_solver_threads(run->solver) : 1;
+    run->file_threads = fit_open_file_limit(MAX(MIN(run->threads, run->list.count), 1));
+    const size_t count = run->file_threads;
+    FileThread *const threads = malloc(count * sizeof *threads); /* too large to be worth zeroing */
     tetro_status status = threads ? TETRO_OK : TETRO_NO_MEMORY;
-    size_t count = 0;
-    while (count < run->file_threads && status == TETRO_OK) {
-        status = prepare_thread(&threads[count++], run, options);
+    options.threads = 1;
+    size_t prepared = 0;
+    for (; prepared < count && status == TETRO_OK; prepared++) {
+        threads[prepared].run = run;
+        threads[prepared].solver = NULL;
+        status = count > 1 ? tetro_solver_new(&options, &threads[prepared].solver) : TETRO_OK;
     }
     if (status == TETRO_OK) {
-        work_on_threads(threads, count);
+        /* This thread is the first. If others cannot start, the run makes do with fewer. */
+        size_t started = 1;
+        while (started < count &&
+               thread_start(&threads[started].id, take_files, &threads[started])) {
+            started++;
+        }
+        take_files(&threads[0]);
+        for (size_t i = 1; i < started; i++) {
+            pthread_join(threads[i].id, NULL);
+        }
     }
-    for (size_t i = 0; i < count; i++) {
-        output_finish(&threads[i].output, false);
+    for (size_t i = 0; i < prepared; i++) {
         tetro_solver_free(threads[i].solver);
     }
     free(threads);
@@ -218,14 +196,14 @@ static tetro_status run_jobs(Run *run, tetro_options options) {
 
 /* ---- The run ---- */
 
-/* Says why the run could not begin, unless it returns EXIT_OK. */
+/* Returns EXIT_OK if the jobs were run, whatever became of them. */
 static ExitCode run_all(Run *run) {
     const Options *const options = run->options;
     Output *const output = run->order.output;
     tetro_options solver = options->solver;
     solver.flags |= run->task->solver_flags;
     if (!list_paths(options->paths, options->path_count, &run->list) ||
-        !order_expect(&run->order, run->list.count)) {
+        !order_start(&run->order, run->list.count)) {
         return complain_of_status(TETRO_NO_MEMORY);
     }
     tetro_status status = tetro_solver_new(&solver, &run->solver);
@@ -239,9 +217,10 @@ static ExitCode run_all(Run *run) {
     if (!output_open(output, options->output)) {
         return EXIT_SYSTEM;
     }
-    output->marks_records = true;
-    run->order.terminal = isatty(output->fd);
-    flusher_attach(output, run->order.terminal);
+    output_make_timely(output);
+    /* A reference engine may spend minutes on one grid, and meanwhile nobody would commit a file.
+     */
+    run->order.commit_delay = solver.engine == TETRO_ENGINE_SIMD ? 1 : 0;
     if (!options->quiet && isatty(STDERR_FILENO)) {
         progress_start(output->fd, total_size(&run->list));
     }
@@ -250,7 +229,6 @@ static ExitCode run_all(Run *run) {
         output_end_record(output);
     }
     status = run_jobs(run, solver);
-    flusher_detach();
     return status == TETRO_OK ? EXIT_OK : complain_of_status(status);
 }
 
@@ -263,31 +241,28 @@ static void print_stats(const Totals *totals, double seconds, tetro_isa isa) {
 }
 
 static void print_failures(const Totals *totals) {
-    char files[64] = "";
-    if (totals->failed_files > 0) {
-        snprintf(files, sizeof files, ", and so did %" PRIu64 " whole file%s", totals->failed_files,
-                 plural(totals->failed_files));
-    }
+    const Words files = words_of(", and so did %" PRIu64 " whole file%s", totals->failed_files,
+                                 plural(totals->failed_files));
     const uint64_t grids = totals->grids + totals->failed_grids;
     say("%" PRIu64 " of %" PRIu64 " grid%s failed%s", totals->failed_grids, grids, plural(grids),
-        files);
+        totals->failed_files > 0 ? files.text : "");
 }
 
 ExitCode run_files(const Options *options, const Task *task) {
     const double start_time = seconds_now();
-    Output output;
-    output_open(&output, NULL);
-    Run run = {options, task,
-               .order = order_new(&output, (Committer){staged_commit, report_staged, &run})};
+    decompressor_prepare();
+    static Output output;
+    output_open(&output, NULL); /* so that there is something to close if the run fails early */
+    Run run = {options, task, .order = {&output, report_staged, &run}};
     const ExitCode starting = run_all(&run);
     const Totals *const totals = &run.order.totals;
-    if (task->passed && totals->files > 0 && output_flush(&output)) {
+    if (output_flush(&output) && task->passed && totals->files > 0) {
         say("%" PRIu64 " file%s: %" PRIu64 " %s, %" PRIu64 " failed%s", totals->files,
             plural(totals->files), totals->files - totals->failed_files, task->passed,
             totals->failed_files, describe_other_files(&run.list).text);
     }
     const bool ran_to_the_end = starting == EXIT_OK && !totals->stopped;
-    if (ran_to_the_end && totals->untrusted && output.path && !output.file.direct) {
+    if (ran_to_the_end && totals->untrusted && !output.direct) {
         say("%s: not written, since some of the answers cannot be trusted",
             describe_path(output.path).text);
     }

@@ -19,18 +19,6 @@
 #include <sys/prctl.h>
 #endif
 
-bool open_pipe(int ends[2]) {
-    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
-           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
-}
-
-void close_once(int *fd) {
-    if (*fd >= 0) {
-        close(*fd);
-    }
-    *fd = -1;
-}
-
 /* ---- Limits ---- */
 
 size_t allowed_stack_bytes(void) {
@@ -96,7 +84,6 @@ static bool write_input(int fd, const char *prefix, const Board *board) {
 }
 
 int child_start(Child *child, char *const *command, const char *prefix, const Board *board) {
-    static const char *const nothing[] = {NULL};
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     const int input = open_scratch_file();
@@ -104,7 +91,7 @@ int child_start(Child *child, char *const *command, const char *prefix, const Bo
         input >= 0 && write_input(input, prefix, board) && open_pipe(output) && open_pipe(errors);
     const int streams[] = {input, output[1], errors[1]};
     pid_t pid = 0;
-    const int error = ready ? system_spawn(&pid, command, streams, IN_OWN_GROUP, nothing) : errno;
+    const int error = ready ? system_spawn(&pid, command, streams, IN_OWN_GROUP) : errno;
     *child = (Child){error ? 0 : pid, input, output[0], errors[0]};
     close_once(&output[1]);
     close_once(&errors[1]);

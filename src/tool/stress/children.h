@@ -36,10 +36,4 @@ int child_stop(Child *child);
 bool child_has_read_input(const Child *child);
 void child_close(Child *child);
 
-/* Children inherit neither end, and reading never blocks. */
-bool open_pipe(int ends[2]);
-
-/* Closes the descriptor and sets it to -1, unless it is -1 already. */
-void close_once(int *fd);
-
 #endif

@@ -26,7 +26,7 @@ typedef struct {
     size_t count;
 } Candidates;
 
-static CellList list_quad(const Board *board, const Quad *quad) {
+static Words list_quad(const Board *board, const Quad *quad) {
     tetro_cell cells[4];
     for (size_t i = 0; i < 4; i++) {
         cells[i] = (tetro_cell){(uint32_t)(quad->at[i] / board->cols),

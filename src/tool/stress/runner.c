@@ -3,7 +3,7 @@
 
 #include "lib/core/clock.h"
 #include "tool/io/progress.h"
-#include "tool/io/signal_watch.h"
+#include "tool/io/signals.h"
 #include "tool/stress/children.h"
 
 #include <errno.h>

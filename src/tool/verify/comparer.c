@@ -32,7 +32,7 @@ Comparer *comparer_new(Job *job, Expected expected) {
         name_new_answer_file(job->entry, comparer->path);
         return comparer;
     }
-    const tetro_input contents = input_contents(file, &comparer->room, 0);
+    const tetro_input contents = input_contents(file, 0);
     if (!has_failed(&file->failure) &&
         tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
         file->failure = failure_of_no_memory(file->path);

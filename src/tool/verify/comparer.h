@@ -19,7 +19,6 @@ typedef struct {
 
     InputFile file;
     char path[PATH_CAPACITY]; /* of the answer file; if there is none, the one to be made */
-    SmallFileRoom room;
 } Comparer;
 
 /* Opens the job's answer file; if that fails, `failure` is set. Returns null if the job's input has

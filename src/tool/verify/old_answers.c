@@ -108,7 +108,7 @@ Failure check_replaceable(const InputFile *input, const char *path, bool *has_an
     InputFile file;
     Contents contents = {.file = &file};
     Failure failure = {.path = path};
-    input_open(&file, path, ONLY_REGULAR, NULL);
+    input_open(&file, path, ONLY_REGULAR);
     if (same_file(file.id, input->id)) {
         failure.path = input->path;
         fault_at(&failure.fault, 0, 0, "its answers would replace it");

@@ -182,10 +182,6 @@ static Failure stage_new_file(Updater *updater) {
     return failure_to_write(updater, error);
 }
 
-void report_update(Job *job, const Failure *failure) {
-    print_file_record(job, has_failed(failure) ? "error" : "updated", failure);
-}
-
 void update_file(Job *job) {
     char buffer[BUFFER_BYTES];
     Updater updater = {job, comparer_new(job, ONLY_REGULAR), .buffer = buffer};
@@ -203,7 +199,7 @@ void update_file(Job *job) {
         warn_of_disagreements(&updater);
     }
     if (!job->staged) {
-        report_update(job, &failure);
+        print_file_record(job, has_failed(&failure) ? "error" : "updated", &failure);
     }
     comparer_free(updater.old);
 }

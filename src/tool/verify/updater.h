@@ -4,9 +4,7 @@
 
 #include "tool/jobs/job.h"
 
-/* Prints the job's record, unless it stages a file. report_update then prints it after the commit.
- */
+/* Prints the job's record, unless it stages a file. The run then prints it after the commit. */
 void update_file(Job *job);
-void report_update(Job *job, const Failure *failure);
 
 #endif
