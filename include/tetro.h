@@ -16,9 +16,10 @@
  * global state. A solver serves one call at a time; separate solvers are independent. Threads
  * start and end inside one call, so an idle solver also works in the child of a fork.
  *
- * Programs written against this header keep working with every later release. Enums may gain
- * values, and the structs marked "may grow" may gain fields at their end. Struct fields that hold
- * an enum are declared int32_t, so that layouts do not depend on the compiler.
+ * A program written against this header keeps working with later releases, unless a change is
+ * needed to protect its user; CHANGELOG.md then has the upgrade step. Enums may gain values, and
+ * the structs marked "may grow" may gain fields at their end. Struct fields that hold an enum are
+ * declared int32_t, so that layouts do not depend on the compiler.
  */
 #ifndef TETRO_H
 #define TETRO_H
@@ -38,7 +39,7 @@ extern "C" {
 
 #define TETRO_VERSION "1.3.0"
 
-/* A grid has at least four cells, each within the range of int32_t. */
+/* A grid has at least four cells, and each must fit in an int32_t. */
 #define TETRO_MAX_ROWS 2147483647
 #define TETRO_MAX_COLS 1048576
 #define TETRO_MAX_LINE_BYTES 67108864
@@ -104,8 +105,8 @@ typedef enum tetro_layout {
 /* For tetro_options.flags. */
 #define TETRO_FIND_PLACE 1U /* fill in each result's piece and cells */
 #define TETRO_KEEP_GOING 2U /* in a batch, go on after a bad grid */
-#define TETRO_SKIP_LINES 4U /* skip_lines is meant, even if it is 0 */
-#define TETRO_SKIP_COLS 8U  /* skip_cols is meant, even if it is 0 */
+#define TETRO_SKIP_LINES 4U /* use skip_lines even if it is 0 */
+#define TETRO_SKIP_COLS 8U  /* use skip_cols even if it is 0 */
 /* In a batch, hold each grid whole, for tetro_event.view. Only one thread is then used.
  * A view may have any type, strides and flags, and they may differ from one grid to the next. */
 #define TETRO_WHOLE_GRIDS 16U
@@ -127,9 +128,10 @@ typedef struct tetro_options {
     int32_t isa;      /* a tetro_isa */
     int32_t engine;   /* a tetro_engine */
     int32_t layout;   /* a tetro_layout, for text */
-    /* Only with TETRO_LAYOUT_BARE: drop so many lines from the start of the input, and so many
-     * cells from the start of each row, whatever they hold. The first replaces the guess at titles
-     * and headings, and the second that at labels. A 0 does so only with its TETRO_SKIP_ flag. */
+    /* Only with TETRO_LAYOUT_BARE: how many lines to drop from the start of the input, and how many
+     * cells from the start of each row, whatever they hold. Setting skip_lines stops the library
+     * from looking for titles and headings, and setting skip_cols from looking for labels. To set
+     * either to 0, also give its TETRO_SKIP_ flag. */
     uint32_t skip_lines;
     uint32_t skip_cols;
 } tetro_options;
@@ -140,7 +142,8 @@ typedef struct tetro_options {
 typedef struct tetro_solver tetro_solver;
 
 /* Null or all-zero options mean the defaults. On failure *solver is null. A solver keeps its
- * buffers between calls: with one thread, input like what it has seen allocates nothing. */
+ * buffers between calls: with one thread, it allocates nothing for input like what it has already
+ * solved. */
 TETRO_API tetro_status tetro_solver_new(const tetro_options *options, tetro_solver **solver);
 
 /* Accepts null. */
@@ -178,7 +181,8 @@ typedef enum tetro_type {
 
 /* A view of the caller's cells. Cell (r, c) is at (char *)data + r * row_stride + c * col_stride.
  * It needs no alignment or padding, and no other byte is read. Strides that make cells, or whole
- * rows and columns, overlap are refused as a slip unless the flag says that they are meant. */
+ * rows and columns, overlap are usually a mistake, so they are refused without
+ * TETRO_GRID_OVERLAPPING. */
 typedef struct tetro_grid {
     const void *data;
     uint64_t rows;
@@ -305,9 +309,10 @@ TETRO_API tetro_status tetro_solve_stream(tetro_solver *solver, tetro_read_fn *r
 TETRO_API tetro_status tetro_solve_fd(tetro_solver *solver, int fd, tetro_event_fn *on_event,
                                       void *context);
 
-/* Says that the library has done with these bytes of a mapping. Both numbers are multiples of 1
+/* Says that the library has finished with these bytes of a mapping. Both numbers are multiples of 1
  * MiB, and no byte is named twice; some may never be named. It is called on any of the solver's
- * threads, and may run beside itself and the event callback, whose context it shares. */
+ * threads, and may run at the same time as another call of itself or of the event callback. It gets
+ * the event callback's context. */
 typedef void tetro_release_fn(void *context, size_t offset, size_t size);
 
 /* As tetro_solve_buffer, for a file that the caller has mapped. `release` can keep the resident set
@@ -318,8 +323,8 @@ TETRO_API tetro_status tetro_solve_mapping(tetro_solver *solver, const void *dat
 
 /* ---- Judging ------------------------------------------------------------------------------- */
 
-/* Bytes in memory, or if `read` is not null, what that gives. The calls below read a stream in flat
- * memory, and no further than their verdict needs. */
+/* Bytes in memory, or if `read` is not null, what that gives. The calls below need no more memory
+ * for a long stream than for a short one, and read no further than their verdict needs. */
 typedef struct tetro_input {
     const void *data;
     size_t size;
@@ -330,7 +335,7 @@ typedef struct tetro_input {
 /* For tetro_limits.flags. */
 #define TETRO_LIMITS_CRLF 1U /* lines must end in CRLF, not LF */
 
-/* Both ends of each range are included. Start from TETRO_LIMITS_INIT, which has the limits of
+/* Each minimum and maximum is itself allowed. Start from TETRO_LIMITS_INIT, which has the limits of
  * Baekjoon problem 14500: here zero is not a default. May grow. */
 typedef struct tetro_limits {
     uint32_t size; /* sizeof(tetro_limits) */
@@ -411,17 +416,18 @@ typedef struct tetro_verdict {
 } tetro_verdict;
 
 /* Solves `input` as the solver's options say, and judges the contestant's `output` by that. The
- * jury's `answer` is held to it too, unless it is null; it may have no labels such as "#1". Notes
- * and warnings about the input are dropped. Null options mean the defaults.
- * TETRO_OK means that there is a verdict, whichever it is; otherwise *verdict is null. */
+ * jury's `answer` is checked in the same way, unless it is null; it must not have labels such as
+ * "#1". Notes and warnings about the input are dropped. Null options mean the defaults. TETRO_OK
+ * means that there is a verdict, whichever it is; otherwise *verdict is null. */
 TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *input,
                                    const tetro_input *output, const tetro_input *answer,
                                    const tetro_check_options *options,
                                    const tetro_verdict **verdict);
 
 /* As tetro_check, but judges `output` by the jury's `answer` alone, and so solves nothing. If the
- * answer is right, the outcome is the same. One that cannot be read, or has no number, is
- * TETRO_JURY_FAULT. The solver only lends its memory, and the detail names no piece. */
+ * answer is right, the outcome is that of tetro_check. An answer that cannot be read, or has no
+ * number, gives TETRO_JURY_FAULT. The solver only lends its memory, and the detail names no piece.
+ */
 TETRO_API tetro_status tetro_compare(tetro_solver *solver, const tetro_input *output,
                                      const tetro_input *answer, const tetro_check_options *options,
                                      const tetro_verdict **verdict);
@@ -442,7 +448,7 @@ typedef struct tetro_answer {
 /* What `input` points to must outlive the reader. On failure *answers is null. */
 TETRO_API tetro_status tetro_answers_new(const tetro_input *input, tetro_answers **answers);
 
-/* After the last answer, *answer is null. So it is on failure, which is final. */
+/* *answer is null after the last answer, and on failure. After a failure, every call fails. */
 TETRO_API tetro_status tetro_answers_next(tetro_answers *answers, const tetro_answer **answer);
 
 /* Why tetro_answers_next failed. Never null. */

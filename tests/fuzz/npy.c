@@ -1,3 +1,4 @@
+/* The fuzzer for .npy input. The first bytes of each input choose how the rest is read. */
 #include "lib/input/npy.h"
 #include "compare.h"
 

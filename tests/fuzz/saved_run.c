@@ -86,20 +86,22 @@ static bool is_ascii(Span text) {
  * may make two rows' names one. */
 static void check_saving_again(const BenchRun *run) {
     Printed first = print_in(FORMAT_JSONL, run, 1);
-    const uint8_t *const text = first.bytes.data;
     BenchRun again = {0};
     Fault fault = {0};
-    require(parse_saved_run((Span){text, text + first.size}, &again, &fault));
+    require(parse_saved_run(first.bytes.data, first.size, &again, &fault));
     Printed second = print_in(FORMAT_JSONL, &again, 1);
     require(strcmp(first.bytes.data, second.bytes.data) == 0);
     buffer_free(&first.bytes);
     buffer_free(&second.bytes);
-    buffer_free(&again.rows);
 }
 
 static bool take_run(Span text, BenchRun *run) {
     Fault fault = {0};
-    const bool taken = parse_saved_run(text, run, &fault);
+    char *const copy = calloc(span_size(text) + 1, 1);
+    require(copy);
+    memcpy(copy, text.start, span_size(text));
+    const bool taken = parse_saved_run(copy, span_size(text), run, &fault);
+    free(copy);
     require(taken ? run->count > 0 : fault.status == TETRO_BAD_DATA && fault.message[0]);
     if (taken && is_ascii(text)) {
         check_saving_again(run);
@@ -122,9 +124,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     if (count > 0) {
         show_in_every_format(runs, count);
-    }
-    for (size_t i = 0; i < MOST_RUNS; i++) {
-        buffer_free(&runs[i].rows);
     }
     free(runs);
     return 0;

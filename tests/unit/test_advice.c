@@ -169,7 +169,8 @@ static void take_flags_after(const char *words, const char *message, tetro_optio
     }
 }
 
-/* Advice with no numbers leaves the counting to the user, who tries one flag before both. */
+/* If the advice gives no numbers, the user counts the lines and labels, and tries each flag alone
+ * before both. */
 static void count_skips(const Sheet *sheet, tetro_options *options) {
     const uint32_t cols = (uint32_t)sheet->margin + (sheet->labels != NO_NAMES);
     const bool tries_cols_alone = cols > options->skip_cols && sheet->headings != OTHER_NUMBERS;
@@ -181,7 +182,8 @@ static void count_skips(const Sheet *sheet, tetro_options *options) {
     }
 }
 
-/* These tables have no row or column that only looks like more than cells, so each "if" holds. */
+/* In these tables, whatever looks like headings or labels really is, so the user follows each piece
+ * of advice that starts with "if". */
 static void follow(const char *message, Sheet *sheet, tetro_options *options) {
     if (options->layout != TETRO_LAYOUT_BARE) {
         CHECK_THAT(strstr(message, "--layout bare"), "%s\nfrom:\n%.600s", message, input.bytes);

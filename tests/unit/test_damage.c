@@ -1,4 +1,4 @@
-/* Going on after damage: no answer moves, and no grid is invented. */
+/* TETRO_KEEP_GOING after bad input: each good grid keeps its number, and no grid is invented. */
 #include "support.h"
 
 #include <inttypes.h>

@@ -82,7 +82,7 @@ static TestGrid any_grid(size_t least_cols) {
     return random_grid(draw_size((cols + 3) / cols, 12), cols, range.least, range.greatest);
 }
 
-/* Returns the header's line. With damage, `*damaged_line` is where that is. */
+/* Returns the header's line. If it damages a line, it sets `*damaged_line`. */
 static size_t write_rows(Writer *writer, TestGrid grid, Harm damage, size_t *damaged_line) {
     write_line(writer, (const int32_t[]){(int32_t)grid.rows, (int32_t)grid.cols}, 2, INTACT);
     const size_t header_line = writer->lines;
@@ -95,7 +95,7 @@ static size_t write_rows(Writer *writer, TestGrid grid, Harm damage, size_t *dam
     return header_line;
 }
 
-/* Sometimes as UTF-16. Only the characters that the writer uses are converted. */
+/* Sometimes converts the text to UTF-16. Only the characters that the writer uses are converted. */
 static const char *solve_saved(const Writer *writer, uint32_t flags, bool may_transcode) {
     static Text utf16;
     const Text *input = writer->text;
@@ -263,7 +263,7 @@ TEST(lexer_short_cut_takes_plain_cells_and_no_others) {
     CHECK_TEXT((const char *)lexer.at, ",+1");
 }
 
-/* The lexer's short cut, against its general path. */
+/* Compares the lexer's fast path with its general one. */
 TEST(lexer_reads_cells_as_it_reads_numbers) {
     for (size_t round = 0; round < 20000; round++) {
         const char *const separator = PICK(" ", ",", "\t", ";");

@@ -316,7 +316,8 @@ TEST(stack_in_every_order_and_at_each_size_limit) {
     }
 }
 
-/* Each shape is one window of lanes or one tile, or just more, so that ties fall across a seam. */
+/* Each shape is one window of lanes or one tile, or just more, so that tied placements lie in
+ * different ones. */
 TEST(stack_settles_ties_across_windows_and_tiles) {
     static const struct {
         size_t sides[AXES];

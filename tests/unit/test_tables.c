@@ -8,7 +8,7 @@ typedef struct {
     const char *input;
     int64_t skip_lines;
     int64_t skip_cols;
-    const char *wanted; /* in the transcript; several parts have | between them */
+    const char *wanted; /* text that the transcript must have; | separates several parts */
     const char *unwanted;
 } TableCase;
 

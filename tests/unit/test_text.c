@@ -371,3 +371,21 @@ TEST(text_as_tokens_on_one_long_line) {
         solve_every_split(TETRO_LAYOUT_TOKENS, 0, input.bytes + 2574, input.size - 2574);
     }
 }
+
+/* A few bytes of input can make an error, so the errors of one chunk must take little memory. */
+TEST(text_of_a_repeated_error_is_stored_once) {
+    enum { ERRORS = 1000 };
+    static Text blocks;
+    static Text events;
+    text_clear(&blocks);
+    for (size_t i = 0; i < ERRORS; i++) {
+        text_printf(&blocks, "x\n\n");
+    }
+    const Way way = {.options = {.flags = TETRO_KEEP_GOING, .layout = TETRO_LAYOUT_BLOCKS}};
+    tetro_solver *const solver = solver_for(&way);
+    CHECK(transcribe_with(solver, &way, blocks.bytes, blocks.size, &events) == TETRO_BAD_DATA);
+    const Items items = solver->slots[0].items;
+    tetro_solver_free(solver);
+    CHECK(strstr(events.bytes, "1000@1999 error 1999:1 \"x\" is not a number"));
+    CHECK(items.items.capacity >= ERRORS * sizeof(Item) && items.texts.capacity < ERRORS * 10);
+}

@@ -27,8 +27,9 @@ static void order_by_step(Axis *first, Axis *second) {
     }
 }
 
-/* Strides that were left at 0, or given in cells, make cells overlap and would give a wrong sum.
- * With the axes sorted by step, each step must clear all that the earlier axes span. */
+/* Strides that were left at 0, or given in cells and not bytes, make cells overlap and would give a
+ * wrong sum. With the axes sorted by step, each step must be at least the span of the axes before.
+ */
 static bool cells_lie_apart(const tetro_grid *grid, uint64_t count, int64_t stride) {
     const int64_t size = (int64_t)type_size(grid->type);
     if (count == 1 && grid->col_stride == size && grid->row_stride >= size * (int64_t)grid->cols) {
@@ -70,7 +71,7 @@ static bool check_view(const tetro_grid *grid, uint64_t count, int64_t stride, F
 
 /* ---- Whole grids ---- */
 
-/* The caller's grids: an array of views, each with a result, or a stack, each grid with a sum. */
+/* The user's grids: either an array of views, which get results, or a stack, which gets sums. */
 typedef struct {
     const tetro_grid *views; /* a stack has only one, for its first grid */
     tetro_result *results;
@@ -235,7 +236,8 @@ static bool solve_part(Queue *queue, Buffer *scratch, const Share *share, Fault 
     return true;
 }
 
-/* Where a share of whole grids from `first` ends. That is `first` if that grid is too large. */
+/* Returns the end of the run of whole grids that a thread takes, starting at `first`. The run is
+ * empty if that grid is so large that it must be solved in parts. */
 static size_t end_of_share(const Queue *queue, size_t first) {
     const uint64_t wanted = queue->solver->tuning.cells_per_job;
     const tetro_grid *const views = queue->grids->views;
@@ -286,8 +288,8 @@ static void work(void *context, uint32_t thread_index) {
     }
 }
 
-/* Returns `count`, or the index of the grid that failed. `cells` need not be counted further than
- * the number from which threads pay. */
+/* Returns `count`, or the index of the grid that failed. `cells` only decides whether threads are
+ * used, so the caller may stop counting at `threads_from`. */
 static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grids *grids,
                           size_t count, uint64_t cells, Fault *fault) {
     if (solver->threads == 1 || cells < solver->tuning.threads_from) {
@@ -299,7 +301,8 @@ static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grid
     helpers_join(solver);
     pthread_mutex_destroy(&queue.lock);
     if (queue.end < count && fault->status == TETRO_BAD_DATA) {
-        /* Any of the grid's parts may have failed first. Name its first bad cell, on every run. */
+        /* Which of the grid's parts failed first depends on timing, so look for its first bad cell.
+         */
         const Grid grid = grid_at(grids, queue.end);
         grid_check_cells(&grid, origin_of(grids, queue.end), fault);
     }

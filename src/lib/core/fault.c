@@ -1,4 +1,4 @@
-/* Words the messages of faults and statuses. */
+/* Formats the messages of faults, and gives the text of each status. */
 #include "lib/core/fault.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* The table of orientations, and conversions between a placement and its four cells. */
+/* The list of orientations, and conversions between a placement and its four cells. */
 #include "lib/core/placement.h"
 
 /* Each comment draws the piece, with a space between its rows. */

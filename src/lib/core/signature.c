@@ -26,8 +26,8 @@ static bool matches(uint8_t byte, char pattern) {
 
 const Signature *find_signature(const uint8_t *bytes, size_t size, bool *undecided) {
     *undecided = false;
-    /* Nearly every input starts with a digit, and no signature does. This shows with small files.
-     */
+    /* Nearly every input starts with a digit, and no signature does. Skipping the search for those
+     * saves a noticeable share of the time of a small file. */
     if (size > 0 && is_digit(bytes[0])) {
         return NULL;
     }

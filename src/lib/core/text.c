@@ -65,11 +65,11 @@ size_t utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point) {
 }
 
 bool is_unprintable(uint32_t code_point) {
-    static const uint32_t ranges[][2] = {{0x00, 0x1F},     {0x7F, 0x9F},     {0x061C, 0x061C},
+    static const uint32_t bounds[][2] = {{0x00, 0x1F},     {0x7F, 0x9F},     {0x061C, 0x061C},
                                          {0x200B, 0x200F}, {0x2028, 0x202E}, {0x2060, 0x2069},
                                          {0xFEFF, 0xFEFF}, {0xFFFE, 0xFFFF}};
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        if (code_point >= ranges[i][0] && code_point <= ranges[i][1]) {
+    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        if (code_point >= bounds[i][0] && code_point <= bounds[i][1]) {
             return true;
         }
     }

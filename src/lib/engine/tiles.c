@@ -104,7 +104,7 @@ ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched
 }
 
 /* The general path. It converts the cells and subtracts the least, which makes them unsigned. The
- * largest that results picks the kernel. Returns false if a value is not a valid cell. */
+ * span of the cells then picks the kernel. Returns false if a value is not a valid cell. */
 static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     const Routines *const routines = loader->routines;
     TileMemory *const memory = loader->memory;

@@ -1,4 +1,5 @@
-/* A parser for as much of Python's syntax as the writers of .npy headers use. */
+/* Parses the header of a .npy array. It knows only as much of Python's syntax as such headers use.
+ */
 #include "lib/input/npy.h"
 
 #include "lib/core/text.h"

@@ -45,7 +45,7 @@ static void take_in_digits(Real *real, uint8_t byte) {
 }
 
 static void real_take(Real *real, uint8_t byte) {
-    enum { HUGE_EXPONENT = 100000000 };
+    enum { HUGE_EXPONENT = 100000000 }; /* far past any double; the cap only prevents overflow */
     if (real->part == AT_SIGN || real->part == AT_EXPONENT_SIGN) {
         *(real->part == AT_SIGN ? &real->negative : &real->exponent_negative) = byte == '-';
         real->part++;

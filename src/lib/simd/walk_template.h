@@ -3,9 +3,9 @@
  * A template, included by kernel_template.h with:
  *   Cell, LANES   an integer of the size of a cell, and the cells in a vector
  *   Number        the type that a cell's value has
- *   LANE(name)    vec.h's operation for that lane width
+ *   LANE(name)    vec.h's operation for that size of lane
  *   NAME(name)    a name for this instance
- *   SHIFT         only where one load a row beats four: vec.h's shift for that lane width
+ *   SHIFT         only where one load a row beats four: vec.h's shift for that size of lane
  *
  * Each piece lies in a 1x4, 2x2, 2x3, 3x2 or 4x1 window, and is the window less the cells it
  * leaves out. The windows round a cell share sliding sums, and the choice of what to leave out

@@ -8,11 +8,11 @@ static bool has_only_delimiters(const LineCursor *cursor) {
 }
 
 ALWAYS_INLINE void take_plain_rows(RowBlock *block, LineCursor *cursor) {
-    const Line *const table = line_records(cursor->lines);
+    const Line *const records = line_records(cursor->lines);
     const uint64_t room = (uint64_t)(TETRO_MAX_ROWS - block->rows);
     const size_t end = cursor->index + (size_t)MIN(cursor->lines->count - cursor->index, room);
     size_t index = cursor->index;
-    while (index < end && (table[index].shape & ~(uint32_t)LINE_32_BIT) == block->cols) {
+    while (index < end && (records[index].shape & ~(uint32_t)LINE_32_BIT) == block->cols) {
         index++;
     }
     block->rows += (int64_t)(index - cursor->index);
@@ -49,7 +49,7 @@ void block_close(const RowBlock *block, Sink *sink) {
 }
 
 static void open_block(BlocksLayout *blocks, Sink *sink, const LineCursor *cursor) {
-    /* If the line has a fault, any width will do for finding that. */
+    /* A line with a fault has no width. With any width, take_block will report that fault. */
     blocks->block = (RowBlock){.line = line_number(cursor), .cols = MAX(row_width(cursor), 1)};
     blocks->stage = BLOCKS_IN_GRID;
     sink_open(sink, blocks->block.line, (uint32_t)blocks->block.cols);

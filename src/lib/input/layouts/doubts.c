@@ -73,14 +73,14 @@ void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const 
 
 /* The inner loop has a fixed length so that the compiler vectorizes it. In a shorter row it reads
  * on into the next row, or the buffer's padding, and those sums are never used. */
-ALWAYS_INLINE void add_columns(Doubts *doubts, const void *cells, bool wide, size_t count,
+ALWAYS_INLINE void add_columns(Doubts *doubts, const void *cells, bool in_32_bits, size_t count,
                                size_t cols) {
     uint32_t sums[CELLS_WATCHED] = {0};
     uint32_t nonzeros[CELLS_WATCHED] = {0};
     for (size_t start = 0; start < count; start += cols) {
         for (size_t col = 0; col < CELLS_WATCHED; col++) {
-            const uint32_t cell = wide ? ((const uint32_t *)cells)[start + col]
-                                       : ((const uint16_t *)cells)[start + col];
+            const uint32_t cell = in_32_bits ? ((const uint32_t *)cells)[start + col]
+                                             : ((const uint16_t *)cells)[start + col];
             sums[col] += cell;
             nonzeros[col] += cell != 0;
         }
@@ -178,7 +178,8 @@ static Skips skipping_lines(const TablePlan *plan, uint64_t lines) {
                    .cols = plan->form.labels};
 }
 
-/* If all that was dropped from the rows is empty, any labels are still among the cells. */
+/* Whether the dropped columns were empty, like a margin. Any labels are then still among the cells.
+ */
 static bool dropped_only_margin(const Doubts *doubts) {
     return doubts->first_row.lacks_label && !doubts->first_row.others_have_labels;
 }

@@ -1,6 +1,8 @@
+/* The tests by which a line is proved to be a table's headings, or is found to look like them. */
 #include "lib/input/layouts/headings.h"
 
-/* "Table 1" is one field of text among commas, but "NA 9 9" is a row wherever it stands. */
+/* With commas as the separator, "Table 1" is a single field of text. So is "NA 9 9", but that looks
+ * too much like a row with another separator. */
 bool is_text(const SplitLine *line, size_t separator) {
     bool like_a_row = false;
     for (const Fields *fields = line->by; fields < line->by + SEPARATOR_COUNT; fields++) {
@@ -24,7 +26,7 @@ bool is_written_by_r(const Fields *headings, const Fields *row) {
            row->quoted == 1 && row->leading_empty == 0;
 }
 
-/* Quoted numbers are headings only over cells that are not quoted. */
+/* Quoted numbers count as headings only if the cells below them are not quoted. */
 bool row_confirms_headings(const Fields *headings, const Fields *row, uint32_t labels) {
     const bool cells_quoted = row->quoted > MAX(labels, (size_t)row->first_quoted);
     return is_written_by_r(headings, row) ||
@@ -52,6 +54,7 @@ bool counts_up_from(Sequence sequence, int64_t first) {
     return sequence.length >= SHORTEST_PATTERN && sequence.rises && sequence.first == first;
 }
 
+/* Smaller numbers in sequence are too likely to be real cells. */
 bool counts_like_years(Sequence years) {
     const int64_t least = years.rises ? years.first : years.first - (years.length - 1);
     return years.length >= SHORTEST_PATTERN && (years.rises || years.falls) && least >= 1000;

@@ -25,7 +25,7 @@ bool row_confirms_headings(const Fields *headings, const Fields *row, uint32_t l
 bool is_written_by_r(const Fields *headings, const Fields *row);
 bool headings_prove_labels(const Fields *headings, const Fields *row);
 
-/* Fewer cells than this count up, or end with their sum, too often by chance. */
+/* Fewer cells than this would too often count up, or end with their own sum, by chance. */
 enum { SHORTEST_PATTERN = 4 };
 
 /* Tracks whether each of some cells is one more than the last, or each is one less. */

@@ -19,7 +19,7 @@ typedef struct {
     RowsStage stage;
     Header header;       /* of the latest grid */
     uint64_t cells_left; /* in that grid */
-    uint64_t count_line; /* 0 if there is no count to hold the input to */
+    uint64_t count_line; /* the line with the count of grids, or 0 if none is checked */
     uint64_t count;
     bool noted_title;
     bool title_has_fields; /* so the titles may be a table's headings and labelled rows */
@@ -45,7 +45,7 @@ typedef struct {
 void tokens_feed(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t line_offset);
 void tokens_finish(const TokensLayout *tokens, Sink *sink, uint64_t end_line);
 
-/* Rows with no header, as wide as the first of them. */
+/* Rows with no header. The first gives the number of columns. */
 typedef struct {
     uint64_t line; /* of the first row */
     int64_t cols;

@@ -1,8 +1,11 @@
+/* Reads the lines at the top of a table until it finds the first row. Lines above that are held,
+ * and then each must prove to be a title or the headings. One that may be a damaged row is an
+ * error. */
 #include "lib/input/layouts/plan.h"
 
 #include <inttypes.h>
 
-/* ---- Held lines, which count from 1 ---- */
+/* ---- Held lines. Their positions count from 1. ---- */
 
 typedef struct {
     size_t offset;
@@ -66,8 +69,9 @@ static void refuse_held(const TablePlan *plan, Sink *sink, size_t position) {
 
 /* ---- Labels ---- */
 
-/* With no headings to go by, the separator is the first that the line has. A later one will do if
- * it leaves two cells or more: "1;2,5" is not a label and a 5. */
+/* With no headings to go by, the separator is the first of SEPARATORS that the line has. A later
+ * one is accepted only if it leaves two cells or more, so "1;2,5" is not the label "1;2" and a 5.
+ */
 static size_t separator_after(const SplitLine *line, uint32_t labels) {
     size_t first = 0;
     while (first < BLANK_SEPARATOR && line->by[first].count < 2) {
@@ -121,7 +125,8 @@ static bool read_above_rows(TablePlan *plan, const SplitLine *line, size_t separ
     return true;
 }
 
-/* Refuses at once if no separator that the table may still have makes sense of the held lines. */
+/* Takes the line just held as a title or headings. It reports an error at once if the held lines
+ * cannot be that with any separator that the table may still have. */
 static void skip_line(TablePlan *plan, Sink *sink, const SplitLine *line, uint64_t number) {
     const size_t own_separator = separator_after(line, 0);
     bool makes_sense = false;
@@ -162,7 +167,8 @@ static size_t review_held_lines(TablePlan *plan, const Reading *reading, const F
     }
     for (size_t position = 1; position + reading->unconfirmed <= plan->held_count; position++) {
         const Span text = held_text(plan, position);
-        /* A stray quote must not hide a row. But R's heading "Year 2020" is no label and cell. */
+        /* Quotes are ignored, so that a stray one cannot hide a row. But then a heading of R's,
+         * such as "Year 2020", would read as a label and a cell, so those headings are exempt. */
         const NumberCounts kept = count_numbers(text, form.separator, form.labels, IGNORE_QUOTES);
         if (kept.fields == form.width && 2 * kept.plain > kept.fields &&
             !(position == plan->held_count && is_written_by_r(&reading->latest, row))) {

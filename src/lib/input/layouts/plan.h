@@ -1,12 +1,13 @@
 /* Reads the top of a table, one line at a time, and plans how to read the rest: where the rows
- * start, how wide they are, and whether they have labels. docs/input.md gives the rules. */
+ * start, how many cells they have, and whether they have labels. docs/tables.md gives the rules. */
 #ifndef LIB_INPUT_LAYOUTS_PLAN_H
 #define LIB_INPUT_LAYOUTS_PLAN_H
 
 #include "lib/input/layouts/headings.h"
 #include "lib/input/sink.h"
 
-/* What the caller said to drop. A given count, even 0, replaces the guess of its kind. */
+/* What the user said to drop. If a count is given, even 0, the plan does not look for such lines or
+ * labels itself. */
 typedef struct {
     bool lines_given;
     bool cols_given;
@@ -19,14 +20,14 @@ typedef struct {
 typedef struct {
     Fields latest;      /* the last line that was skipped */
     bool unconfirmed;   /* that line has numbers, so the first row must confirm it as headings */
-    bool only_rows;     /* may follow, since the headings have come */
+    bool only_rows;     /* the headings have been seen, so only rows may follow */
     size_t first_width; /* of the first line, if it has several fields */
     size_t bad_line;    /* the first held line, from 1, that is no title or headings; or 0 */
 } Reading;
 
 typedef enum {
     PLAN_IN_TITLES,
-    PLAN_AFTER_QUOTED_ROW, /* which the next line may yet show to be headings */
+    PLAN_AFTER_QUOTED_ROW, /* the next line may still show that this row is the headings */
     PLAN_DONE
 } PlanStage;
 
@@ -48,7 +49,7 @@ typedef struct {
 
     /* What the lines above the rows tell doubts.c. */
     bool has_headings;
-    size_t empty_headings;   /* at the start of the headings, where they prove no labels */
+    size_t empty_headings;   /* empty fields that start the headings, yet prove no labels */
     size_t unnamed_headings; /* "Unnamed: 0", as pandas names an index that it has read back */
     uint64_t numbered_line;  /* the line of numbers that was skipped as headings, or 0 */
     Fault skipped_row;       /* describes a skipped line that may be a row; its line is 0 if none */

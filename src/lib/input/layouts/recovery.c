@@ -1,5 +1,6 @@
-/* A line of two numbers among a damaged grid's rows may be a short row. Or rows may be missing, and
- * it is the next grid's header. It stays a candidate header until later lines show which. */
+/* Looks for the next header after an error. A line of two numbers among a damaged grid's rows may
+ * be a short row or, if rows are missing, the next grid's header. So it is only a candidate until
+ * later lines show which. */
 #include "lib/input/layouts/recovery.h"
 
 #include "tetro.h"

@@ -141,7 +141,7 @@ COLD static void refuse_row(RowsLayout *rows, Sink *sink, const LineCursor *curs
 }
 
 ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
-    const Line *const table = line_records(cursor->lines);
+    const Line *const records = line_records(cursor->lines);
     const size_t line_count = cursor->lines->count;
     const uint32_t cols = (uint32_t)rows->header.cols;
     const uint64_t grid_end = cursor->cell + rows->cells_left;
@@ -149,7 +149,7 @@ ALWAYS_INLINE void take_rows(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     size_t cell = cursor->cell;
     uint32_t flags = 0;
     for (; cell < grid_end && index < line_count; index++) {
-        const uint32_t shape = table[index].shape;
+        const uint32_t shape = records[index].shape;
         if (LIKELY((shape & ~(uint32_t)LINE_32_BIT) == cols)) {
             cell += cols;
             flags |= shape;
@@ -269,7 +269,7 @@ static void take_line_between_grids(RowsLayout *rows, Sink *sink, LineCursor *cu
     next_line(cursor);
 }
 
-/* Whether a header and so many rows of this width start at `line`. */
+/* Whether `line` has two numbers, and the `height` lines after it have `cols` each. */
 ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t cols) {
     uint32_t differences = line[0].shape ^ HEADER_CELLS;
     for (size_t row = 1; row <= height; row++) {
@@ -283,12 +283,12 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
  * none. */
 static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Lines *const lines = cursor->lines;
-    const Line *const table = line_records(lines);
+    const Line *const records = line_records(lines);
     const uint64_t most = rows->count_line ? rows->count : UINT64_MAX;
     const CellFormat format = lines->has_32_bit ? INT32_CELLS : NARROW_CELLS;
     size_t index = cursor->index;
     size_t cell = cursor->cell;
-    while (index < lines->count && has_lines_of_grid(&table[index], 0, 0)) {
+    while (index < lines->count && has_lines_of_grid(&records[index], 0, 0)) {
         const int32_t height = cell_at(lines, cell);
         const int32_t cols = cell_at(lines, cell + 1);
         if (!shape_is_valid(height, cols)) {
@@ -303,7 +303,7 @@ static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
                      (int64_t)(cells_apart * type_size(format.type)), 0};
         while (lines_apart <= lines->count - index && run.count < allowed &&
                cell_at(lines, cell) == height && cell_at(lines, cell + 1) == cols &&
-               has_lines_of_grid(&table[index], (size_t)height, (uint32_t)cols)) {
+               has_lines_of_grid(&records[index], (size_t)height, (uint32_t)cols)) {
             index += lines_apart;
             cell += cells_apart;
             run.count++;

@@ -1,3 +1,5 @@
+/* The bare layout. It passes the top of the table to plan.c, takes the rows as one grid, and lets
+ * doubts.c refuse that grid at the end. */
 #include "lib/input/layouts/table.h"
 
 #include <inttypes.h>

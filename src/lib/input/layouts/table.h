@@ -1,5 +1,5 @@
-/* The bare layout: the whole input is one grid, as wide as its first row. The lines above that row
- * are read by plan.c before any text is scanned. */
+/* The bare layout: the whole input is one grid, whose first row gives the number of columns. The
+ * lines above that row are read by plan.c before any text is scanned. */
 #ifndef LIB_INPUT_LAYOUTS_TABLE_H
 #define LIB_INPUT_LAYOUTS_TABLE_H
 
@@ -44,7 +44,8 @@ void table_plan(TableLayout *table, Sink *sink, Chunk *chunk, uint64_t *lines_be
 void table_feed(TableLayout *table, Sink *sink, LineCursor *cursor);
 void table_finish(const TableLayout *table, Sink *sink);
 
-/* In doubts.c. The first takes each run of rows from block_take_rows, the second each chunk. */
+/* These are in doubts.c. Call watch_run after each block_take_rows, and watch_chunk at the end of
+ * each chunk. */
 void watch_run(TableLayout *table, LineCursor start, int64_t rows_before, const LineCursor *end);
 void watch_chunk(TableLayout *table, const LineCursor *end);
 

@@ -1,3 +1,4 @@
+/* Splits a table's line into fields of any text, and counts the kinds of field that it has. */
 #include "lib/input/lines/fields.h"
 
 #include "lib/core/text.h"
@@ -94,7 +95,7 @@ static void count_filled(Fields *fields, Span field, bool quoted) {
 Fields split_fields(Span line, uint8_t separator) {
     Fields fields = {0};
     line = without_mark(line);
-    /* No table has twice the limit of columns, so counting further would only delay the error. */
+    /* Stop at twice the limit of columns. Counting further would only delay the error. */
     for (size_t position = 1; line.start < line.end && fields.numbers / 2 <= TETRO_MAX_COLS;
          position++) {
         Span field = take_field(&line, separator, HEED_QUOTES);
@@ -114,6 +115,7 @@ Fields split_fields(Span line, uint8_t separator) {
 
 /* ---- Numbers as people write them ---- */
 
+/* Whether a person would read the field as a number, such as 12, 1.5 or "1,200.50". */
 static bool is_amount(Span field) {
     Lexer lexer = lexer_start(field, TETRO_LAYOUT_BARE);
     int64_t value = 0;
@@ -131,13 +133,13 @@ static bool is_amount(Span field) {
 
 /* Signs, currencies and punctuation, except what programs put in column names: _1, [,1], ...1 */
 static bool is_symbol(uint32_t code_point) {
-    static const uint32_t ranges[][2] = {
+    static const uint32_t bounds[][2] = {
         {' ', '+'},       {'-', '-'},       {'/', '/'},       {':', '@'},
         {'{', '~'},       {0xA0, 0xA9},     {0xB0, 0xB1},     {0x058F, 0x058F},
         {0x060B, 0x060B}, {0x09F3, 0x09F3}, {0x0E3F, 0x0E3F}, {0x17DB, 0x17DB},
         {0x2000, 0x2BFF}, {0xFE50, 0xFE6F}, {0xFF01, 0xFF0D}, {0xFFE0, 0xFFE6}};
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        if (code_point >= ranges[i][0] && code_point <= ranges[i][1]) {
+    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        if (code_point >= bounds[i][0] && code_point <= bounds[i][1]) {
             return true;
         }
     }

@@ -1,12 +1,12 @@
-/* A line of a table as fields of any text, such as headings and labels. The lexer reads only
- * numbers. */
+/* Reads a line of a table as fields of any text, such as headings and labels. The lexer, in
+ * contrast, reads only numbers. */
 #ifndef LIB_INPUT_LINES_FIELDS_H
 #define LIB_INPUT_LINES_FIELDS_H
 
 #include "lib/input/lines/lexer.h"
 
-/* What may stand between a table's fields, from the least likely to occur inside one to the most.
- * A space stands for any run of blanks. */
+/* The separators that a table may use, starting with the least likely to occur inside a field. The
+ * space stands for any run of blanks. */
 #define SEPARATORS "\t;, "
 enum { SEPARATOR_COUNT = 4, BLANK_SEPARATOR = 3 };
 
@@ -41,7 +41,7 @@ ALWAYS_INLINE bool is_full_after(const Fields *fields, size_t empty) {
            fields->count == empty + fields->filled;
 }
 
-/* Whether any of the separators parts the line. */
+/* Whether the line has more than one field, with any of the separators. */
 bool has_several_fields(Span line);
 
 typedef struct {
@@ -66,11 +66,11 @@ ALWAYS_INLINE Quote quote_line(Span line) {
 /* Where the field after the first `count` starts, or the line's end if there is none. */
 const uint8_t *skip_fields(Span line, uint8_t separator, size_t count);
 
-/* How each row of a text is spelt. */
+/* How each row of a text is written. */
 typedef struct {
     tetro_layout layout;
     uint32_t labels;   /* the fields to drop from the start of each row */
-    uint8_t separator; /* the scanners use this and the next only if there are labels */
+    uint8_t separator; /* this and `width` affect scanning only if there are labels */
     size_t width;      /* the cells that follow the labels, or 0 if that is not known yet */
 } RowForm;
 
@@ -80,8 +80,8 @@ ALWAYS_INLINE RowForm labelled_form(uint32_t labels, size_t separator_index) {
     return (RowForm){TETRO_LAYOUT_BARE, labels, (uint8_t)SEPARATORS[separator_index], 0};
 }
 
-/* A lexer that stands after the line's labels. A blank line or a comment has no labels, except that
- * a line which reads as a whole row is one, since a label may start with "# ". */
+/* A lexer that starts after the line's labels. Nothing is skipped in a blank line or a comment. A
+ * label may start with "# ", so such a line is a row if it has exactly a row's cells after that. */
 Lexer lexer_for_row(Span line, RowForm form);
 
 /* That lexer, once it has read the line to its end or to a fault. */

@@ -1,3 +1,4 @@
+/* Reads the numbers on a line one at a time, and words the error if the line has anything else. */
 #include "lib/input/lines/lexer.h"
 
 #include <string.h>
@@ -84,8 +85,9 @@ static bool take_sign(const uint8_t **at, const uint8_t *end) {
     return !take(at, end, '+') && take(at, end, '-');
 }
 
-/* The value of digits, with perhaps a point among them, of which `whole_digits` stand before the
- * point once the exponent has moved it. No floating point is used, so nothing is rounded. */
+/* Finds the value of a run of digits, which may contain a point. The first `whole_digits` of them
+ * are the integer part; the caller has added the exponent to that count. No floating point is used,
+ * so nothing is rounded. */
 static LexFault evaluate(const uint8_t *at, const uint8_t *end, int64_t whole_digits,
                          int64_t *value) {
     *value = 0;
@@ -365,7 +367,7 @@ bool starts_like_number(Span text) {
     return at < end && is_digit(*at);
 }
 
-/* Delimiters that trail, or stand in a comment, separate nothing. */
+/* Delimiters at the end of the line, or in a comment, do not count. */
 static bool has_delimited_cells(const Lexer *lexer) {
     const uint8_t *at = lexer->at;
     while (at < lexer->end && !is_delimiter(lexer, *at) && !starts_comment(lexer, at)) {
@@ -391,6 +393,8 @@ static bool has_number_cell(const Lexer *lexer) {
     return false;
 }
 
+/* Outside a table, a title such as "Test 3 of 10" may have a few numbers. A line with four or more
+ * is too likely to be a damaged row. */
 bool is_title(const Lexer *fresh) {
     if (fresh->layout == TETRO_LAYOUT_BARE) {
         return !has_number_cell(fresh);

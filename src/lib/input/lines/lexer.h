@@ -29,7 +29,7 @@ typedef struct {
     uint8_t separator;   /* the line's kind: a delimiter, ' ' for blanks, or 0 while unknown */
     tetro_layout layout;
     bool after_label;     /* so the line is a row, even if no cell follows */
-    bool only_delimiters; /* the line ended with no number, but not blank */
+    bool only_delimiters; /* the line had delimiters but no number */
     LexFault fault;
 } Lexer;
 
@@ -38,7 +38,7 @@ ALWAYS_INLINE bool tab_delimits(tetro_layout layout) {
     return layout == TETRO_LAYOUT_BARE || layout == TETRO_LAYOUT_BLOCKS;
 }
 
-/* A byte-order mark may start any line, as files are joined. */
+/* Skips byte-order marks. Any line may start with one, since users concatenate files. */
 ALWAYS_INLINE Span without_mark(Span line) {
     while (starts_with(line, "\xEF\xBB\xBF")) {
         line.start += 3;
@@ -49,7 +49,7 @@ ALWAYS_INLINE Span without_mark(Span line) {
 /* `line` excludes its terminator. */
 Lexer lexer_start(Span line, tetro_layout layout);
 
-/* Whether the line has only blanks, separators and a comment. */
+/* Whether the line has only blanks, separators and a comment. `fresh` has read nothing yet. */
 bool holds_no_cell(Lexer fresh);
 
 /* The same, for a line of a table. */
@@ -77,7 +77,7 @@ bool lexer_explain(const Lexer *lexer, uint64_t line, Fault *fault);
 
 bool starts_like_number(Span text);
 
-/* Whether a line that does not lex may be skipped as a title where no grid is open. */
+/* Whether a line that is not all numbers may be skipped as a title, outside a grid. */
 bool is_title(const Lexer *fresh);
 
 #endif

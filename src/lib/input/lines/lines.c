@@ -73,8 +73,8 @@ static bool drop_labels(Lines *lines, Scan *scan) {
     return true;
 }
 
-/* How many of the lexer's cells can be trusted. With mixed separators, those before the fault may
- * be parts of numbers: only the last in "5 6 1,000", but any in "1,000,000 5". */
+/* How many of the lexer's cells can be trusted. After mixed separators, the cells before the fault
+ * may be pieces of one number: the "1" in "5 6 1,000", but all of them in "1,000,000 5". */
 static size_t count_trusted_cells(const Lexer *lexer) {
     if (lexer->fault != LEX_MIXED_SEPARATORS) {
         return lexer->count;
