@@ -26,7 +26,7 @@ bool find_in_file(const Listing *listing, const char *sibling, char path[PATH_CA
     return name_sibling(path, sibling, ".in") && find_plain_or_compressed(listing, path);
 }
 
-bool find_rival(const char *input_path, char path[PATH_CAPACITY]) {
+bool find_other_in_file(const char *input_path, char path[PATH_CAPACITY]) {
     return !has_extension(input_path, ".in") && find_in_file(NULL, input_path, path) &&
            is_file(id_of_input(path)) && !same_file(id_of_input(path), id_of_input(input_path));
 }

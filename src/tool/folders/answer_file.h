@@ -47,6 +47,6 @@ bool find_plain_or_compressed(const Listing *listing, char path[PATH_CAPACITY]);
 bool find_in_file(const Listing *listing, const char *sibling, char path[PATH_CAPACITY]);
 
 /* Whether a NAME.in beside the input is another file, and so owns the input's NAME.ans. */
-bool find_rival(const char *input_path, char path[PATH_CAPACITY]);
+bool find_other_in_file(const char *input_path, char path[PATH_CAPACITY]);
 
 #endif

@@ -29,14 +29,19 @@ static bool is_answer_file(FileId report, const Entry *input, AnswerUse use) {
     return false;
 }
 
-static ExitCode refuse_report(const PathList *inputs, FileId report, AnswerUse use) {
+static ExitCode refuse_report(const PathList *inputs, const char *path, AnswerUse use) {
+    const FileId report = id_of_output(path);
+    /* Standard output is worth the check only if the run needs the answers: whatever file it
+     * leads to, the shell has already emptied. */
+    const bool guards_answers = path || use != IGNORES_ANSWERS;
     for (size_t i = 0; is_file(report) && i < inputs->count; i++) {
         const Entry *const input = entry_at(inputs, i);
         if (same_file(report, id_of_input(input->path))) {
             say("%s: the output would replace an input", describe_path(input->path).text);
             return EXIT_USAGE;
         }
-        if (input->candidates && is_answer_file(report, input, use)) {
+        if ((guards_answers || needs_partner(input)) && input->candidates &&
+            is_answer_file(report, input, use)) {
             say("%s: the report would replace an answer file", describe_path(input->path).text);
             return EXIT_USAGE;
         }
@@ -110,10 +115,10 @@ static ExitCode refuse_updates(const PathList *inputs) {
     size_t count = 0;
     for (size_t i = 0; i < inputs->count && exit_code == EXIT_OK; i++) {
         const Entry *const input = entry_at(inputs, i);
-        char rival[PATH_CAPACITY];
-        /* In a directory a rival is an input too, so refuse_pair finds the clash. */
-        if (input->named && find_rival(input->path, rival)) {
-            exit_code = refuse_sharing(rival, input);
+        char in_file[PATH_CAPACITY];
+        /* In a directory that NAME.in is an input too, so refuse_pair finds the clash. */
+        if (input->named && find_other_in_file(input->path, in_file)) {
+            exit_code = refuse_sharing(in_file, input);
         } else if (!input->error) {
             const FileId file = id_of_input(input->path);
             accesses[count++] = (Access){file, .input_file = file, .input = input};
@@ -129,6 +134,6 @@ static ExitCode refuse_updates(const PathList *inputs) {
 }
 
 ExitCode refuse_clashes(const PathList *inputs, const char *report, AnswerUse use) {
-    const ExitCode exit_code = refuse_report(inputs, id_of_output(report), use);
+    const ExitCode exit_code = refuse_report(inputs, report, use);
     return exit_code == EXIT_OK && use == WRITES_ANSWERS ? refuse_updates(inputs) : exit_code;
 }

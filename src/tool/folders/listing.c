@@ -11,8 +11,10 @@
 
 /* ---- Finding files ---- */
 
+/* All the paths start with the listed directory's, so hashing that would only cost time. */
 static size_t first_slot_of(const Listing *listing, const char *path) {
-    return (size_t)hash_text(0, path + listing->root_length) & (listing->slot_count - 1);
+    const uint64_t hash = hash_text(0, path + strnlen(path, listing->root_length));
+    return (size_t)hash & (listing->slot_count - 1);
 }
 
 Entry *listing_find(const Listing *listing, const char *path) {

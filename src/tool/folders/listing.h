@@ -46,7 +46,7 @@ typedef struct Listing {
 bool listing_walk(Listing *listing, const char *directory);
 void listing_free(Listing *listing);
 
-/* The path must start with the listed directory's. Returns null if there is no such file. */
+/* Returns null if there is no such file. */
 Entry *listing_find(const Listing *listing, const char *path);
 
 /* Puts the wanted entries in `selection`, in byte order of their paths. Returns their number. */

@@ -46,7 +46,7 @@ FileId id_of_name(const char *path) {
         if (errno != ENOENT || length <= 1) {
             return (FileId){0};
         }
-        /* A directory that is yet to be made counts as a part of the name. */
+        /* The directory does not exist yet, so go up, and count its name as part of the file's. */
         target[length - 1] = '\0';
     }
 }

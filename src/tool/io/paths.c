@@ -90,6 +90,7 @@ bool name_with_output_words(char result[PATH_CAPACITY], const char *path, size_t
     bool changed = false;
     for (size_t at = 0, length; at < end; at += length) {
         const char *const word = path + at;
+        /* A step copies the kept bytes, or a word, or one byte that is not a letter. */
         length = at < kept ? kept - at : 1;
         while (at >= kept && is_letter(word[0]) && is_letter(word[length])) {
             length++;
@@ -100,6 +101,7 @@ bool name_with_output_words(char result[PATH_CAPACITY], const char *path, size_t
         }
         const bool may_match = at >= kept && (length == 2 || length == 3 || length == 5);
         if (may_match && strncasecmp(word, "input", length) == 0) {
+            /* Write "out" in the case of "in", and keep the "put" of a whole "input". */
             *next++ = word[0] == 'I' ? 'O' : 'o';
             next = stpcpy(next, word[1] == 'N' ? "UT" : "ut");
             next = stpncpy(next, word + 2, length == 5 ? 3 : 0);

@@ -20,7 +20,8 @@ typedef struct {
 } Contents;
 
 /* The library's reader skips comments silently, so this looks for them as it reads the file.
- * A # starts a comment unless it starts a label. Zero bytes are the upper halves of UTF-16. */
+ * A # starts a comment unless it starts a label. Zero bytes are skipped, so that UTF-16 reads as
+ * ASCII. */
 static ptrdiff_t read_and_find_comments(void *context, void *buffer, size_t capacity,
                                         int may_wait) {
     Contents *const contents = context;
@@ -89,7 +90,7 @@ static bool may_have_answer_file(const char *input_path, uint8_t candidates, Fil
 
 static bool are_links_to_one_test(const char *input_path, const char *path) {
     char input[PATH_CAPACITY];
-    char rival[PATH_CAPACITY];
+    char in_file[PATH_CAPACITY];
     if (!is_link(input_path) || !realpath(input_path, input)) {
         return false;
     }
@@ -97,7 +98,7 @@ static bool are_links_to_one_test(const char *input_path, const char *path) {
     if (has_extension(input, ".in")) {
         return may_have_answer_file(input, SIBLINGS | PARTNERS, name);
     }
-    return (!find_rival(input, rival) && may_have_answer_file(input, SIBLINGS, name)) ||
+    return (!find_other_in_file(input, in_file) && may_have_answer_file(input, SIBLINGS, name)) ||
            may_have_answer_file(input, WORD_PARTNER, name) ||
            may_have_answer_file(input, SUFFIX_PARTNER, name);
 }
