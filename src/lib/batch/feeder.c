@@ -28,7 +28,8 @@ static size_t chunk_bytes(const tetro_solver *solver, size_t row_bytes) {
 size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t chunk_size) {
     enum { LEAST_SLOTS = 4 };
     const size_t bytes = MAX(BYTES_IN_FLIGHT, 2 * threads * tuning->chunk_bytes);
-    return threads == 1 ? 1 : MIN(MAX(bytes / chunk_size, LEAST_SLOTS), threads * SLOTS_PER_THREAD);
+    const size_t affordable = bytes / MAX(chunk_size, 1);
+    return threads == 1 ? 1 : MIN(MAX(affordable, LEAST_SLOTS), threads * SLOTS_PER_THREAD);
 }
 
 /* A chunk runs on to the end of a line, so it may take twice its share of the budget. */

@@ -14,8 +14,8 @@ void framer_start(Framer *framer, const tetro_options *options) {
     const Skips skips = {flags & TETRO_SKIP_LINES || options->skip_lines > 0,
                          flags & TETRO_SKIP_COLS || options->skip_cols > 0, options->skip_lines,
                          options->skip_cols, flags & TETRO_ALL_CELLS};
-    *framer =
-        (Framer){(tetro_layout)options->layout, sink, .table.plan = {skips, held_lines, held_text}};
+    *framer = (Framer){(tetro_layout)options->layout, sink,
+                       .table.plan = {skips, .held_lines = held_lines, .held_text = held_text}};
 }
 
 void framer_free(Framer *framer) {
