@@ -178,16 +178,17 @@ COLD static void report_error_event(Job *job, const tetro_event *event) {
 static int print_event(void *context, const tetro_event *event) {
     const Printer *const printer = context;
     Job *const job = printer->job;
+    Output *const output = job->output;
     job_observe(job, event);
     if (event->kind == TETRO_EVENT_RESULT && !printer->print_result) {
-        output_sum(job->output, event->result.sum);
+        output_sum(output, event->result.sum);
     } else if (event->kind == TETRO_EVENT_RESULT) {
         printer->print_result(job, event);
     } else if (event->kind == TETRO_EVENT_ERROR) {
         report_error_event(job, event);
     }
-    output_end_record(job->output);
-    return job->output->error || job->totals.stopped;
+    output_end_record(output);
+    return output->error || job->totals.stopped;
 }
 
 void print_grid_records(Job *job, PrintResult *print_result) {
