@@ -253,7 +253,7 @@ ExitCode run_files(const Options *options, const Task *task) {
     decompressor_prepare();
     static Output output;
     output_open(&output, NULL); /* so that there is something to close if the run fails early */
-    Run run = {options, task, .order = {&output, report_staged, &run}};
+    Run run = {options, task, .order = {&output, report_staged, .context = &run}};
     const ExitCode starting = run_all(&run);
     const Totals *const totals = &run.order.totals;
     if (output_flush(&output) && task->passed && totals->files > 0) {
