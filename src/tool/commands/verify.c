@@ -11,20 +11,18 @@ static int verify_event(void *context, const tetro_event *event) {
     Comparer *const comparer = context;
     job_observe(comparer->job, event);
     compare_event(comparer, event);
-    return comparer->answers && has_failed(&comparer->file.failure);
+    return has_failed(&comparer->file.failure);
 }
 
 static void verify_file(Job *job) {
-    Comparer *const comparer = comparer_new(job, job->entry->named ? ANY_FILE : NO_FIFO);
-    if (!comparer) {
-        return;
+    Comparer comparer;
+    comparer_open(&comparer, job, job->entry->named ? ANY_FILE : NO_FIFO);
+    if (!has_failed(&comparer.failure)) {
+        const Failure solving = input_solve(&job->file, job->solver, verify_event, &comparer);
+        finish_comparing(&comparer, &solving);
     }
-    if (!has_failed(&comparer->failure)) {
-        const Failure solving = input_solve(&job->file, job->solver, verify_event, comparer);
-        finish_comparing(comparer, &solving);
-    }
-    print_file_record(job, comparer->status, &comparer->failure);
-    comparer_free(comparer);
+    print_file_record(job, comparer.status, &comparer.failure);
+    comparer_close(&comparer);
 }
 
 int verify_command(const Options *options) {

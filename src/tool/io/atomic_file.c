@@ -23,9 +23,11 @@ static int create_or_link(AtomicFile *file, const char *path) {
         return ENOMEM;
     }
     const sigset_t mask = cleanup_lock();
-    const bool made =
-        file->fd >= 0 ? system_name_file(file->fd, path)
-                      : (file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0;
+    const bool is_open = file->fd >= 0;
+    if (!is_open) {
+        file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    const bool made = is_open ? system_name_file(file->fd, path) : file->fd >= 0;
     const int error = made ? 0 : errno;
     if (made) {
         file->staged->temporary = copy;
@@ -180,7 +182,7 @@ void staged_free(Staged *file) {
 }
 
 int atomic_file_close(AtomicFile *file, bool keep) {
-    Staged *const staged = file->direct ? NULL : file->staged;
+    Staged *const staged = file->staged;
     const bool replacing = keep && staged;
     int error = replacing ? system_sync_file(file->fd) : 0;
     if (replacing && !error && !staged->temporary) {

@@ -1,54 +1,53 @@
 /* Reads an answer for each result, and words the first difference between them. */
 #include "tool/verify/comparer.h"
 
-#include "tool/jobs/records.h"
-
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+
+tetro_answers *start_answers(InputFile *file, tetro_input contents) {
+    tetro_answers *answers = NULL;
+    if (!has_failed(&file->failure) && tetro_answers_new(&contents, &answers) != TETRO_OK) {
+        file->failure = failure_of_no_memory(file->path);
+    }
+    return answers;
+}
+
+const tetro_answer *read_answer(InputFile *file, tetro_answers *answers) {
+    const tetro_answer *answer = NULL;
+    const tetro_status status = answers ? tetro_answers_next(answers, &answer) : TETRO_OK;
+    if (status != TETRO_OK && !has_failed(&file->failure)) {
+        file->failure = failure_from_error(file->path, status, tetro_answers_error(answers));
+    }
+    return answer;
+}
 
 static void fail_with_error(Comparer *comparer, const Failure *failure) {
     comparer->status = "error";
     comparer->failure = *failure;
 }
 
-Comparer *comparer_new(Job *job, Expected expected) {
-    Comparer *const comparer = has_failed(&job->file.failure) ? NULL : malloc(sizeof *comparer);
-    if (!comparer) {
-        if (!has_failed(&job->file.failure)) {
-            job->file.failure = failure_of_no_memory(job->file.path);
-        }
-        print_file_record(job, "error", &job->file.failure);
-        return NULL;
+void comparer_open(Comparer *comparer, Job *job, Expected expected) {
+    *comparer = (Comparer){job, .file = {.fd = -1}, .status = "ok"};
+    if (has_failed(&job->file.failure)) {
+        fail_with_error(comparer, &job->file.failure);
+        return;
     }
-    /* The buffers at the end are large, and are not worth zeroing for each small test. */
-    memset(comparer, 0, offsetof(Comparer, file));
-    comparer->job = job;
-    comparer->status = "ok";
     InputFile *const file = &comparer->file;
     comparer->candidate =
         open_answer_file(job->entry, NO_CANDIDATE, expected, comparer->path, file);
     if (!comparer->candidate) {
+        *file = (InputFile){.fd = -1};
         name_new_answer_file(job->entry, comparer->path);
-        return comparer;
+        return;
     }
-    const tetro_input contents = input_contents(file, 0);
-    if (!has_failed(&file->failure) &&
-        tetro_answers_new(&contents, &comparer->answers) != TETRO_OK) {
-        file->failure = failure_of_no_memory(file->path);
-    }
-    if (has_failed(&file->failure)) {
+    comparer->answers = start_answers(file, input_contents(file, 0));
+    if (!comparer->answers) {
         fail_with_error(comparer, &file->failure);
     }
-    return comparer;
 }
 
-void comparer_free(Comparer *comparer) {
+void comparer_close(Comparer *comparer) {
     tetro_answers_free(comparer->answers);
-    if (comparer->candidate) {
-        input_close(&comparer->file);
-    }
-    free(comparer);
+    input_close(&comparer->file);
 }
 
 /* Starts a failure at the latest grid's header. The caller appends the rest of the message. */
@@ -95,15 +94,6 @@ static void note_if_missing(Comparer *comparer) {
     }
 }
 
-const tetro_answer *read_answer(InputFile *file, tetro_answers *answers) {
-    const tetro_answer *answer = NULL;
-    const tetro_status status = answers ? tetro_answers_next(answers, &answer) : TETRO_OK;
-    if (status != TETRO_OK && !has_failed(&file->failure)) {
-        file->failure = failure_from_error(file->path, status, tetro_answers_error(answers));
-    }
-    return answer;
-}
-
 void compare_event(Comparer *comparer, const tetro_event *event) {
     if (event->kind == TETRO_EVENT_RESULT) {
         note_if_missing(comparer);
@@ -130,8 +120,7 @@ void finish_comparing(Comparer *comparer, const Failure *solving) {
     InputFile *const file = &comparer->file;
     const tetro_answer *const surplus =
         has_failed(solving) ? NULL : read_answer(file, comparer->answers);
-    if (comparer->answers && has_failed(&file->failure) &&
-        !has_failed(&comparer->job->file.failure)) {
+    if (has_failed(&file->failure) && !has_failed(&comparer->job->file.failure)) {
         fail_with_error(comparer, &file->failure);
         return;
     }

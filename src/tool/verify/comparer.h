@@ -8,23 +8,21 @@
 
 typedef struct {
     Job *job;
-    Candidate candidate;    /* which one the answer file is; NO_CANDIDATE if there is none */
-    tetro_answers *answers; /* the reader of that file; null if it could not be opened */
+    Candidate candidate;      /* which one the answer file is; NO_CANDIDATE if there is none */
+    char path[PATH_CAPACITY]; /* of that file; if there is none, of the one that --update makes */
+    InputFile file;
+    tetro_answers *answers; /* reads the file; null if there is none, or it could not be opened */
 
     tetro_event latest_result;
     bool awaits_answer;
     uint64_t mismatches;
     const char *status; /* for the input's record */
     Failure failure;    /* the first */
-
-    InputFile file;
-    char path[PATH_CAPACITY]; /* of the answer file; if there is none, the one to be made */
 } Comparer;
 
-/* Opens the job's answer file; if that fails, `failure` is set. Returns null if the job's input has
- * failed or memory ran out, after printing the job's record. */
-Comparer *comparer_new(Job *job, Expected expected);
-void comparer_free(Comparer *comparer);
+/* Opens the job's answer file. Sets `failure` if that fails, or the input has failed already. */
+void comparer_open(Comparer *comparer, Job *job, Expected expected);
+void comparer_close(Comparer *comparer);
 
 void compare_event(Comparer *comparer, const tetro_event *event);
 
@@ -32,7 +30,9 @@ void compare_event(Comparer *comparer, const tetro_event *event);
  * comes a failure to read or decompress the input, after which nothing in it can be believed. */
 void finish_comparing(Comparer *comparer, const Failure *solving);
 
-/* Returns null at the end of the file, or after setting its `failure`. */
+/* These wrap the library's reader of answers, and keep any error in the file's `failure`. Both
+ * return null after an error, and read_answer does so at the end of the file too. */
+tetro_answers *start_answers(InputFile *file, tetro_input contents);
 const tetro_answer *read_answer(InputFile *file, tetro_answers *answers);
 
 #endif

@@ -41,10 +41,7 @@ static ptrdiff_t read_and_find_comments(void *context, void *buffer, size_t capa
 static bool read_contents(Contents *contents) {
     InputFile *const file = contents->file;
     const tetro_input input = {.read = read_and_find_comments, .context = contents};
-    tetro_answers *answers = NULL;
-    if (!has_failed(&file->failure) && tetro_answers_new(&input, &answers) != TETRO_OK) {
-        file->failure = failure_of_no_memory(file->path);
-    }
+    tetro_answers *const answers = start_answers(file, input);
     uint64_t last_line = 0;
     for (const tetro_answer *answer; (answer = read_answer(file, answers));) {
         digest_add(&contents->digest, answer->value);
@@ -91,14 +88,15 @@ static bool may_have_answer_file(const char *input_path, uint8_t candidates, Fil
 static bool are_links_to_one_test(const char *input_path, const char *path) {
     char input[PATH_CAPACITY];
     char in_file[PATH_CAPACITY];
-    if (!is_link(input_path) || !realpath(input_path, input)) {
+    if (!is_link(input_path) || !realpath(input_path, input) ||
+        find_other_in_file(input, in_file)) {
         return false;
     }
     const FileId name = id_of_name(path);
     if (has_extension(input, ".in")) {
         return may_have_answer_file(input, SIBLINGS | PARTNERS, name);
     }
-    return (!find_other_in_file(input, in_file) && may_have_answer_file(input, SIBLINGS, name)) ||
+    return may_have_answer_file(input, SIBLINGS, name) ||
            may_have_answer_file(input, WORD_PARTNER, name) ||
            may_have_answer_file(input, SUFFIX_PARTNER, name);
 }

@@ -120,9 +120,8 @@ static Failure solve_and_compare(Updater *updater) {
     }
     /* The answers are those of the file as it was read. They are wrong if it has changed since, or
      * if another file has taken its name, as an editor's new version does. */
-    if (!old_file_passes(updater) && !descriptor_is_intact(&input->descriptor)) {
-        input->failure = (Failure){.path = input->path, .fault = input->descriptor.fault};
-    } else if (input->regular && !same_file(input->id, id_of_input(input->path))) {
+    if ((old_file_passes(updater) || input_is_intact(input)) && input->regular &&
+        !same_file(input->id, id_of_input(input->path))) {
         input_fail_with(input, "the file was replaced or removed while it was read");
     }
     return input->failure;
@@ -184,10 +183,9 @@ static Failure stage_new_file(Updater *updater) {
 
 void update_file(Job *job) {
     char buffer[BUFFER_BYTES];
-    Updater updater = {job, comparer_new(job, ONLY_REGULAR), .buffer = buffer};
-    if (!updater.old) {
-        return;
-    }
+    Comparer old;
+    comparer_open(&old, job, ONLY_REGULAR);
+    Updater updater = {job, &old, .buffer = buffer};
     Failure failure = solve_and_compare(&updater);
     if (!has_failed(&failure) && !old_file_passes(&updater)) {
         failure = stage_new_file(&updater);
@@ -201,5 +199,5 @@ void update_file(Job *job) {
     if (!job->staged) {
         print_file_record(job, has_failed(&failure) ? "error" : "updated", &failure);
     }
-    comparer_free(updater.old);
+    comparer_close(&old);
 }
