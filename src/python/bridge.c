@@ -130,7 +130,7 @@ bool was_interrupted(Unlocked *unlocked) {
     if (unlocked->checked_at == 0) {
         unlocked->checked_at = now;
     }
-    if ((now - unlocked->checked_at) * 1000 < SIGNAL_CHECK_MILLISECONDS) {
+    if (now - unlocked->checked_at < (double)SIGNAL_CHECK_MILLISECONDS / 1000) {
         return false;
     }
     retake_gil(unlocked);
