@@ -22,13 +22,13 @@ bool find_plain_or_compressed(const Listing *listing, char path[PATH_CAPACITY]) 
     return found;
 }
 
-bool find_in_file(const Listing *listing, const char *sibling, char path[PATH_CAPACITY]) {
-    return name_sibling(path, sibling, ".in") && find_plain_or_compressed(listing, path);
+bool find_in_file(const Listing *listing, const char *path, char in_file[PATH_CAPACITY]) {
+    return name_sibling(in_file, path, ".in") && find_plain_or_compressed(listing, in_file);
 }
 
-bool find_other_in_file(const char *input_path, char path[PATH_CAPACITY]) {
-    return !has_extension(input_path, ".in") && find_in_file(NULL, input_path, path) &&
-           is_file(id_of_input(path)) && !same_file(id_of_input(path), id_of_input(input_path));
+bool find_other_in_file(const char *path, char in_file[PATH_CAPACITY]) {
+    return !has_extension(path, ".in") && find_in_file(NULL, path, in_file) &&
+           is_file(id_of_input(in_file)) && !same_file(id_of_input(in_file), id_of_input(path));
 }
 
 bool name_candidate(const Entry *input, Candidate candidate, char path[PATH_CAPACITY]) {
@@ -38,9 +38,9 @@ bool name_candidate(const Entry *input, Candidate candidate, char path[PATH_CAPA
     if (candidate == WORD_PARTNER) {
         /* A *.in cannot have the NAME.out of a *.in as its partner. So a.in does not try a.out
          * twice, and edge-in.in does not take edge-out.out from edge-out.in. */
-        char owner[PATH_CAPACITY];
+        char in_file[PATH_CAPACITY];
         return name_with_output_words(path, input->path, input->root_length) &&
-               !((input->candidates & NAME_OUT) && find_in_file(input->listing, path, owner));
+               !((input->candidates & NAME_OUT) && find_in_file(input->listing, path, in_file));
     }
     const char *const extension = candidate == NAME_ANS   ? ".ans"
                                   : candidate == NAME_OUT ? ".out"

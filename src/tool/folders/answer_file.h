@@ -44,9 +44,9 @@ void name_updated_file(const Entry *input, char path[PATH_CAPACITY]);
 bool find_plain_or_compressed(const Listing *listing, char path[PATH_CAPACITY]);
 
 /* The same for the NAME.in beside a file. */
-bool find_in_file(const Listing *listing, const char *sibling, char path[PATH_CAPACITY]);
+bool find_in_file(const Listing *listing, const char *path, char in_file[PATH_CAPACITY]);
 
-/* Whether a NAME.in beside the input is another file, and so owns the input's NAME.ans. */
-bool find_other_in_file(const char *input_path, char path[PATH_CAPACITY]);
+/* Whether an input such as a.txt has an a.in beside it that is another file, and so owns a.ans. */
+bool find_other_in_file(const char *path, char in_file[PATH_CAPACITY]);
 
 #endif

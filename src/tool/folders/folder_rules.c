@@ -78,10 +78,10 @@ static bool has_plain_copy(const Entry *file) {
 
 /* Whether it is a NAME.ans, NAME.out or NAME.sol beside a NAME.in, even if another is in use. */
 static bool belongs_to_in_file(const Entry *file) {
-    char path[PATH_CAPACITY];
+    char in_file[PATH_CAPACITY];
     return (has_extension(file->path, ".ans") || has_extension(file->path, ".out") ||
             has_extension(file->path, ".sol")) &&
-           find_in_file(file->listing, file->path, path);
+           find_in_file(file->listing, file->path, in_file);
 }
 
 /* For rules 2 to 4. Both in/ and out/ may have a .DS_Store or a .gitkeep, which are not a test. */

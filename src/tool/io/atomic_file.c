@@ -140,6 +140,7 @@ static int copy_contents(int from, int to) {
 }
 
 static int overwrite(const char *temporary, const char *target) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it assumes a failure with errno 0
     const int from = open(temporary, O_RDONLY | O_CLOEXEC);
     if (from < 0) {
         return errno;
