@@ -2,7 +2,6 @@
 #include "lib/core/descriptor.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -103,18 +102,6 @@ static ssize_t read_by_offset(Descriptor *descriptor, void *buffer, size_t capac
 }
 
 /* ---- Pipes and packets ---- */
-
-/* A larger pipe would gain little, and counts against a quota that all of a user's pipes share. */
-void descriptor_enlarge_pipe(const Descriptor *descriptor) {
-#ifdef F_SETPIPE_SZ
-    enum { PIPE_BYTES = 256 << 10 };
-    if (S_ISFIFO(descriptor->status.st_mode) && fcntl(descriptor->fd, F_GETPIPE_SZ) < PIPE_BYTES) {
-        (void)fcntl(descriptor->fd, F_SETPIPE_SZ, PIPE_BYTES);
-    }
-#else
-    (void)descriptor;
-#endif
-}
 
 /* A socket's packets are called records here. Unlike a pipe's, they may have any size. */
 static bool has_records(const Descriptor *descriptor) {

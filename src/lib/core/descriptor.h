@@ -37,9 +37,6 @@ ptrdiff_t descriptor_read(void *context, void *buffer, size_t capacity, int may_
  * sets no fault, if it cannot read them all. */
 bool descriptor_read_at(const Descriptor *descriptor, uint64_t position, void *buffer, size_t size);
 
-/* If it is a pipe, asks the system to let it hold more, so that a read can fill a whole chunk. */
-void descriptor_enlarge_pipe(const Descriptor *descriptor);
-
 /* Returns false with a fault if it is a regular file that has changed since the start. */
 bool descriptor_is_intact(Descriptor *descriptor);
 
