@@ -60,21 +60,28 @@ static bool is_passed_over(Candidate candidate, const InputFile *file) {
     return start == START_OTHER || start == START_BINARY;
 }
 
+/* Looking in a large listing costs cache misses, so it is skipped where the answer is known. */
+bool may_have_candidate(const Entry *input, Candidate candidate, char path[PATH_CAPACITY]) {
+    return (input->candidates & candidate) && candidate >= input->first_listed &&
+           name_candidate(input, candidate, path) &&
+           (!input->listing || candidate == input->first_listed ||
+            listing_find(input->listing, path));
+}
+
 Candidate open_answer_file(const Entry *input, Candidate after, Expected expected,
                            char path[PATH_CAPACITY], InputFile *file) {
     for (Candidate next = after ? after * 2 : NAME_ANS; next <= input->candidates; next *= 2) {
-        if (!(input->candidates & next) || !name_candidate(input, next, path)) {
-            continue;
-        }
-        Entry *const listed = input->listing ? listing_find(input->listing, path) : NULL;
-        if (input->listing && !listed) {
+        if (!may_have_candidate(input, next, path)) {
             continue;
         }
         input_open(file, path, next & PARTNERS ? ONLY_REGULAR : expected);
         const bool absent = file->error_number == ENOENT && !exists(NULL, path);
         const bool qualifies = !absent && !is_passed_over(next, file);
         /* The listing was marked by names alone, which cannot tell what is passed over. */
-        if (listed && !after) {
+        const bool mark_is_wrong = !after && qualifies != (next == input->first_listed);
+        Entry *const listed =
+            mark_is_wrong && input->listing ? listing_find(input->listing, path) : NULL;
+        if (listed) {
             atomic_store_explicit(&listed->is_answer_file, qualifies, memory_order_relaxed);
         }
         if (qualifies) {
@@ -105,8 +112,7 @@ void name_new_answer_file(const Entry *input, char path[PATH_CAPACITY]) {
 
 void name_updated_file(const Entry *input, char path[PATH_CAPACITY]) {
     /* A NAME.ans is never passed over, so it need not be opened. */
-    if ((input->candidates & NAME_ANS) && name_candidate(input, NAME_ANS, path) &&
-        exists(input->listing, path)) {
+    if (may_have_candidate(input, NAME_ANS, path) && (input->listing || exists(NULL, path))) {
         return;
     }
     InputFile file;

@@ -27,6 +27,9 @@ ALWAYS_INLINE bool needs_partner(const Entry *input) {
 /* Returns false if the input cannot have that candidate. */
 bool name_candidate(const Entry *input, Candidate candidate, char path[PATH_CAPACITY]);
 
+/* The same, but also false if the input's listing has no such file. */
+bool may_have_candidate(const Entry *input, Candidate candidate, char path[PATH_CAPACITY]);
+
 /* Opens the first candidate after `after` that exists and is not passed over. So with NO_CANDIDATE,
  * it opens the answer file. Returns NO_CANDIDATE if there is none. Otherwise `file` is open or has
  * failed, and must be closed. It keeps a pointer to `path`. */

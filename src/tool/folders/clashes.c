@@ -18,8 +18,7 @@ static bool is_answer_file(FileId report, const Entry *input, AnswerUse use) {
      * NAME.out or NAME.sol is passed over, and protects the candidates after those too. */
     const Candidate first = use == READS_ANSWERS ? NAME_ANS : WORD_PARTNER;
     for (Candidate next = first; next <= input->candidates; next *= 2) {
-        if (name_candidate(input, next, path) &&
-            (!input->listing || listing_find(input->listing, path))) {
+        if (may_have_candidate(input, next, path)) {
             const FileId answers = id_of_input(path);
             if (same_file(report, answers) || (is_file(answers) && next == NAME_ANS)) {
                 return same_file(report, answers);

@@ -41,6 +41,7 @@ static void mark_input(Entry *input, uint8_t candidates) {
         const bool has_path = (candidates & candidate) && name_candidate(input, candidate, path);
         Entry *const answers = has_path ? listing_find(input->listing, path) : NULL;
         if (answers) {
+            input->first_listed = (uint8_t)candidate;
             atomic_store_explicit(&answers->is_answer_file, true, memory_order_relaxed);
             return;
         }

@@ -12,17 +12,24 @@
 /* ---- Finding files ---- */
 
 /* All the paths start with the listed directory's, so hashing that would only cost time. */
-static size_t first_slot_of(const Listing *listing, const char *path) {
-    const uint64_t hash = hash_text(0, path + strnlen(path, listing->root_length));
-    return (size_t)hash & (listing->slot_count - 1);
+static uint32_t hash_of(const Listing *listing, const char *path) {
+    return (uint32_t)hash_text(0, path + strnlen(path, listing->root_length));
+}
+
+/* The slot that has this path, or else the empty one where it belongs. */
+static Slot *slot_for(const Listing *listing, const char *path, uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        Slot *const slot = &listing->slots[at & (listing->slot_count - 1)];
+        if (slot->number == 0 ||
+            (slot->hash == hash && strcmp(listed_at(listing, slot->number - 1)->path, path) == 0)) {
+            return slot;
+        }
+    }
 }
 
 Entry *listing_find(const Listing *listing, const char *path) {
-    size_t slot = first_slot_of(listing, path);
-    while (listing->slots[slot] && strcmp(listing->slots[slot]->path, path) != 0) {
-        slot = (slot + 1) & (listing->slot_count - 1);
-    }
-    return listing->slots[slot];
+    const uint32_t number = slot_for(listing, path, hash_of(listing, path))->number;
+    return number > 0 ? listed_at(listing, number - 1) : NULL;
 }
 
 /* The buffers move as they grow, so nothing points into them until the walk has ended. */
@@ -32,19 +39,16 @@ static bool index_entries(Listing *listing) {
     while (listing->slot_count < 2 * listing->count) {
         listing->slot_count *= 2;
     }
-    listing->slots = calloc(listing->slot_count + listing->count, sizeof(Entry *));
-    if (!listing->slots) {
+    listing->slots = calloc(listing->slot_count, sizeof(Slot));
+    listing->selection = calloc(listing->count + 1, sizeof(Entry *));
+    if (!listing->slots || !listing->selection) {
         return false;
     }
-    listing->selection = listing->slots + listing->slot_count;
     const char *path = listing->paths.data;
-    for (size_t i = 0; i < listing->count; i++, path += strlen(path) + 1) {
-        size_t slot = first_slot_of(listing, path);
-        while (listing->slots[slot]) {
-            slot = (slot + 1) & (listing->slot_count - 1);
-        }
-        listing->slots[slot] = listed_at(listing, i);
-        listing->slots[slot]->path = path;
+    for (uint32_t i = 0; i < listing->count; i++, path += strlen(path) + 1) {
+        const uint32_t hash = hash_of(listing, path);
+        listed_at(listing, i)->path = path;
+        *slot_for(listing, path, hash) = (Slot){hash, i + 1};
     }
     return true;
 }
@@ -66,6 +70,7 @@ size_t listing_select(Listing *listing, bool (*wanted)(const Entry *file)) {
 
 void listing_free(Listing *listing) {
     free(listing->slots);
+    free(listing->selection);
     buffer_free(&listing->paths);
     buffer_free(&listing->entries);
 }
@@ -111,7 +116,7 @@ static bool add_entry(Listing *listing, const char *directory, const char *name,
     char *const paths = listing->paths.data;
     listing->paths_size = (size_t)(join(paths + listing->paths_size, directory, name) - paths) + 1;
     *listed_at(listing, listing->count++) =
-        (Entry){NULL, listing, listing->root_length, .error = error};
+        (Entry){NULL, listing, listing->root_length, .error = (int16_t)error};
     return true;
 }
 

@@ -23,12 +23,19 @@ typedef struct {
     const char *path;
     const struct Listing *listing; /* that it was found in; or null */
     uint32_t root_length;          /* of the listed directory's path, with which this one starts */
-    int error;                     /* 0 for a regular file; else as above, or an errno value */
+    int16_t error;                 /* 0 for a regular file; else as above, or an errno value */
     uint8_t candidates;            /* for an input: the Candidate bits of answer_file.h */
-    bool named;                    /* on the command line */
-    bool streams;                  /* it is standard input, or a FIFO or device that was named */
+    uint8_t first_listed; /* the first of those that the listing has; or 0 if none is known */
+    bool named;           /* on the command line */
+    bool streams;         /* it is standard input, or a FIFO or device that was named */
     _Atomic bool is_answer_file;
 } Entry;
+
+/* A slot holds the hash too, so that a search passes other files without a cache miss for each. */
+typedef struct {
+    uint32_t hash;
+    uint32_t number; /* of the entry, from 1; 0 in an empty slot */
+} Slot;
 
 typedef struct Listing {
     Buffer entries;
@@ -36,7 +43,7 @@ typedef struct Listing {
     Buffer paths; /* of the entries, one after another; a malloc for each would be slower */
     size_t paths_size;
     uint32_t root_length;
-    Entry **slots; /* the hash table, with linear probing */
+    Slot *slots; /* the hash table, with linear probing */
     size_t slot_count;
     Entry **selection; /* what listing_select chose */
 } Listing;

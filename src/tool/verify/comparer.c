@@ -2,6 +2,7 @@
 #include "tool/verify/comparer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 tetro_answers *start_answers(InputFile *file, tetro_input contents) {
     tetro_answers *answers = NULL;
@@ -26,7 +27,10 @@ static void fail_with_error(Comparer *comparer, const Failure *failure) {
 }
 
 void comparer_open(Comparer *comparer, Job *job, Expected expected) {
-    *comparer = (Comparer){job, .file = {.fd = -1}, .status = "ok"};
+    memset(comparer, 0, offsetof(Comparer, path)); /* Zeroing the path would slow small tests. */
+    comparer->job = job;
+    comparer->file.fd = -1;
+    comparer->status = "ok";
     if (has_failed(&job->file.failure)) {
         fail_with_error(comparer, &job->file.failure);
         return;

@@ -8,8 +8,7 @@
 
 typedef struct {
     Job *job;
-    Candidate candidate;      /* which one the answer file is; NO_CANDIDATE if there is none */
-    char path[PATH_CAPACITY]; /* of that file; if there is none, of the one that --update makes */
+    Candidate candidate; /* which one the answer file is; NO_CANDIDATE if there is none */
     InputFile file;
     tetro_answers *answers; /* reads the file; null if there is none, or it could not be opened */
 
@@ -18,6 +17,8 @@ typedef struct {
     uint64_t mismatches;
     const char *status; /* for the input's record */
     Failure failure;    /* the first */
+
+    char path[PATH_CAPACITY]; /* of the answer file; if there is none, of the one to be made */
 } Comparer;
 
 /* Opens the job's answer file. Sets `failure` if that fails, or the input has failed already. */
