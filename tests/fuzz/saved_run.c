@@ -3,6 +3,7 @@
  * must survive being saved again. */
 #include "tool/bench/saved_run.h"
 
+#include "lib/core/buffer.h"
 #include "tool/bench/report.h"
 #include "tool/bench/summary.h"
 
