@@ -110,14 +110,14 @@ typedef enum tetro_layout {
 /* In a batch, hold each grid whole, for tetro_event.view. Only one thread is then used.
  * A view may have any type, strides and flags, and they may differ from one grid to the next. */
 #define TETRO_WHOLE_GRIDS 16U
-/* Only with TETRO_LAYOUT_BARE: whatever is left after titles, headings, proven labels and the skips
- * is cells. Without it, a table that seems to hold labels, headings, totals or several grids is bad
- * data. */
+/* Only with TETRO_LAYOUT_BARE: treat everything as cells, except the titles, headings and labels
+ * that the library recognises, and what skip_lines and skip_cols drop. Without this flag, a table
+ * that seems to hold other labels, headings, totals or several grids is bad data. */
 #define TETRO_ALL_CELLS 32U
 
-/* For tetro_options.threads: the CPUs that this process can use, which are those of its affinity,
- * capped by its control group's quota. Whatever number is asked for, no solver uses more threads
- * than that, or than 64. */
+/* For tetro_options.threads: one thread for each CPU that this process may use, according to its
+ * affinity mask and its control group's quota. No solver uses more threads than that, or more than
+ * 64, whatever number is asked for. */
 #define TETRO_ALL_CPUS 0xFFFFFFFFU
 
 /* Start from TETRO_OPTIONS_INIT. Zero is each field's default. May grow. */
@@ -415,9 +415,9 @@ typedef struct tetro_verdict {
     const char *detail;
 } tetro_verdict;
 
-/* Solves `input` as the solver's options say, and judges the contestant's `output` by that. The
- * jury's `answer` is checked in the same way, unless it is null; it must not have labels such as
- * "#1". Notes and warnings about the input are dropped. Null options mean the defaults. TETRO_OK
+/* Solves `input` with the solver's options, and checks the contestant's `output` against the sums.
+ * The jury's `answer` is checked in the same way, unless it is null; it must not have labels such
+ * as "#1". Notes and warnings about the input are dropped. Null options mean the defaults. TETRO_OK
  * means that there is a verdict, whichever it is; otherwise *verdict is null. */
 TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *input,
                                    const tetro_input *output, const tetro_input *answer,
@@ -426,8 +426,8 @@ TETRO_API tetro_status tetro_check(tetro_solver *solver, const tetro_input *inpu
 
 /* As tetro_check, but judges `output` by the jury's `answer` alone, and so solves nothing. If the
  * answer is right, the outcome is that of tetro_check. An answer that cannot be read, or has no
- * number, gives TETRO_JURY_FAULT. The solver only lends its memory, and the detail names no piece.
- */
+ * number, gives TETRO_JURY_FAULT. The solver is used only for its buffers, and the verdict's detail
+ * names no piece. */
 TETRO_API tetro_status tetro_compare(tetro_solver *solver, const tetro_input *output,
                                      const tetro_input *answer, const tetro_check_options *options,
                                      const tetro_verdict **verdict);

@@ -1,5 +1,5 @@
-/* The calls that solve a batch, and the loop that the calling thread runs for them. It feeds the
- * pipeline: it chooses the sizes of the chunks and of the ring, cuts chunks, and starts helpers. */
+/* The calls that solve a batch, and the calling thread's loop. The loop cuts the input into chunks,
+ * queues them in a ring buffer of slots, and starts helper threads to solve them. */
 #include "lib/batch/pipeline.h"
 
 #include <errno.h>
@@ -10,10 +10,9 @@ enum { LARGEST_SHARED_CHUNK = 4 << 20 };
 
 /* ---- Sizes ---- */
 
-/* Each band repeats three rows of the one before, so chunks grow with the rows. They hold many rows
- * if those fit in the cache, and otherwise a few. With rows of under 64 bytes, the records of lines
- * and grids outweigh the text, so chunks shrink. A reference engine takes no bands, and a chunk's
- * answers are delivered together, so its chunks never grow. */
+/* Chooses a chunk's size. Each chunk solves three rows of the one before again, so longer rows need
+ * larger chunks. Rows under 64 bytes get smaller chunks, because their bookkeeping takes more
+ * memory than their text. Chunks never grow for the two plain engines, which solve whole grids. */
 static size_t chunk_bytes(const tetro_solver *solver, size_t row_bytes) {
     const Tuning *const tuning = &solver->tuning;
     const size_t many_rows = MIN(tuning->rows_per_chunk * row_bytes, LARGEST_SHARED_CHUNK / 2);
@@ -23,8 +22,9 @@ static size_t chunk_bytes(const tetro_solver *solver, size_t row_bytes) {
     return solver->engine.kind == TETRO_ENGINE_SIMD ? MAX(usual, MAX(many_rows, few_rows)) : usual;
 }
 
-/* A thread needs two slots to keep busy. The budget is stretched so that every thread has them for
- * chunks of the usual size, and two threads have them for any size. */
+/* Chooses the number of slots. With helpers, each thread needs two to stay busy. So the memory
+ * budget may be exceeded, to give every thread two slots for chunks of the usual size, and two
+ * threads that many for chunks of any size. */
 size_t fitting_ring_size(const Tuning *tuning, size_t threads, size_t chunk_size) {
     enum { LEAST_SLOTS = 4 };
     const size_t bytes = MAX(BYTES_IN_FLIGHT, 2 * threads * tuning->chunk_bytes);
@@ -46,9 +46,8 @@ static void restart_ring(Pipeline *pipeline, size_t size) {
     publish(&pipeline->waiting, &pipeline->active_threads, (size + 1) / 2, MAX_THREADS);
 }
 
-/* A ring of the wrong size takes no chunk, so that it drains and restarts. Draining idles threads,
- * so a ring counts as wrong only if it is over 1.5 times the fitting size, or at most half of it.
- */
+/* A ring of the wrong size accepts no chunks, so that it empties and can be resized. That leaves
+ * threads idle, so any size above half of `fitting`, and up to 1.5 times it, is accepted. */
 static bool ring_has_room(const Pipeline *pipeline, size_t fitting) {
     const size_t size = pipeline->ring_size;
     const bool fits = size <= fitting + fitting / 2 && 2 * size > fitting;
@@ -67,8 +66,8 @@ static void help(void *context, uint32_t thread) {
     }
 }
 
-/* Helpers pay only if there is much input, and it arrives faster than one thread can solve it. A
- * chunk that is nearly as large as was asked for shows that it does. */
+/* Helper threads are worth starting only if there is much input, and it arrives faster than one
+ * thread can solve it. A nearly full chunk is the sign that it does. */
 static void consider_helpers(Pipeline *pipeline, const Chunk *chunk) {
     tetro_solver *const solver = pipeline->solver;
     const Source *const source = &pipeline->cutter.source;
@@ -83,17 +82,17 @@ static void consider_helpers(Pipeline *pipeline, const Chunk *chunk) {
 
 /* ---- Cutting ---- */
 
-/* Byte ranges gain nothing with no helper, or with a chunk too large to share. Nor may a text's
- * first chunks be byte ranges: the framer reads those before they are scanned, to learn how the
- * rows are written, and it would read a chunk twice if that were dropped and cut again. */
+/* Whether the next chunk may be a byte range, for another thread to read. The first chunks of a
+ * text may not: the framer learns the rows' form from them, and would see their lines twice if a
+ * failed read made us cut them again. */
 static bool may_cut_range(const Pipeline *pipeline, size_t wanted) {
     return pipeline->solver->helpers > 0 && wanted <= LARGEST_SHARED_CHUNK &&
            pipeline->cut >= pipeline->ranges_from &&
            (pipeline->cutter.format == FORMAT_NPY || pipeline->knows_form);
 }
 
-/* Takes the bytes of a mapping that have been delivered and not yet released. A larger step keeps
- * more pages resident, but each release interrupts all the other threads. */
+/* Returns the part of a mapped file that is finished with and can be released. A larger step keeps
+ * more pages in memory, but each release interrupts all the other threads. */
 static ByteRange take_spent_bytes(Pipeline *pipeline) {
     enum { RELEASE_STEP = 8 << 20 };
     const uint64_t start = pipeline->released;
@@ -138,7 +137,7 @@ static bool cut_next(Pipeline *pipeline) {
         consider_helpers(pipeline, &slot->chunk);
         process_chunk(pipeline, CALLING_THREAD, number);
     } else {
-        /* A lone chunk wakes no helper, since its bytes are in the calling thread's cache. */
+        /* If no other chunk waits, wake no helper: the bytes are in the calling thread's cache. */
         publish(&pipeline->waiting, &pipeline->cut, number + 1, number > pipeline->claimed);
     }
     return true;

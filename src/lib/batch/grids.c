@@ -27,9 +27,8 @@ static void order_by_step(Axis *first, Axis *second) {
     }
 }
 
-/* Strides that were left at 0, or given in cells and not bytes, make cells overlap and would give a
- * wrong sum. With the axes sorted by step, each step must be at least the span of the axes before.
- */
+/* Whether no two cells overlap in memory. This catches strides that were left at 0, or given in
+ * cells instead of bytes. Each axis must step past all the bytes that the smaller steps cover. */
 static bool cells_lie_apart(const tetro_grid *grid, uint64_t count, int64_t stride) {
     const int64_t size = (int64_t)type_size(grid->type);
     if (count == 1 && grid->col_stride == size && grid->row_stride >= size * (int64_t)grid->cols) {
@@ -71,9 +70,9 @@ static bool check_view(const tetro_grid *grid, uint64_t count, int64_t stride, F
 
 /* ---- Whole grids ---- */
 
-/* The user's grids: either an array of views, which get results, or a stack, which gets sums. */
+/* The caller's grids: an array of tetro_grid with `results`, or a stack with `sums`. */
 typedef struct {
-    const tetro_grid *views; /* a stack has only one, for its first grid */
+    const tetro_grid *views; /* for a stack, this describes only the first grid */
     tetro_result *results;
     int64_t stride;
     int64_t *sums; /* null unless it is a stack */
@@ -115,7 +114,7 @@ static bool are_alike(const tetro_grid *a, const tetro_grid *b) {
            a->col_stride == b->col_stride && a->type == b->type && a->flags == b->flags;
 }
 
-/* Counts the leading views that can be solved together, one in each lane of a vector. */
+/* Counts how many grids, from the first on, can be solved together, one in each vector lane. */
 static size_t count_alike(const Engine *engine, const tetro_grid *views, size_t count) {
     if (engine->kind != TETRO_ENGINE_SIMD || cell_count(views) > MOST_LANE_CELLS) {
         return 1;
@@ -188,8 +187,8 @@ typedef struct {
     Fault *fault;        /* why that grid failed */
 } Queue;
 
-/* What a thread takes at a time: the whole grids from `first` to `end`, or if those are equal, a
- * part of grid `first`, whose top left cell is `corner`. */
+/* One job for a thread. It is the whole grids from `first` up to, but not including, `end`. If the
+ * two are equal, it is `part` of grid `first`, with its top left cell at `corner`. */
 typedef struct {
     size_t first;
     size_t end;
@@ -243,7 +242,7 @@ static size_t end_of_share(const Queue *queue, size_t first) {
     const tetro_grid *const views = queue->grids->views;
     if (queue->grids->sums) {
         const Stack rest = stack_from(queue->grids, first, queue->end);
-        /* Interleaved grids are solved a vector of them at a time, however large they are. */
+        /* Interleaved grids (see lanes.h) are fastest in lanes, so take enough to fill a vector. */
         const uint64_t least = is_interleaved(&rest) && rest.count >= MOST_LANES ? MOST_LANES : 0;
         return first + (size_t)MIN(MAX(wanted / cell_count(views), least), rest.count);
     }
@@ -301,8 +300,7 @@ static size_t solve_grids(tetro_solver *solver, const Engine *engine, const Grid
     helpers_join(solver);
     pthread_mutex_destroy(&queue.lock);
     if (queue.end < count && fault->status == TETRO_BAD_DATA) {
-        /* Which of the grid's parts failed first depends on timing, so look for its first bad cell.
-         */
+        /* Any part may have failed first. Find the first bad cell, so the error never varies. */
         const Grid grid = grid_at(grids, queue.end);
         grid_check_cells(&grid, origin_of(grids, queue.end), fault);
     }

@@ -21,7 +21,7 @@ static bool lanes_pay(const Routines *routines, size_t count, uint64_t rows, uin
 
 /* ---- Filling the lanes ---- */
 
-/* How the lanes' cells relate to the grids'. */
+/* The result of filling the lanes: which kernel to run, and what to add back to each cell. */
 typedef struct {
     const Kernel *kernel; /* null if a value is not a valid cell */
     int32_t bias;         /* subtracted from each */
@@ -63,7 +63,7 @@ static bool transpose_group(const Routines *routines, LaneMemory *memory, Group 
     return first->format.narrow || largest <= NARROW_MAX;
 }
 
-/* The general path, cell by cell. The padding starts as INT32_MIN, which rebasing makes 0. */
+/* The general path, cell by cell. Padding is INT32_MIN, which `rebase` then turns into 0. */
 static Filling gather_group(const Routines *routines, LaneMemory *memory, Group *group) {
     Lanes *const lanes = &group->lanes;
     const size_t lane_count = routines->lane_count;
@@ -159,8 +159,8 @@ bool is_interleaved(const Stack *stack) {
     return stack->stride == (int64_t)type_size(stack->first.format.type);
 }
 
-/* A grid too large for a lane is solved in overlapping windows. This solves the window at `corner`
- * in each of a few grids, and keeps any better result. `stack` starts at that corner. */
+/* A grid too large for a lane is cut into overlapping rectangles, called windows. This solves the
+ * window at `corner`, where `stack` must start, in each grid, and keeps any better result. */
 static bool solve_windows(const Engine *engine, LaneMemory *memory, const Stack *stack,
                           Lanes *lanes, Spot corner, Results results) {
     const Filling filling = read_across(engine->routines, memory, stack, lanes);
@@ -192,7 +192,7 @@ static bool solve_windows(const Engine *engine, LaneMemory *memory, const Stack 
     return true;
 }
 
-/* All the grids take one window before any takes the next, since they share its cache lines. */
+/* Solves one window in all the grids before the next, because the grids share cache lines. */
 static bool solve_interleaved(const Engine *engine, LaneMemory *memory, const Stack *stack,
                               Results results) {
     enum { WINDOW_SIDE = 32 }; /* a square of MOST_LANE_CELLS repeats the fewest cells */

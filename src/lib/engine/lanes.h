@@ -4,7 +4,7 @@
 
 #include "lib/engine/tiles.h"
 
-/* Where grids' results go, side by side. `spots` is used only if the engine finds places. */
+/* Two arrays with one entry for each grid. `spots` is used only if `find_place` is set. */
 typedef struct {
     int64_t *sums;
     Spot *spots;
@@ -19,16 +19,16 @@ ALWAYS_INLINE Results results_from(Results results, size_t index) {
 size_t solve_stack_in_lanes(const Engine *engine, Buffer *scratch, const Stack *stack,
                             Results results);
 
-/* Whether the stack is as in Fortran order, with each cell of a grid beside that of the next. */
+/* Whether memory holds one cell of every grid, then another cell of each, as in Fortran order. */
 bool is_interleaved(const Stack *stack);
 
-/* Small grids of one format. It is empty if `count` is 0, whatever the rest holds. */
+/* Small grids of one cell format, to be solved together. Setting `count` to 0 empties it. */
 typedef struct {
     size_t count;
-    bool shapes_differ; /* which only dense grids may do */
+    bool shapes_differ; /* allowed only for dense grids, which have no gaps in memory */
     Grid first;
     const void *data[MOST_LANES];
-    Lanes lanes; /* of the largest height and the largest width */
+    Lanes lanes; /* its shape is the largest height by the largest width */
 } Group;
 
 /* An empty group for grids that differ from this one only in their `data`. */
@@ -60,9 +60,9 @@ ALWAYS_INLINE bool group_add(Group *group, const Grid *grid, size_t lane_count) 
 /* Returns false, with nothing solved, if tiles would be faster or something fails. */
 bool solve_group(const Engine *engine, Buffer *scratch, Group *group, Results results);
 
-/* Cuts a tall, thin grid into overlapping parts, one in each lane, and finds its best `*sum`.
- * `*rows` becomes a few rows that hold the best placement; they start at row `*first_row`. Returns
- * false as solve_group does. */
+/* Finds the best `*sum` of a tall, thin grid, by solving overlapping parts of it, one in each lane.
+ * It sets `*rows` to a few rows that contain the best placement, and `*first_row` to where they
+ * start. Returns false if tiles would be faster or something fails. */
 bool find_best_rows(const Engine *engine, Buffer *scratch, const Grid *grid, int64_t *sum,
                     Grid *rows, uint64_t *first_row);
 

@@ -1,5 +1,5 @@
-/* The SIMD engine: cuts a band into tiles that fit the first-level cache, and gives each to the
- * kernel with the smallest lanes that is exact for its cells. */
+/* The SIMD engine. It cuts a band into tiles that fit the first-level cache. Each tile goes to the
+ * 16-bit, 32-bit or 64-bit kernel, whichever is the smallest that cannot overflow. */
 #include "lib/engine/tiles.h"
 
 #include <string.h>
@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     const Routines *routines;
     const Band *band;
-    bool transposed; /* so the band's rows are the grid's columns */
+    bool transposed; /* if set, the band's rows are the grid's columns */
     TileMemory *memory;
-    /* Whether an array's 16-bit cells go straight to the kernel, which then checks their bounds. */
+    /* Whether to pass a caller's 16-bit cells uncopied. The kernel checks that they are narrow. */
     bool tries_in_place;
     Corner corner;
     const Kernel *kernel;
@@ -32,7 +32,7 @@ typedef struct {
     const void *rows[TILE_ROWS];
 } Loader;
 
-/* The tile's rows among those of `part`, which starts at row `start` of the band. */
+/* Returns the rows of the current tile that lie in `part`, which starts at band row `start`. */
 ALWAYS_INLINE Grid rows_within(const Loader *loader, const Grid *part, uint64_t start) {
     const uint64_t first = MAX(loader->corner.row, start);
     const uint64_t end = MIN(loader->corner.row + loader->tile.row_count, start + part->rows);
@@ -48,9 +48,9 @@ static void copy_row(Loader *loader, size_t index) {
     loader->rows[index] = memcpy(copy, loader->rows[index], loader->tile.cols * sizeof(uint16_t));
 }
 
-/* The kernel reads past both ends of a row. That is safe in a grid with no gaps, where those bytes
- * are other cells, except near its start and its end. This copies each of the tile's rows from
- * `first` up to `end` for which it is not safe. */
+/* The kernel reads past both ends of a row, which is safe only if those bytes are other cells. This
+ * copies the unsafe rows from `first` up to `end`: those near either end of the grid, or all of
+ * them if the grid has gaps between its rows. */
 static void copy_exposed_rows(Loader *loader, const Grid *part, size_t first, size_t end) {
     const bool gapless = part->row_stride == (int64_t)(part->cols * sizeof(uint16_t));
     const uintptr_t start = (uintptr_t)part->data;
@@ -64,7 +64,7 @@ static void copy_exposed_rows(Loader *loader, const Grid *part, size_t first, si
     }
 }
 
-/* Makes `rows`, which are of `part`, the tile's rows from `index` on. */
+/* Points the tile's rows, from `index` on, at `rows`. Returns false if they need converting. */
 ALWAYS_INLINE bool point_at_rows(Loader *loader, const Grid *part, const Grid *rows, size_t index) {
     if (!part->format.narrow && !(loader->tries_in_place && has_native_16_bit_rows(part))) {
         return false;
@@ -92,7 +92,7 @@ static bool load_in_place(Loader *loader, const Grid *above, const Grid *body) {
     return true;
 }
 
-/* Rows with no gaps between them, in the grid or in their copy, are read as one long row. */
+/* Converts `rows` to int32_t. If neither they nor `to` have gaps, it treats them as one row. */
 ALWAYS_INLINE bool read_rows(const Routines *routines, const Grid *rows, Pitched to,
                              Bounds *bounds) {
     Grid joined = *rows;
@@ -110,7 +110,7 @@ static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     TileMemory *const memory = loader->memory;
     Bounds bounds = NO_CELLS;
     loader->tile.may_overflow = loader->tries_in_place = false;
-    /* Short rows are packed, since a loop over each would cost more than its cells. */
+    /* Short rows are stored end to end, so that one call can rebase them all. */
     const size_t cols = loader->tile.cols;
     const size_t pitch = cols < MOST_LANES ? cols : TILE_STRIDE;
     const Pitched to_body = {memory->cells32 + above->rows * pitch, pitch, 1};
@@ -136,10 +136,10 @@ static bool load_rebased(Loader *loader, const Grid *above, const Grid *body) {
     return true;
 }
 
-/* Tells the kernel what to prefetch. An array's cells are probably in main memory, unlike those
- * that a scanner has just written. The next row of tiles follows this one in memory, as the next
- * grid of a stack follows this grid, so each tile prefetches its share of that. Rows longer than
- * LONGEST_STRIDE would push each other out of the cache before they were used. */
+/* Tells the kernel what to prefetch. A caller's array is probably not in the cache, unlike cells
+ * that were just scanned. Each tile prefetches a share of the memory after its own rows, which
+ * holds the next row of tiles or the next grid. Rows longer than LONGEST_STRIDE are not prefetched,
+ * because they would be evicted before use. */
 static void plan_prefetch(Loader *loader) {
     enum { LONGEST_STRIDE = 8192 };
     const Grid *const body = &loader->band->body;
@@ -159,9 +159,8 @@ static void plan_prefetch(Loader *loader) {
     tile->prefetch_from = (uintptr_t)cell_address(body, last_row, 0) + (1 + missing_rows) * stride +
                           PREFETCH_BLOCK + bytes_per_col * (size_t)loader->corner.col;
     tile->prefetch_size = bytes_per_col * (uint32_t)tile->cols;
-    /* The CPU drops a prefetch from a page of a file that is not mapped in yet, so one byte is
-     * really read to map it. The byte that the next tile will read is prefetched, so that its read
-     * does not wait for memory. */
+    /* The CPU ignores a prefetch from a page that is not mapped yet, so read one byte to cause the
+     * page fault. Also prefetch the byte that the next tile will read in this way. */
     const uint64_t rows_ahead = MIN(rows_left, (size + 2 * PREFETCH_BLOCK) / stride);
     const volatile uint8_t *const ahead = cell_address(body, last_row + rows_ahead, 0);
     (void)*ahead;
@@ -227,8 +226,8 @@ static Placement locate(Loader *loader, Corner corner, int64_t sum) {
                        found.orientation};
 }
 
-/* The best tile so far. Finding a place costs as much as finding a sum, so that is put off until
- * another tile ties with this one, or the search ends. */
+/* The best tile so far. Finding a piece's position costs as much as finding the sum, so it is put
+ * off until another tile ties with this one, or the search ends. */
 typedef struct {
     Placement placement;
     Corner corner;

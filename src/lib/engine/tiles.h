@@ -11,8 +11,8 @@ typedef struct {
     bool find_place; /* otherwise only a placement's sum has meaning */
 } Engine;
 
-/* Larger tiles repeat fewer cells in their overlaps, but must stay in the first-level cache. Rows
- * of 512 cells all map to the same few cache sets, which 32 such rows would fill. */
+/* Larger tiles waste less on overlaps, but must fit the first-level cache. Rows that are 512 cells
+ * apart compete for the same few cache sets, and 32 of them would fill those sets. */
 enum { TILE_ROWS = 31, TILE_COLS = 512 };
 
 /* The band must have at least four cells. Fails with TETRO_BAD_DATA if a cell is outside int32_t,
@@ -20,8 +20,8 @@ enum { TILE_ROWS = 31, TILE_COLS = 512 };
 tetro_status solve_in_tiles(const Engine *engine, Buffer *scratch, const Band *band,
                             Placement *best);
 
-/* Moves `*start` to the next overlapping part of a side, or returns false if there is none. So the
- * last part is longer than OVERLAP, unless it is the whole side. */
+/* Moves `*start` to the next overlapping part: with parts of 31 rows, from 0 to 28, then to 56.
+ * Returns false if the part before it already reached the end of `side`. */
 ALWAYS_INLINE bool advance(uint64_t *start, uint64_t part_length, uint64_t side) {
     *start += part_length - OVERLAP;
     return *start + OVERLAP < side;

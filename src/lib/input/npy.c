@@ -1,12 +1,11 @@
-/* Parses the header of a .npy array. It knows only as much of Python's syntax as such headers use.
- */
+/* Parses the header of a .npy array, with only as much of Python's syntax as headers use. */
 #include "lib/input/npy.h"
 
 #include "lib/core/text.h"
 
 #include <string.h>
 
-/* Only arrays with named fields, which are not read, need more than version 1's longest header. */
+/* Only arrays with named fields have longer dictionaries, and tetro does not read those. */
 enum { VERSION_END = NPY_MAGIC_SIZE + 2, LARGEST_DICTIONARY = 65535 };
 
 /* Version 1 gives the dictionary's length in two bytes, and later ones in four. */
@@ -184,7 +183,7 @@ bool npy_parse_header(const uint8_t *header, size_t size, NpyArray *array, Fault
         return fault_at(fault, 0, 0, "the .npy header %s is malformed",
                         quote(text.start, span_size(text)).text);
     }
-    /* Text mode has made the header's LF a CR LF, so every cell would be read a byte too early. */
+    /* A copy in text mode turns the final LF into CR LF, which shifts every cell by one byte. */
     if (text.end[-1] == '\r') {
         return fault_at(fault, 0, 0,
                         "the .npy header ends in CR; write and copy the file in binary mode");

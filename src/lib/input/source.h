@@ -6,7 +6,7 @@
 
 #include "lib/core/descriptor.h"
 
-/* How much to read at a time on one thread. More would save few calls, and leave the cache. */
+/* How much one thread reads at a time. More would save few calls, and not fit in the cache. */
 enum { READ_BYTES = 64 << 10 };
 
 typedef struct {

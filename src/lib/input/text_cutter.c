@@ -28,8 +28,8 @@ static size_t whole_lines_size(const TextCutter *cutter, const Source *source, b
 
 /* ---- Byte ranges ---- */
 
-/* A byte range starts and ends anywhere. Its lines run to the first line end past the range, and
- * the next range's lines start there. The threads of both find that place independently. */
+/* A byte range may start and end in the middle of a line. Its thread reads on to the first line end
+ * past the range, and the next range's thread skips to that same place. */
 
 static size_t first_line_start(LinePosition position, const uint8_t *text, size_t size) {
     if (position == POSITION_MID_LINE) {
@@ -62,7 +62,7 @@ bool read_lines_of_range(const Source *source, Buffer *storage, Chunk *chunk) {
     return false;
 }
 
-/* Drops from the window what it holds of a line that an earlier chunk has taken. */
+/* Skips the rest of a line that belongs to an earlier chunk, as far as it has been read. */
 static void skip_to_line_start(TextCutter *cutter, Source *source) {
     if (cutter->position == POSITION_MID_LINE) {
         source_take(source, find_line_end(source->window, 0, source->window_size));
@@ -151,7 +151,7 @@ static bool take_last_line(TextCutter *cutter, Source *source, CutRequest reques
     return true;
 }
 
-/* It looks at the window before it reads, since a read might wait while whole lines lie there. */
+/* Takes any whole lines that are already in the window before reading, since a read may block. */
 static bool read_lines(TextCutter *cutter, Source *source, CutRequest request, Chunk *chunk) {
     for (bool has_read = false;; has_read = true) {
         skip_to_line_start(cutter, source);
@@ -176,8 +176,8 @@ static bool read_lines(TextCutter *cutter, Source *source, CutRequest request, C
         if (source->window_size + request.wanted > request.largest) {
             return false;
         }
-        /* The line that is being skipped may be endless. The byte range that it belongs to will
-         * find that out, so let that chunk be done before skipping any further. */
+        /* The line being skipped may be too long. The byte range that owns it will detect that, so
+         * wait for that chunk before skipping any further. */
         if (!request.may_wait && cutter->position == POSITION_MID_LINE && has_read) {
             return false;
         }

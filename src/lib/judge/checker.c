@@ -53,7 +53,6 @@ static void blame_file(Checker *checker, tetro_role file, const Fault *cause) {
     checker->detail = *cause;
 }
 
-/* Starts the detail as a copy of the message, for the caller to append to. */
 static Fault *start_detail(Checker *checker) {
     checker->detail = checker->fault;
     return &checker->detail;
@@ -61,7 +60,7 @@ static Fault *start_detail(Checker *checker) {
 
 /* ---- The contestant's output ---- */
 
-/* Kattis compares words as C strings, so here too a NUL ends the word. */
+/* Whether the word is `value` in plain decimal. As in Kattis, a NUL byte ends the word. */
 static bool spells(const Word *word, int64_t value) {
     char canonical[INTEGER_TEXT_MAX + 1];
     *format_integer(canonical, value) = '\0';
@@ -200,11 +199,12 @@ static bool take_jury_sum(Checker *checker, int64_t *value) {
     } else if (words_take(&checker->jury_words, false, &word)) {
         found = read_jury_word(&word, value, &jury->fault);
     }
-    /* A failed read may have cut the word short, so it outranks whatever is wrong with the word. */
+    /* A read error may have cut the word short, so it replaces any complaint about the word. */
     if (checker->jury_words.source.failure != TETRO_OK) {
         fault_of(&jury->fault, checker->jury_words.source.failure);
     }
-    /* A fault of the answer reader with no line names the file's format, and quotes nothing. */
+    /* Hide the error from the contestant if it may quote the file. One from answers_next that has
+     * no line number only names the file's format, so it is safe to show. */
     if (jury->fault.status != TETRO_OK && (jury->fault.line > 0 || reads_words)) {
         blame_file(checker, TETRO_ROLE_ANSWER, &jury->fault);
     } else if (jury->fault.status != TETRO_OK) {
@@ -236,7 +236,7 @@ static void check_jury(Checker *checker, const tetro_result *result) {
 
 /* ---- The two sources of right sums ---- */
 
-/* A wrong output does not stop the work, because a later fault of the jury's would outrank it. */
+/* Checking goes on after a wrong output, since an error in the jury's files takes priority. */
 static bool must_stop(const Checker *checker) {
     return checker->outcome == TETRO_JURY_FAULT || checker->output.source.failure != TETRO_OK;
 }
@@ -302,7 +302,7 @@ static tetro_status finish_verdict(Checker *checker) {
         fault_at(blame_contestant(checker, TETRO_WRONG_ANSWER), 0, 0,
                  "the output is over 64 MiB longer than the jury's");
     } else if (checker->outcome == TETRO_ACCEPTED && checker->grids == 1) {
-        /* An output that is only within the tolerance does not have the exact sum. */
+        /* With a tolerance, the contestant may not know the exact sum, so only the jury sees it. */
         fault_at(&checker->detail, 0, 0, "the sum is %" PRId64, checker->latest_sum);
         fault_at(&checker->fault, 0, 0, "%s",
                  has_flag(checker, TETRO_CHECK_FLOATS) ? "the sum is within the tolerance"
@@ -332,7 +332,7 @@ static bool read_options(const tetro_check_options *given, tetro_check_options *
            options->reserved == 0 && tolerances_fit;
 }
 
-/* Either `input` or `answer` may be null. `sources_valid` says whether the caller accepts them. */
+/* Either `input` or `answer` may be null. `sources_valid` is the result of checking those two. */
 static tetro_status judge(tetro_solver *solver, bool sources_valid, const tetro_input *input,
                           const tetro_input *output, const tetro_input *answer,
                           const tetro_check_options *options, const tetro_verdict **verdict) {

@@ -98,7 +98,7 @@ static bool check_number(Cursor *cursor, const char *name, Bounds bounds, int64_
                     bounds.greatest);
 }
 
-/* Moves to the start of the line's number `index`, from 0. The line should have `expected`. */
+/* Steps over the space before number `index`, counted from 0, of a line of `expected` numbers. */
 static bool check_gap(Cursor *cursor, uint64_t index, uint64_t expected) {
     if (index > 0 && !ends_line(peek(cursor))) {
         if (peek(cursor) != ' ') {
@@ -171,9 +171,8 @@ static bool check_line(Validator *validator, Cursor *cursor) {
 
 /* ---- The vector path, which passes valid rows and leaves the others to check_line ---- */
 
-/* A valid row has only the digits of its numbers, and one byte between each two. So a row of
- * exactly that length has no leading zero or extra blank. With STRICT_DIALECT, the scanner has
- * already made sure that each separator is a space. */
+/* Checks a row's spelling by its length. The cells 7 and 12 need four bytes, "7 12", and a leading
+ * zero or an extra space would add more. The scanner has already refused other separators. */
 static bool is_strict_row(const Validator *validator, const Cursor *cursor, const uint8_t *end,
                           const uint16_t *cells, size_t count) {
     const bool well_ended = validator->crlf ? cursor->end - end >= 2 && memcmp(end, "\r\n", 2) == 0
@@ -224,7 +223,7 @@ static bool check_chunk(Validator *validator, const Chunk *chunk, Fault *fault) 
     return true;
 }
 
-/* A longer line must break a rule within this many bytes, so the rest of it need not be read. */
+/* No valid line is this long. A longer one shows its error within this many bytes. */
 static size_t longest_line(const tetro_limits *limits) {
     const uint64_t cols = (uint64_t)MIN(limits->max_side, TETRO_MAX_COLS);
     return (size_t)(cols * sizeof "-2147483648" + sizeof(Quote));
@@ -255,7 +254,6 @@ static bool check_test(Validator *validator, Source source, Buffer *text, Fault 
                     validator->line - 1, validator->rows);
 }
 
-/* Leaves `*limits` alone if none are given. */
 static bool read_limits(const tetro_limits *given, tetro_limits *limits) {
     enum { FIRST_RELEASE_SIZE = 24 };
     return (!given || read_sized_struct(given, FIRST_RELEASE_SIZE, limits, sizeof *limits)) &&

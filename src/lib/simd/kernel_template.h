@@ -5,14 +5,14 @@
 #ifndef LIB_SIMD_KERNEL_TEMPLATE_H
 #define LIB_SIMD_KERNEL_TEMPLATE_H
 
-/* With one row an iteration, the Walk would be copied between registers after every row. Unrolling
- * avoids that, but leaves more rows for the slower loop after it. Five divides the 30 rows that
- * follow the first in a full tile. */
+/* The row loop is unrolled so that the compiler need not copy the Walk between registers after
+ * every row. A larger factor leaves more rows for the slower loop after it. A full tile has 30 rows
+ * after its first, so five leaves none. */
 enum { ROW_UNROLL = 5 };
 
 enum { PAGE_BYTES = 4096, PAGES_AT_ONCE = PREFETCH_BLOCK / PAGE_BYTES };
 
-/* What the strips of a tile have shown so far, and how far the prefetching has come. */
+/* The best sums in a tile so far, and the progress of prefetching. */
 typedef struct {
     Vec best;
     Vec cell_bits;        /* every cell, ORed */
@@ -38,9 +38,8 @@ ALWAYS_INLINE Search prefetching_search(const Tile *tile, size_t strips, bool ch
     return search;
 }
 
-/* Prefetches one cache line from each page of a block, rather than one page after another. The
- * hardware runs ahead within each page that is being read, so more lines are then on their way.
- * They go to the second-level cache, since the tile needs the first. */
+/* Prefetches from all the pages of a block in rotation. The CPU's own prefetcher reads ahead within
+ * each page, so this keeps more loads in flight. The data goes to the second-level cache. */
 ALWAYS_INLINE void prefetch_what_is_due(Search *search) {
     search->due += search->due_per_iteration;
     for (; search->prefetched < search->due;
@@ -53,7 +52,7 @@ ALWAYS_INLINE void prefetch_what_is_due(Search *search) {
     }
 }
 
-/* One column of the grids in lanes, or of the zeros beside them. */
+/* A cursor down one column of the grids in a Lanes. A column outside the grids reads as zeros. */
 typedef struct {
     const uint8_t *at;
     size_t step;
@@ -72,7 +71,7 @@ ALWAYS_INLINE Column column_at(const Lanes *lanes, size_t col, size_t first_lane
 
 #endif
 
-/* Only 16-bit cells are solved in the caller's own memory, before their bounds are known. */
+/* The 16-bit kernel may read a caller's array directly, so it must check that cells are narrow. */
 #define MAY_BE_UNCHECKED (sizeof(Cell) == sizeof(uint16_t))
 
 static void NAME(rebase)(const int32_t *restrict cells, size_t count, int32_t least,
@@ -102,7 +101,7 @@ ALWAYS_INLINE Vec NAME(take_row)(Walk *walk, const void *row, Strip strip, Searc
 ALWAYS_INLINE void NAME(walk_strip)(const Tile *tile, Strip strip, Search *search) {
     Walk walk = {0};
     Vec best = search->best;
-    /* The first step's result is at most one cell, which a later step includes anyway. */
+    /* The first row's result is ignored: it is at most one cell, which later sums include. */
     NAME(take_row)(&walk, tile->rows[0], strip, search, best);
     size_t row = 1;
     for (; row + ROW_UNROLL <= tile->row_count; row += ROW_UNROLL) {
@@ -133,8 +132,7 @@ ALWAYS_INLINE uint64_t NAME(walk_inner_strips)(const Tile *tile, size_t end, Sea
     return NAME(outcome)(&search);
 }
 
-/* The inner strips have functions of their own, so that the masks of the border's strips do not
- * compete for their registers. */
+/* The inner strips need no masks. A separate function keeps the border's masks out of registers. */
 NEVER_INLINE static uint64_t NAME(walk_strips)(const Tile *tile, size_t end) {
     return NAME(walk_inner_strips)(tile, end, plain_search(false));
 }
@@ -182,9 +180,9 @@ static uint64_t NAME(best_sum)(const Tile *tile) {
     return MAX(inner, outer);
 }
 
-/* ---- Its place ---- */
+/* ---- The position of the best sum ---- */
 
-/* The first step, up to `last`, at which the strip at `col` reaches `sum`; else SIZE_MAX. */
+/* Walks the strip at `col` as far as row `last`. Returns where `sum` first appears, or SIZE_MAX. */
 static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec sum) {
     const Strip strip = NAME(masked_strip)(tile, col);
     Walk walk = {0};
@@ -199,8 +197,8 @@ static size_t NAME(step_reaching)(const Tile *tile, size_t col, size_t last, Vec
     return SIZE_MAX;
 }
 
-/* Tries each orientation with its first cell at each of LANES columns. Returns whether any has the
- * sum of `*winner`, and then stores the earliest there. */
+/* Tries every piece whose first cell is in `row`, in the LANES columns from `col` on. If any has
+ * the sum `winner->sum`, it stores the earliest in `*winner` and returns true. */
 static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Placement *winner) {
     size_t first_lane = LANES;
     for (uint32_t index = 0; index < ORIENTATION_COUNT; index++) {
@@ -225,10 +223,11 @@ static bool NAME(try_first_cells)(const Tile *tile, size_t row, size_t col, Plac
     return first_lane < LANES;
 }
 
-/* A second walk narrows the search to a few rows of some strips, where whole pieces are tried. The
- * walk sees a piece one to three steps after its top row. If at step s it sees a piece that the
- * border clips, a whole piece with that sum starts by row s. So the winner starts within three rows
- * of the first step that reaches the sum, and is seen at most three steps later. */
+/* Finds the first placement with `best_sum`. It walks the tile again to see which strips reach that
+ * sum, and then tries whole pieces there. A piece's sum appears one to three rows below its top
+ * row. So if the sum first appears at row s, the winner starts between rows s - 3 and s, and
+ * appears by row s + 3. That holds even if the sum at row s came from a piece that hangs over the
+ * edge. */
 static Placement NAME(locate)(const Tile *tile, uint64_t best_sum) {
     size_t first_step = tile->row_count;
     size_t left = tile->cols;
@@ -291,12 +290,13 @@ static void NAME(lane_sums)(const Lanes *lanes, int64_t sums[MOST_LANES]) {
     }
 }
 
-/* A mask of the lanes whose side is at least `length`. */
+/* A mask of the lanes in which `sides`, a grid's height or width, is at least `length`. */
 ALWAYS_INLINE Vec NAME(reaches)(Vec sides, size_t length) {
     return LANE(equal)(LANE(max)(sides, LANE(splat)(length)), sides);
 }
 
-/* Tries every placement. Earlier ones get larger ranks, so the largest rank with the sum wins. */
+/* Returns, in each lane, the rank of the first placement that has that lane's sum. Ranks count down
+ * from HIGHEST_RANK, by cell and then by orientation, so a maximum picks the first. */
 NEVER_INLINE static Vec NAME(rank_lanes)(const Lanes *lanes, size_t first_lane, Vec sums,
                                          Vec heights, Vec widths) {
     const ptrdiff_t cols = (ptrdiff_t)lanes->cols;

@@ -1,5 +1,5 @@
-/* Watches a table's rows for what looks like headings, labels, totals or another grid. Such a table
- * has two readings with different sums, so it is refused, with the flag for each reading. */
+/* Looks for rows and columns of numbers that may be headings, labels, totals or a second grid. Each
+ * such sign is a "doubt". A table with any is refused, and the error names the flags to use. */
 #include "lib/input/layouts/table.h"
 
 #include <inttypes.h>
@@ -150,8 +150,8 @@ static bool last_row_is_sum(const TableLayout *table) {
 
 #define ALL_CELLS_ADVICE "; if the table holds only cells, use --all-cells"
 
-/* One message names every doubt, because the flag that settles one may silence another. A doubt
- * that does not fit is left out whole. The message has the line of the first. */
+/* Adds a doubt to the error message, unless it does not fit. All doubts are reported together,
+ * because the flag that settles one may stop tetro from noticing another. */
 static void add_doubt(Fault *fault, uint64_t line, const char *seen, const char *advice,
                       Skips flags) {
     Fault doubt;
@@ -170,7 +170,7 @@ static void add_doubt(Fault *fault, uint64_t line, const char *seen, const char 
     }
 }
 
-/* --skip-lines hides the headings that proved any labels, so --skip-cols must go with it. */
+/* The flags to suggest. --skip-lines turns off the detection of labels, so add --skip-cols. */
 static Skips skipping_lines(const TablePlan *plan, uint64_t lines) {
     return (Skips){.lines_given = true,
                    .cols_given = plan->form.labels > 0,
@@ -178,8 +178,7 @@ static Skips skipping_lines(const TablePlan *plan, uint64_t lines) {
                    .cols = plan->form.labels};
 }
 
-/* Whether the dropped columns were empty, like a margin. Any labels are then still among the cells.
- */
+/* Whether the dropped columns were empty, in which case the next column may hold the labels. */
 static bool dropped_only_margin(const Doubts *doubts) {
     return doubts->first_row.lacks_label && !doubts->first_row.others_have_labels;
 }
@@ -187,7 +186,7 @@ static bool dropped_only_margin(const Doubts *doubts) {
 /* Completes the sentence "the first column ...", or returns null if it looks like cells. */
 static const char *likeness_to_labels(const TableLayout *table) {
     const Sequence column = table->doubts.first_column;
-    /* Once real labels have been dropped, an index or quotes are too weak a sign of more. */
+    /* After labels have been dropped, 0, 1, 2 or quotes are not enough to suspect more labels. */
     const bool unlabelled = table->plan.form.labels == 0 || dropped_only_margin(&table->doubts);
     if (table->plan.empty_headings > 0) {
         return "has no heading";
@@ -220,12 +219,12 @@ static void doubt_skipped_lines(const TableLayout *table, Fault *fault) {
     }
 }
 
-/* A flag is named only if it would leave some cells. */
+/* A flag is suggested only if it would leave some cells. */
 static void doubt_headings_and_labels(const TableLayout *table, Fault *fault) {
     const TablePlan *const plan = &table->plan;
     const char *const like_headings = likeness_to_headings(&table->doubts.first_row);
     const char *const like_labels = likeness_to_labels(table);
-    /* This must not be left out, since --skip-lines would make such a first row a comment. */
+    /* Always report this: with --skip-lines, a first row like this would be read as a comment. */
     if (table->doubts.commented_row > 0) {
         add_doubt(fault, table->doubts.commented_row, "a line that starts with # reads as a row",
                   "if it is a comment, remove it, and if not, quote its label", (Skips){0});
@@ -274,7 +273,7 @@ static void doubt_totals_and_blocks(const TableLayout *table, Fault *fault) {
 
 bool check_doubts(const TableLayout *table, Fault *fault) {
     fault->line = 0;
-    /* --all-cells cannot settle these: it speaks of the rows, and not of what was skipped. */
+    /* --all-cells applies only to the rows, so it does not settle doubts about skipped lines. */
     doubt_skipped_lines(table, fault);
     const bool doubts_skipped_line = fault->line > 0;
     if (!table->plan.skips.all_cells) {

@@ -8,11 +8,11 @@
 #include "lib/input/sink.h"
 
 typedef enum {
-    ROWS_AT_START,   /* a lone number is the count of grids */
+    ROWS_AT_START,   /* a line with one number gives the count of grids */
     ROWS_IN_GRID,    /* each line is a row */
-    ROWS_AFTER_GRID, /* a lone number is that grid's answer */
+    ROWS_AFTER_GRID, /* a line with one number gives that grid's expected answer */
     ROWS_BEFORE_HEADER,
-    ROWS_RECOVERING /* from an error, in search of a header */
+    ROWS_RECOVERING /* after an error, while looking for the next header */
 } RowsStage;
 
 typedef struct {
@@ -22,17 +22,17 @@ typedef struct {
     uint64_t count_line; /* the line with the count of grids, or 0 if none is checked */
     uint64_t count;
     bool noted_title;
-    bool title_has_fields; /* so the titles may be a table's headings and labelled rows */
+    bool title_has_fields; /* a title had several fields, so the file may really be a table */
     bool has_failed;
 
     Recovery recovery;
-    Fault damage;                  /* reported once the lines passed over are known */
-    int64_t candidate_rows_before; /* the candidate's rows in earlier chunks */
+    Fault damage;                  /* the error, held until we know which lines were skipped */
+    int64_t candidate_rows_before; /* the rows under `recovery.candidate` in earlier chunks */
 } RowsLayout;
 
 void rows_feed(RowsLayout *rows, Sink *sink, LineCursor *cursor);
 void rows_finish(RowsLayout *rows, Sink *sink, uint64_t end_line);
-/* The input has failed before its end. Reports any damage that was being passed over. */
+/* Call this if reading fails. It reports any error that was held back during recovery. */
 void rows_interrupt(RowsLayout *rows, Sink *sink, uint64_t end_line);
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
     uint64_t cells_left; /* in that grid */
 } TokensLayout;
 
-/* `line_offset` is not 0 if the first line is a later slice of a long one, which starts there. */
+/* If the chunk starts in the middle of a long line, `line_offset` says how far into that line. */
 void tokens_feed(TokensLayout *tokens, Sink *sink, LineCursor *cursor, size_t line_offset);
 void tokens_finish(const TokensLayout *tokens, Sink *sink, uint64_t end_line);
 

@@ -1,6 +1,5 @@
-/* Reads the lines at the top of a table until it finds the first row. Lines above that are held,
- * and then each must prove to be a title or the headings. One that may be a damaged row is an
- * error. */
+/* Finds a table's first row. The lines above it are copied ("held") until then, and each must be a
+ * title or the headings. A line that may be a damaged row is an error. */
 #include "lib/input/layouts/plan.h"
 
 #include <inttypes.h>
@@ -11,7 +10,7 @@ typedef struct {
     size_t offset;
     size_t size;
     uint64_t number;
-    RowForm form; /* in which it failed to read as a row */
+    RowForm form; /* the form that was tried when the line failed to read as a row */
 } HeldLine;
 
 static HeldLine *held_line(const TablePlan *plan, size_t position) {
@@ -40,12 +39,12 @@ static bool hold(TablePlan *plan, Sink *sink, Span text, uint64_t number, RowFor
     return true;
 }
 
-/* The limits are far above any real table's titles. They bound the memory that prose can take. */
+/* No real table has this many titles. The limits bound the memory used on a file of prose. */
 static bool holds_too_much(const TablePlan *plan) {
     return plan->held_count > 100000 || plan->held_bytes > (size_t)24 << 20;
 }
 
-/* Says why the text is not a row of this form. */
+/* Reports why the text is not a row of this form, and stops the sink. */
 static void refuse(Sink *sink, Span text, uint64_t number, RowForm form) {
     Lexer lexer = read_row(text, form);
     if (found_row(lexer)) {
@@ -69,9 +68,8 @@ static void refuse_held(const TablePlan *plan, Sink *sink, size_t position) {
 
 /* ---- Labels ---- */
 
-/* With no headings to go by, the separator is the first of SEPARATORS that the line has. A later
- * one is accepted only if it leaves two cells or more, so "1;2,5" is not the label "1;2" and a 5.
- */
+/* Guesses a row's separator: normally the first of SEPARATORS that the line has. Another one must
+ * leave at least two cells, so that "1;2,5" is not read as the label "1;2" and the cell 5. */
 static size_t separator_after(const SplitLine *line, uint32_t labels) {
     size_t first = 0;
     while (first < BLANK_SEPARATOR && line->by[first].count < 2) {
@@ -125,8 +123,8 @@ static bool read_above_rows(TablePlan *plan, const SplitLine *line, size_t separ
     return true;
 }
 
-/* Takes the line just held as a title or headings. It reports an error at once if the held lines
- * cannot be that with any separator that the table may still have. */
+/* Skips the line just held as a title or headings. If no possible separator lets all the held lines
+ * be titles or headings, it reports the error now, without waiting for a row. */
 static void skip_line(TablePlan *plan, Sink *sink, const SplitLine *line, uint64_t number) {
     const size_t own_separator = separator_after(line, 0);
     bool makes_sense = false;
@@ -136,7 +134,7 @@ static void skip_line(TablePlan *plan, Sink *sink, const SplitLine *line, uint64
         if (reading->bad_line == 0 && !read_above_rows(plan, line, index)) {
             reading->bad_line = plan->held_count;
         }
-        /* A line with a delimiter rules out blanks, and the delimiters that it lacks. */
+        /* If the line has a delimiter, the table's separator must be one of those in the line. */
         if (own_separator == BLANK_SEPARATOR ||
             (index != BLANK_SEPARATOR && line->by[index].count > 1)) {
             bad_line = reading->bad_line;
@@ -167,8 +165,9 @@ static size_t review_held_lines(TablePlan *plan, const Reading *reading, const F
     }
     for (size_t position = 1; position + reading->unconfirmed <= plan->held_count; position++) {
         const Span text = held_text(plan, position);
-        /* Quotes are ignored, so that a stray one cannot hide a row. But then a heading of R's,
-         * such as "Year 2020", would read as a label and a cell, so those headings are exempt. */
+        /* A line as wide as a row, and mostly numbers, is a damaged row. Quotes are ignored in case
+         * one is stray. R's headings are exempt, or "Year 2020" would count as a label and a
+         * cell. */
         const NumberCounts kept = count_numbers(text, form.separator, form.labels, IGNORE_QUOTES);
         if (kept.fields == form.width && 2 * kept.plain > kept.fields &&
             !(position == plan->held_count && is_written_by_r(&reading->latest, row))) {
@@ -229,8 +228,8 @@ static void check_first_row(TablePlan *plan, Sink *sink, const SplitLine *line) 
 
 /* ---- Any line ---- */
 
-/* Splitting a long line four ways costs more than scanning it, so a plain first row is not split.
- * Returns false if the line needs a closer look. */
+/* The fast path for a first row of plain numbers. It avoids splitting the line at each of the four
+ * separators, which costs more than scanning it. Returns false if the line must be split. */
 static bool take_plain_row(TablePlan *plan, Sink *sink, Span text, uint64_t number) {
     const Span cells = without_mark(text);
     if ((plan->held_count > 0 && !plan->skips.lines_given) || plan->skips.cols > 0 ||
@@ -285,7 +284,7 @@ static void take_split_line(TablePlan *plan, Sink *sink, const SplitLine *line, 
 void plan_line(TablePlan *plan, Sink *sink, Span text, uint64_t number) {
     const bool is_blank = is_blank_or_comment(text);
     if (number <= plan->skips.lines) {
-        /* The last of these lines shows whether the table has headings. */
+        /* Keep the last line that --skip-lines drops, to see later whether it was headings. */
         if (!is_blank) {
             plan->held_count = plan->held_bytes = 0;
             hold(plan, sink, text, number, UNLABELLED);

@@ -6,28 +6,28 @@
 #include "lib/input/layouts/headings.h"
 #include "lib/input/sink.h"
 
-/* What the user said to drop. If a count is given, even 0, the plan does not look for such lines or
- * labels itself. */
+/* The options --skip-lines, --skip-cols and --all-cells. If a count is given, even 0, the plan does
+ * not look for such lines or labels itself. */
 typedef struct {
     bool lines_given;
     bool cols_given;
     uint32_t lines;
     uint32_t cols;
-    bool all_cells; /* nothing more needs dropping, however the rows look */
+    bool all_cells; /* the rest is cells, even if it looks like labels or totals */
 } Skips;
 
-/* How the held lines read with one of the separators. */
+/* What the lines above the first row would mean if the table used one particular separator. */
 typedef struct {
     Fields latest;      /* the last line that was skipped */
-    bool unconfirmed;   /* that line has numbers, so the first row must confirm it as headings */
+    bool unconfirmed;   /* that line has numbers, so it is headings only if the first row agrees */
     bool only_rows;     /* the headings have been seen, so only rows may follow */
     size_t first_width; /* of the first line, if it has several fields */
-    size_t bad_line;    /* the first held line, from 1, that is no title or headings; or 0 */
+    size_t bad_line;    /* position of the first held line that is not a title or headings, or 0 */
 } Reading;
 
 typedef enum {
     PLAN_IN_TITLES,
-    PLAN_AFTER_QUOTED_ROW, /* the next line may still show that this row is the headings */
+    PLAN_AFTER_QUOTED_ROW, /* the first row is all quoted, so it may yet prove to be headings */
     PLAN_DONE
 } PlanStage;
 
@@ -49,8 +49,8 @@ typedef struct {
 
     /* What the lines above the rows tell doubts.c. */
     bool has_headings;
-    size_t empty_headings;   /* empty fields that start the headings, yet prove no labels */
-    size_t unnamed_headings; /* "Unnamed: 0", as pandas names an index that it has read back */
+    size_t empty_headings;   /* empty fields that start the headings, if no labels were found */
+    size_t unnamed_headings; /* headings "Unnamed: 0", which pandas gives to a saved index */
     uint64_t numbered_line;  /* the line of numbers that was skipped as headings, or 0 */
     Fault skipped_row;       /* describes a skipped line that may be a row; its line is 0 if none */
 } TablePlan;
@@ -59,8 +59,8 @@ typedef struct {
 void plan_line(TablePlan *plan, Sink *sink, Span text, uint64_t number);
 void plan_finish(TablePlan *plan, Sink *sink);
 
-/* Returns the text to scan, given the rest of the chunk from the line that completed the plan. If
- * the first row was held, that is a copy with the held lines in front. */
+/* Returns the text of the rows. `rest` is the chunk from the line that completed the plan. If the
+ * first row was held, the result is a copy of `rest` with the held rows in front. */
 Span plan_rows(TablePlan *plan, Sink *sink, Span rest);
 
 #define SKIP_ADVICE "; --skip-lines drops lines at the top, and --skip-cols drops labels"

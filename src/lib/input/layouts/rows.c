@@ -46,7 +46,7 @@ static bool is_first_grid(const RowsLayout *rows, const Sink *sink) {
     return sink->grids == 0 && !rows->has_failed;
 }
 
-/* Reports `rows->damage` and stops, or when keeping going, starts to look for the next header. */
+/* Reports `rows->damage` and stops. With --keep-going, it looks for the next header instead. */
 COLD static void refuse(RowsLayout *rows, Sink *sink, Recovery recovery) {
     if (!sink->keep_going) {
         sink_give_up(sink, &rows->damage);
@@ -67,7 +67,7 @@ static void report_damage(RowsLayout *rows, Sink *sink, uint64_t next_line) {
     } else {
         fault_append(&rows->damage, "; line %" PRIu64 " was passed over", first);
     }
-    /* Not sink_error, which would drop the open grid: that may be the next good one. */
+    /* sink_error would discard the grid being read, which may be the next good one. */
     items_add_message(sink->items, TETRO_EVENT_ERROR, first, &rows->damage);
 }
 
@@ -88,8 +88,8 @@ static void resume_at_candidate(RowsLayout *rows, Sink *sink) {
     }
 }
 
-/* Steps over damaged lines. The rows under a candidate header go to the sink straight away, so that
- * they need not be stored. If it proves to be no header, its grid is dropped. */
+/* Skips lines after an error, until the next grid. A line of two numbers is a candidate for its
+ * header. The rows under it are passed on at once, and discarded if it proves not to be one. */
 static void pass_over(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Header *const candidate = &rows->recovery.candidate;
     LineCursor first_row = *cursor; /* the candidate's first row in this chunk */
@@ -185,7 +185,7 @@ static void take_header(RowsLayout *rows, Sink *sink, Header header) {
     }
     open_grid(rows, sink, header);
     rows->stage = ROWS_IN_GRID;
-    /* When keeping going, extra grids are solved and the error comes last, so no answer shifts. */
+    /* With --keep-going, extra grids are solved, and rows_finish reports the wrong count. */
     if (rows->count_line && sink->grids >= rows->count && !sink->keep_going) {
         Fault fault;
         explain_count(rows, header.line, &fault);
@@ -278,9 +278,9 @@ ALWAYS_INLINE bool has_lines_of_grid(const Line *line, size_t height, uint32_t c
     return (differences & ~(uint32_t)LINE_32_BIT) == 0;
 }
 
-/* The fast path for small grids, where framing is much of the work. It takes runs of grids that
- * have no blank lines, lie wholly in this chunk and are within the count. Returns false if it took
- * none. */
+/* The fast path for small grids, where framing is much of the work. It passes on consecutive grids
+ * of one shape as a single stack. They must have no blank lines, lie wholly in this chunk, and not
+ * exceed the count at the top of the file. Returns false if it took none. */
 static bool take_plain_grids(RowsLayout *rows, Sink *sink, LineCursor *cursor) {
     const Lines *const lines = cursor->lines;
     const Line *const records = line_records(lines);

@@ -29,7 +29,7 @@ static const uint8_t *skip_quoted(const uint8_t *at, const uint8_t *end) {
     return end;
 }
 
-/* Takes the field that starts `rest`, and the separator after it. */
+/* Returns the first field of `rest`, and moves `rest` past that field and its separator. */
 ALWAYS_INLINE Span take_field(Span *rest, uint8_t separator, Quoting quoting) {
     const uint8_t *const end = rest->end;
     const uint8_t *const start = skip_spaces(rest->start, end);
@@ -131,7 +131,7 @@ static bool is_amount(Span field) {
     return starts_like_number(field) && at == field.end && points < 2;
 }
 
-/* Signs, currencies and punctuation, except what programs put in column names: _1, [,1], ...1 */
+/* Whether it is a sign, currency or punctuation, but not one in column names like _1 or [,1]. */
 static bool is_symbol(uint32_t code_point) {
     static const uint32_t bounds[][2] = {
         {' ', '+'},       {'-', '-'},       {'/', '/'},       {':', '@'},
@@ -146,7 +146,7 @@ static bool is_symbol(uint32_t code_point) {
     return false;
 }
 
-/* Up to three capitals may say whose dollar, pound or yen it is: R$, US$, CN¥. */
+/* Skips up to three capital letters before a currency sign, as in R$, US$ or CN¥. */
 static const uint8_t *skip_country(Span field) {
     Span rest = field;
     while (rest.start < rest.end && rest.start - field.start < 3 && *rest.start >= 'A' &&
@@ -163,7 +163,7 @@ static Span without_symbols(Span field) {
     for (const uint8_t *at = skip_country(field); at < field.end;) {
         uint32_t code_point = 0;
         const size_t length = utf8_decode(at, (size_t)(field.end - at), &code_point);
-        /* In Windows-1252, the currencies and dashes are bytes below the letters. */
+        /* Invalid UTF-8 is read as Windows-1252, whose currencies and dashes are below 0xA6. */
         const bool symbol = length > 0 ? is_symbol(code_point) : *at < 0xA6;
         const uint8_t *const next = at + MAX(length, 1);
         if (!symbol) {

@@ -10,7 +10,7 @@
 #define SEPARATORS "\t;, "
 enum { SEPARATOR_COUNT = 4, BLANK_SEPARATOR = 3 };
 
-/* A line of one cell has no separator, which counts as blanks. */
+/* The position of `separator` in SEPARATORS. For 0, which means none, it is BLANK_SEPARATOR. */
 ALWAYS_INLINE size_t separator_index(uint8_t separator) {
     size_t index = 0;
     while (index < BLANK_SEPARATOR && (uint8_t)SEPARATORS[index] != separator) {
@@ -24,13 +24,13 @@ typedef struct {
     size_t count;
     size_t leading_empty;
     size_t filled;
-    size_t quoted; /* this and the next three count filled fields */
+    size_t quoted; /* this and the next three counts leave out empty fields */
     size_t numbers;
     size_t bare_numbers; /* with no quotes */
     size_t missing;      /* marks such as NA */
     bool first_quoted;
     bool trailing_empty;
-    bool counts_up; /* the filled ones are exactly 0, 1, 2 and so on */
+    bool counts_up; /* the fields that are not empty are exactly 0, 1, 2 and so on */
 } Fields;
 
 Fields split_fields(Span line, uint8_t separator);
@@ -46,7 +46,7 @@ bool has_several_fields(Span line);
 
 typedef struct {
     size_t fields;       /* up to the last that is not empty */
-    size_t plain;        /* whole or not, with or without quotes and thousands separators */
+    size_t plain;        /* numbers such as 12, 1.5 or "1,200" */
     size_t with_symbols; /* numbers with a sign or symbol attached, such as $9 */
 } NumberCounts;
 
@@ -55,7 +55,7 @@ typedef enum { HEED_QUOTES, IGNORE_QUOTES } Quoting;
 /* Counts the fields that a person would read as numbers, after the first `dropped`. */
 NumberCounts count_numbers(Span line, uint8_t separator, size_t dropped, Quoting quoting);
 
-/* How many fields in a row, after the first `dropped`, start with "Unnamed: 0". */
+/* Counts the consecutive fields, after the first `dropped`, that start with "Unnamed: 0". */
 size_t count_unnamed(Span line, uint8_t separator, size_t dropped);
 
 ALWAYS_INLINE Quote quote_line(Span line) {
@@ -80,11 +80,11 @@ ALWAYS_INLINE RowForm labelled_form(uint32_t labels, size_t separator_index) {
     return (RowForm){TETRO_LAYOUT_BARE, labels, (uint8_t)SEPARATORS[separator_index], 0};
 }
 
-/* A lexer that starts after the line's labels. Nothing is skipped in a blank line or a comment. A
- * label may start with "# ", so such a line is a row if it has exactly a row's cells after that. */
+/* Returns a lexer that starts after the line's labels. A line such as "# 1,5,6" may be a comment or
+ * a row labelled "# 1". It counts as a row only if exactly `form.width` cells follow the label. */
 Lexer lexer_for_row(Span line, RowForm form);
 
-/* That lexer, once it has read the line to its end or to a fault. */
+/* Reads the line with lexer_for_row, and returns the lexer with its count and any fault. */
 Lexer read_row(Span line, RowForm form);
 
 ALWAYS_INLINE bool found_row(Lexer finished) {

@@ -1,4 +1,4 @@
-/* Reads the numbers on a line one at a time, and words the error if the line has anything else. */
+/* Reads the numbers on a line one at a time, and reports anything else that it finds there. */
 #include "lib/input/lines/lexer.h"
 
 #include <string.h>
@@ -73,7 +73,6 @@ static int64_t append_digit(int64_t value, int32_t digit) {
     return value >= LEX_HUGE / 10 ? LEX_HUGE : value * 10 + digit;
 }
 
-/* Takes one byte if it is `wanted`. */
 static bool take(const uint8_t **at, const uint8_t *end, uint8_t wanted) {
     const bool found = *at < end && **at == wanted;
     *at += found;
@@ -85,9 +84,8 @@ static bool take_sign(const uint8_t **at, const uint8_t *end) {
     return !take(at, end, '+') && take(at, end, '-');
 }
 
-/* Finds the value of a run of digits, which may contain a point. The first `whole_digits` of them
- * are the integer part; the caller has added the exponent to that count. No floating point is used,
- * so nothing is rounded. */
+/* Finds the value of a run of digits, of which the first `whole_digits` are the integer part. For
+ * 1.25e2, the run is "1.25" and `whole_digits` is 3. It uses no floating point, so it is exact. */
 static LexFault evaluate(const uint8_t *at, const uint8_t *end, int64_t whole_digits,
                          int64_t *value) {
     *value = 0;
@@ -236,7 +234,7 @@ ALWAYS_INLINE bool read_plain_cell(const uint8_t **cell, const uint8_t *end, int
     return plain && magnitude <= INT32_MAX;
 }
 
-/* The kind of separator that the byte is, as in Lexer, or 0. */
+/* Returns the byte if it is a delimiter, ' ' for any other space or tab, and otherwise 0. */
 ALWAYS_INLINE uint8_t separator_kind(const Lexer *lexer, uint8_t byte) {
     if (is_delimiter(lexer, byte)) {
         return byte;
@@ -378,7 +376,7 @@ static bool has_delimited_cells(const Lexer *lexer) {
     return skip_gap(lexer, at, &delimiters, &empty) < lexer->end;
 }
 
-/* Between delimiters, blanks are part of a cell: "Col 1,Col 2" has no number. */
+/* Whether any cell starts like a number. "Col 1,Col 2" has two cells, and neither does. */
 static bool has_number_cell(const Lexer *lexer) {
     const bool delimited = has_delimited_cells(lexer);
     for (const uint8_t *at = lexer->at; at < lexer->end; at += at < lexer->end) {

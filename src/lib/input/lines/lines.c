@@ -73,8 +73,8 @@ static bool drop_labels(Lines *lines, Scan *scan) {
     return true;
 }
 
-/* How many of the lexer's cells can be trusted. After mixed separators, the cells before the fault
- * may be pieces of one number: the "1" in "5 6 1,000", but all of them in "1,000,000 5". */
+/* How many cells before a fault can be trusted. Mixed separators may be thousands separators, so in
+ * "5 6 1,000" only 5 and 6 count, and in "1,000,000 5" nothing does. */
 static size_t count_trusted_cells(const Lexer *lexer) {
     if (lexer->fault != LEX_MIXED_SEPARATORS) {
         return lexer->count;
@@ -140,11 +140,11 @@ typedef struct {
     size_t back_off;     /* the next `lines_to_lex`, if they all fail again */
 } ScannerChoice;
 
-/* Returns false if memory ran out. The scan has not moved if no scanner takes the line. */
+/* Returns false if memory ran out. If no scanner takes the line, `scan->at` stays where it is. */
 static bool try_scanners(Lines *lines, const Routines *routines, Scan *scan,
                          ScannerChoice *choice) {
-    /* The 32-bit scanners need room for the most cells that the text could hold, which is twice its
-     * size. A larger text than this goes to the lexer instead, to save that memory. */
+    /* The 32-bit scanners need a buffer twice the size of the text. To save that memory, they are
+     * not used on a text larger than this. */
     enum { LARGEST_32_BIT_TEXT = 32 << 20 };
     const size_t end = scan->size <= LARGEST_32_BIT_TEXT ? SCANNER_COUNT : NARROW_SCANNER + 1;
     const Dialect dialect = {likely_delimiter(lines, scan), !tab_delimits(lines->form.layout)};

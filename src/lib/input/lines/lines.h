@@ -15,11 +15,11 @@ typedef struct {
     size_t count;
     bool has_32_bit;      /* some line needs 32-bit cells */
     size_t commented_row; /* the first line, from 1, whose label looks like a comment; or 0 */
-    /* The lines' cells follow each other, at the same index in both arrays. */
+    /* Both arrays hold the cells of all lines end to end. A cell has the same index in each. */
     Buffer narrow;  /* uint16_t; garbage for lines with LINE_32_BIT */
     Buffer cells32; /* int32_t; only if `has_32_bit` */
     Buffer lines;   /* Line */
-    /* Only with labels. The scanner then reads a copy of the text that has none. */
+    /* These two are used only if rows have labels. The scanners read a copy without the labels. */
     Buffer unlabelled;
     Buffer ends; /* uint32_t: where each line ends in the text itself */
 } Lines;
@@ -67,13 +67,12 @@ ALWAYS_INLINE uint64_t line_number(const LineCursor *cursor) {
     return cursor->lines_before + cursor->index + 1;
 }
 
-/* The line's count of cells, with LINE_MALFORMED if it has a fault. A blank line or a comment gives
- * 0. */
+/* The number of cells, with the flag LINE_MALFORMED. A blank line or a comment gives 0. */
 ALWAYS_INLINE uint32_t line_shape(const LineCursor *cursor) {
     return line_records(cursor->lines)[cursor->index].shape & ~(uint32_t)LINE_32_BIT;
 }
 
-/* The cells on the line, or -1 if it has a fault. */
+/* The number of cells on the line, or -1 if it has a fault. */
 ALWAYS_INLINE int64_t row_width(const LineCursor *cursor) {
     return line_shape(cursor) & LINE_MALFORMED ? -1
                                                : (int64_t)(line_shape(cursor) & LINE_COUNT_MASK);
