@@ -25,7 +25,7 @@ static void occupy_closed_streams(void) {
 
 int main(int argc, char **argv) {
     occupy_closed_streams();
-    /* With these ignored, a failed write returns an error, and the run can clean up and report it. */
+    /* With these ignored, a failed write returns an error, so the run can clean up and report. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     catch_ending_signals();
@@ -36,8 +36,8 @@ int main(int argc, char **argv) {
     if (!parse_options(argc, argv, &options, &fault)) {
         return usage_error(&options, fault.message);
     }
-    if (options.help) {
+    if (options.help || options.version) {
         return help_command(&options);
     }
-    return options.version ? version_command(&options) : run_command[options.command](&options);
+    return run_command[options.command](&options);
 }

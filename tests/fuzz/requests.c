@@ -1,7 +1,7 @@
 /* Fuzzes the worker. It must split its input into the same requests as the simple parser here, and
  * give each one line as its reply. The replies must not depend on the sizes of the reads. */
 #include "tool/cli/spec.h"
-#include "tool/worker/replies.h"
+#include "tool/worker/worker.h"
 
 #include <stdlib.h>
 #include <string.h>

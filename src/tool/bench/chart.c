@@ -1,9 +1,8 @@
 /* Draws the chart of `tetro bench`: a key to the runs, bars for each kind of work, and a plot of
- * speed against threads. It has its own background, so that it can be read on light and dark pages.
- */
-#include "tool/bench/markup.h"
+ * speed against threads. It has its own background, so it can be read on light and dark pages. */
 #include "tool/bench/report.h"
 
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 
@@ -290,15 +289,10 @@ static int draw_all(Output *output, const Summary *summary) {
     return chart.y + MARGIN;
 }
 
-static int discard(void *context, const char *bytes, size_t size) {
-    (void)context, (void)bytes, (void)size;
-    return 0;
-}
-
 /* The opening tag needs the height, so the chart is first drawn into nothing to find that out. */
 void print_chart(Output *output, const Summary *summary) {
-    static Output nowhere; /* too large for a small stack */
-    output_open_sink(&nowhere, discard, NULL);
+    static Output nowhere;     /* too large for a small stack */
+    nowhere.error = ECANCELED; /* An output that has failed drops what it is given. */
     const int height = draw_all(&nowhere, summary);
     output_printf(output,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

@@ -1,5 +1,5 @@
 /* Escapes text for a terminal, Markdown or XML. */
-#include "tool/bench/markup.h"
+#include "tool/bench/report.h"
 
 #include <ctype.h>
 

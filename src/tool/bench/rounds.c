@@ -5,9 +5,8 @@
 #include "lib/core/platform.h"
 #include "tool/bench/machine.h"
 #include "tool/bench/trials.h"
-#include "tool/jobs/run.h"
+#include "tool/jobs/job.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -127,9 +126,7 @@ static int take_event(void *context, const tetro_event *event) {
 
 static void solve_file(Job *job) {
     FileDigest file = {job, job->file.size};
-    const Failure failure = has_failed(&job->file.failure)
-                                ? job->file.failure
-                                : input_solve(&job->file, job->solver, take_event, &file);
+    const Failure failure = input_solve(&job->file, job->solver, take_event, &file);
     if (has_failed(&failure)) {
         job_complain(job, &failure);
         job->totals.stopped = true;

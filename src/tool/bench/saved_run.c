@@ -298,11 +298,6 @@ Failure read_saved_run(const char *path, BenchRun *run) {
 
 /* ---- Lines from rows ---- */
 
-static void print_text_key(Output *output, const char *key, const char *text) {
-    output_printf(output, ",\"%s\":", key);
-    output_json_string(output, text);
-}
-
 static void print_truth_key(Output *output, const char *key, bool truth) {
     output_printf(output, ",\"%s\":%s", key, truth ? "true" : "false");
 }
@@ -312,16 +307,16 @@ static void print_row_keys(Output *output, const BenchRun *run, const Row *row) 
     output_text(output, "{\"work\":");
     output_json_string(output, row->work);
     output_printf(output, ",\"rows\":%" PRIu32 ",\"cols\":%" PRIu32, row->rows, row->cols);
-    print_text_key(output, "isa", row->isa);
+    output_json_member(output, "isa", row->isa);
     output_printf(output, ",\"threads\":%" PRIu32, row->threads);
-    print_text_key(output, "unit", row->unit);
+    output_json_member(output, "unit", row->unit);
     output_printf(output, ",\"median\":%.4g,\"q1\":%.4g,\"q3\":%.4g,\"runs\":%" PRIu32, row->median,
                   row->q1, row->q3, run->rounds);
-    print_text_key(output, "version", run->version);
-    print_text_key(output, "cpu", run->cpu);
-    print_text_key(output, "compiler", run->compiler);
+    output_json_member(output, "version", run->version);
+    output_json_member(output, "cpu", run->cpu);
+    output_json_member(output, "compiler", run->compiler);
     if (run->arch[0]) {
-        print_text_key(output, "arch", run->arch);
+        output_json_member(output, "arch", run->arch);
     }
     if (run->cpus > 0) {
         output_printf(output, ",\"cpus\":%" PRIu32, run->cpus);
@@ -330,11 +325,11 @@ static void print_row_keys(Output *output, const BenchRun *run, const Row *row) 
         print_truth_key(output, "default", row->is_default);
     }
     if (run->label[0]) {
-        print_text_key(output, "label", run->label);
+        output_json_member(output, "label", run->label);
     }
     output_text(output, run->emulated ? ",\"emulated\":true" : "");
     if (run->path[0]) {
-        print_text_key(output, "path", run->path);
+        output_json_member(output, "path", run->path);
         output_printf(output, ",\"files\":%" PRIu64 ",\"bytes\":%" PRIu64, run->files, run->bytes);
     }
 }
@@ -345,11 +340,11 @@ static void print_comparison_keys(Output *output, const Row *row, const Row *mat
     print_truth_key(output, "within_noise", is_within_noise(row, match));
     output_printf(output, ",\"other_median\":%.4g,\"other_threads\":%" PRIu32, match->median,
                   match->threads);
-    print_text_key(output, "other_isa", match->isa);
-    print_text_key(output, "other_version", other->version);
-    print_text_key(output, "other_cpu", other->cpu);
+    output_json_member(output, "other_isa", match->isa);
+    output_json_member(output, "other_version", other->version);
+    output_json_member(output, "other_cpu", other->cpu);
     if (other->label[0]) {
-        print_text_key(output, "other_label", other->label);
+        output_json_member(output, "other_label", other->label);
     }
     output_text(output, other->emulated ? ",\"other_emulated\":true" : "");
 }

@@ -117,15 +117,6 @@ static bool workload_make(Workload *workload, const Design *design, double share
     return made;
 }
 
-static void workload_free(Workload *workload) {
-    free(workload->cells);
-    free(workload->grids);
-    free(workload->sums);
-    free(workload->results);
-    free(workload->found);
-    free(workload->text);
-}
-
 /* ---- Reading and scanning, for which the library has no call ---- */
 
 /* As much text as the library scans at a time. */
@@ -267,7 +258,13 @@ Workloads *workloads_new(double share) {
 
 void workloads_free(Workloads *workloads) {
     for (size_t i = 0; workloads && i < WORKLOAD_COUNT; i++) {
-        workload_free(&workloads->by_id[i]);
+        const Workload *const workload = &workloads->by_id[i];
+        free(workload->cells);
+        free(workload->grids);
+        free(workload->sums);
+        free(workload->results);
+        free(workload->found);
+        free(workload->text);
     }
     for (size_t i = 0; workloads && i < MOST_THREADS; i++) {
         lines_free(&workloads->threads[i].lines);

@@ -42,8 +42,7 @@ void workloads_free(Workloads *workloads);
 uint32_t workload_side(WorkloadId id);
 
 /* Does the work once, and gives its figure in the work's unit. Returns TETRO_BAD_DATA if a result
- * is wrong. Checking the scanner's cells slows the scan, so that is done only while `warming_up`.
- */
+ * is wrong. The scanner's cells are checked only while `warming_up`, as that slows the scan. */
 tetro_status run_trial(Workloads *workloads, const Work *work, tetro_solver *solver,
                        bool warming_up, double *figure);
 

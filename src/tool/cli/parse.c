@@ -1,5 +1,5 @@
 /* The parser of the command line. It knows options only through their entries in spec.c. */
-#include "tool/cli/parse.h"
+#include "tool/cli/options.h"
 
 #include "lib/core/text.h"
 #include "tool/cli/spec.h"

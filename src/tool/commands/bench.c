@@ -4,7 +4,7 @@
 #include "tool/bench/rounds.h"
 #include "tool/bench/saved_run.h"
 #include "tool/commands/commands.h"
-#include "tool/folders/clashes.h"
+#include "tool/folders/inputs.h"
 #include "tool/io/identity.h"
 
 #include <inttypes.h>

@@ -1,13 +1,10 @@
 /* `tetro check`: the checker, as testlib, Kattis and CMS each call it. The protocols differ in the
  * order of the arguments, and in how the verdict is reported. */
 #include "tool/commands/commands.h"
-#include "tool/io/identity.h"
 #include "tool/io/input_file.h"
-#include "tool/io/messages.h"
 
 #include <errno.h>
 #include <float.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_COMMANDS_COMMANDS_H
 #define TOOL_COMMANDS_COMMANDS_H
 
-#include "tool/cli/parse.h"
+#include "tool/cli/options.h"
 
 int solve_command(const Options *options);
 int show_command(const Options *options);
@@ -15,7 +15,6 @@ int package_command(const Options *options);
 int bench_command(const Options *options);
 int worker_command(const Options *options);
 
-int help_command(const Options *options);
-int version_command(const Options *options);
+int help_command(const Options *options); /* for both --help and --version */
 
 #endif

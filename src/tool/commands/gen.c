@@ -1,7 +1,6 @@
 /* `tetro gen`: writes seeded grids as text or .npy, or a judge's whole suite of tests. */
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
-#include "tool/io/output.h"
 #include "tool/io/progress.h"
 #include "tool/io/words.h"
 

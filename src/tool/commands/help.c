@@ -65,28 +65,26 @@ static void print_command(Output *output, CommandId id) {
     output_printf(output, "\nExit: %s\n", commands[id].exit_codes);
 }
 
+static void print_version(Output *output, tetro_isa asked) {
+    output_printf(output, "tetro %s\ninstruction set: %s\navailable:", tetro_version(),
+                  tetro_isa_name(asked == TETRO_ISA_AUTO ? tetro_solver_isa(NULL) : asked));
+    for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
+        if (tetro_isa_available(isa)) {
+            output_printf(output, " %s", tetro_isa_name(isa));
+        }
+    }
+    output_text(output, "\n");
+}
+
 int help_command(const Options *options) {
     static Output output; /* too large for a small stack */
     output_open(&output, NULL);
-    if (options->command_named) {
+    if (!options->help) {
+        print_version(&output, (tetro_isa)options->solver.isa);
+    } else if (options->command_named) {
         print_command(&output, options->command);
     } else {
         print_overview(&output);
     }
-    return output_close(&output, true);
-}
-
-int version_command(const Options *options) {
-    const tetro_isa asked = (tetro_isa)options->solver.isa;
-    static Output output; /* too large for a small stack */
-    output_open(&output, NULL);
-    output_printf(&output, "tetro %s\ninstruction set: %s\navailable:", tetro_version(),
-                  tetro_isa_name(asked == TETRO_ISA_AUTO ? tetro_solver_isa(NULL) : asked));
-    for (tetro_isa isa = TETRO_ISA_SCALAR; tetro_isa_name(isa); isa++) {
-        if (tetro_isa_available(isa)) {
-            output_printf(&output, " %s", tetro_isa_name(isa));
-        }
-    }
-    output_text(&output, "\n");
     return output_close(&output, true);
 }

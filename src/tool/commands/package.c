@@ -1,7 +1,6 @@
 /* `tetro package`: writes a whole problem for Kattis or DMOJ, with its statement and tests. */
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
-#include "tool/io/paths.h"
 #include "tool/io/signals.h"
 #include "tool/io/words.h"
 #include "tool/package/embedded.h"
@@ -46,8 +45,7 @@ static bool is_occupied(const char *path) {
 }
 
 static ExitCode cannot_make(const char *path, int error) {
-    const Failure failure = failure_from_errno(path, "make the directory", error);
-    return complain(&failure);
+    return complain_of_errno(path, "make the directory", error);
 }
 
 /* The temporary directory goes beside the target, and is renamed to it. But a target that exists

@@ -2,8 +2,7 @@
 #include "lib/core/placement.h"
 #include "tool/commands/commands.h"
 #include "tool/io/drawing.h"
-#include "tool/jobs/records.h"
-#include "tool/jobs/run.h"
+#include "tool/jobs/job.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -86,10 +85,6 @@ static void show_result(Job *job, const tetro_event *event) {
     if (job->options->all) {
         draw_orientations(job, event->view, &event->result);
     }
-}
-
-static void show_every_grid(Job *job) {
-    print_grid_records(job, show_result);
 }
 
 /* ---- One grid of a file ----
@@ -250,6 +245,6 @@ int show_command(const Options *options) {
     if (options->grid) {
         return run_files(options, &(Task){show_one_grid, .solver_flags = flags, .serial = true});
     }
-    return run_files(
-        options, &(Task){show_every_grid, .solver_flags = flags | DRAWING_FLAGS, .serial = true});
+    const Task task = {print_grid_records, show_result, flags | DRAWING_FLAGS, .serial = true};
+    return run_files(options, &task);
 }

@@ -1,7 +1,6 @@
 /* `tetro stress`: runs a solution on many grids until it fails, then shrinks and explains that. */
 #include "tool/commands/commands.h"
 #include "tool/io/identity.h"
-#include "tool/io/paths.h"
 #include "tool/io/progress.h"
 #include "tool/stress/finding.h"
 

@@ -1,7 +1,6 @@
 /* validate checks that each file is a judge's test, byte for byte. */
 #include "tool/commands/commands.h"
-#include "tool/jobs/records.h"
-#include "tool/jobs/run.h"
+#include "tool/jobs/job.h"
 
 #include <string.h>
 

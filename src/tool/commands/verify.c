@@ -1,7 +1,5 @@
 /* verify compares each input's results with its answer file. With --update, it writes that file. */
 #include "tool/commands/commands.h"
-#include "tool/jobs/records.h"
-#include "tool/jobs/run.h"
 #include "tool/verify/comparer.h"
 #include "tool/verify/updater.h"
 

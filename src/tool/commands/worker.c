@@ -1,20 +1,7 @@
 /* `tetro worker`: connects standard input and output to the request loop in tool/worker. */
+#include "tool/worker/worker.h"
 #include "tool/commands/commands.h"
 #include "tool/io/input_file.h"
-#include "tool/worker/replies.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-/* By default, once a large block has been freed, glibc serves later ones from its heap, which
- * seldom shrinks. With a fixed threshold it maps each large block, and free gives that back to the
- * system. The value is glibc's own initial threshold. */
-static void keep_large_blocks_apart(void) {
-#ifdef M_MMAP_THRESHOLD
-    (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
-#endif
-}
 
 static ExitCode serve(const Options *options, InputFile *input, Output *output) {
     RequestReader reader;
@@ -42,7 +29,7 @@ int worker_command(const Options *options) {
     if (same_file(id_of_output(NULL), id_of_input("-"))) {
         return usage_error(options, "standard input and standard output are the same file");
     }
-    keep_large_blocks_apart();
+    system_keep_large_blocks_apart();
     static Output output; /* too large for a small stack */
     InputFile input;
     output_open(&output, NULL);

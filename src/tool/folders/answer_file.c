@@ -1,8 +1,6 @@
 /* Names the candidates for an input's answer file, and picks the first that qualifies. */
 #include "tool/folders/answer_file.h"
 
-#include "tool/folders/file_start.h"
-
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>

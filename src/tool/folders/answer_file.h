@@ -4,7 +4,6 @@
 
 #include "tool/folders/listing.h"
 #include "tool/io/input_file.h"
-#include "tool/io/paths.h"
 
 /* The paths that an answer file may have, in order of preference. Each is a bit, so that an input
  * can have a set of them. */
@@ -51,5 +50,17 @@ bool find_in_file(const Listing *listing, const char *path, char in_file[PATH_CA
 
 /* Whether an input such as a.txt has an a.in beside it that is another file, and so owns a.ans. */
 bool find_other_in_file(const char *path, char in_file[PATH_CAPACITY]);
+
+typedef enum {
+    START_UNREADABLE,
+    START_NUMBER,   /* after any byte-order mark and blanks */
+    START_LABEL,    /* "#1", "Case #1" or "Case 1" */
+    START_PREAMBLE, /* only blanks, if anything; or comment lines before a number or a label */
+    START_BINARY,   /* compressed data, or a .npy array */
+    START_OTHER,
+} FileStart;
+
+/* Takes a regular file, or -1 for one that could not be opened. It leaves the position alone. */
+FileStart start_of_file(int fd);
 
 #endif

@@ -1,5 +1,5 @@
 /* Refuses a run whose report or new answers would replace a file that it needs. */
-#include "tool/folders/clashes.h"
+#include "tool/folders/inputs.h"
 
 #include "tool/folders/answer_file.h"
 

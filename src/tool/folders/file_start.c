@@ -1,8 +1,7 @@
 /* Classifies a file by its first few kilobytes. */
-#include "tool/folders/file_start.h"
+#include "tool/folders/answer_file.h"
 
 #include "lib/core/signature.h"
-#include "lib/core/text.h"
 
 #include <strings.h>
 #include <unistd.h>

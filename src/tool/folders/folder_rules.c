@@ -4,11 +4,8 @@
  * 2. So is each file that has a partner, as input1.txt has output1.txt, and 01 has 01.a.
  * 3. So is each file that lacks its partner, but is in a series with an input of rule 2.
  * 4. If there is no input so far, each *.txt and *.npy is one. */
-#include "tool/folders/folder_rules.h"
 
-#include "lib/core/text.h"
 #include "tool/folders/answer_file.h"
-#include "tool/folders/file_start.h"
 
 #include <errno.h>
 #include <search.h>

@@ -1,9 +1,7 @@
 /* Expands the paths on the command line into a list of inputs. */
 #include "tool/folders/inputs.h"
 
-#include "lib/core/text.h"
 #include "tool/folders/answer_file.h"
-#include "tool/folders/folder_rules.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -31,4 +31,9 @@ uint64_t total_size(const PathList *list);
  * files, and the first of them. Empty if there were none. */
 Description describe_other_files(const PathList *list);
 
+typedef enum { IGNORES_ANSWERS, READS_ANSWERS, WRITES_ANSWERS } AnswerUse;
+
+/* `report` is null for standard output. Says what is wrong, unless it returns EXIT_OK. */
+ExitCode refuse_clashes(const PathList *inputs, const char *report, AnswerUse use);
+
 #endif

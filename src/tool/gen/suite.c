@@ -1,9 +1,9 @@
 /* The list of the suite's tests, and how each is fitted to a problem's limits. */
 #include "tool/gen/suite.h"
 
+#include "tool/io/words.h"
+
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 /* Small tests are designed with sides from 4 to 20. Where the least side is above 4, all of them
  * grow by the difference. FULL stands for the greatest side. */
@@ -57,17 +57,13 @@ static Recipe fit_to_limits(Limits limits, const TestDesign *design) {
     return (Recipe){design->family, shape.rows, shape.cols, limits.cells};
 }
 
-PRINTF_LIKE(3)
-static SuiteTest *add_test(Suite *suite, const TestDesign *design, const char *format, ...) {
+static SuiteTest *add_test(Suite *suite, const TestDesign *design, Words name) {
     SuiteTest *const test = &suite->tests[suite->count++];
     *test = (SuiteTest){.recipe = fit_to_limits(suite->limits, design),
                         .trap = design->trap,
                         .variant = design->variant,
                         .random = {suite->seed}};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(test->name, sizeof test->name, format, arguments);
-    va_end(arguments);
+    snprintf(test->name, sizeof test->name, "%.*s", (int)sizeof test->name - 1, name.text);
     for (const char *letter = test->name; *letter; letter++) {
         test->random.state = random_next(&test->random) ^ (uint8_t)*letter;
     }
@@ -77,7 +73,7 @@ static SuiteTest *add_test(Suite *suite, const TestDesign *design, const char *f
 
 static SuiteTest *add_named_by_size(Suite *suite, const TestDesign *design) {
     const Recipe recipe = fit_to_limits(suite->limits, design);
-    return add_test(suite, design, "%s-%ux%u", design->mistake, recipe.rows, recipe.cols);
+    return add_test(suite, design, words_of("%s-%ux%u", design->mistake, recipe.rows, recipe.cols));
 }
 
 /* Each orientation is the only winner in each position. */
@@ -89,9 +85,10 @@ static void add_missing(Suite *suite) {
         /* Six is the least side on which a bar can keep off both borders. */
         const TestDesign design = {"missing",     6 + variant % 3, 6 + variant % 4,
                                    FAMILY_BORDER, variant,         TRAP_NONE};
-        add_test(suite, &design, "%s-%s-%s", design.mistake,
-                 orientations[variant % ORIENTATION_COUNT].name,
-                 positions[variant / ORIENTATION_COUNT]);
+        add_test(suite, &design,
+                 words_of("%s-%s-%s", design.mistake,
+                          orientations[variant % ORIENTATION_COUNT].name,
+                          positions[variant / ORIENTATION_COUNT]));
     }
 }
 
@@ -137,7 +134,7 @@ static void add_wrapped(Suite *suite) {
     };
     for (size_t i = 0; i < COUNT_OF(wrappings); i++) {
         for (TestDesign design = wrappings[i]; design.variant < WRAP_PARTS; design.variant++) {
-            add_test(suite, &design, "%s-%u", design.mistake, design.variant + 1);
+            add_test(suite, &design, words_of("%s-%u", design.mistake, design.variant + 1));
         }
     }
 }
@@ -146,7 +143,7 @@ static SuiteTest *add_near_miss(Suite *suite, const char *mistake, uint32_t inde
     const Orientation *const piece = named_orientation(index);
     const TestDesign design = {mistake, near_miss_side(box_height(piece)),
                                near_miss_side(box_width(piece)), .variant = index, TRAP_NEAR_MISS};
-    return add_test(suite, &design, "%s-%s", mistake, piece->name);
+    return add_test(suite, &design, words_of("%s-%s", mistake, piece->name));
 }
 
 /* These grids have only two consecutive values, so pruning that is off by one loses the winner. A

@@ -1,8 +1,6 @@
 /* Makes, solves and writes tests, for `gen`, `package` and `stress`. */
 #include "tool/gen/test_files.h"
 
-#include "tool/io/paths.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -37,8 +35,7 @@ ExitCode make_directories(const char *path) {
     for (size_t end = 1; end <= length; end++) {
         snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
         if ((end == length || path[end] == '/') && mkdir(prefix, 0777) != 0 && errno != EEXIST) {
-            const Failure failure = failure_from_errno(path, "make the directory", errno);
-            return complain(&failure);
+            return complain_of_errno(path, "make the directory", errno);
         }
     }
     return EXIT_OK;

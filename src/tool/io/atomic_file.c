@@ -1,13 +1,11 @@
 /* Replaces files atomically, one at a time or in groups. Each int result is 0 or an errno value. */
 #include "tool/io/atomic_file.h"
 
-#include "lib/core/compiler.h"
 #include "tool/io/signals.h"
 #include "tool/io/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,8 +90,7 @@ int atomic_file_open(AtomicFile *file, const char *path, bool to_be_staged) {
     if (exists ? access(target, W_OK) != 0 : errno != ENOENT) {
         return errno;
     }
-    file->direct = names_a_descriptor(target) || (exists && !S_ISREG(old.st_mode));
-    if (file->direct) {
+    if (names_a_descriptor(target) || (exists && !S_ISREG(old.st_mode))) {
         const int append = exists && S_ISREG(old.st_mode) ? O_APPEND : 0;
         file->fd = open(target, O_WRONLY | O_CLOEXEC | append);
         return file->fd >= 0 ? 0 : errno;

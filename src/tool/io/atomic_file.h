@@ -15,8 +15,7 @@ typedef struct {
 
 typedef struct {
     int fd;
-    bool direct;    /* a device, a FIFO or an open descriptor, which is written in place */
-    Staged *staged; /* null if it is direct */
+    Staged *staged; /* null for a device, a FIFO or an open descriptor, which is written in place */
 } AtomicFile;
 
 /* Both return 0 or an errno value. Unless opening failed, the file must be closed or staged. */
@@ -24,8 +23,8 @@ int atomic_file_open(AtomicFile *file, const char *path, bool to_be_staged);
 int atomic_file_close(AtomicFile *file, bool keep);
 
 /* Closes the file, but leaves the sync and the rename to staged_commit: one sync for a group of
- * files costs far less than one for each. `*staged` is null if the file is direct or has failed.
- * Returns 0 or an errno value. */
+ * files costs far less than one for each. `*staged` is null after an error, or if there
+ * is nothing to rename. Returns 0 or an errno value. */
 int atomic_file_stage(AtomicFile *file, Staged **staged);
 
 /* Syncs the contents, renames each file, and syncs the directories. A kill at any moment leaves

@@ -112,8 +112,7 @@ static void poll_child(Decompressor *decompressor, int output_fd, int timeout_ms
     }
 }
 
-/* This does not reap the child, so its pid cannot be reused while a signal's cleanup may kill it.
- */
+/* The child is not reaped, so its pid cannot be reused while a signal's cleanup may kill it. */
 static bool has_ended(pid_t pid, int options) {
     siginfo_t ending = {0};
     if (waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOWAIT | options) != 0) {

@@ -113,8 +113,7 @@ ptrdiff_t input_read(void *context, void *buffer, size_t capacity, int may_wait)
     return size;
 }
 
-/* This asks for one byte more than the file has, so that no second read is needed to find the end.
- */
+/* Asking for one byte more than the file has saves a second read to find the end. */
 static tetro_input read_small_file(InputFile *file) {
     const size_t capacity = (size_t)file->size + 1;
     file->small_copy = malloc(capacity);

@@ -2,7 +2,6 @@
 #ifndef TOOL_IO_INPUT_FILE_H
 #define TOOL_IO_INPUT_FILE_H
 
-#include "lib/core/descriptor.h"
 #include "tool/io/decompressor.h"
 #include "tool/io/identity.h"
 #include "tool/io/mapping.h"

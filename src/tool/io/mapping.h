@@ -3,7 +3,6 @@
 #ifndef TOOL_IO_MAPPING_H
 #define TOOL_IO_MAPPING_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -5,6 +5,7 @@
 #include "tool/io/progress.h"
 #include "tool/io/signals.h"
 #include "tool/io/system.h"
+#include "tool/io/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -75,18 +76,13 @@ Description describe_path(const char *path) {
 
 Description describe_failure(const Failure *failure) {
     const Fault *const fault = &failure->fault;
-    char position[48] = "";
-    char grid[32] = "";
-    if (fault->line) {
-        snprintf(position, sizeof position, ":%" PRIu64 ":%" PRIu64, fault->line, fault->column);
-    }
-    if (failure->grid) {
-        snprintf(grid, sizeof grid, "grid %" PRIu64 ": ", failure->grid);
-    }
+    const Words position =
+        fault->line ? words_of(":%" PRIu64 ":%" PRIu64, fault->line, fault->column) : (Words){""};
+    const Words grid = failure->grid ? words_of("grid %" PRIu64 ": ", failure->grid) : (Words){""};
     Description description = describe_path(failure->path ? failure->path : "");
     const size_t length = strlen(description.text);
-    snprintf(description.text + length, sizeof description.text - length, "%s%s%s%s", position,
-             failure->path ? ": " : "", grid, fault->message);
+    snprintf(description.text + length, sizeof description.text - length, "%s%s%s%s", position.text,
+             failure->path ? ": " : "", grid.text, fault->message);
     return description;
 }
 
@@ -113,6 +109,11 @@ void say_if_terminal(int fd) {
 ExitCode complain(const Failure *failure) {
     say("%s", describe_failure(failure).text);
     return exit_code_of(failure);
+}
+
+ExitCode complain_of_errno(const char *path, const char *action, int error_number) {
+    const Failure failure = failure_from_errno(path, action, error_number);
+    return complain(&failure);
 }
 
 ExitCode complain_of_status(tetro_status status) {

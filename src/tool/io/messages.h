@@ -54,8 +54,9 @@ PRINTF_LIKE(1) void say_plainly(const char *format, ...);
 /* Call it before reading `fd`, so that a user at a terminal learns what the tool is waiting for. */
 void say_if_terminal(int fd);
 
-/* Both print a message, and return the exit code for it. */
+/* These print a message, and return the exit code for it. */
 ExitCode complain(const Failure *failure);
+ExitCode complain_of_errno(const char *path, const char *action, int error_number);
 ExitCode complain_of_status(tetro_status status);
 
 #endif

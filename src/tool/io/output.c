@@ -28,7 +28,7 @@ bool output_open(Output *output, const char *path) {
     output->error = path ? atomic_file_open(&output->file, path, false) : 0;
     if (!output->error) {
         output->fd = path ? output->file.fd : STDOUT_FILENO;
-        output->direct = !path || output->file.direct;
+        output->direct = !path || !output->file.staged;
     }
     return !output->error;
 }
@@ -39,7 +39,7 @@ bool output_open_in_place(Output *output, const char *path) {
     output->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     output->error = output->fd < 0 ? errno : 0;
     output->direct = true;
-    output->file = (AtomicFile){.fd = output->fd, .direct = true};
+    output->file = (AtomicFile){.fd = output->fd};
     return !output->error;
 }
 
@@ -120,8 +120,7 @@ static void write_finished(Output *output) {
 
 /* The thread ends with the process. Once the output is closed, it finds nothing more to write. */
 static void *write_periodically(void *output) {
-    /* Answers are promised within a second, and this leaves a busy machine most of that to spare.
-     */
+    /* Answers are promised within a second. This leaves most of it to spare on a busy machine. */
     enum { PERIOD_MS = 200 };
     for (;;) {
         poll(NULL, 0, PERIOD_MS);
@@ -222,6 +221,11 @@ void output_json_string(Output *output, const char *text) {
         at += MAX(length, 1);
     }
     output_text(output, "\"");
+}
+
+void output_json_member(Output *output, const char *key, const char *text) {
+    output_printf(output, ",\"%s\":", key);
+    output_json_string(output, text);
 }
 
 /* Some spreadsheets split at semicolons or tabs, so those are quoted too. */

@@ -110,6 +110,9 @@ PRINTF_LIKE(2) void output_printf(Output *output, const char *format, ...);
 /* Writes the text in double quotes. Here and in CSV, a byte that is not UTF-8 becomes U+FFFD. */
 void output_json_string(Output *output, const char *text);
 
+/* Writes a comma, and then "key":"text". */
+void output_json_member(Output *output, const char *key, const char *text);
+
 /* Writes `prefix` and `text` as one field, quoted if `text` needs that. */
 void output_csv_field(Output *output, const char *prefix, const char *text);
 

@@ -8,13 +8,11 @@
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINE_CAPACITY = 80 };
+enum { LINE_WIDTH = 79 };
 
 static struct {
     bool started;
@@ -48,18 +46,14 @@ static void draw(const char *text, const char *ending) {
     write_all(STDERR_FILENO, line.text, strlen(line.text));
 }
 
-void progress_printf(const char *format, ...) {
+void progress_show(const char *text) {
     if (!is_due()) {
         return;
     }
-    char text[LINE_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    const Words shown = words_of("%.*s", LINE_WIDTH, text);
     pthread_mutex_lock(&drawing);
-    draw(text, "");
-    bar.width = MAX(bar.width, (int)strlen(text));
+    draw(shown.text, "");
+    bar.width = MAX(bar.width, (int)strlen(shown.text));
     pthread_mutex_unlock(&drawing);
     bar.next_time = seconds_now() + 0.1;
 }
@@ -76,13 +70,15 @@ void progress_update(uint64_t bytes, uint64_t grids) {
     const Words counts = words_of("%.0f MB  %" PRIu64 " grid%s  %.0f MB/s", megabytes, grids,
                                   plural(grids), megabytes / seconds);
     if (bar.total_bytes == 0 || bytes == 0) {
-        progress_printf("%s", counts.text);
+        progress_show(counts.text);
         return;
     }
     const double done = MIN((double)bytes / (double)bar.total_bytes, 1);
     const int left = (int)MIN(seconds / done - seconds + 0.5, most_seconds_left);
-    progress_printf("[%-*.*s] %3.0f%%  %s  %d:%02d:%02d left", width, (int)(done * width), filled,
-                    done * 100, counts.text, left / 3600, left / 60 % 60, left % 60);
+    const Words line =
+        words_of("[%-*.*s] %3.0f%%  %s  %d:%02d:%02d left", width, (int)(done * width), filled,
+                 done * 100, counts.text, left / 3600, left / 60 % 60, left % 60);
+    progress_show(line.text);
 }
 
 void progress_hide(void) {

@@ -3,8 +3,6 @@
 #ifndef TOOL_IO_PROGRESS_H
 #define TOOL_IO_PROGRESS_H
 
-#include "lib/core/compiler.h"
-
 #include <stdint.h>
 
 /* Nothing is drawn before this, or unless standard error is a terminal and the results go
@@ -16,7 +14,7 @@ void progress_start(int results_fd, uint64_t total_bytes);
 void progress_update(uint64_t bytes, uint64_t grids);
 
 /* Draws a short text of the caller's. */
-PRINTF_LIKE(1) void progress_printf(const char *format, ...);
+void progress_show(const char *text);
 
 /* Clears the line, until it is next drawn. */
 void progress_hide(void);

@@ -66,8 +66,7 @@ static bool wait_a_moment(int *milliseconds_left) {
     return --*milliseconds_left > 0;
 }
 
-/* A file system that hangs can block a thread or a child for ever, so all the waits share a limit.
- */
+/* A hung file system can block a thread or a child for ever, so all the waits share a limit. */
 static void clean_up(void) {
     int milliseconds_left = 1000;
     while (cleanup_locks > 0 && wait_a_moment(&milliseconds_left)) {

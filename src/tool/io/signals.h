@@ -34,8 +34,7 @@ void halt_if_ending(void);
 /* ---- What must not be left behind ---- */
 
 /* No cleanup runs between these two calls. Create a temporary file or a child there, and remember
- * it, so that no signal can miss it. The first call blocks all signals, and returns the old mask.
- */
+ * it, so that no signal can miss it. Locking blocks all signals and returns the old mask. */
 sigset_t cleanup_lock(void);
 void cleanup_unlock(const sigset_t *mask);
 
@@ -43,8 +42,7 @@ void cleanup_unlock(const sigset_t *mask);
 void remember_temporary(const char *path);
 void forget_temporary(const char *path);
 
-/* A signal kills and reaps the child. Forget it before you reap it, as its pid may then be reused.
- */
+/* A signal kills and reaps the child. Forget it before reaping it, as its pid may be reused. */
 void remember_child(pid_t pid);
 void forget_child(pid_t pid);
 

@@ -92,6 +92,14 @@ void system_share_one_heap(void) {
 #endif
 }
 
+/* By default, once a large block has been freed, glibc serves later ones from its heap, which
+ * seldom shrinks. Setting the threshold, here to glibc's own initial value, stops that. */
+void system_keep_large_blocks_apart(void) {
+#ifdef M_MMAP_THRESHOLD
+    (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 int system_open_nameless(const char *directory) {
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0) {

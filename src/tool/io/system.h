@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/stat.h>
 #include <sys/types.h>
 
 /* Writes every byte, and waits on a non-blocking descriptor. Returns 0 or an errno value. */
@@ -32,6 +31,9 @@ void system_enlarge_pipe(int fd, int bytes);
 
 /* Stops malloc from reserving address space for each thread. Affects the whole process. */
 void system_share_one_heap(void);
+
+/* Makes malloc map each large block, so that free gives it back to the system. */
+void system_keep_large_blocks_apart(void);
 
 /* Creates a file in `directory` that has no name until system_name_file gives it one.
  * Returns -1 where the system or the file system cannot. */

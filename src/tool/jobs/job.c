@@ -2,6 +2,7 @@
 #include "tool/jobs/job.h"
 
 #include "tool/io/progress.h"
+#include "tool/io/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -53,12 +54,10 @@ void job_observe_rare(Job *job, const tetro_event *event) {
     const bool warns = event->kind == TETRO_EVENT_WARNING;
     if (warns || (event->kind == TETRO_EVENT_NOTE && !job->options->quiet)) {
         char message[sizeof(Description) + sizeof(Fault)];
-        char line[INTEGER_TEXT_MAX + 2] = ""; /* stays empty for .npy, which has no lines */
-        if (event->line > 0) {
-            snprintf(line, sizeof line, ":%" PRIu64, event->line);
-        }
-        snprintf(message, sizeof message, "%s%s: %s: %s", describe_path(job->file.path).text, line,
-                 warns ? "warning" : "note", event->error->message);
+        /* A .npy file has no lines. */
+        const Words line = event->line > 0 ? words_of(":%" PRIu64, event->line) : (Words){""};
+        snprintf(message, sizeof message, "%s%s: %s: %s", describe_path(job->file.path).text,
+                 line.text, warns ? "warning" : "note", event->error->message);
         job_say(job, message);
     } else if (event->kind == TETRO_EVENT_PROGRESS) {
         /* Progress is measured against the file's size, so it counts compressed bytes. */

@@ -7,8 +7,12 @@
 #include "tool/io/input_file.h"
 #include "tool/jobs/order.h"
 
-typedef struct {
+typedef struct Job Job;
+typedef void PrintResult(Job *job, const tetro_event *event);
+
+struct Job {
     const Options *options;
+    PrintResult *print_result; /* the Task's */
     tetro_solver *solver;
     InputFile file; /* with a failure, if it could not be opened */
     const Entry *entry;
@@ -19,7 +23,7 @@ typedef struct {
     /* The text that starts each of the file's records, once the first has been printed. */
     size_t record_start_size;
     char record_start[512];
-} Job;
+};
 
 /* Solves the job's file, and returns the failure that is still to be reported, if any. So it
  * returns nothing for bad data that has had its error event, or if solving was cancelled. */
@@ -46,5 +50,43 @@ ALWAYS_INLINE void job_observe(Job *job, const tetro_event *event) {
         job_observe_rare(job, event);
     }
 }
+
+/* ---- Records: one for each grid, or one for each file ---- */
+
+/* Solves the job's file, and prints a record for each grid. */
+void print_grid_records(Job *job);
+
+#define CSV_HEADING                                                                                \
+    "file,grid,line,rows,cols,sum,piece,row1,col1,row2,col2,row3,col3,row4,col4,error\n"
+
+PrintResult print_json_result;
+PrintResult print_csv_result;
+
+/* Prints a JSON key, which comes with its comma, quotes and colon, and then the position. Positions
+ * count from 1. For 0, which means that none applies, nothing is printed. */
+void print_position(Output *output, const char *key, uint64_t position);
+
+/* A result's JSON keys from "grid" to "cells", with no braces or commas round them. */
+void print_result_fields(Output *output, const tetro_event *event);
+
+/* Prints the record for a whole file, as in "a.in: ok". `failure` is all zero if there was none. */
+void print_file_record(Job *job, const char *status, const Failure *failure);
+
+/* ---- Runs ---- */
+
+/* What a command does with each file. */
+typedef struct {
+    void (*work)(Job *job); /* must report the file's `failure`, which may be set from the start */
+    PrintResult *print_result; /* for print_grid_records; null prints bare sums */
+    uint32_t solver_flags;
+    AnswerUse answers;
+    const char *heading; /* printed before the first record; or null */
+    const char *passed;  /* the summary's word for files that did not fail; null for no summary */
+    bool serial;         /* each job starts only when the one before has ended */
+} Task;
+
+/* Runs the task on each of the command's files. Usually each thread takes a file of its own. A
+ * stream gets all the threads, and so does a large file if too few others would keep them busy. */
+ExitCode run_files(const Options *options, const Task *task);
 
 #endif

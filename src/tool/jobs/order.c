@@ -102,8 +102,7 @@ static void add_totals(Totals *sum, const Totals *part) {
     sum->untrusted |= part->untrusted;
 }
 
-/* Prints and counts the head. Returns false if it is still at work, or its staged file must wait.
- */
+/* Prints and counts the head. Returns false if it is unfinished, or its staged file must wait. */
 static bool retire_head(Order *order) {
     Totals *const totals = &order->totals;
     Outcome *const head = outcome_of(order, totals->files);

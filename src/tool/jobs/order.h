@@ -70,8 +70,7 @@ bool order_claim(Order *order, Ticket *ticket);
  * run stops first. */
 bool ticket_go_alone(Ticket *ticket);
 
-/* Updates `is_head` and returns it. This never waits for the lock, so a false may be out of date.
- */
+/* Updates `is_head` and returns it. It never waits for the lock, so false may be out of date. */
 bool ticket_is_head(Ticket *ticket);
 
 /* A message goes to standard error. Unfinished records may stop in the middle of one. */

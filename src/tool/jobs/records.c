@@ -1,5 +1,5 @@
 /* Formats results and errors as plain text, JSON Lines or CSV. */
-#include "tool/jobs/records.h"
+#include "tool/jobs/job.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -107,8 +107,7 @@ static void end_json_record(Output *output, const Failure *failure, uint64_t lin
     print_position(output, ",\"line\":", line);
     print_position(output, ",\"column\":", column);
     if (has_failed(failure)) {
-        output_text(output, ",\"error\":");
-        output_json_string(output, failure->fault.message);
+        output_json_member(output, "error", failure->fault.message);
     }
     output_text(output, "}\n");
 }
@@ -165,25 +164,19 @@ static void report_failure(Job *job, const Failure *failure, uint64_t line) {
     }
 }
 
-typedef struct {
-    Job *job;
-    PrintResult *print_result;
-} Printer;
-
 COLD static void report_error_event(Job *job, const tetro_event *event) {
     const Failure failure = failure_from_error(job->file.path, TETRO_BAD_DATA, event->error);
     report_failure(job, &failure, event->line);
 }
 
 static int print_event(void *context, const tetro_event *event) {
-    const Printer *const printer = context;
-    Job *const job = printer->job;
+    Job *const job = context;
     Output *const output = job->output;
     job_observe(job, event);
-    if (event->kind == TETRO_EVENT_RESULT && !printer->print_result) {
+    if (event->kind == TETRO_EVENT_RESULT && !job->print_result) {
         output_sum(output, event->result.sum);
     } else if (event->kind == TETRO_EVENT_RESULT) {
-        printer->print_result(job, event);
+        job->print_result(job, event);
     } else if (event->kind == TETRO_EVENT_ERROR) {
         report_error_event(job, event);
     }
@@ -191,8 +184,8 @@ static int print_event(void *context, const tetro_event *event) {
     return output->error || job->totals.stopped;
 }
 
-void print_grid_records(Job *job, PrintResult *print_result) {
-    const Failure failure = job_solve(job, job->solver, print_event, &(Printer){job, print_result});
+void print_grid_records(Job *job) {
+    const Failure failure = job_solve(job, job->solver, print_event, job);
     if (has_failed(&failure)) {
         report_failure(job, &failure, 0);
     }
@@ -212,8 +205,7 @@ void print_file_record(Job *job, const char *status, const Failure *failure) {
         start_record(job);
         output_printf(output, ",\"status\":\"%s\"", status);
         if (elsewhere) {
-            output_text(output, ",\"answers\":");
-            output_json_string(output, failure->path);
+            output_json_member(output, "answers", failure->path);
         }
         end_json_record(output, failure, failure->fault.line, failure->fault.column);
     } else {

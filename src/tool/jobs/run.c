@@ -1,11 +1,10 @@
 /* Lists the files, shares them among threads, and prints the summaries at the end of the run. */
-#include "tool/jobs/run.h"
+#include "tool/jobs/job.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/thread.h"
 #include "tool/io/progress.h"
 #include "tool/io/words.h"
-#include "tool/jobs/records.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,6 +70,7 @@ static bool wants_all_threads(const Run *run, const Job *job) {
 static Job job_for(const Run *run, Ticket *ticket) {
     const Entry *const entry = entry_at(&run->list, ticket->index);
     return (Job){.options = run->options,
+                 .print_result = run->task->print_result,
                  .file = {.path = entry->path, .fd = -1},
                  .entry = entry,
                  .output = run->order.output,
@@ -218,8 +218,7 @@ static ExitCode run_all(Run *run) {
         return EXIT_SYSTEM;
     }
     output_make_timely(output);
-    /* A reference engine may spend minutes on one grid, and meanwhile nobody would commit a file.
-     */
+    /* A reference engine may spend minutes on one grid, and no file is committed meanwhile. */
     run->order.commit_delay = solver.engine == TETRO_ENGINE_SIMD ? 1 : 0;
     if (!options->quiet && isatty(STDERR_FILENO)) {
         progress_start(output->fd, total_size(&run->list));

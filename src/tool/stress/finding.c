@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 bool find_in_series(Runner *runner, Finding *finding, Series series, uint32_t verdicts) {
@@ -175,14 +173,14 @@ void print_finding_json(Output *output, const Finding *finding, uint64_t runs) {
         return;
     }
     print_input_json(output, &finding->board);
-    output_printf(output, ",\"expected\":%" PRId64 ",\"got\":", run->best.sum);
-    output_json_string(output, run->output.start);
+    output_printf(output, ",\"expected\":%" PRId64, run->best.sum);
+    output_json_member(output, "got", run->output.start);
     output_printf(output, finding->missing ? ",\"missing\":[\"%s\"]" : ",\"missing\":[%s]",
                   list_orientations(finding->missing, "\",\"").text);
     if (run->verdict == VERDICT_CRASH) {
-        output_printf(output, ",\"%s\":%d,\"stderr\":", run->signal ? "signal" : "exit",
+        output_printf(output, ",\"%s\":%d", run->signal ? "signal" : "exit",
                       run->signal ? run->signal : run->exit_code);
-        output_json_string(output, run->errors.start);
+        output_json_member(output, "stderr", run->errors.start);
     }
     output_text(output, finding->flaky ? ",\"flaky\":true" : "");
     output_text(output, ",\"findings\":[");

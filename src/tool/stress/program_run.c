@@ -3,13 +3,10 @@
 
 #include "lib/core/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-
-static bool is_blank(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
 
 static void extend_word(PrintedWord *word, char byte) {
     if (word->size < sizeof word->text - 1) {
@@ -20,7 +17,7 @@ static void extend_word(PrintedWord *word, char byte) {
 void printed_append(Printed *printed, const char *bytes, size_t size) {
     printed->total += size;
     for (size_t i = 0; i < size; i++) {
-        const bool in_word = !is_blank(bytes[i]);
+        const bool in_word = !isspace((uint8_t)bytes[i]);
         if (in_word && !printed->in_word) {
             printed->words = MIN(printed->words + 1, 2);
             printed->last_word = (PrintedWord){0};
@@ -40,7 +37,7 @@ void printed_append(Printed *printed, const char *bytes, size_t size) {
 
 void printed_trim(Printed *printed, size_t most) {
     size_t size = MIN(printed->start_size, most);
-    while (size > 0 && is_blank(printed->start[size - 1])) {
+    while (size > 0 && isspace((uint8_t)printed->start[size - 1])) {
         size--;
     }
     printed->start[size] = '\0';

@@ -26,11 +26,6 @@ struct RunSlot {
     ProgramRun run;
 };
 
-static void fail(Runner *runner, const char *path, const char *action, int error_number) {
-    const Failure failure = failure_from_errno(path, action, error_number);
-    runner->exit_code = complain(&failure);
-}
-
 /* ---- One run ---- */
 
 static void start_run(Runner *runner, uint64_t index) {
@@ -45,7 +40,7 @@ static void start_run(Runner *runner, uint64_t index) {
     const int error = child_start(&slot->child, runner->command, prefix, board);
     if (error) {
         const char *const advice = advice_on_starting(runner->command[0], error);
-        fail(runner, runner->command[0], "start it", error);
+        runner->exit_code = complain_of_errno(runner->command[0], "start it", error);
         if (advice) {
             say("%s", advice);
         }
@@ -135,8 +130,9 @@ static void handle_events(Runner *runner, RunSlot *const *running, size_t count)
     struct pollfd polled[1 + 2 * MOST_CHILDREN] = {
         {.fd = runner->signal_pipe[0], .events = POLLIN}};
     double wait = 0.1; /* the progress line is redrawn this often, in seconds */
-    progress_printf("%s: %" PRIu64 " run%s", runner->activity.text, runner->started,
-                    plural(runner->started));
+    const uint64_t runs = runner->started;
+    progress_show(
+        words_of("%s: %" PRIu64 " run%s", runner->activity.text, runs, plural(runs)).text);
     for (size_t i = 0; i < count; i++) {
         polled[1 + 2 * i] = (struct pollfd){.fd = running[i]->child.output, .events = POLLIN};
         polled[2 + 2 * i] = (struct pollfd){.fd = running[i]->child.errors, .events = POLLIN};
@@ -284,7 +280,7 @@ void runner_open(Runner *runner, const Options *options) {
     children_prepare();
     if (!open_pipe(runner->signal_pipe) ||
         fcntl(runner->signal_pipe[1], F_SETFL, O_NONBLOCK) != 0) {
-        fail(runner, NULL, "make a pipe", errno);
+        runner->exit_code = complain_of_errno(NULL, "make a pipe", errno);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Reads an existing answer file, to learn what replacing it would lose. */
-#include "tool/verify/old_answers.h"
+#include "tool/verify/updater.h"
 
 #include "tool/verify/comparer.h"
 

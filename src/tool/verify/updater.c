@@ -3,9 +3,7 @@
  * proved wrong. */
 #include "tool/verify/updater.h"
 
-#include "tool/jobs/records.h"
 #include "tool/verify/comparer.h"
-#include "tool/verify/old_answers.h"
 
 #include <errno.h>
 #include <inttypes.h>

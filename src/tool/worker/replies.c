@@ -1,7 +1,7 @@
 /* Carries out each of the worker's requests, and writes its reply as JSON. */
-#include "tool/worker/replies.h"
+#include "tool/worker/worker.h"
 
-#include "tool/jobs/records.h"
+#include "tool/jobs/job.h"
 
 #include <inttypes.h>
 
@@ -22,17 +22,9 @@ static void free_solvers(Server *server) {
 
 /* ---- Keys ---- */
 
-static void print_string(Output *output, const char *before, const char *value) {
-    output_text(output, before);
-    output_json_string(output, value);
-}
-
 static void print_status(Output *output, const char *status) {
-    print_string(output, "\"status\":", status);
-}
-
-static void print_error(Output *output, const char *message) {
-    print_string(output, ",\"error\":", message);
+    output_text(output, "\"status\":");
+    output_json_string(output, status);
 }
 
 /* Prints the status "ok" if nothing failed, and otherwise `bad_status` with the cause. */
@@ -42,7 +34,7 @@ static void print_outcome(Output *output, const char *bad_status, const Failure 
         return;
     }
     print_status(output, bad_status);
-    print_error(output, failure->fault.message);
+    output_json_member(output, "error", failure->fault.message);
     print_position(output, ",\"grid\":", failure->grid);
     print_position(output, ",\"line\":", failure->fault.line);
     print_position(output, ",\"column\":", failure->fault.column);
@@ -50,7 +42,7 @@ static void print_outcome(Output *output, const char *bad_status, const Failure 
 
 static void print_refusal(Output *output, const char *cause) {
     print_status(output, "refused");
-    print_error(output, cause);
+    output_json_member(output, "error", cause);
 }
 
 /* ---- solve ---- */
@@ -79,7 +71,7 @@ static int print_record(void *context, const tetro_event *event) {
     } else {
         output_printf(output, "\"grid\":%" PRIu64, event->error->grid);
         print_position(output, ",\"line\":", event->line);
-        print_error(output, event->error->message);
+        output_json_member(output, "error", event->error->message);
     }
     output_text(output, "}");
     return output->error;
@@ -88,8 +80,8 @@ static int print_record(void *context, const tetro_event *event) {
 static int print_warning(void *context, const tetro_event *event) {
     Results *const results = context;
     if (event->kind == TETRO_EVENT_WARNING) {
-        print_string(results->output, results->printed_warnings++ ? "," : "",
-                     event->error->message);
+        output_text(results->output, results->printed_warnings++ ? "," : "");
+        output_json_string(results->output, event->error->message);
     }
     return results->printed_warnings == results->warnings || results->output->error;
 }
@@ -153,8 +145,8 @@ static void print_verdict(Output *output, const tetro_verdict *verdict) {
     fault_at(&message.fault, 0, 0, "%s", verdict->message);
     const Failure detail = failure_from_verdict(verdict, "input", "answer");
     print_status(output, outcomes[verdict->outcome]);
-    print_string(output, ",\"message\":", describe_failure(&message).text);
-    print_string(output, ",\"detail\":", describe_failure(&detail).text);
+    output_json_member(output, "message", describe_failure(&message).text);
+    output_json_member(output, "detail", describe_failure(&detail).text);
 }
 
 static tetro_status reply_with_verdict(const Server *server, const Request *request) {

@@ -1,8 +1,7 @@
 /* Reads the worker's requests: buffers the input, parses each request line, and holds its parts. */
-#include "tool/worker/requests.h"
+#include "tool/worker/worker.h"
 
 #include "lib/core/platform.h"
-#include "lib/core/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
-/* Cuts a stream into the worker's requests: a line "VERB SIZE...", and then parts of those sizes.
- * What a part holds is never looked at here, so it cannot disturb the framing. */
-#ifndef TOOL_WORKER_REQUESTS_H
-#define TOOL_WORKER_REQUESTS_H
+/* The worker's requests and replies; docs/worker.md has the protocol. A request is a line "VERB
+ * SIZE...", and then parts of those sizes. What a part holds cannot disturb the framing. */
+#ifndef TOOL_WORKER_WORKER_H
+#define TOOL_WORKER_WORKER_H
 
-#include "lib/core/fault.h"
+#include "tool/cli/options.h"
+#include "tool/io/output.h"
 
 /* A contestant's output does not count toward LARGEST_REQUEST. */
 enum { MOST_PARTS = 3, LARGEST_REQUEST = 256 << 20 };
@@ -50,5 +51,9 @@ void requests_close(RequestReader *reader);
 /* Waits for no byte past the request's last. If the request is refused, unframed or cut short,
  * `fault` has the cause. */
 Arrival requests_next(RequestReader *reader, Request *request, Fault *fault);
+
+/* Answers each request with one line of JSON, until no more can be read or `output` fails. Returns
+ * what came of the last attempt to read one. If that was an error, `fault` has the cause. */
+Arrival serve_requests(const Options *options, RequestReader *reader, Output *output, Fault *fault);
 
 #endif
