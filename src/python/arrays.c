@@ -1,6 +1,6 @@
 /* Solves arrays in memory. A call to the library cannot be interrupted, so long work is given to it
  * in parts, and Python's signal handlers run between them. */
-#include "python/buffers.h"
+#include "python/bridge.h"
 
 #include "lib/core/grid.h"
 #include "lib/core/placement.h"

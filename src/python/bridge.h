@@ -12,7 +12,6 @@
 #include <Python.h>
 
 #include "lib/core/fault.h"
-#include "tetro.h"
 
 #include <errno.h>
 #include <string.h>
@@ -35,6 +34,18 @@ PyObject *core_check(PyObject *module, PyObject *args);
  * what tetro._options.for_batch returns. */
 int convert_threads(PyObject *given, void *threads);
 int convert_options(PyObject *given, void *options);
+
+/* The grids of a borrowed buffer. A 2-D array has one. */
+typedef struct {
+    Py_buffer buffer;
+    tetro_grid first;
+    size_t count;
+    int64_t stride;
+} Array;
+
+/* `dimensions` is 2 for a grid, and 3 for a stack. On success, release `buffer` afterwards. If this
+ * returns false with no exception set, tetro._cells must convert or refuse the object. */
+bool borrow_array(PyObject *object, int dimensions, Array *array);
 
 /* ---- Results ---- */
 

@@ -1,5 +1,5 @@
 /* Reads a buffer's format, shape and strides. A format's letters are those of the struct module. */
-#include "python/buffers.h"
+#include "python/bridge.h"
 
 /* Returns 0 for cells that the library cannot read. An object that cannot describe its items may
  * call them bytes, whatever their size, so the size must agree with the letter. */

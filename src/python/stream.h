@@ -2,8 +2,7 @@
  *
  * The library's call runs on a thread of its own, the stream's thread, which never touches Python.
  * Only one of that thread and the iterator's owner works at any time. The owner resumes the thread
- * and waits. The thread pauses when it has events to hand over, or needs bytes from a file object.
- */
+ * and waits. The thread pauses to hand over events, or to get bytes from a file object. */
 #ifndef PYTHON_STREAM_H
 #define PYTHON_STREAM_H
 

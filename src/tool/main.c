@@ -4,7 +4,6 @@
 #include "tool/io/system.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 static int (*const run_command[COMMAND_COUNT])(const Options *options) = {

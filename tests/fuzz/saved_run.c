@@ -1,7 +1,7 @@
 /* Reads any bytes as up to six saved runs of `tetro bench`. A run that is refused must have a
  * cause. Runs that are taken are shown in every format, where their words must stay text, and
  * must survive being saved again. */
-#include "tool/bench/saved_run.h"
+#include "tool/bench/figures.h"
 
 #include "lib/core/buffer.h"
 #include "tool/bench/report.h"

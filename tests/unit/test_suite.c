@@ -4,6 +4,8 @@
 #include "../tools/mistakes.h"
 #include "tool/gen/suite.h"
 
+#define JUDGE_LIMITS ((Limits){{4, 500}, {1, 1000}})
+
 /* The faulty solvers are slow, so most checks use only the tests of at most SMALL cells. */
 enum { SMALL = 399, SEEDS = 20 };
 

@@ -1,10 +1,8 @@
-/* The figures of one run of `tetro bench`, and how its rows are matched with another run's. */
+/* The figures of one run of `tetro bench`, and how they are matched, saved and read. */
 #ifndef TOOL_BENCH_FIGURES_H
 #define TOOL_BENCH_FIGURES_H
 
-#include "tetro.h"
-
-#include <stdbool.h>
+#include "tool/io/output.h"
 
 enum { WORD_CAPACITY = 32, NAME_CAPACITY = 256, FIRST_PATH_CAPACITY = 4096 };
 
@@ -75,5 +73,16 @@ double speed_ratio(const Row *row, const Row *other);
 
 /* Whether the two rows are too close to say which is the faster. */
 bool is_within_noise(const Row *row, const Row *other);
+
+/* ---- Saved runs: the JSON Lines that `tetro bench --format jsonl` writes ---- */
+
+/* Reads what any release wrote. A NUL must follow the `size` bytes. */
+bool parse_saved_run(const char *text, size_t size, BenchRun *run, Fault *fault);
+
+/* The same, from a file. */
+Failure read_saved_run(const char *path, BenchRun *run);
+
+/* Prints every row of the first run: once if it is alone, or else once for each other run. */
+void print_saved_runs(Output *output, const BenchRun *runs, size_t count);
 
 #endif

@@ -1,8 +1,6 @@
 /* Prints the report of `tetro bench`, in plain text or Markdown, with a column for each run. */
 #include "tool/bench/report.h"
 
-#include "tool/bench/saved_run.h"
-
 #include <inttypes.h>
 
 typedef struct {

@@ -3,7 +3,6 @@
 #define TOOL_BENCH_REPORT_H
 
 #include "tool/bench/summary.h"
-#include "tool/io/output.h"
 
 /* `format` is a FORMAT_ constant. The first run is compared with the others, if there are any. */
 void print_runs(Output *output, int32_t format, const BenchRun *runs, size_t count);

@@ -1,15 +1,13 @@
 /* Lists the rows of a run, and times each of them once a round until the time is up. */
-#include "tool/bench/rounds.h"
+#include "tool/bench/measure.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/platform.h"
 #include "tool/bench/machine.h"
-#include "tool/bench/trials.h"
 #include "tool/jobs/job.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 
 #ifdef __clang__

@@ -1,5 +1,5 @@
 /* Reads and writes saved runs. Each line is one JSON object, with a row and the run's details. */
-#include "tool/bench/saved_run.h"
+#include "tool/bench/figures.h"
 
 #include "tool/io/input_file.h"
 #include "tool/io/words.h"

@@ -1,7 +1,6 @@
 /* Names the runs, picks the rows that people ask about, and puts their figures into words. */
 #include "tool/bench/summary.h"
 
-#include "lib/core/text.h"
 #include "tool/bench/machine.h"
 
 #include <inttypes.h>

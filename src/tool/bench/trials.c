@@ -1,11 +1,9 @@
 /* Makes the built-in grids, and times one pass over them in each of the ways that bench offers. */
-#include "tool/bench/trials.h"
+#include "tool/bench/measure.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/thread.h"
 #include "lib/input/lines/lines.h"
-#include "tool/bench/figures.h"
-#include "tool/gen/board.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_CLI_OPTIONS_H
 #define TOOL_CLI_OPTIONS_H
 
-#include "lib/core/grid.h"
+#include "tool/gen/board.h"
 
 typedef enum {
     SOLVE,
@@ -64,8 +64,7 @@ typedef struct {
     bool update;
     bool crlf;
     int32_t protocol;
-    Bounds sides;
-    Bounds cells;
+    Limits limits;
     int32_t judge;
 
     int64_t rows;
@@ -88,6 +87,9 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault);
 
 /* Whether the option with this long name was on the command line. */
 bool was_given(const Options *options, const char *name);
+
+/* --sides, --cells and --crlf, as tetro_validate takes them. */
+tetro_limits validator_limits(const Options *options);
 
 /* Says what is wrong with the command line, and returns the exit code for that. */
 int usage_error(const Options *options, const char *cause);

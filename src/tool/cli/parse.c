@@ -3,7 +3,6 @@
 
 #include "lib/core/text.h"
 #include "tool/cli/spec.h"
-#include "tool/gen/generator.h"
 #include "tool/io/messages.h"
 #include "tool/io/words.h"
 
@@ -331,6 +330,13 @@ bool parse_options(int argc, char **argv, Options *options, Fault *fault) {
         options->output = NULL;
     }
     return fault->status == TETRO_OK && complete_solver_options(options, fault);
+}
+
+tetro_limits validator_limits(const Options *options) {
+    const Limits limits = options->limits;
+    return (tetro_limits){sizeof(tetro_limits), options->crlf ? TETRO_LIMITS_CRLF : 0,
+                          limits.sides.least,   limits.sides.greatest,
+                          limits.cells.least,   limits.cells.greatest};
 }
 
 /* A judge reads the message and exit code of `check`, and must see a usage error as the jury's. */

@@ -100,9 +100,9 @@ const Option option_specs[] = {
     {"group", 0, ON(VALIDATE) | ON(CHECK), "G", NULL, .kind = VALUE_IGNORED},
     {"judge", 0, ON(PACKAGE), "kattis|dmoj", "whose format to write", INTO(CHOICE, judge)},
     {"sides", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE) | ON(WORKER), "A..B", "the limits of rows and columns (4..500)",
-        INTO(BOUNDS, sides), 1},
+        INTO(BOUNDS, limits.sides), 1},
     {"cells", 0, ON(VALIDATE) | ON(STRESS) | ON(PACKAGE) | ON(WORKER), "A..B", "the limits of a cell (1..1000)",
-        INTO(BOUNDS, cells), INT32_MIN},
+        INTO(BOUNDS, limits.cells), INT32_MIN},
     {"crlf", 0, ON(VALIDATE) | ON(WORKER), NULL, "lines must end in CRLF, not LF", INTO(NONE, crlf)},
 
     {"rows", 0, ON(GEN), "R", "the height of each grid", INTO(INTEGER, rows), 1, TETRO_MAX_ROWS},
@@ -113,8 +113,8 @@ const Option option_specs[] = {
     {"family", 0, ON(GEN), "F", "the kind of grid, from the list below (uniform)", INTO(FAMILY, family)},
     {"npy", 0, ON(GEN), NULL, "write a NumPy array, not text", INTO(NONE, npy)},
     {"suite", 0, ON(GEN), "DIR", "write a judge's test set, as NAME.in and NAME.ans", INTO(PATH, suite)},
-    {"sides", 0, ON(GEN), "A..B", "the suite's limits of rows and columns (4..500)", INTO(BOUNDS, sides), 1},
-    {"cells", 0, ON(GEN), "A..B", "the suite's limits of a cell (1..1000)", INTO(BOUNDS, cells), INT32_MIN},
+    {"sides", 0, ON(GEN), "A..B", "the suite's limits of rows and columns (4..500)", INTO(BOUNDS, limits.sides), 1},
+    {"cells", 0, ON(GEN), "A..B", "the suite's limits of a cell (1..1000)", INTO(BOUNDS, limits.cells), INT32_MIN},
     {"seed", 0, SUITE_USERS, "S", "the seed of the random cells (1)", INTO(SEED, seed)},
 
     {"rounds", 0, ON(STRESS), "N", "small random grids to try after the suite (1000)",
@@ -170,8 +170,7 @@ _Static_assert(COUNT_OF(option_specs) <= 64, "Options.given has a bit for each e
 
 const Options default_options = {.solver = TETRO_OPTIONS_INIT,
                                  .seconds = 10,
-                                 .sides = {4, 500},
-                                 .cells = {1, 1000},
+                                 .limits = {.sides = {4, 500}, .cells = {1, 1000}},
                                  .count = 1,
                                  .min = 1,
                                  .max = 1000,

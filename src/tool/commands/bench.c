@@ -1,11 +1,9 @@
 /* `tetro bench`: measures this machine or reads a saved run, and compares it with up to five more.
  * Measuring takes long, so whatever can be refused is refused before it starts. */
+#include "tool/bench/measure.h"
 #include "tool/bench/report.h"
-#include "tool/bench/rounds.h"
-#include "tool/bench/saved_run.h"
 #include "tool/commands/commands.h"
 #include "tool/folders/inputs.h"
-#include "tool/io/identity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

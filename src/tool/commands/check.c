@@ -190,13 +190,6 @@ static Ruling judge(const Options *options, const Arguments *arguments) {
 
 /* ---- Reporting ---- */
 
-/* Writes testlib's line to standard error. Returns testlib's exit code. */
-static int say_ruling(const Ruling *ruling) {
-    static const char *const words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
-    say_plainly("%s %s", words[ruling->outcome], describe_failure(&ruling->message).text);
-    return (int)ruling->outcome;
-}
-
 /* The XML is all ASCII, so it is right in whichever encoding the judge assumes. */
 static void write_xml(Output *output, tetro_outcome outcome, const char *message) {
     static const char *const outcomes[] = {"accepted", "wrong-answer", "presentation-error",
@@ -262,7 +255,9 @@ int check_command(const Options *options) {
     }
     /* Every protocol takes a fault of the jury's in testlib's form. */
     if (options->protocol == PROTOCOL_TESTLIB || ruling.outcome == TETRO_JURY_FAULT) {
-        return say_ruling(&ruling);
+        static const char *const words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+        say_plainly("%s %s", words[ruling.outcome], describe_failure(&ruling.message).text);
+        return (int)ruling.outcome; /* The outcomes are numbered as testlib's exit codes are. */
     }
     if (options->protocol == PROTOCOL_CMS) {
         return report_to_cms(ruling.outcome == TETRO_ACCEPTED);

@@ -1,7 +1,6 @@
 /* `tetro gen`: writes seeded grids as text or .npy, or a judge's whole suite of tests. */
 #include "tool/commands/commands.h"
 #include "tool/gen/test_files.h"
-#include "tool/io/progress.h"
 #include "tool/io/words.h"
 
 #include <inttypes.h>
@@ -79,13 +78,12 @@ static int write_grids(const Options *options, const Recipe *recipe) {
 /* ---- The suite ---- */
 
 static int write_suite(const Options *options) {
-    const Limits limits = {options->sides, options->cells};
     Fault fault;
-    if (!limits_allow_traps(limits, &fault)) {
+    if (!limits_allow_traps(options->limits, &fault)) {
         return usage_error(options, fault.message);
     }
     static TestMaker maker; /* too large for a small stack */
-    ExitCode exit_code = test_maker_open(&maker, limits, options->seed, &options->solver);
+    ExitCode exit_code = test_maker_open(&maker, options->limits, options->seed, &options->solver);
     if (exit_code == EXIT_OK) {
         exit_code = make_directories(options->suite);
     }
@@ -106,11 +104,6 @@ static bool has_grid_options(const Options *options) {
         given |= was_given(options, names[i]);
     }
     return given;
-}
-
-static bool is_named_as_npy(const char *path) {
-    const char *const extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".npy") == 0;
 }
 
 int gen_command(const Options *options) {
@@ -144,7 +137,8 @@ int gen_command(const Options *options) {
     if (options->npy && !options->output && isatty(STDOUT_FILENO)) {
         return usage_error(options, "--npy is binary, so not for a terminal; use -o");
     }
-    if (!options->npy && options->output && is_named_as_npy(options->output)) {
+    const char *const extension = options->output ? strrchr(options->output, '.') : NULL;
+    if (!options->npy && extension && strcasecmp(extension, ".npy") == 0) {
         say("warning: %s gets text, despite its name; add --npy for NumPy's format",
             describe_path(options->output).text);
     }

@@ -1,10 +1,9 @@
 /* Prints what --help and --version ask for. */
 #include "tool/cli/spec.h"
 #include "tool/commands/commands.h"
-#include "tool/gen/generator.h"
 #include "tool/io/output.h"
+#include "tool/io/words.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { SCREEN_WIDTH = 80, OPTION_WIDTH = 21, FAMILY_WIDTH = 12 };
@@ -28,11 +27,10 @@ static void print_entry(Output *output, int width, const char *name, const char 
 }
 
 static void print_option(Output *output, const Option *option) {
-    char name[64];
-    const int start = option->letter ? snprintf(name, sizeof name, "-%c, ", option->letter) : 0;
-    snprintf(name + start, sizeof name - (size_t)start, "--%s%s%s", option->name,
-             option->value ? " " : "", option->value ? option->value : "");
-    print_entry(output, OPTION_WIDTH, name, option->help);
+    Words name = option->letter ? words_of("-%c,", option->letter) : (Words){""};
+    add_to_list(&name, " ", words_of("--%s", option->name).text);
+    add_to_list(&name, " ", option->value ? option->value : "");
+    print_entry(output, OPTION_WIDTH, name.text, option->help);
 }
 
 static void print_overview(Output *output) {

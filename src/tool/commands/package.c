@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Staging: files go to a temporary directory, and are moved when all are written ---- */
@@ -44,10 +43,6 @@ static bool is_occupied(const char *path) {
     return occupied;
 }
 
-static ExitCode cannot_make(const char *path, int error) {
-    return complain_of_errno(path, "make the directory", error);
-}
-
 /* The temporary directory goes beside the target, and is renamed to it. But a target that exists
  * may be a mount point or someone's working directory, so then it goes inside the target. */
 static ExitCode staging_open(Staging *staging, const char *target) {
@@ -56,7 +51,7 @@ static ExitCode staging_open(Staging *staging, const char *target) {
         length--;
     }
     if (length >= PATH_CAPACITY) {
-        return cannot_make(target, ENAMETOOLONG);
+        return complain_of_errno(target, "make the directory", ENAMETOOLONG);
     }
     snprintf(staging->target, sizeof staging->target, "%.*s", (int)length, target);
     staging->target_exists = access(target, F_OK) == 0;
@@ -69,7 +64,8 @@ static ExitCode staging_open(Staging *staging, const char *target) {
     }
     snprintf(staging->path + parent_length, sizeof staging->path - (size_t)parent_length,
              "%s.tetro-%jd.tmp", staging->target_exists ? "/" : "", (intmax_t)getpid());
-    return mkdir(staging->path, 0777) == 0 ? EXIT_OK : cannot_make(target, errno);
+    return mkdir(staging->path, 0777) == 0 ? EXIT_OK
+                                           : complain_of_errno(target, "make the directory", errno);
 }
 
 /* Moves every entry into the parent, or none. Returns 0 or an errno value. */
@@ -111,7 +107,7 @@ static ExitCode staging_close(Staging *staging, bool keep) {
         error = errno;
     }
     (void)nftw(staging->path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
-    return error ? cannot_make(staging->target, error) : EXIT_OK;
+    return error ? complain_of_errno(staging->target, "make the directory", error) : EXIT_OK;
 }
 
 /* ---- The package ---- */
@@ -308,7 +304,6 @@ static ExitCode write_package(Package *package, const Options *options) {
 }
 
 int package_command(const Options *options) {
-    const Limits limits = {options->sides, options->cells};
     Fault fault;
     if (!was_given(options, "judge")) {
         return usage_error(options, "package needs --judge kattis or --judge dmoj");
@@ -316,7 +311,7 @@ int package_command(const Options *options) {
     if (options->path_count != 1 || !options->paths[0][0]) {
         return usage_error(options, "package needs one folder to write");
     }
-    if (!limits_allow_traps(limits, &fault)) {
+    if (!limits_allow_traps(options->limits, &fault)) {
         return usage_error(options, fault.message);
     }
     if (is_occupied(options->paths[0])) {
@@ -324,8 +319,9 @@ int package_command(const Options *options) {
         return EXIT_USAGE;
     }
     static Package package; /* too large for a small stack */
-    plan_samples(&package, limits, options->seed);
-    ExitCode exit_code = test_maker_open(&package.maker, limits, options->seed, &options->solver);
+    plan_samples(&package, options->limits, options->seed);
+    ExitCode exit_code =
+        test_maker_open(&package.maker, options->limits, options->seed, &options->solver);
     if (exit_code == EXIT_OK) {
         exit_code = write_package(&package, options);
     }

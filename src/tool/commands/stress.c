@@ -1,13 +1,10 @@
 /* `tetro stress`: runs a solution on many grids until it fails, then shrinks and explains that. */
 #include "tool/commands/commands.h"
-#include "tool/io/identity.h"
-#include "tool/io/progress.h"
 #include "tool/stress/finding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { EXIT_FAILURE_FOUND = 1 };
 
@@ -213,12 +210,24 @@ static ExitCode report(const Options *options, Runner *runner, Finding *finding,
     return trouble == EXIT_OK && failed ? EXIT_FAILURE_FOUND : trouble;
 }
 
-static ExitCode stress(const Options *options, const char *answer_path) {
+int stress_command(const Options *options) {
+    Fault fault;
+    if (options->path_count == 0) {
+        return usage_error(options, "stress needs a command to run, after --");
+    }
+    if (!limits_allow_tests(options->limits, &fault)) {
+        return usage_error(options, fault.message);
+    }
+    char answer_path[PATH_CAPACITY] = "";
+    ExitCode exit_code = prepare_to_save(options, answer_path);
+    if (exit_code != EXIT_OK) {
+        return exit_code;
+    }
     static Runner runner; /* too large for a small stack */
     runner_open(&runner, options);
     const size_t most_cells = runner.maker.suite.most_cells;
     int32_t *const cells = malloc(2 * most_cells * sizeof *cells);
-    ExitCode exit_code = cells ? runner.exit_code : complain_of_status(TETRO_NO_MEMORY);
+    exit_code = cells ? runner.exit_code : complain_of_status(TETRO_NO_MEMORY);
     if (cells && exit_code == EXIT_OK) {
         Finding finding = {.board.cells = cells, .original.cells = cells + most_cells};
         find_counter_example(&runner, (uint64_t)options->rounds, &finding);
@@ -228,18 +237,4 @@ static ExitCode stress(const Options *options, const char *answer_path) {
     free(cells);
     runner_close(&runner);
     return exit_code;
-}
-
-int stress_command(const Options *options) {
-    const Limits limits = {options->sides, options->cells};
-    Fault fault;
-    if (options->path_count == 0) {
-        return usage_error(options, "stress needs a command to run, after --");
-    }
-    if (!limits_allow_tests(limits, &fault)) {
-        return usage_error(options, fault.message);
-    }
-    char answer_path[PATH_CAPACITY] = "";
-    const ExitCode exit_code = prepare_to_save(options, answer_path);
-    return exit_code == EXIT_OK ? stress(options, answer_path) : exit_code;
 }

@@ -21,10 +21,7 @@ static Failure validate(Job *job) {
     if (has_failed(&file->failure)) {
         return file->failure;
     }
-    const Options *const options = job->options;
-    const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
-                                 options->sides.least, options->sides.greatest,
-                                 options->cells.least, options->cells.greatest};
+    const tetro_limits limits = validator_limits(job->options);
     tetro_input input = input_decompressed(file, LARGEST_MAPPING);
     if (input.read) {
         input = (tetro_input){.read = read_with_progress, .context = job};

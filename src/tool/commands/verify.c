@@ -1,7 +1,6 @@
 /* verify compares each input's results with its answer file. With --update, it writes that file. */
+#include "tool/verify/verify.h"
 #include "tool/commands/commands.h"
-#include "tool/verify/comparer.h"
-#include "tool/verify/updater.h"
 
 #include <string.h>
 

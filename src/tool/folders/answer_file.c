@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A link that leads nowhere exists, so that it fails and is not overlooked. */
 static bool exists(const Listing *listing, const char *path) {

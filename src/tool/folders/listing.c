@@ -1,7 +1,7 @@
 /* Walks a tree of directories, and indexes the files that it finds by their paths. */
 #include "tool/folders/listing.h"
 
-#include "tool/io/identity.h"
+#include "tool/io/paths.h"
 #include "tool/io/system.h"
 
 #include <errno.h>

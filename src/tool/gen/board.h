@@ -10,8 +10,6 @@ typedef struct {
     Bounds cells;
 } Limits;
 
-#define JUDGE_LIMITS ((Limits){{4, 500}, {1, 1000}})
-
 /* The cells are row-major. Whoever allocates them must leave room for every shape that is set. */
 typedef struct {
     uint32_t rows;

@@ -2,7 +2,45 @@
 #ifndef TOOL_GEN_SUITE_H
 #define TOOL_GEN_SUITE_H
 
-#include "tool/gen/traps.h"
+#include "tool/gen/board.h"
+
+/* ---- Traps ----
+ *
+ * A trap is a grid that is built so that one kind of mistake changes the answer. Unlike a family,
+ * it needs the whole grid in memory. As with families, the order and the number of random draws
+ * must never change. */
+
+/* Each comment says what the grid has, and then what the variant chooses. A "decoy" is four high
+ * cells that are not a piece. */
+typedef enum {
+    TRAP_NONE,
+    TRAP_NEAR_MISS,  /* pieces that lose by 1; the winner's orientation */
+    TRAP_LONE_PEAK,  /* the largest cell far from the winner; its orientation and corner */
+    TRAP_MANY_PEAKS, /* the same, with many large cells */
+    TRAP_TOP_BOTTOM, /* decoys that wrap round those edges; which part of them */
+    TRAP_LEFT_RIGHT, /* the same */
+    TRAP_ROW_ENDS,   /* the same, from the end of one row to the start of the next */
+    TRAP_WINDOWS,    /* decoys within 2x3 windows; 3x2 if it is odd */
+    TRAP_CLUMPS,     /* many groups of up to three high cells */
+    TRAP_COUNT
+} Trap;
+
+/* The wrapped decoys are too many for one small grid, so they come in parts. Each part needs
+ * WRAP_LENGTH cells along the edge, and WRAP_DEPTH between the two edges. */
+enum { WRAP_PARTS = 5, WRAP_LENGTH = 20, WRAP_DEPTH = 7 };
+
+/* With fewer values than this, a trap may catch nothing. */
+enum { TRAP_VALUES = 50 };
+
+/* The side on which a piece `length` long has room for a near miss before it and after it. */
+ALWAYS_INLINE uint32_t near_miss_side(uint32_t length) {
+    return 3 * length + 2;
+}
+
+/* Any shape and bounds give a valid grid, with as much of the trap as fits. */
+void lay_trap(Board *board, Trap trap, Bounds cells, Random *random, uint64_t variant);
+
+/* ---- The suite ---- */
 
 /* No test has more cells than a square of this side. */
 enum { SUITE_LARGEST_SIDE = 5000, SUITE_MOST_TESTS = 264 };

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void output_grid_header(Output *output, uint32_t rows, uint32_t cols) {
     output_printf(output, "%" PRIu32 " %" PRIu32 "\n", rows, cols);

@@ -1,5 +1,5 @@
-/* Builds the traps that traps.h lists. */
-#include "tool/gen/traps.h"
+/* Builds the traps that suite.h lists. */
+#include "tool/gen/suite.h"
 
 #include <stdlib.h>
 

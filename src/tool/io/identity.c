@@ -1,6 +1,4 @@
 /* Identifies files by device and inode, and files that do not exist yet by directory and name. */
-#include "tool/io/identity.h"
-
 #include "tool/io/paths.h"
 
 #include <errno.h>

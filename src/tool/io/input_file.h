@@ -3,7 +3,6 @@
 #define TOOL_IO_INPUT_FILE_H
 
 #include "tool/io/decompressor.h"
-#include "tool/io/identity.h"
 #include "tool/io/mapping.h"
 #include "tool/io/output.h"
 

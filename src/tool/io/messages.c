@@ -2,7 +2,6 @@
 #include "tool/io/messages.h"
 
 #include "lib/core/text.h"
-#include "tool/io/progress.h"
 #include "tool/io/signals.h"
 #include "tool/io/system.h"
 #include "tool/io/words.h"

@@ -2,7 +2,6 @@
 #include "tool/io/output.h"
 
 #include "lib/core/thread.h"
-#include "tool/io/progress.h"
 #include "tool/io/signals.h"
 
 #include <errno.h>

@@ -46,7 +46,7 @@ bool output_open(Output *output, const char *path);
 /* The same, but an old file is emptied at once and not replaced at the end. */
 bool output_open_in_place(Output *output, const char *path);
 
-/* Such an output needs no closing. */
+/* Such an output needs no closing. With a null sink, it writes to the `fd` that you set. */
 void output_open_sink(Output *output, OutputSink *sink, void *context);
 
 /* Writes all that is buffered, which must end with a whole record. Returns false if any write has

@@ -2,7 +2,6 @@
 #include "tool/io/paths.h"
 
 #include <errno.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Draws the progress line on standard error, by writing over it after a carriage return. */
-#include "tool/io/progress.h"
+#include "tool/io/messages.h"
 
 #include "lib/core/clock.h"
 #include "lib/core/text.h"

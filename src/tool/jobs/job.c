@@ -1,7 +1,6 @@
 /* Handles what the jobs of all commands have in common: messages, totals and progress. */
 #include "tool/jobs/job.h"
 
-#include "tool/io/progress.h"
 #include "tool/io/words.h"
 
 #include <errno.h>

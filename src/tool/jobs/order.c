@@ -3,7 +3,6 @@
 #include "tool/jobs/order.h"
 
 #include "lib/core/clock.h"
-#include "tool/io/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>

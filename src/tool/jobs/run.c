@@ -3,13 +3,11 @@
 
 #include "lib/core/clock.h"
 #include "lib/core/thread.h"
-#include "tool/io/progress.h"
 #include "tool/io/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {

@@ -62,17 +62,14 @@ static int open_scratch_file(void) {
     return fd;
 }
 
-static int write_to_descriptor(void *fd, const char *bytes, size_t size) {
-    return write_all(*(const int *)fd, bytes, size);
-}
-
 /* The input file's times are set back to this, so that any read shows in its access time. */
 enum { LONG_AGO = 1 };
 
 /* Input is a file, as on most judges: a program may map it, or never read it. */
 static bool write_input(int fd, const char *prefix, const Board *board) {
     static Output output; /* too large for a small stack */
-    output_open_sink(&output, write_to_descriptor, &fd);
+    output_open_sink(&output, NULL, NULL);
+    output.fd = fd;
     output_text(&output, prefix);
     output_board(&output, board);
     if (!output_flush(&output)) {

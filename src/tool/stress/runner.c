@@ -2,7 +2,6 @@
 #include "tool/stress/runner.h"
 
 #include "lib/core/clock.h"
-#include "tool/io/progress.h"
 #include "tool/io/signals.h"
 #include "tool/stress/children.h"
 
@@ -10,7 +9,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -255,7 +253,7 @@ bool runner_is_spent(const Runner *runner) {
 }
 
 void runner_open(Runner *runner, const Options *options) {
-    *runner = (Runner){.limits = {options->sides, options->cells},
+    *runner = (Runner){.limits = options->limits,
                        .board = &runner->maker.board,
                        .command = options->paths,
                        .time_limit = options->time_limit,

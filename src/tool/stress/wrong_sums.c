@@ -164,14 +164,6 @@ static OrientationSet find_missing(Runner *runner, Finding *finding, const Orien
     return missing & ~*found;
 }
 
-static void state_missing(const Evidence *evidence, Finding *finding) {
-    add_sentence(finding, "It never finds %s: wherever one was the only winner, it %s.",
-                 list_orientations(finding->missing, ", ").text,
-                 finding->missing & evidence->found
-                     ? "got the sum only if counting a cell twice gives that too"
-                     : "did not get the sum");
-}
-
 /* ---- Places where the winner's orientation is missed ---- */
 
 /* Sides of 4 are included, because only there can a piece touch two opposite edges. The limits may
@@ -348,6 +340,10 @@ void explain_wrong_sum(Runner *runner, Finding *finding) {
     }
     finding->missing = runner_is_spent(runner) ? 0 : missing & ~*found;
     if (finding->missing) {
-        state_missing(evidence, finding);
+        add_sentence(finding, "It never finds %s: wherever one was the only winner, it %s.",
+                     list_orientations(finding->missing, ", ").text,
+                     finding->missing & evidence->found
+                         ? "got the sum only if counting a cell twice gives that too"
+                         : "did not get the sum");
     }
 }

@@ -1,5 +1,5 @@
 /* Reads an answer for each result, and words the first difference between them. */
-#include "tool/verify/comparer.h"
+#include "tool/verify/verify.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,12 +1,9 @@
 /* Reads an existing answer file, to learn what replacing it would lose. */
-#include "tool/verify/updater.h"
-
-#include "tool/verify/comparer.h"
+#include "tool/verify/verify.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* ---- What the file holds ---- */
 

@@ -1,14 +1,11 @@
 /* The input is solved once. Its answers are compared with the old answer file as they come, and
  * also buffered for a new one. That is created only when the buffer fills, or the old file has
  * proved wrong. */
-#include "tool/verify/updater.h"
-
-#include "tool/verify/comparer.h"
+#include "tool/verify/verify.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* This holds thousands of answers for each write, and still fits a small stack. */
 enum { BUFFER_BYTES = 16 << 10 };

@@ -23,8 +23,7 @@ static void free_solvers(Server *server) {
 /* ---- Keys ---- */
 
 static void print_status(Output *output, const char *status) {
-    output_text(output, "\"status\":");
-    output_json_string(output, status);
+    output_printf(output, "\"status\":\"%s\"", status);
 }
 
 /* Prints the status "ok" if nothing failed, and otherwise `bad_status` with the cause. */
@@ -116,10 +115,7 @@ static tetro_status reply_to_solve(const Server *server, const tetro_input *batc
 /* ---- validate, check and compare ---- */
 
 static tetro_status reply_to_validate(const Server *server, const tetro_input *test) {
-    const Options *const options = server->options;
-    const tetro_limits limits = {sizeof limits,        options->crlf ? TETRO_LIMITS_CRLF : 0,
-                                 options->sides.least, options->sides.greatest,
-                                 options->cells.least, options->cells.greatest};
+    const tetro_limits limits = validator_limits(server->options);
     uint64_t shape[2] = {0};
     const tetro_status status = tetro_validate(server->judging_solver, test, &limits, shape);
     if (status != TETRO_OK && status != TETRO_BAD_DATA) {

@@ -1,10 +1,9 @@
-/* The built-in work that `tetro bench` times. Each trial checks its own results. */
-#ifndef TOOL_BENCH_TRIALS_H
-#define TOOL_BENCH_TRIALS_H
+/* What `tetro bench` measures: trials, which check their own results, and rounds of them. */
+#ifndef TOOL_BENCH_MEASURE_H
+#define TOOL_BENCH_MEASURE_H
 
-#include "tetro.h"
-
-#include <stdbool.h>
+#include "tool/bench/figures.h"
+#include "tool/cli/options.h"
 
 typedef enum {
     LARGE_GRIDS,
@@ -45,5 +44,11 @@ uint32_t workload_side(WorkloadId id);
  * is wrong. The scanner's cells are checked only while `warming_up`, as that slows the scan. */
 tetro_status run_trial(Workloads *workloads, const Work *work, tetro_solver *solver,
                        bool warming_up, double *figure);
+
+/* Describes this machine, and lists the rows to measure. */
+void plan_run(BenchRun *run, const Options *options);
+
+/* Fills in the figures of a planned run. Prints a message if it fails. */
+ExitCode measure_run(BenchRun *run, const Options *options);
 
 #endif
