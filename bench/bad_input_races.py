@@ -19,7 +19,7 @@ def on_64_threads(bench: Bench, path: Path, *options: str) -> Runner:
 
 def memory_of_many_errors(bench: Bench) -> None:
     cases = (
-        ("36 MB of bad grids", b"2 2\n1 x\n3 4\n", 3_000_000, "rows"),
+        ("36 MB of bad grids", b"3 3\n1 2 3\n4 x 6\n7 8 9\n", 1_640_000, "rows"),
         ("7.5 MB of one-letter blocks", b"x\n\n", 2_500_000, "blocks"),
     )
     for name, sample, copies, layout in cases:
@@ -31,7 +31,7 @@ def memory_of_many_errors(bench: Bench) -> None:
 
 def time_of_awkward_tables(bench: Bench) -> None:
     """Neither table should cost much more than reading it does, which is a few milliseconds."""
-    title = b"title " * 17_000 + b"\n" * 400_001 + b"1 2\n3 4\n"
+    title = b"x" * 100_000 + b"\n" * 400_001 + b"1 2\n3 4\n"
     long_row = b"1," * 2_000_000 + b"1\n"
     cases = (
         ("a title of 100 KB and 400,000 blank lines", title, 0),

@@ -142,7 +142,7 @@ int main(int argc, char **argv) {
                 words[1]);
         return 1;
     }
-    const double end = seconds_now() + ENOUGH_SECONDS;
+    const double end = seconds_now() + (double)ENOUGH_SECONDS;
     for (size_t round = 0; round < (seconds_now() < end ? MOST_ROUNDS : LEAST_ROUNDS); round++) {
         if (!time_round(&race)) {
             fprintf(stderr, "a call failed, or the sums differ\n");

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# `tetro validate`: its messages, its limits and the judges' protocols.
 
 test_names_place_and_rule_and_goes_on() {
     sample 1 | sed '3s/$/ /' >a.in

@@ -1,3 +1,5 @@
+"""Runs the examples of docs/python.md, and checks that the page names the whole package."""
+
 import doctest
 import importlib.metadata
 import re
