@@ -95,11 +95,13 @@ static size_t append_utf16(Source *source, const uint8_t *utf16, size_t size, ui
     enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400 };
     size_t at = 0;
     size_t written = 0;
-    while (size - at >= 2) {
-        if (size - at >= 8 && convert_ascii(utf16 + at, big_endian, utf8 + written)) {
+    for (;;) {
+        while (at + 8 <= size && convert_ascii(utf16 + at, big_endian, utf8 + written)) {
             at += 8;
             written += 4;
-            continue;
+        }
+        if (size - at < 2) {
+            break;
         }
         uint32_t code_point = unit_at(utf16 + at, big_endian);
         if (code_point - HIGH_SURROGATE < SURROGATES) {
