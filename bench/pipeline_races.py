@@ -97,7 +97,7 @@ def folder_with_partners(bench: Bench) -> None:
 def stress_a_right_solution(bench: Bench) -> None:
     runner = Runner([bench.tetro, "stress", "-q", "--", bench.programs / "baseline"], 0)
     bench.watch.interleave([runner], 5)
-    work = "`stress` clearing the baseline"
+    work = "`stress` on the tuned solution"
     bench.record(work, "seconds", runner.seconds, "≤ 5")
     bench.keep_figure("jobs", work, runner)
 
