@@ -52,7 +52,7 @@ void job_show_progress(Job *job, uint64_t bytes) {
 void job_observe_rare(Job *job, const tetro_event *event) {
     const bool warns = event->kind == TETRO_EVENT_WARNING;
     if (warns || (event->kind == TETRO_EVENT_NOTE && !job->options->quiet)) {
-        char message[sizeof(Description) + sizeof(Fault)];
+        char message[sizeof(Description) + sizeof(Words) + sizeof(Fault)];
         /* A .npy file has no lines. */
         const Words line = event->line > 0 ? words_of(":%" PRIu64, event->line) : (Words){""};
         snprintf(message, sizeof message, "%s%s: %s: %s", describe_path(job->file.path).text,
