@@ -132,8 +132,10 @@ test_arguments_that_judges_add() {
 test_flags_of_the_default_kattis_validator() {
     make_test
     while IFS='|' read -r code output flags; do
+        # A pipe could kill its writer, since after a usage error the tool reads nothing.
+        printf '%b' "$output" >output
         # shellcheck disable=SC2086
-        printf '%b' "$output" | exits "$code" tetro check --protocol kattis input answer feedback $flags
+        exits "$code" tetro check --protocol kattis input answer feedback $flags <output
     done <<'CASES'
 42|19\n|space_change_sensitive case_sensitive
 43|19|space_change_sensitive
