@@ -13,7 +13,7 @@
 enum { LOOK_BEHIND = 16 };
 
 /* How far ahead of a block the text is prefetched, in bytes. At 1 KiB or less the scanner starts to
- * wait for memory. On Zen 3, more gained nothing with AVX2 or SSE4. */
+ * wait for memory. On Zen 3 and Zen 5, more gained nothing with AVX2 or SSE4. */
 enum { PREFETCH_DISTANCE = 2048 };
 
 /* ---- Classes of bytes ---- */
@@ -109,7 +109,7 @@ static void pad_block(const Scan *scan, size_t offset, uint8_t *block, size_t bl
     }
 }
 
-/* A whole number of blocks: the text from `offset` on, or a padded copy of it. */
+/* One or more whole blocks: the text from `offset` on, or a padded copy of it. */
 typedef struct {
     const uint8_t *bytes;
     size_t size;

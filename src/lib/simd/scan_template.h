@@ -72,30 +72,36 @@ ALWAYS_INLINE Vec decode_block(const uint8_t *bytes, uint64_t digits, uint64_t b
 ALWAYS_INLINE bool scan_narrow_blocks(Scan *scan, NarrowCarry *carried, Stretch stretch,
                                       Vec blank_bytes, uint8_t delimiter, bool semicolons) {
     (void)semicolons;
-    const uint64_t own_bytes = UINT64_MAX << BLOCK_OVERLAP;
-    uint16_t *cells = carried->cells;
-    for (const uint8_t *bytes = stretch.bytes; bytes != stretch.bytes + stretch.size;
-         bytes += NARROW_BLOCK) {
+    uint16_t *const cells = scan->narrow;
+    size_t count = (size_t)(carried->cells - cells);
+    const uint8_t *const last = stretch.bytes + stretch.size - NARROW_BLOCK;
+    /* Each iteration classifies the next block, so that no block waits for its own masks. */
+    ByteClasses next = classify_bytes(stretch.bytes - BLOCK_OVERLAP, blank_bytes, delimiter);
+    for (const uint8_t *bytes = stretch.bytes; bytes <= last; bytes += NARROW_BLOCK) {
         prefetch_ahead(bytes, NARROW_PREFETCH_DISTANCE);
-        const ByteClasses classes = classify_bytes(bytes - BLOCK_OVERLAP, blank_bytes, delimiter);
+        const ByteClasses classes = next;
+        if (LIKELY(bytes < last)) {
+            next = classify_bytes(bytes + NARROW_BLOCK - BLOCK_OVERLAP, blank_bytes, delimiter);
+        }
         const Block loaded = check_bytes(classes, delimiter, &(NarrowCarry){0});
-        const uint64_t before_last = (loaded.number_ends >> 2) & (own_bytes >> 2);
-        vec_store(cells, decode_block(bytes - BLOCK_OVERLAP, classes.digits, before_last));
-        if (UNLIKELY((loaded.unexpected | loaded.malformed) & own_bytes)) {
+        const uint64_t number_ends = loaded.number_ends >> BLOCK_OVERLAP;
+        const uint64_t before_last = number_ends << (BLOCK_OVERLAP - 2);
+        vec_store(cells + count, decode_block(bytes - BLOCK_OVERLAP, classes.digits, before_last));
+        if (UNLIKELY((loaded.unexpected | loaded.malformed) >> BLOCK_OVERLAP)) {
             const Block block = {.bytes = bytes,
                                  .overlap = BLOCK_OVERLAP,
                                  .offset = stretch.offset + (size_t)(bytes - stretch.bytes),
-                                 .cells_before = (size_t)(cells - scan->narrow),
-                                 .number_ends = loaded.number_ends >> BLOCK_OVERLAP,
+                                 .cells_before = count,
+                                 .number_ends = number_ends,
                                  .unexpected = loaded.unexpected >> BLOCK_OVERLAP,
                                  .malformed = loaded.malformed >> BLOCK_OVERLAP};
             if (!end_lines(scan, block, 0)) {
                 return false;
             }
         }
-        cells += __builtin_popcountll(before_last);
+        count += (size_t)__builtin_popcountll(number_ends);
     }
-    carried->cells = cells;
+    carried->cells = cells + count;
     return true;
 }
 #else
