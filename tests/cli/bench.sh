@@ -253,9 +253,9 @@ Only reading, no solving         8.00 GB/s                not measured          
 Large grids, 2 threads           7.00 GB/s                2.00 GB/s (3.5× slower)   not measured
 Large grids, with scalar         0.30 GB/s                0.29 GB/s (within noise)  not measured
 
-Run 1: another CPU, avx2, tetro 1.0.0, gcc 12.2.0
+Run 1, 東京: another CPU, avx2, tetro 1.0.0, gcc 12.2.0
 Run 2: Neoverse N1, neon, tetro 1.0.0, gcc 12.2.0
-Run 3: another CPU, aarch64, neon, tetro 1.0.0, gcc 12.2.0
+Run 3, qemu: another CPU, aarch64, neon, tetro 1.0.0, gcc 12.2.0
 
 An emulated run measures the emulator, and says nothing of a real CPU.
 Grids are text, and arrays are 16-bit. Large is 500×500, and tiny is 4×4.

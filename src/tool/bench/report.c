@@ -93,6 +93,7 @@ static void print_machine(const Page *page, size_t index) {
     const BenchRun *const run = &page->summary->runs[index];
     output_text(page->output, page->markdown ? "- " : "");
     output_printf(page->output, page->summary->run_count > 1 ? "Run %zu" : "Machine", index + 1);
+    print_after(page, run->label[0] ? ", " : "", run->label);
     print_after(page, ": ", machine_in_words(page->summary, index).text);
     if (run->path[0]) {
         output_printf(page->output, "; %" PRIu64 " file%s of %" PRIu64 " bytes", run->files,
