@@ -77,11 +77,12 @@ static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
 bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8) {
     uint64_t units = 0;
     memcpy(&units, utf16, sizeof units);
-    if (units & (big_endian ? 0x80FF80FF80FF80FF : 0xFF80FF80FF80FF80)) {
+    const unsigned low_byte_shift = 8U * big_endian;
+    if (units & ~(UINT64_C(0x007F007F007F007F) << low_byte_shift)) {
         return false;
     }
     /* Pack the four low bytes side by side. */
-    units >>= big_endian ? 8 : 0;
+    units >>= low_byte_shift;
     units |= units >> 8;
     const uint32_t bytes = (uint32_t)((units & 0xFFFF) | (units >> 16 & 0xFFFF0000));
     memcpy(utf8, &bytes, sizeof bytes);
