@@ -158,7 +158,7 @@ test_each_fast_path_that_is_switched_off_is_noticed() {
     switched_off input/lines/lines.c "byte == ';' ||" ''
     switched_off input/lines/lines.c 'is_plain_labelled_row(line, cells)' 0
     switched_off input/layouts/rows.c '!take_plain_grids(rows, sink, cursor)' 1
-    switched_off input/source.c 'if (units & (' 'if (1 || units & ('
+    switched_off input/source.c 'if (units & ~(' 'if (1 || units & ~('
     switched_off engine/tiles.c 'load_in_place(loader, &above, &body) ||' ''
     switched_off engine/tiles.c 'tries_in_place = true' 'tries_in_place = false'
     switched_off engine/tiles.c 'band->body.row_stride == size' 0
