@@ -77,6 +77,7 @@ static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
 bool convert_ascii(const uint8_t *utf16, bool big_endian, uint8_t *utf8) {
     uint64_t units = 0;
     memcpy(&units, utf16, sizeof units);
+    /* The byte order selects a shift, because a branch on it slows the caller's loop. */
     const unsigned low_byte_shift = 8U * big_endian;
     if (units & ~(UINT64_C(0x007F007F007F007F) << low_byte_shift)) {
         return false;
