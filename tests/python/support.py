@@ -1,10 +1,13 @@
 """Helpers for the tests, among them a plain solver that shares nothing with the library."""
 
+import gc
 import os
 import random
 import subprocess
 import sys
 import textwrap
+import time
+from contextlib import contextmanager
 
 DRAWINGS = {"I": "####", "O": "##/##", "T": "###/.#.", "S": ".##/##.", "Z": "##./.##"}
 DRAWINGS |= {"L": "..#/###", "J": "#../###"}
@@ -56,9 +59,27 @@ TEXT = as_text(GRID)
 SUM = plain_sum(GRID)
 
 
-def in_use():
-    """How many threads and open files this process has."""
-    return len(os.listdir("/proc/self/task")), len(os.listdir("/proc/self/fd"))
+def open_files():
+    return len(os.listdir("/proc/self/fd"))
+
+
+def thread_ids():
+    return set(os.listdir("/proc/self/task"))
+
+
+@contextmanager
+def leaves_nothing():
+    """Asserts that the block closes every file that it opens, and ends every thread it starts."""
+    gc.collect()  # so that no file of an earlier test is closed during the block
+    files, threads = open_files(), thread_ids()
+    yield
+    assert open_files() == files
+    # Linux lets pthread_join return a moment before it takes the thread off its list.
+    for _ in range(1000):
+        if thread_ids() <= threads:
+            break
+        time.sleep(0.01)
+    assert thread_ids() <= threads
 
 
 def peak_kib():

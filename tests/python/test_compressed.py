@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support import GRID, SUM, TEXT, as_text, in_use, plain_sum, random_grid, run_python
+from support import GRID, SUM, TEXT, as_text, leaves_nothing, plain_sum, random_grid, run_python
 
 import tetro
 
@@ -56,6 +56,7 @@ def test_an_array_that_does_not_compress(path):
 
 
 @pytest.mark.parametrize("keep_going", [False, True])
+@leaves_nothing()
 def test_damage_never_gives_other_answers(path, keep_going):
     """The text has no final newline, so a cut inside its last number would still parse."""
     first = packed(path, TEXT)
@@ -64,7 +65,6 @@ def test_damage_never_gives_other_answers(path, keep_going):
     flips = [
         whole[:at] + bytes([whole[at] ^ 0x10]) + whole[at + 1 :] for at in range(4, len(whole))
     ]
-    before = in_use()[1]
     for data in [*cuts, whole + b"junk"]:
         path.write_bytes(data)
         records = []
@@ -79,7 +79,6 @@ def test_damage_never_gives_other_answers(path, keep_going):
         except tetro.DataError:
             refused += 1
     assert refused > len(flips) * 0.8  # the rest hit such things as a time stamp
-    assert in_use()[1] == before
 
 
 @pytest.mark.parametrize("suffix", [".gz", ".xz"])

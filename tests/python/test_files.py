@@ -14,7 +14,7 @@ import threading
 
 import numpy as np
 import pytest
-from support import GRID, SUM, TEXT, as_text, fields, in_use, plain_best, random_grid
+from support import GRID, SUM, TEXT, as_text, fields, leaves_nothing, plain_best, random_grid
 
 import tetro
 
@@ -232,13 +232,12 @@ def test_an_exception_from_read_comes_out_as_itself(base, error):
                 return pieces.pop()
             raise error
 
-    before = in_use()
-    records = tetro.solve_file(Failing(), threads=2)
-    assert next(records).sum == SUM
-    with pytest.raises(type(error)) as caught:
-        next(records)
+    with leaves_nothing():
+        records = tetro.solve_file(Failing(), threads=2)
+        assert next(records).sum == SUM
+        with pytest.raises(type(error)) as caught:
+            next(records)
     assert caught.value is error
-    assert in_use() <= before
 
 
 @pytest.mark.parametrize("threads", [1, 2])

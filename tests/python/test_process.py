@@ -6,12 +6,21 @@ import os
 import sys
 import sysconfig
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import SUM, TEXT, as_text, fields, in_use, plain_best, random_grid, run_python
+from support import (
+    SUM,
+    TEXT,
+    as_text,
+    fields,
+    leaves_nothing,
+    open_files,
+    plain_best,
+    random_grid,
+    run_python,
+)
 
 import tetro
 
@@ -164,20 +173,15 @@ def test_after_a_fork(tmp_path):
 @pytest.mark.parametrize("closed", [False, True])
 def test_an_abandoned_iterator_leaves_nothing(tmp_path, closed, taken, threads):
     (tmp_path / "grids").write_bytes(TEXT * 100_000)
-    threads_before, files_before = in_use()
-    records = tetro.solve_file(tmp_path / "grids", threads=threads)
-    assert [next(records).sum for _ in range(taken)] == [SUM] * taken
-    assert in_use()[1] == files_before + 1
-    if closed:
-        records.close()
-    else:
-        del records
-    assert in_use()[1] == files_before
-    # The kernel may list a thread for a moment after it has been joined.
-    for _ in range(1000):
-        if in_use()[0] > threads_before:
-            time.sleep(0.01)
-    assert in_use()[0] <= threads_before
+    with leaves_nothing():
+        files_before = open_files()
+        records = tetro.solve_file(tmp_path / "grids", threads=threads)
+        assert [next(records).sum for _ in range(taken)] == [SUM] * taken
+        assert open_files() == files_before + 1
+        if closed:
+            records.close()
+        else:
+            del records
 
 
 def test_exit_with_an_iterator_under_way():
